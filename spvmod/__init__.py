@@ -1,0 +1,39 @@
+"""The Python toolkit for SPIR-V: load, reflect, rewrite, instrument and validate.
+
+The names here are the public surface, together with `spvmod.enums`, `spvmod.passes` and `spvmod.runtime`. Each is
+imported on first use, so that a command pays only for what it needs. tools/generate.py writes `__init__.pyi` from this.
+"""
+
+from importlib import import_module
+
+_PUBLIC = {
+    "spvmod.enums": "BuiltIn Capability Decoration ExecutionMode ExecutionModel Op StorageClass",
+    "spvmod.errors": """DeviceError EditError FileError LayoutError LimitError MalformedModuleError NotFoundError
+        OperandError SpvmodError ToolError UsageError ValidationError""",
+    "spvmod.hlsl": "UserType",
+    "spvmod.ir.instruction": "Block Function Instruction Type",
+    "spvmod.ir.sections": "Section",
+    "spvmod.ir.type_kinds": """ArrayType BoolType FloatType FunctionType ImageType IntType MatrixType PointerType
+        RuntimeArrayType SampledImageType SamplerType StructType UntypedPointerType VectorType VoidType""",
+    "spvmod.ir.values": "Constant EntryPoint ExtendedInstruction Variable",
+    "spvmod.module": "Module assemble load",
+    "spvmod.pipeline": "Note",
+    "spvmod.types.evaluate": "Evaluator",
+    "spvmod.types.manager": "TypeManager",
+    "spvmod.validation": "ValidationOptions",
+}
+_HOMES = {name: home for home, names in _PUBLIC.items() for name in names.split()}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name in ("enums", "passes", "runtime"):
+        return import_module(f"spvmod.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'spvmod' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,102 @@
+"""The header, words and strings of a SPIR-V binary, and telling it from what people mistake for one."""
+
+import re
+import struct
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from spvmod.errors import MalformedModuleError, OperandError
+
+Words = tuple[int, ...]
+ByteOrder = Literal["little", "big"]
+
+MAGIC = 0x07230203
+HEADER_WORDS = 5
+MAX_BOUND = 0x3FFFFF
+MAX_INSTRUCTION_WORDS = 0xFFFF
+
+_ORDERS: dict[bytes, ByteOrder] = {MAGIC.to_bytes(4, "little"): "little", MAGIC.to_bytes(4, "big"): "big"}
+_ASSEMBLY = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*Op(?:Capability|MemoryModel)\s+\w"
+_FOREIGN = (
+    (rb"\Aversion https://git-lfs", "a Git LFS pointer; run `git lfs pull` to fetch the real file"),
+    (rb"\ADXBC", "DXIL or DXBC; compile with `dxc -spirv`"),
+    (rb"\ABC\xc0\xde", "LLVM bitcode"),
+    (rb"\A\x7fELF", "an ELF object"),
+    (rb"\A(?:PK\x03\x04|\x1f\x8b|\x28\xb5\x2f\xfd)", "compressed; unpack it first"),
+    (
+        rb"\A(?:\xff\xfe|\xfe\xff)",
+        "UTF-16 text, as PowerShell's `>` writes it; write a binary with the tool's -o option, and assembly as UTF-8",
+    ),
+    (
+        rb"(?i)0x0?7230203|119734787|(?:0x0?3|\b3),\s*(?:0x0?2|2),\s*(?:0x23|35),\s*(?:0x0?7|7)\b",
+        "a C array of SPIR-V words; write the binary itself (glslang without -x or --vn, glslc without -mfmt)",
+    ),
+    (rb"#\s*version\s+\d|\blayout\s*\(", "GLSL source; compile it first, as with `glslang -V`"),
+    (rb"@(?:compute|vertex|fragment|group)\b", "WGSL source; compile it first"),
+    (
+        rb"(?i:\bSV_\w+)|\[numthreads|\bcbuffer\b|\bregister\s*\(|\[\[vk::|\bfloat[234]\b|Buffer\s*<",
+        "HLSL or Slang source; compile it first, as with `dxc -spirv` or `slangc -target spirv`",
+    ),
+)
+
+
+class Header(NamedTuple):
+    version: int
+    generator: int
+    bound: int
+    schema: int
+    byte_order: ByteOrder
+
+
+def is_assembly(data: bytes) -> bool:
+    return data[:4] not in _ORDERS and b"\0" not in data[:4096] and re.search(_ASSEMBLY, data) is not None
+
+
+def unpack(data: bytes) -> tuple[Header, Words]:
+    """The header, and every word of the file, the header's included."""
+    if not data:
+        raise MalformedModuleError("the input is empty")
+    order = _ORDERS.get(data[:4])
+    if order is None and not any(magic.startswith(data) for magic in _ORDERS):
+        kinds = (f"it looks like {kind}" for pattern, kind in _FOREIGN if re.search(pattern, data[:65536]))
+        otherwise = f"it starts with the bytes {data[:4].hex(' ')}, not the magic number {MAGIC:#010x}"
+        raise MalformedModuleError(f"not a SPIR-V binary: {next(kinds, otherwise)}")
+    count, spare = divmod(len(data), 4)
+    if order is None or count < HEADER_WORDS:
+        raise MalformedModuleError(f"truncated: {len(data)} bytes do not hold the 20-byte header", word_offset=count)
+    if spare:
+        raise MalformedModuleError(
+            f"truncated, or copied as text: {len(data)} bytes are not a whole number of words", word_offset=count
+        )
+    words = struct.unpack(f"{'<' if order == 'little' else '>'}{count}I", data)
+    return Header(words[1], words[2], words[3], words[4], order), words
+
+
+def pack(words: Sequence[int], byte_order: ByteOrder) -> bytes:
+    return struct.pack(f"{'<' if byte_order == 'little' else '>'}{len(words)}I", *words)
+
+
+def string_end(words: Sequence[int], start: int) -> int | None:
+    """The index after the string at `start`, or None where it is not terminated."""
+    for index in range(start, len(words)):
+        word = words[index]
+        if word < 0x1000000 or not (word & 0xFF and word & 0xFF00 and word & 0xFF0000):
+            return index + 1
+    return None
+
+
+def string_bytes(words: Sequence[int]) -> bytes:
+    # The first character is the lowest byte of the word, whatever the file's byte order.
+    return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0]
+
+
+def decode_string(words: Sequence[int]) -> str:
+    return string_bytes(words).decode(errors="replace")
+
+
+def encode_string(text: str) -> Words:
+    if "\0" in text:
+        raise OperandError(f"a SPIR-V string cannot hold a NUL character: {text!r}")
+    data = text.encode(errors="replace")
+    count = len(data) // 4 + 1
+    return struct.unpack(f"<{count}I", data.ljust(4 * count, b"\0"))

@@ -1,0 +1,64 @@
+"""Reading and writing files so that a failure loses nothing."""
+
+import os
+import stat
+from contextlib import suppress
+
+from spvmod.errors import FileError, LimitError
+
+StrPath = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 256 << 20
+
+
+def read_file(path: StrPath | int, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The contents of a file or an open descriptor, refused past `limit` bytes."""
+    name = "standard input" if isinstance(path, int) else os.fspath(path)
+    try:
+        with open(path, "rb", closefd=not isinstance(path, int)) as file:
+            # In pieces, because one read of `limit` bytes reserves that much memory first.
+            pieces, size = [], 0
+            while size <= limit and (piece := file.read(1 << 20)):
+                pieces.append(piece)
+                size += len(piece)
+    except OSError as error:
+        raise FileError(f"cannot read {name}: {error.strerror}") from None
+    except ValueError as error:
+        raise FileError(f"cannot read {name!r}: {error}") from None
+    if size > limit:
+        raise LimitError(f"{name} is larger than the limit of {limit >> 20} MiB")
+    return b"".join(pieces)
+
+
+def write_files(contents: dict[str, bytes]) -> None:
+    """Write files that belong together. None is replaced until all are on disk; links and permissions stay."""
+    staged: dict[str, str] = {}
+    path = ""
+    try:
+        for path, data in contents.items():
+            if os.path.exists(path) and not os.path.isfile(path):  # a device or pipe cannot be replaced
+                with open(path, "wb") as file:
+                    file.write(data)
+                continue
+            target = os.path.realpath(path)
+            temporary = os.path.join(os.path.dirname(target), f".spvmod-{os.urandom(8).hex()}.tmp")
+            staged[temporary] = target
+            with open(temporary, "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+        for temporary, path in staged.items():
+            os.replace(temporary, path)
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        for temporary in staged:
+            with suppress(OSError):
+                os.unlink(temporary)
+
+
+def write_file(path: StrPath, data: bytes) -> None:
+    """Replace a file whole, or leave it as it was."""
+    write_files({os.fspath(path): data})

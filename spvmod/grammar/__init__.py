@@ -1,0 +1,1 @@
+"""The SPIR-V grammar: what each opcode takes, and how its operands lie in words."""

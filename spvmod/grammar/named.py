@@ -1,0 +1,127 @@
+"""Reading and replacing an instruction's operands by name."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from spvmod.binary import Words, decode_string
+from spvmod.enums import enum_class
+from spvmod.errors import MalformedModuleError, OperandError
+from spvmod.grammar.operands import PAIRS, Definitions, Field, decode, encode, finish, id_positions, split
+from spvmod.grammar.syntax import ID_KINDS, Operand, enumerant_rows, syntax_of
+
+Shortcut = Callable[[Words, Definitions, int], Any]
+
+
+def values(words: Words, definitions: Definitions) -> tuple[Any, ...]:
+    return tuple([decode(field, words, definitions) for field in split(words, definitions)[0]])
+
+
+def references(words: Words, definitions: Definitions) -> tuple[Any, ...]:
+    try:
+        return tuple([definitions[words[at]] for at in id_positions(words, definitions)[0]])
+    except KeyError as error:
+        name = syntax_of(words[0] & 0xFFFF).name
+        raise MalformedModuleError(f"Op{name} uses %{error.args[0]}, but nothing defines that id") from None
+
+
+def declares(words: Words, definitions: Definitions, name: str) -> bool:
+    return any(operand.name == name for operand in split(words, definitions)[1])
+
+
+def _locate(words: Words, definitions: Definitions, name: str) -> tuple[Operand, list[Field]]:
+    fields, declared = split(words, definitions)
+    # From the end, since an extended instruction's own names hide those of OpExtInst.
+    for operand in reversed(declared):
+        if operand.name == name:
+            return operand, [field for field in fields if field.operand is operand]
+    title = f"Op{syntax_of(words[0] & 0xFFFF).name}"
+    names = ", ".join(dict.fromkeys(operand.name for operand in declared)) or "none"
+    raise OperandError(f"{title} has no operand `{name}`; it has {names}")
+
+
+def get(words: Words, definitions: Definitions, name: str) -> Any:
+    operand, fields = _locate(words, definitions, name)
+    found = [decode(field, words, definitions) for field in fields if not field.is_parameter]
+    if operand.kind in PAIRS:
+        found = list(zip(found[::2], found[1::2], strict=True))
+    if operand.quantifier == "*":
+        return tuple(found)
+    return found[0] if found else None
+
+
+def parameters(words: Words, definitions: Definitions, name: str) -> tuple[Any, ...]:
+    _, fields = _locate(words, definitions, name)
+    return tuple(decode(field, words, definitions) for field in fields if field.is_parameter)
+
+
+def replaced(words: Words, definitions: Definitions, name: str, value: Any) -> Words:
+    if name == "result_type" and syntax_of(words[0] & 0xFFFF).has_type:
+        operand, start, end = Operand("IdRef", name, ""), 1, 2
+    else:
+        operand, fields = _locate(words, definitions, name)
+        start, end = (fields[0].start, fields[-1].end) if fields else (len(words), len(words))
+    changed = list(words[:start])
+    if operand.kind in ("LiteralExtInstInteger", "LiteralSpecConstantOpInteger"):
+        operand = operand._replace(kind="LiteralInteger")  # the operands that it selects stay as they are
+    encode(changed, [operand], [value], definitions)
+    is_present = len(changed) > start
+    result = finish(changed + list(words[end:]))
+    if name == "result_type":
+        return result
+    try:
+        if bool(_locate(result, definitions, name)[1]) == is_present:
+            return result
+    except MalformedModuleError as error:
+        raise OperandError(f"`{name}` cannot be {value!r}: {error}") from None
+    raise OperandError(f"optional operands come in order, so `{name}` cannot be set or dropped on its own here")
+
+
+def _id_pairs(words: Words, definitions: Definitions, at: int) -> Any:
+    return tuple([(definitions[words[index]], definitions[words[index + 1]]) for index in range(at, len(words), 2)])
+
+
+def _last_string(words: Words, _: Definitions, at: int) -> str:
+    if words[-1] >> 24 or at >= len(words):
+        raise LookupError  # the general path names the fault
+    return decode_string(words[at:])
+
+
+def _enumerant_reader(kind: str) -> Shortcut:
+    members = {int(member): member for member in enum_class(kind).__members__.values()}
+    return lambda words, _, at: members[words[at]] if at < len(words) else None
+
+
+_SHORTCUTS: dict[tuple[str, str], Shortcut] = {
+    ("IdRef", "*"): lambda words, definitions, at: tuple([definitions[word] for word in words[at:]]),
+    ("IdRef", "?"): lambda words, definitions, at: definitions[words[at]] if at < len(words) else None,
+    ("LiteralInteger", ""): lambda words, _, at: words[at],
+    ("LiteralInteger", "*"): lambda words, _, at: words[at:],
+    ("LiteralExtInstInteger", ""): lambda words, _, at: words[at],
+    ("PairIdRefIdRef", "*"): _id_pairs,
+}
+
+
+@lru_cache(maxsize=8192)
+def shortcut(opcode: int, name: str) -> tuple[Shortcut | None, int] | None:
+    """A quick reader and its word index, for an operand whose place is fixed. A plain id needs no reader.
+
+    A reader raises LookupError for whatever it does not handle.
+    """
+    syntax = syntax_of(opcode)
+    for at, (kind, title, quantifier) in enumerate(syntax.operands, syntax.first):
+        rows = enumerant_rows(kind)
+        if title == name:
+            if kind in ID_KINDS and not quantifier:
+                return None, at
+            if rows or kind == "LiteralSpecConstantOpInteger":
+                return _enumerant_reader(kind if rows else "Op"), at
+            if kind == "LiteralString" and title == syntax.operands[-1].name:
+                return _last_string, at
+            return (_SHORTCUTS[kind, quantifier], at) if (kind, quantifier) in _SHORTCUTS else None
+        is_one_word = (
+            kind in ID_KINDS or kind == "LiteralInteger" or (rows and not any(row[1] for row in rows.values()))
+        )
+        if quantifier or not is_one_word:
+            return None
+    return None

@@ -1,0 +1,1 @@
+"""Finding, installing and calling spirv-val, spirv-as and glslang."""

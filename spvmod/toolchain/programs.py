@@ -1,0 +1,55 @@
+"""Finding and calling outside programs."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from spvmod.errors import MissingToolError, ToolError
+
+SETTING = "SPVMOD_TOOLS"
+
+
+def cache_prefix() -> Path:
+    """Where `spvmod setup` installs."""
+    if base := os.environ.get("XDG_CACHE_HOME") or (os.name == "nt" and os.environ.get("LOCALAPPDATA")):
+        return Path(base, "spvmod", "programs")
+    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "spvmod" / "programs"
+
+
+def prefixes() -> list[Path]:
+    """The folders that spvmod's own programs and libraries may be installed under, the setting's first."""
+    setting = os.environ.get(SETTING)
+    return [Path(setting), cache_prefix()] if setting else [cache_prefix()]
+
+
+def find_program(*names: str) -> str:
+    """Look under SPVMOD_TOOLS, then where `spvmod setup` installs, then on PATH, then in the Vulkan SDK.
+
+    What `setup` installed comes before PATH, so that it also helps where the system's copy is too old.
+    """
+    folders = [str(prefix / part) for prefix in prefixes() for part in ("", "bin", "Library/bin")]
+    folders += os.environ.get("PATH", "").split(os.pathsep)
+    if sdk := os.environ.get("VULKAN_SDK"):
+        folders += [os.path.join(sdk, "bin"), os.path.join(sdk, "Bin")]
+    for name in names:
+        if found := shutil.which(name, path=os.pathsep.join(filter(None, folders))):
+            return found
+    raise MissingToolError(
+        f"{names[0]} is not on PATH, in the Vulkan SDK or under {SETTING}. "
+        "Run `spvmod setup` (it needs the `setup` extra) to install it in your cache"
+    )
+
+
+def call(program: str, arguments: Sequence[str], data: bytes = b"") -> tuple[int, bytes, str]:
+    """Run a program without a shell. Returns its status, its output and its messages; a crash raises."""
+    try:
+        result = subprocess.run([program, *arguments], input=data, capture_output=True, check=False)
+    except OSError as error:
+        raise ToolError(f"cannot run {program}: {error.strerror}") from None
+    messages = result.stderr.decode(errors="replace").strip()
+    if not 0 <= result.returncode < 126:
+        raise ToolError(f"{os.path.basename(program)} crashed with status {result.returncode}. {messages}".strip())
+    return result.returncode, result.stdout, messages

@@ -1,0 +1,211 @@
+"""Write the tables and stubs that come from Khronos's grammar: tools/dev python tools/generate.py [--check]"""
+
+import json
+import keyword
+import os
+import re
+import runpy
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BANNER = "# Written by tools/generate.py from the grammar in Khronos's SPIRV-Headers (MIT licence). Do not edit.\n"
+Json = dict[str, Any]
+
+# By the name under which a module imports the set, less any version.
+EXTENDED_SETS = {
+    "Arm.MotionEngine": "arm.motion-engine.100",
+    "DebugInfo": "debuginfo",
+    "GLSL.std": "glsl.std.450",
+    "NonSemantic.ClspvReflection": "nonsemantic.clspvreflection",
+    "NonSemantic.DebugBreak": "nonsemantic.debugbreak",
+    "NonSemantic.DebugPrintf": "nonsemantic.debugprintf",
+    "NonSemantic.Shader.DebugInfo": "nonsemantic.shader.debuginfo",
+    "NonSemantic.VkspReflection": "nonsemantic.vkspreflection",
+    "OpenCL.DebugInfo": "opencl.debuginfo.100",
+    "OpenCL.std": "opencl.std.100",
+    "SPV_AMD_gcn_shader": "spv-amd-gcn-shader",
+    "SPV_AMD_shader_ballot": "spv-amd-shader-ballot",
+    "SPV_AMD_shader_explicit_vertex_parameter": "spv-amd-shader-explicit-vertex-parameter",
+    "SPV_AMD_shader_trinary_minmax": "spv-amd-shader-trinary-minmax",
+    "TOSA": "tosa.001000.1",
+}
+
+# Names in the grammar that are prose, or that every Instruction already uses for something else.
+CORE_NAMES = {
+    "AliasScope 1, AliasScope 2, ...": "alias_scopes",
+    "Argument 0, Argument 1, ...": "arguments",
+    "Condition 0, Operand 0, +\nCondition 1, Operand 1, +\n...": "conditions",
+    "Function": "callee",
+    "Member 0 type, member 1 type, ...": "members",
+    "Opcode": "operation",
+    "Operand 1, Operand 2, ...": "arguments",
+    "Operands": "arguments",
+    "Parameter 0 Type, Parameter 1 Type, ...": "parameter_types",
+    "Struct Type": "structure_type",
+    "The name of the opaque type.": "name",
+    "Type": "type_operand",
+    "Variable, Parent, ...": "incoming",
+}
+OPCODE_NAMES = {
+    ("OpTypePointer", "Type"): "pointee",
+    ("OpMemberName", "Type"): "structure_type",
+    ("OpSwitch", "Target"): "targets",
+    ("OpUntypedPrefetchKHR", "Pointer Type"): "pointer",
+}
+
+
+def snake_case(text: str) -> str:
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", text)
+    name = "_".join(re.findall(r"[a-z0-9]+", text.lower()))
+    return name + "_" if keyword.iskeyword(name) else name
+
+
+def member_name(kind: str, name: str) -> str:
+    return kind + name if name[0].isdigit() else name + "_" if keyword.iskeyword(name) else name
+
+
+def named_operands(owner: str, operands: list[Json], renames: dict[str, str]) -> list[tuple[str, str, str]]:
+    """(kind, name, quantifier) of each operand but the result and its type, with distinct Python names."""
+    seen: Counter[str] = Counter()
+    named: list[tuple[str, str, str]] = []
+    for operand in operands:
+        if operand["kind"] in ("IdResultType", "IdResult"):
+            assert not named, f"{owner} has its result after an operand"
+            continue
+        given = str(operand.get("name", operand["kind"]))
+        name = OPCODE_NAMES.get((owner, given)) or renames.get(given) or snake_case(given)
+        seen[name] += 1
+        named.append((operand["kind"], name + f"_{seen[name]}" * (seen[name] > 1), operand.get("quantifier", "")))
+    return named
+
+
+def packed(operands: list[tuple[str, str, str]], prefixes: dict[str, str] | None = None) -> str:
+    return " ".join(f"{(prefixes or {}).get(kind, kind)}:{name}:{quantifier}" for kind, name, quantifier in operands)
+
+
+def needs(item: Json) -> tuple[str, str, str]:
+    return item.get("version", "1.0"), " ".join(item.get("capabilities", [])), " ".join(item.get("extensions", []))
+
+
+def table(name: str, annotation: str, rows: dict[Any, Any]) -> str:
+    return f"\n{name}: {annotation} = {{\n" + "".join(f"    {key!r}: {row!r},\n" for key, row in rows.items()) + "}\n"
+
+
+def nested_table(name: str, annotation: str, tables: dict[str, dict[Any, Any]]) -> str:
+    text = f"\n{name}: {annotation} = {{\n"
+    for title, rows in tables.items():
+        text += (
+            f"    {title!r}: {{\n" + "".join(f"        {key!r}: {row!r},\n" for key, row in rows.items()) + "    },\n"
+        )
+    return text + "}\n"
+
+
+def spellings(item: Json, key: str) -> list[str]:
+    return [item[key], *item.get("aliases", [])]
+
+
+def enumerants(kind: Json, prefixes: dict[str, str] | None = None) -> dict[int, tuple[str, ...]]:
+    rows: dict[int, tuple[str, ...]] = {}
+    for item in kind["enumerants"]:
+        parameters = packed(named_operands("", item.get("parameters", []), {}), prefixes)
+        rows.setdefault(int(str(item["value"]), 0), (" ".join(spellings(item, "enumerant")), parameters, *needs(item)))
+    return rows
+
+
+ENUMERANTS = "dict[str, dict[int, tuple[str, str, str, str, str]]]"
+
+
+def core_tables(core: Json, extended: dict[str, Json]) -> str:
+    instructions = {}
+    names = set()
+    for item in core["instructions"]:
+        kinds = [operand["kind"] for operand in item.get("operands", [])]
+        operands = named_operands(item["opname"], item.get("operands", []), CORE_NAMES)
+        names |= {name for _, name, _ in operands}
+        title = " ".join(name[2:] for name in spellings(item, "opname"))
+        results = ("IdResultType" in kinds, "IdResult" in kinds)
+        instructions[item["opcode"]] = (title, item["class"], *results, packed(operands), *needs(item))
+    for item in extended["GLSL.std"]["instructions"]:
+        names |= {name for _, name, _ in named_operands("", item["operands"], {})}
+    kinds_with_values = [kind for kind in core["operand_kinds"] if "enumerants" in kind]
+    masks = " ".join(kind["kind"] for kind in kinds_with_values if kind["category"] == "BitEnum")
+    return (
+        f"{BANNER}\nOPERAND_NAMES = {' '.join(sorted(names))!r}\nMASKS = {masks!r}\n"
+        + table("INSTRUCTIONS", "dict[int, tuple[str, str, bool, bool, str, str, str, str]]", instructions)
+        + nested_table("ENUMERANTS", ENUMERANTS, {kind["kind"]: enumerants(kind) for kind in kinds_with_values})
+    )
+
+
+def extended_tables(extended: dict[str, Json]) -> str:
+    sets, kinds, masks = {}, {}, []
+    for title, grammar in extended.items():
+        # Several sets define kinds of one name with different values.
+        prefixes = {kind["kind"]: f"{title}.{kind['kind']}" for kind in grammar.get("operand_kinds", [])}
+        for kind in grammar.get("operand_kinds", []):
+            kinds[prefixes[kind["kind"]]] = enumerants(kind, prefixes)
+            masks += [prefixes[kind["kind"]]] * (kind["category"] == "BitEnum")
+        sets[title] = {
+            item["opcode"]: (
+                item["opname"],
+                packed(named_operands("", item.get("operands", []), {}), prefixes),
+                needs(item)[1],
+            )
+            for item in grammar["instructions"]
+        }
+    return (
+        f"{BANNER}\nMASKS = {' '.join(masks)!r}\n"
+        + nested_table("SETS", "dict[str, dict[int, tuple[str, str, str]]]", sets)
+        + nested_table("ENUMERANTS", ENUMERANTS, kinds)
+    )
+
+
+def enum_stub(core: Json) -> str:
+    text = f"{BANNER}\nfrom enum import IntEnum, IntFlag\n\n"
+    text += "def enum_class(kind: str) -> type[IntEnum] | type[IntFlag]: ...\n\nclass Op(IntEnum):\n"
+    for item in core["instructions"]:
+        text += "".join(f"    {name[2:]} = {item['opcode']}\n" for name in spellings(item, "opname"))
+    for kind in (kind for kind in core["operand_kinds"] if "enumerants" in kind):
+        text += f"\nclass {kind['kind']}({'IntFlag' if kind['category'] == 'BitEnum' else 'IntEnum'}):\n"
+        for value, row in enumerants(kind).items():
+            text += "".join(f"    {member_name(kind['kind'], name)} = {value}\n" for name in row[0].split())
+    return text
+
+
+def public_stub() -> str:
+    homes = sorted(runpy.run_path(str(ROOT / "spvmod" / "__init__.py"))["_HOMES"].items(), key=lambda pair: pair[::-1])
+    lines = [f"from {home} import {name} as {name}\n" for name, home in homes]
+    return "# Written by tools/generate.py from __init__.py. Do not edit.\n\n" + "".join(lines)
+
+
+def outputs() -> dict[str, str]:
+    headers = next(Path(os.environ["SPVMOD_TOOLS"]).glob("**/spirv/unified1"))
+    core = json.loads((headers / "spirv.core.grammar.json").read_bytes())
+    extended = {
+        title: json.loads((headers / f"extinst.{file}.grammar.json").read_bytes())
+        for title, file in EXTENDED_SETS.items()
+    }
+    return {
+        "spvmod/grammar/generated/core.py": core_tables(core, extended),
+        "spvmod/grammar/generated/extended.py": extended_tables(extended),
+        "spvmod/enums.pyi": enum_stub(core),
+        "spvmod/__init__.pyi": public_stub(),
+    }
+
+
+def main() -> int:
+    stale = []
+    for name, text in outputs().items():
+        path = ROOT / name
+        if not path.exists() or path.read_text() != text:
+            stale.append(name)
+            if "--check" not in sys.argv:
+                path.write_text(text)
+    print("\n".join(stale))
+    return 1 if stale and "--check" in sys.argv else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
