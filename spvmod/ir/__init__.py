@@ -1,0 +1,1 @@
+"""The mutable representation of a module, its edit primitives and their indexes."""

@@ -1,0 +1,199 @@
+"""The index of decorations, in all their forms, and editing them one target at a time."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from spvmod.binary import Words
+from spvmod.enums import Decoration, Op
+from spvmod.errors import EditError, MalformedModuleError, OperandError
+from spvmod.grammar import named
+from spvmod.grammar.operands import finish
+from spvmod.grammar.syntax import ID_KINDS, enumerants_of
+from spvmod.ir.instruction import AppliedDecoration, Instruction
+from spvmod.ir.type_kinds import StructType
+
+_MEMBER_FORM = {
+    Op.Decorate: Op.MemberDecorate,
+    Op.DecorateString: Op.MemberDecorateString,
+    Op.DecorateId: Op.MemberDecorateIdEXT,
+}
+_OF_MEMBER = frozenset(_MEMBER_FORM.values())
+_DIRECT = _OF_MEMBER | set(_MEMBER_FORM)
+_WITH_IDS = frozenset({Op.DecorateId, Op.MemberDecorateIdEXT})
+_GROUPED = frozenset({Op.GroupDecorate, Op.GroupMemberDecorate})
+DECORATING = _DIRECT | _GROUPED
+
+# The specification lets a target carry these several times, with different operands.
+_REPEATABLE = frozenset(
+    {Decoration.FuncParamAttr, Decoration.UserSemantic}
+    | {Decoration.CacheControlLoadINTEL, Decoration.CacheControlStoreINTEL}
+)
+
+_Key = tuple[int | None, int]  # member, kind
+
+
+def _key(instruction: Instruction) -> _Key:
+    words = instruction._words
+    return (words[2], words[3]) if instruction.opcode in _OF_MEMBER else (None, words[2])
+
+
+def payload(instruction: Instruction) -> Words:
+    """The words of the decoration and its operands, which do not depend on the target."""
+    return instruction._words[3 if instruction.opcode in _OF_MEMBER else 2 :]
+
+
+def _group_targets(instruction: Instruction) -> list[tuple[int, int | None]]:
+    rest = instruction._words[2:]
+    if instruction.opcode == Op.GroupDecorate:
+        return [(target, None) for target in rest]
+    return list(zip(rest[::2], rest[1::2], strict=False))
+
+
+@lru_cache(maxsize=4096)
+def _literal_operands(words: Words) -> tuple[Any, ...]:
+    return named.parameters((Op.Decorate, 0, *words), {}, "decoration")
+
+
+def _operands(instruction: Instruction) -> tuple[Any, ...]:
+    if instruction.opcode not in _WITH_IDS:
+        try:
+            return _literal_operands(payload(instruction))
+        except MalformedModuleError:
+            pass  # decoding it in its module succeeds, or fails with its place
+    return instruction.get_parameters("decoration")
+
+
+class DecorationIndex:
+    def __init__(self, module: Any) -> None:
+        self._module = module
+        self._direct: dict[int, dict[_Key, list[Instruction]]] = {}
+        self._groups: dict[int, list[tuple[int | None, Instruction]]] = {}
+        self._applications: dict[int, list[Instruction]] = {}
+        for instruction in module._scan(*DECORATING):
+            self.added(instruction)
+
+    def added(self, instruction: Instruction) -> None:
+        if instruction.opcode in _DIRECT:
+            self._direct.setdefault(instruction._words[1], {}).setdefault(_key(instruction), []).append(instruction)
+        elif instruction.opcode in _GROUPED:
+            self._applications.setdefault(instruction._words[1], []).append(instruction)
+            for target, member in _group_targets(instruction):
+                self._groups.setdefault(target, []).append((member, instruction))
+
+    def removed(self, instruction: Instruction) -> None:
+        if instruction.opcode in _DIRECT:
+            self._direct[instruction._words[1]][_key(instruction)].remove(instruction)
+        elif instruction.opcode in _GROUPED:
+            self._applications[instruction._words[1]].remove(instruction)
+            for target, member in _group_targets(instruction):
+                self._groups[target].remove((member, instruction))
+
+    # Reading
+
+    def affected_by(self, instruction: Instruction) -> list[int]:
+        """The ids whose decorations depend on a decorating instruction."""
+        if instruction.opcode in _GROUPED:
+            return [target for target, _ in _group_targets(instruction)]
+        target = instruction._words[1]
+        return [target, *(item for use in self._applications.get(target, ()) for item, _ in _group_targets(use))]
+
+    def sources(self, target: int) -> Iterator[tuple[int | None, Instruction]]:
+        """(member, instruction) for each decoration that reaches the target."""
+        for (member, _), instructions in self._direct.get(target, {}).items():
+            for instruction in instructions:
+                yield member, instruction
+        for member, application in self._groups.get(target, ()):
+            for instructions in self._direct.get(application._words[1], {}).values():
+                for instruction in instructions:
+                    yield member, instruction
+
+    def fingerprint(self, target: int) -> frozenset[tuple[int | None, Words]]:
+        """Equal for two targets with the same decorations, however they arrive."""
+        if target not in self._direct and target not in self._groups:
+            return frozenset()
+        return frozenset([(member, payload(instruction)) for member, instruction in self.sources(target)])
+
+    def all(self, target: int) -> list[AppliedDecoration]:
+        return [
+            AppliedDecoration(instruction.decoration, _operands(instruction), member, instruction)
+            for member, instruction in self.sources(target)
+        ]
+
+    def _matching(self, target: int, member: int | None, kind: int) -> list[Instruction]:
+        found = self._direct[target].get((member, kind), []) if target in self._direct else []
+        for grouped_member, application in self._groups.get(target, ()):
+            if grouped_member == member:
+                found = found + self._direct.get(application._words[1], {}).get((None, kind), [])
+        return found
+
+    def get(self, target: int, member: int | None, kind: int) -> tuple[Any, ...] | None:
+        found = self._matching(target, member, kind)
+        return _operands(found[0]) if found else None
+
+    # Editing
+
+    def set(self, target: Instruction, member: int | None, kind: Decoration, operands: tuple[Any, ...]) -> None:
+        words = self.encoded(target, member, kind, operands)
+        wanted = words[2 if member is None else 3 :]
+        present = [payload(item) for item in self._matching(target.id, member, kind)]
+        if present == [wanted] or (kind in _REPEATABLE and wanted in present):
+            return
+        old = [] if kind in _REPEATABLE else self._own(target, member, kind)
+        self._module._insert_words(words, after=old[0] if old else None)
+        for instruction in old:
+            self._module._unlink(instruction)
+
+    def encoded(self, target: Instruction, member: int | None, kind: Decoration, operands: tuple[Any, ...]) -> Words:
+        if member is not None:
+            if not isinstance(target, StructType):
+                raise OperandError(f"only a struct has members to decorate, and {target!r} is none")
+            target.part(member)
+        enumerants = enumerants_of("Decoration", kind) if isinstance(kind, int) else None
+        kinds = {parameter.kind for enumerant in enumerants or () for parameter in enumerant.parameters}
+        opcode = Op.DecorateId if kinds & ID_KINDS else Op.DecorateString if kinds == {"LiteralString"} else Op.Decorate
+        place = [target] if member is None else [target, member]
+        words: Words = self._module._encode(
+            opcode if member is None else _MEMBER_FORM[opcode], [*place, kind, *operands]
+        )
+        return words
+
+    def remove(self, target: Instruction, member: int | None, kind: Decoration) -> None:
+        for instruction in self._own(target, member, kind):
+            self._module._unlink(instruction)
+
+    def _own(self, target: Instruction, member: int | None, kind: int) -> list[Instruction]:
+        """The target's decorations of one kind, after taking it out of any group that supplies one."""
+        for grouped_member, application in list(self._groups.get(target.id, ())):
+            group = application._words[1]
+            if grouped_member == member and self._direct.get(group, {}).get((None, kind)):
+                for _, instruction in list(self.sources(group)):
+                    self.copy(instruction, target.id, member)
+                self._leave(application, target.id, member)
+        return list(self._matching(target.id, member, kind))
+
+    def copy(self, source: Instruction, target: int, member: int | None, words: Words | None = None) -> None:
+        """Give the target a decoration like `source`, which may be another module's if `words` has this one's ids."""
+        opcode = next((whole for whole, part in _MEMBER_FORM.items() if source.opcode in (whole, part)), None)
+        if opcode is None:
+            raise EditError(f"{source!r} is not a decoration")
+        head = [opcode, target] if member is None else [_MEMBER_FORM[opcode], target, member]
+        tail = (words or source._words)[-len(payload(source)) :]
+        self._module._insert_words(finish([*head, *tail]))
+
+    def _leave(self, application: Instruction, target: int, member: int | None) -> None:
+        others = [pair for pair in _group_targets(application) if pair != (target, member)]
+        if others:
+            rest = [word for pair in others for word in pair if word is not None]
+            self._module._rewrite(application, finish([*application._words[:2], *rest]))
+        else:
+            self._module._unlink(application)
+
+    def clear(self, target: int) -> None:
+        """Remove everything that decorates the target."""
+        for member, application in list(self._groups.get(target, ())):
+            if not application.is_erased:
+                self._leave(application, target, member)
+        for instructions in list(self._direct.get(target, {}).values()):
+            for instruction in list(instructions):
+                self._module._unlink(instruction)

@@ -1,0 +1,488 @@
+"""Instructions, and the four kinds that every instruction can lead to: types, functions, blocks and decorations.
+
+A module is one doubly linked list. A type, constant, variable, function or block is the instruction that declares it,
+so an id operand reads as the thing itself and identity is all the equality there is.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
+
+import attrs
+
+from spvmod.binary import Words
+from spvmod.enums import Decoration, Op
+from spvmod.errors import MalformedModuleError, OperandError
+from spvmod.grammar import assembly, named
+from spvmod.grammar import operands as codec
+from spvmod.grammar.generated.core import OPERAND_NAMES
+from spvmod.grammar.syntax import syntax_of
+from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS, Section
+from spvmod.text import plain
+
+T = TypeVar("T")
+
+
+class Snapshot(list[T]):
+    """A list of instructions as they were when it was asked for. Iteration skips those erased since."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[T]:
+        return filter(_is_linked, super().__iter__())
+
+
+_is_linked: Any = attrgetter("_next")
+
+
+class AppliedDecoration(NamedTuple):
+    """A decoration as it applies to one target, whether directly or through a group."""
+
+    kind: Decoration
+    operands: tuple[Any, ...]
+    member: int | None
+    instruction: Instruction
+
+
+class Names(Protocol):
+    def get(self, target: int, member: int | None) -> str | None: ...
+    def set(self, target: Instruction, member: int | None, name: str | None) -> None: ...
+
+
+class Decorations(Protocol):
+    def all(self, target: int) -> list[AppliedDecoration]: ...
+    def get(self, target: int, member: int | None, kind: int) -> tuple[Any, ...] | None: ...
+    def set(self, target: Instruction, member: int | None, kind: Decoration, operands: tuple[Any, ...]) -> None: ...
+    def remove(self, target: Instruction, member: int | None, kind: Decoration) -> None: ...
+
+
+class Owner(Protocol):
+    """What an instruction asks of its module, which sits above it."""
+
+    @property
+    def _names(self) -> Names: ...
+    @property
+    def _decorations(self) -> Decorations: ...
+    def _users(self, instruction: Instruction) -> Snapshot[Instruction]: ...
+    def _set_operands(self, instruction: Instruction, words: Words) -> None: ...
+    def _replace_uses(self, old: Instruction, new: Instruction, keep: Iterable[Instruction]) -> None: ...
+    def erase(self, *instructions: Instruction) -> None: ...
+
+
+@attrs.define(eq=False, repr=False, weakref_slot=False)
+class Place:
+    """Where a run of instructions stands. They share it, so that a block split relabels only the shorter half."""
+
+    owner: Owner
+    definitions: dict[int, Instruction]
+    section: Section
+    function: Function | None = None
+    block: Block | None = None
+    last: Any = None  # the last instruction of the block or function
+
+
+@attrs.define(eq=False, repr=False, init=False, weakref_slot=False, getstate_setstate=False, match_args=False)
+class Instruction:
+    """One instruction of a module. Operands are attributes, by their names in the specification: `store.pointer`.
+
+    An id operand reads as the instruction that defines it, an absent optional one as None, and a repeated one as a
+    tuple. Assigning to one is `set_operand`.
+    """
+
+    opcode: Op
+    id: int
+    """The result id, or 0 where there is none."""
+    word_offset: int | None
+    """Where the instruction started in the loaded binary; None for one that was added since."""
+    _words: Words
+    _place: Place
+    _previous: Any
+    _next: Any  # None once erased
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+    # Where it stands
+
+    @property
+    def module(self) -> Any:
+        """The Module that holds the instruction."""
+        return self._place.owner
+
+    @property
+    def section(self) -> Section:
+        return self._place.section
+
+    @property
+    def function(self) -> Function | None:
+        return self._place.function
+
+    @property
+    def block(self) -> Block | None:
+        return self._place.block
+
+    @property
+    def following(self) -> Instruction | None:
+        """The next instruction in the same section, or in the same block for one in a block."""
+        return self._neighbour(self._next)
+
+    @property
+    def preceding(self) -> Instruction | None:
+        """The previous instruction in the same section, or in the same block (its label too) for one in a block."""
+        return self._neighbour(self._previous) if self._next else None
+
+    def _neighbour(self, other: Instruction | None) -> Instruction | None:
+        if other is None or not other._words:
+            return None
+        return other if self._place.block is None or other._place is self._place else None
+
+    @property
+    def is_erased(self) -> bool:
+        return self._next is None
+
+    # Operands
+
+    @property
+    def type(self) -> Type | None:
+        """The result type, or None where the opcode has none. `result_type` raises instead."""
+        return self.result_type if syntax_of(self.opcode).has_type else None
+
+    @property
+    def result_type(self) -> Type:
+        if not syntax_of(self.opcode).has_type:
+            raise OperandError(f"{self!r} has no result type")
+        found = self._place.definitions.get(self._words[1])
+        if not isinstance(found, Type):
+            raise self._malformed(f"the result type of {self!r} is not a type")
+        return found
+
+    @result_type.setter
+    def result_type(self, value: Type) -> None:
+        self.set_operand("result_type", value)
+
+    @property
+    def operands(self) -> tuple[Any, ...]:
+        """Every value after the result type and id, in order: what `Module.insert` takes to make the same again."""
+        return self._decoded(named.values)  # type: ignore[no-any-return]
+
+    @property
+    def references(self) -> tuple[Instruction, ...]:
+        """The instructions that this one refers to, its result type included."""
+        return self._decoded(named.references)  # type: ignore[no-any-return]
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it holds words that the grammar does not explain, and that may therefore be ids."""
+        return bool(self._decoded(codec.id_positions)[1])
+
+    def has_operand(self, name: str) -> bool:
+        """Whether the opcode takes an operand of that name, present or not."""
+        return bool(self._decoded(named.declares, name))
+
+    def get_operand(self, name: str) -> Any:
+        """An operand by name, also those of extended instructions and of an OpSpecConstantOp's operation."""
+        return self._decoded(named.get, name)
+
+    def get_parameters(self, name: str) -> tuple[Any, ...]:
+        """The values that an enumerated operand brings along, such as the alignment after MemoryAccess.Aligned."""
+        return self._decoded(named.parameters, name)  # type: ignore[no-any-return]
+
+    def set_operand(self, name: str, value: Any) -> None:
+        """Replace an operand. Give an enumerant with parameters as a tuple, and None to drop an optional operand."""
+        self._place.owner._set_operands(self, self._decoded(named.replaced, name, value))
+
+    def _decoded(self, reader: Any, *arguments: Any) -> Any:
+        try:
+            return reader(self._words, self._place.definitions, *arguments)
+        except MalformedModuleError as error:
+            raise self._malformed(str(error)) from None
+
+    def _malformed(self, message: str) -> MalformedModuleError:
+        return MalformedModuleError(message, word_offset=self.word_offset)
+
+    # Uses
+
+    @property
+    def uses(self) -> Snapshot[Instruction]:
+        """The instructions that use the result, each once. Naming or decorating it is not a use."""
+        return self._place.owner._users(self)
+
+    def replace_uses_with(self, new: Instruction, *, keep: Iterable[Instruction] = ()) -> None:
+        """Make every user refer to `new` instead, except `new` itself and those in `keep`."""
+        self._place.owner._replace_uses(self, new, keep)
+
+    def erase(self) -> None:
+        """Remove the instruction with its names and decorations. Raises EditError while the result is used."""
+        self._place.owner.erase(self)
+
+    # Names and decorations
+
+    @property
+    def name(self) -> str | None:
+        """The OpName of the result; or the operand `name`, for the opcodes that have one."""
+        if self.opcode in _NAME_OPERAND:
+            return self.get_operand("name")  # type: ignore[no-any-return]
+        return self._place.owner._names.get(self.id, None)
+
+    @name.setter
+    def name(self, value: str | None) -> None:
+        if self.opcode in _NAME_OPERAND:
+            self.set_operand("name", value)
+        else:
+            self._place.owner._names.set(self, None, value)
+
+    @property
+    def decorations(self) -> list[AppliedDecoration]:
+        """Every decoration of the result and of its members."""
+        return self._place.owner._decorations.all(self.id)
+
+    def has_decoration(self, kind: Decoration, *, member: int | None = None) -> bool:
+        return self._place.owner._decorations.get(self.id, member, kind) is not None
+
+    def get_decoration(self, kind: Decoration, *, member: int | None = None) -> Any:
+        """The decoration's operand; a tuple where it has several, True where it has none, None where it is absent."""
+        found = self._place.owner._decorations.get(self.id, member, kind)
+        if found is None:
+            return None
+        return found[0] if len(found) == 1 else found or True
+
+    def decorate(self, kind: Decoration, *operands: Any, member: int | None = None) -> None:
+        """Apply a decoration, in the form that its operands need, replacing any earlier value of the same kind."""
+        self._place.owner._decorations.set(self, member, kind, operands)
+
+    def undecorate(self, kind: Decoration, *, member: int | None = None) -> None:
+        """Remove a decoration, if present. Other targets of the same decoration group keep theirs."""
+        self._place.owner._decorations.remove(self, member, kind)
+
+    # Text
+
+    def disassemble(self, *, raw_ids: bool = False) -> str:
+        """Assembly text; for a function or block, of all of it."""
+        return "\n".join(item._text(raw_ids) for item in self._extent())
+
+    def _extent(self) -> list[Instruction]:
+        return [self]
+
+    def _text(self, raw_ids: bool) -> str:
+        def label(result_id: int) -> str:
+            name = None if raw_ids else self._place.owner._names.get(result_id, None)
+            return f"%{re.sub('[^A-Za-z0-9_]', '_', name[:60])}_{result_id}" if name else f"%{result_id}"
+
+        return assembly.render(self._words, self._place.definitions, label)
+
+    def __str__(self) -> str:
+        return plain(self._text(raw_ids=False))
+
+    def __repr__(self) -> str:
+        text = str(self)
+        return f"<{text if len(text) <= 160 else text[:157] + '...'}>"
+
+
+_NAME_OPERAND = frozenset(
+    {Op.Name, Op.MemberName, Op.Extension, Op.ExtInstImport, Op.EntryPoint, Op.TypeOpaque}
+    | {Op.ConditionalExtensionINTEL, Op.ConditionalEntryPointINTEL}
+)
+
+
+def _operand_property(name: str) -> property:
+    """A property, not `__getattr__`, whose mere presence slows every attribute of the class."""
+    plans: dict[int, tuple[Any, int]] = {}
+
+    def read(self: Instruction) -> Any:
+        try:
+            shortcut, at = plans[self.opcode]
+            if shortcut is None:
+                return self._place.definitions[self._words[at]]
+            return shortcut(self._words, self._place.definitions, at)
+        except LookupError:  # no shortcut yet, none possible, or a fault that the general path will name
+            if self.opcode not in plans and (plan := named.shortcut(self.opcode, name)):
+                plans[self.opcode] = plan
+        return self.get_operand(name)
+
+    return property(read, lambda self, value: self.set_operand(name, value))
+
+
+for _name in OPERAND_NAMES.split():
+    if _name != "name":
+        setattr(Instruction, _name, _operand_property(_name))
+
+
+def run_of(first: Instruction, last: Instruction) -> list[Instruction]:
+    """The instructions from `first` to `last`, both included."""
+    found = [first]
+    while first is not last and first._next:
+        first = first._next
+        found.append(first)
+    return found
+
+
+def with_opcodes(instructions: list[Instruction], opcodes: tuple[Op, ...]) -> Snapshot[Instruction]:
+    wanted = frozenset(opcodes)
+    return Snapshot([item for item in instructions if item.opcode in wanted] if wanted else instructions)
+
+
+class Type(Instruction):
+    """Any OpType* instruction. The common kinds have subclasses, which work with `match`."""
+
+    __slots__ = ()
+
+    is_void: ClassVar[bool] = False
+    is_bool: ClassVar[bool] = False
+    is_int: ClassVar[bool] = False
+    is_float: ClassVar[bool] = False
+    is_matrix: ClassVar[bool] = False
+    is_array: ClassVar[bool] = False
+    """True for runtime arrays too."""
+    is_struct: ClassVar[bool] = False
+    is_pointer: ClassVar[bool] = False
+    """True for untyped pointers too."""
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.is_bool or self.is_int or self.is_float
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it is a signed integer, or a vector of them."""
+        return self.scalar_type.is_int and bool(self.scalar_type.signedness)
+
+    def is_vector(self, count: int | None = None) -> bool:
+        return self.opcode == Op.TypeVector and count in (None, self.component_count)
+
+    @property
+    def scalar_type(self) -> Type:
+        """The component type of a vector or matrix of any kind; otherwise the type itself."""
+        return self
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        """The types that a value of this type holds directly: members, or the one element, column or component."""
+        return ()
+
+    def part(self, index: int | None) -> Type:
+        """The type that one index of an access chain or extraction selects. None is an index that is not constant."""
+        if not (parts := self.parts):
+            raise OperandError(f"{self.spelling} cannot be indexed")
+        return parts[0]
+
+    @property
+    def spelling(self) -> str:
+        """A short description for people, such as `float32x4[8]`. It is finite for cyclic types too."""
+        return self._spell(6)
+
+    def _spell(self, depth: int) -> str:
+        return re.sub("(KHR|EXT|NV)$", "", re.sub("(?<=[a-z])(?=[A-Z][a-z])", " ", self.opcode.name[4:])).lower()
+
+    def _type_at(self, index: int) -> Type:
+        found = self._place.definitions.get(self._words[index])
+        if not isinstance(found, Type):
+            raise self._malformed(f"{self!r} refers to %{self._words[index]}, which is not a type")
+        return found
+
+
+class Block(Instruction):
+    """An OpLabel, standing for its block."""
+
+    __slots__ = ()
+
+    def instructions(self, *opcodes: Op) -> Snapshot[Instruction]:
+        """What follows the label, terminator included; only the given opcodes, if any."""
+        return with_opcodes(self._extent()[1:], opcodes)
+
+    def _extent(self) -> list[Instruction]:
+        return run_of(self, self._place.last)
+
+    @property
+    def terminator(self) -> Instruction | None:
+        """None while the block is being built."""
+        last: Instruction = self._place.last
+        while last.opcode in LINE_MARKERS:  # some compilers put the next block's line before its label
+            last = last._previous
+        return last if last.opcode in TERMINATORS else None
+
+    @property
+    def merge(self) -> Instruction | None:
+        """The OpSelectionMerge or OpLoopMerge, where the block is a header."""
+        candidate: Instruction = (self.terminator or self._place.last._next)._previous
+        while candidate.opcode in LINE_MARKERS:
+            candidate = candidate._previous
+        return candidate if candidate.opcode in MERGES else None
+
+    @property
+    def phis(self) -> Snapshot[Instruction]:
+        found: Snapshot[Instruction] = Snapshot()
+        item = self._next
+        while item._place is self._place and item.opcode in _AMONG_PHIS:
+            if item.opcode == Op.Phi:
+                found.append(item)
+            item = item._next
+        return found
+
+    @property
+    def successors(self) -> tuple[Block, ...]:
+        """The blocks that the terminator may branch to, each once."""
+        terminator = self.terminator
+        if terminator is None:
+            return ()
+        if terminator.opcode == Op.Branch:
+            targets = [terminator.target_label]
+        elif terminator.opcode == Op.BranchConditional:
+            targets = [terminator.true_label, terminator.false_label]
+        elif terminator.opcode == Op.Switch:
+            targets = [terminator.default, *(label for _, label in terminator.targets)]
+        else:
+            return ()
+        for target in targets:
+            if not isinstance(target, Block) or target._place.function is not self._place.function:
+                raise terminator._malformed(f"{terminator!r} branches to something that is no block of its function")
+        return tuple(dict.fromkeys(targets))
+
+
+_AMONG_PHIS = LINE_MARKERS | {Op.Phi}
+
+
+class Function(Instruction):
+    """An OpFunction, standing for its function."""
+
+    __slots__ = ()
+
+    def instructions(self, *opcodes: Op) -> Snapshot[Instruction]:
+        """Everything from OpFunction to OpFunctionEnd; only the given opcodes, if any."""
+        return with_opcodes(self._extent(), opcodes)
+
+    def _extent(self) -> list[Instruction]:
+        return run_of(self, self._place.last)
+
+    @property
+    def return_type(self) -> Type:
+        return self.result_type
+
+    @property
+    def parameters(self) -> tuple[Instruction, ...]:
+        return tuple(item for item in self._signature() if item.opcode == Op.FunctionParameter)
+
+    def _signature(self) -> list[Instruction]:
+        found: list[Instruction] = [self]
+        while found[-1]._next._place is self._place and found[-1]._next is not self._place.last:
+            found.append(found[-1]._next)
+        return found
+
+    @property
+    def entry_block(self) -> Block | None:
+        """None for a declaration without a body."""
+        first = self._signature()[-1]._next
+        return first if isinstance(first, Block) else None
+
+    @property
+    def blocks(self) -> Snapshot[Block]:
+        found: Snapshot[Block] = Snapshot()
+        block = self.entry_block
+        while isinstance(block, Block):
+            found.append(block)
+            block = block._place.last._next
+        return found

@@ -1,0 +1,33 @@
+"""Putting global declarations back in order after an edit made one refer to a later one."""
+
+from spvmod.enums import Op
+from spvmod.ir.chain import Chain
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.sections import Section
+from spvmod.ir.walk import post_order
+
+
+def settle(module: Chain) -> None:
+    """Move each global's dependencies up to just before it. Whatever is in order stays where it is."""
+    declarations = module._run(Section.GLOBALS, Section.GLOBALS)
+    forward = {item.pointer_type: item for item in declarations if item.opcode == Op.TypeForwardPointer}
+    # The operands of an id decoration have to be declared before its target.
+    decorated: dict[Instruction, list[Instruction]] = {}
+    for decoration in module._scan(Op.DecorateId, Op.MemberDecorateIdEXT):
+        target, *operands = decoration.references
+        decorated.setdefault(target, []).extend(operands)
+
+    def dependencies(item: Instruction) -> list[Instruction]:
+        if item.opcode == Op.TypeForwardPointer:
+            return []
+        if item.opcode == Op.ExtInstWithForwardRefsKHR:
+            return [item.result_type]
+        found = [*item.references, *decorated.get(item, ())]
+        if isinstance(item, Type):
+            found = [forward.get(other, other) for other in (*found, item) if other is not item or other in forward]
+        return [other for other in found if other._place is item._place]
+
+    previous = module._starts[Section.GLOBALS]
+    for item in [*post_order(declarations, dependencies, allow_cycles=True), module._starts[Section.FUNCTIONS]]:
+        previous._next, item._previous = item, previous
+        previous = item

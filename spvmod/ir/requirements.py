@@ -1,0 +1,187 @@
+"""The capabilities and extensions that a module has, and adding those that an instruction needs."""
+
+from functools import cache
+from typing import Any
+
+from spvmod.binary import Words, decode_string
+from spvmod.enums import Capability, Dim, Op
+from spvmod.errors import EditError
+from spvmod.grammar.operands import imported_name, split
+from spvmod.grammar.syntax import Needs, enumerant_rows, enumerants_of, extended_syntax, syntax_of
+from spvmod.ir.instruction import Instruction
+
+_DECLARING = frozenset({Op.Capability, Op.Extension})
+
+# Where the grammar offers a choice and the module has made none: what compilers declare for Vulkan.
+_PREFERRED = (
+    "Shader",
+    "Geometry",
+    "DrawParameters",
+    "GroupNonUniform",
+    "GroupNonUniformBallot",
+    "GroupNonUniformArithmetic",
+    "RayQueryKHR",
+    "RayTracingKHR",
+    "MeshShadingEXT",
+    "PhysicalStorageBufferAddresses",
+    "VariablePointersStorageBuffer",
+    "SPV_GOOGLE_hlsl_functionality1",
+    "SPV_KHR_physical_storage_buffer",
+)
+_EIGHT_BIT_STORAGE = ("StorageBuffer8BitAccess", "UniformAndStorageBuffer8BitAccess", "StoragePushConstant8")
+_SIXTEEN_BIT_STORAGE = ("StorageBuffer16BitAccess", "StoragePushConstant16", "StorageInputOutput16")
+# By opcode and width: the capability for arithmetic, then those that only allow the type to be declared and stored.
+_NUMBER_CAPABILITIES: dict[tuple[int, int], tuple[str, ...]] = {
+    (Op.TypeInt, 8): ("Int8", *_EIGHT_BIT_STORAGE, "WorkgroupMemoryExplicitLayout8BitAccessKHR"),
+    (Op.TypeInt, 16): ("Int16", *_SIXTEEN_BIT_STORAGE, "WorkgroupMemoryExplicitLayout16BitAccessKHR"),
+    (Op.TypeInt, 64): ("Int64",),
+    (Op.TypeFloat, 16): ("Float16", *_SIXTEEN_BIT_STORAGE, "Float16Buffer"),
+    (Op.TypeFloat, 64): ("Float64",),
+}
+# By Dim: the capability for a sampled image, and for a storage image.
+_IMAGE_CAPABILITIES: dict[int, tuple[str, str]] = {
+    0: ("Sampled1D", "Image1D"),
+    4: ("SampledRect", "ImageRect"),
+    5: ("SampledBuffer", "ImageBuffer"),
+}
+
+
+def arithmetic_capability(type: Instruction) -> Capability | None:
+    """What a scalar type needs beyond being loaded, stored and converted."""
+    if type.opcode == Op.TypeFloat and type.floating_point_encoding is not None:
+        return None
+    names = _NUMBER_CAPABILITIES.get((type.opcode, type._words[2])) if len(type._words) > 2 else None
+    return Capability[names[0]] if names else None
+
+
+def _any_of(*capabilities: str) -> Needs:
+    return Needs((1, 0), capabilities, ())
+
+
+@cache
+def _may_need_something(opcode: int) -> bool:
+    syntax = syntax_of(opcode)
+    return (
+        syntax.needs != _any_of()
+        or syntax.name.startswith(("Type", "ExtInst"))
+        or any(enumerant_rows(operand.kind) for operand in syntax.operands)
+    )
+
+
+@cache
+def _first_literal(opcode: int) -> int:
+    """The index of the first word that can bear on what an instruction needs: no id does, but an OpExtInst's set."""
+    syntax = syntax_of(opcode)
+    for at, operand in enumerate(syntax.operands, syntax.first):
+        if operand.kind != "IdRef" or operand.quantifier or operand.name == "set":
+            return at
+    return syntax.first + len(syntax.operands)
+
+
+def _type_needs(words: Words) -> list[Needs]:
+    """The rules that the specification gives in prose only."""
+    opcode = words[0] & 0xFFFF
+    if opcode == Op.TypeVector and words[3] in (8, 16):
+        return [_any_of("Vector16", "LongVectorEXT")]
+    if opcode == Op.TypeImage:
+        dim, arrayed, multisampled, is_storage = words[3], words[5], words[6], words[7] == 2
+        names = [_IMAGE_CAPABILITIES[dim][is_storage]] if dim in _IMAGE_CAPABILITIES else []
+        if dim == Dim.Cube and arrayed:
+            names.append("ImageCubeArray" if is_storage else "SampledCubeArray")
+        if multisampled and is_storage and dim != Dim.SubpassData:
+            names += ["StorageImageMultisample", "ImageMSArray"][: 1 + bool(arrayed)]
+        return [_any_of(name) for name in names]
+    has_encoding = opcode == Op.TypeFloat and len(words) > 3
+    if len(words) > 2 and not has_encoding and (opcode, words[2]) in _NUMBER_CAPABILITIES:
+        return [_any_of(*_NUMBER_CAPABILITIES[opcode, words[2]])]
+    return []
+
+
+class Requirements:
+    def __init__(self, module: Any) -> None:
+        self._module = module
+        self._declared: list[Instruction] = list(module._scan(*_DECLARING))
+        self._enabled: set[int | str] | None = None
+        self._met: set[object] = set()
+
+    def added(self, instruction: Instruction) -> None:
+        if instruction.opcode in _DECLARING:
+            self._declared.append(instruction)
+            self._enabled = None
+
+    def removed(self, instruction: Instruction) -> None:
+        if instruction.opcode in _DECLARING:
+            self._declared.remove(instruction)
+            self._enabled = None
+            self._met.clear()
+
+    @property
+    def enabled(self) -> set[int | str]:
+        """The extensions by name and the capabilities by value, with those that they imply."""
+        if self._enabled is None:
+            self._enabled = {decode_string(item._words[1:]) for item in self._declared if item.opcode == Op.Extension}
+            pending = [item._words[1] for item in self._declared if item.opcode == Op.Capability]
+            while pending:
+                if (value := pending.pop()) not in self._enabled:
+                    self._enabled.add(value)
+                    for enumerant in enumerants_of("Capability", value) or ():
+                        pending += [Capability[name] for name in enumerant.needs.capabilities]
+        return self._enabled
+
+    def satisfy(self, words: Words) -> None:
+        """Declare what an instruction needs. Raises EditError where only a newer version of SPIR-V would do."""
+        opcode = words[0] & 0xFFFF
+        if not _may_need_something(opcode):
+            return
+        syntax = syntax_of(opcode)
+        is_type = syntax.name.startswith("Type")
+        # Most edits repeat a few forms, so remember those that are met. Types are few, and all their words matter.
+        form = None if is_type else (self._module._version, words[0], words[_first_literal(opcode) :])
+        if form in self._met:
+            return
+        wanted = [(f"Op{syntax.name}", needs) for needs in (syntax.needs, *(_type_needs(words) if is_type else ()))]
+        wanted += self._operand_needs(words)
+        for title, needs in wanted:
+            self._check_version(title, needs)
+        for _, needs in wanted:
+            self._meet(needs, implies=opcode == Op.Capability)
+        if form:
+            self._met.add(form)
+
+    def _operand_needs(self, words: Words) -> list[tuple[str, Needs]]:
+        definitions = self._module._definitions
+        found = []
+        for field in split(words, definitions)[0]:
+            word = words[field.start]
+            if field.kind == "LiteralExtInstInteger":
+                syntax = extended_syntax(imported_name(definitions, words[field.start - 1]), word)
+                found.append((syntax.name, syntax.needs))
+            elif enumerant_rows(field.kind):
+                found += [(f"{field.kind} {item.name}", item.needs) for item in enumerants_of(field.kind, word) or ()]
+        return found
+
+    def _check_version(self, title: str, needs: Needs) -> None:
+        version = self._module.version
+        if needs.version is None or needs.version <= version or needs.extensions:
+            return
+        for name in needs.capabilities:  # a capability's extension brings its instructions to older versions
+            if any(item.needs.extensions for item in enumerants_of("Capability", Capability[name]) or ()):
+                return
+        raise EditError(
+            f"{title} needs SPIR-V {needs.version[0]}.{needs.version[1]}, and the module is "
+            f"{version[0]}.{version[1]}; compile it for a newer target, or set module.version yourself"
+        )
+
+    def _meet(self, needs: Needs, implies: bool) -> None:
+        # For a capability, the grammar lists those that it implies, not those that it needs.
+        if needs.capabilities and not implies and not any(Capability[n] in self.enabled for n in needs.capabilities):
+            self._module.insert(Op.Capability, Capability[_choice(needs.capabilities)])
+        is_core = needs.version is not None and needs.version <= self._module.version
+        if needs.extensions and not is_core and self.enabled.isdisjoint(needs.extensions):
+            self._module.insert(Op.Extension, _choice(needs.extensions))
+
+
+def _choice(names: tuple[str, ...]) -> str:
+    preferred = [name for name in _PREFERRED if name in names]
+    neutral = [name for name in names if name.startswith(("SPV_KHR", "SPV_EXT"))]
+    return (preferred or neutral or names)[0]

@@ -1,0 +1,70 @@
+"""The sections of a module, in the specification's order, and the opcodes that belong to each."""
+
+from enum import IntEnum
+from functools import cache
+
+from spvmod.enums import Op
+from spvmod.grammar.syntax import syntax_of
+
+
+class Section(IntEnum):
+    CAPABILITIES = 1
+    EXTENSIONS = 2
+    IMPORTS = 3
+    MEMORY_MODEL = 4
+    ENTRY_POINTS = 5
+    EXECUTION_MODES = 6
+    SOURCES = 7
+    NAMES = 8
+    PROCESSES = 9
+    ANNOTATIONS = 10
+    GLOBALS = 11
+    FUNCTIONS = 12
+
+
+_HOMES: dict[int, Section] = {
+    opcode: section
+    for section, opcodes in {
+        Section.CAPABILITIES: (Op.Capability, Op.ConditionalCapabilityINTEL),
+        Section.EXTENSIONS: (Op.Extension, Op.ConditionalExtensionINTEL),
+        Section.IMPORTS: (Op.ExtInstImport,),
+        Section.MEMORY_MODEL: (Op.MemoryModel, Op.SamplerImageAddressingModeNV),
+        Section.ENTRY_POINTS: (Op.EntryPoint, Op.ConditionalEntryPointINTEL),
+        Section.EXECUTION_MODES: (Op.ExecutionMode, Op.ExecutionModeId),
+        Section.SOURCES: (Op.String, Op.Source, Op.SourceContinued, Op.SourceExtension),
+        Section.NAMES: (Op.Name, Op.MemberName),
+        Section.PROCESSES: (Op.ModuleProcessed,),
+        Section.ANNOTATIONS: (Op.MemberDecorateIdEXT,),
+        Section.FUNCTIONS: (Op.Function, Op.GraphEntryPointARM, Op.GraphARM),
+    }.items()
+    for opcode in opcodes
+}
+
+TERMINATORS = frozenset(
+    {
+        Op.Branch,
+        Op.BranchConditional,
+        Op.Switch,
+        Op.Return,
+        Op.ReturnValue,
+        Op.Kill,
+        Op.Unreachable,
+        Op.TerminateInvocation,
+        Op.IgnoreIntersectionKHR,
+        Op.TerminateRayKHR,
+        Op.EmitMeshTasksEXT,
+        Op.AbortKHR,
+    }
+)
+MERGES = frozenset({Op.SelectionMerge, Op.LoopMerge})
+LINE_MARKERS = frozenset({Op.Line, Op.NoLine})
+
+
+@cache
+def home_of(opcode: int) -> Section | None:
+    """The one section that may hold `opcode`; None for what can stand in a function."""
+    syntax = syntax_of(opcode)
+    # By name, because the grammar files many types and constants under other classes.
+    if syntax.name.startswith(("Type", "Constant", "SpecConstant", "GraphConstant")):
+        return Section.GLOBALS
+    return Section.ANNOTATIONS if syntax.category == "Annotation" else _HOMES.get(opcode)

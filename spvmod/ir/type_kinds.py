@@ -1,0 +1,265 @@
+"""The instructions that declare the common kinds of type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from spvmod.enums import Decoration, Op
+from spvmod.errors import OperandError
+from spvmod.grammar.numbers import NumberFormat, number_format
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.walk import post_order
+
+
+def _type_operand(name: str, index: int) -> Any:
+    """An operand that must be a type, so that whoever walks types meets nothing else."""
+    return property(lambda self: self._type_at(index), lambda self, value: self.set_operand(name, value))
+
+
+def _inner(type: Type, depth: int) -> str:
+    return type._spell(depth - 1) if depth else "..."
+
+
+class VoidType(Type):
+    __slots__ = ()
+    is_void = True
+
+
+class BoolType(Type):
+    __slots__ = ()
+    is_bool = True
+
+
+class NumberType(Type):
+    """What integer and floating-point types share."""
+
+    __slots__ = ()
+    width: int
+
+    @property
+    def format(self) -> NumberFormat:
+        """Converts between the type's Python values and bit patterns."""
+        found = number_format(self._words)
+        if found is None:
+            raise self._malformed(f"{self!r} has an impossible width")
+        return found
+
+    def _spell(self, depth: int) -> str:
+        return self.format.name
+
+
+class IntType(NumberType):
+    __slots__ = ()
+    __match_args__ = ("width", "is_signed")
+    is_int = True
+
+
+class FloatType(NumberType):
+    __slots__ = ()
+    __match_args__ = ("width",)
+    is_float = True
+
+
+class VectorLikeType(Type):
+    """Vectors, cooperative vectors and cooperative matrices: one index selects a component."""
+
+    __slots__ = ()
+    component_type: Type = _type_operand("component_type", 2)
+
+    @property
+    def scalar_type(self) -> Type:
+        return self._type_at(2)
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        return (self._type_at(2),)
+
+
+class VectorType(VectorLikeType):
+    __slots__ = ()
+    __match_args__ = ("component_type", "component_count")
+    component_count: int
+
+    def _spell(self, depth: int) -> str:
+        return f"{_inner(self.component_type, depth)}x{self.component_count}"
+
+
+class MatrixType(Type):
+    __slots__ = ()
+    __match_args__ = ("column_type", "column_count")
+    is_matrix = True
+    column_type: Type = _type_operand("column_type", 2)
+    column_count: int
+
+    @property
+    def row_count(self) -> int:
+        if not isinstance(self.column_type, VectorType):
+            raise self._malformed(f"the columns of {self!r} are not vectors")
+        return self.column_type.component_count
+
+    @property
+    def scalar_type(self) -> Type:
+        column = self.column_type
+        return column.scalar_type if isinstance(column, VectorType) else column
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        return (self._type_at(2),)
+
+    def _spell(self, depth: int) -> str:
+        return f"{_inner(self.scalar_type, depth)} mat{self.column_count}x{self.row_count}"
+
+
+class ImageType(Type):
+    __slots__ = ()
+    __match_args__ = ("sampled_type", "dim")
+    sampled_type: Type = _type_operand("sampled_type", 2)
+
+
+class SamplerType(Type):
+    __slots__ = ()
+
+
+class SampledImageType(Type):
+    __slots__ = ()
+    __match_args__ = ("image_type",)
+    image_type: Type = _type_operand("image_type", 2)
+
+
+class ArrayLikeType(Type):
+    """What arrays and runtime arrays share."""
+
+    __slots__ = ()
+    is_array = True
+    element_type: Type = _type_operand("element_type", 2)
+
+    @property
+    def array_stride(self) -> int | None:
+        """The ArrayStride decoration."""
+        return self.get_decoration(Decoration.ArrayStride)  # type: ignore[no-any-return]
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        return (self._type_at(2),)
+
+    def _spell(self, depth: int) -> str:
+        element, dimensions = self.element_type, self._dimension()
+        while isinstance(element, ArrayLikeType) and depth:
+            element, dimensions, depth = element.element_type, dimensions + element._dimension(), depth - 1
+        return _inner(element, depth) + dimensions
+
+    def _dimension(self) -> str:
+        return "[]"
+
+
+class ArrayType(ArrayLikeType):
+    """`length` is a constant, perhaps a specialization constant; `TypeManager.length_of` gives the number."""
+
+    __slots__ = ()
+    __match_args__ = ("element_type", "length")
+    length: Instruction
+
+    def _dimension(self) -> str:
+        length = self.length
+        return f"[{length.value if length.opcode == Op.Constant else length.name or f'%{length.id}'}]"
+
+
+class RuntimeArrayType(ArrayLikeType):
+    __slots__ = ()
+    __match_args__ = ("element_type",)
+
+
+class StructType(Type):
+    __slots__ = ()
+    __match_args__ = ("members",)
+    is_struct = True
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        return tuple([self._type_at(index) for index in range(2, len(self._words))])
+
+    members: tuple[Type, ...] = property(  # type: ignore[assignment]
+        lambda self: self.parts, lambda self, value: self.set_operand("members", value)
+    )
+
+    @property
+    def member_count(self) -> int:
+        return len(self._words) - 2
+
+    def part(self, index: int | None) -> Type:
+        if index is None:
+            raise OperandError(f"only a constant can select a member of {self.spelling}")
+        if not 0 <= index < len(self._words) - 2:
+            raise OperandError(f"{self.spelling} has no member {index}")
+        return self._type_at(2 + index)
+
+    @property
+    def is_block(self) -> bool:
+        """Whether it is decorated Block or BufferBlock."""
+        return self.has_decoration(Decoration.Block) or self.has_decoration(Decoration.BufferBlock)
+
+    def member_name(self, index: int) -> str | None:
+        return self._place.owner._names.get(self.id, index)
+
+    def set_member_name(self, index: int, name: str | None) -> None:
+        self.part(index)
+        self._place.owner._names.set(self, index, name)
+
+    def member_index(self, name: str) -> int:
+        names = [self.member_name(index) for index in range(self.member_count)]
+        if name not in names:
+            raise OperandError(f"{self.spelling} has no member {name!r}; it has {[item for item in names if item]}")
+        return names.index(name)
+
+    def _spell(self, depth: int) -> str:
+        return self.name or f"struct %{self.id}"
+
+
+class PointerType(Type):
+    __slots__ = ()
+    __match_args__ = ("storage_class", "pointee")
+    is_pointer = True
+    pointee: Type = _type_operand("pointee", 3)
+
+    def _spell(self, depth: int) -> str:
+        return f"pointer to {_inner(self.pointee, depth)}"
+
+
+class UntypedPointerType(Type):
+    __slots__ = ()
+    __match_args__ = ("storage_class",)
+    is_pointer = True
+
+
+class FunctionType(Type):
+    __slots__ = ()
+    __match_args__ = ("return_type", "parameter_types")
+    return_type: Type = _type_operand("return_type", 2)
+
+
+TYPE_CLASSES: dict[int, type[Type]] = {
+    Op.TypeVoid: VoidType,
+    Op.TypeBool: BoolType,
+    Op.TypeInt: IntType,
+    Op.TypeFloat: FloatType,
+    Op.TypeVector: VectorType,
+    Op.TypeVectorIdEXT: VectorLikeType,
+    Op.TypeCooperativeMatrixKHR: VectorLikeType,
+    Op.TypeCooperativeMatrixNV: VectorLikeType,
+    Op.TypeMatrix: MatrixType,
+    Op.TypeImage: ImageType,
+    Op.TypeSampler: SamplerType,
+    Op.TypeSampledImage: SampledImageType,
+    Op.TypeArray: ArrayType,
+    Op.TypeRuntimeArray: RuntimeArrayType,
+    Op.TypeStruct: StructType,
+    Op.TypePointer: PointerType,
+    Op.TypeUntypedPointerKHR: UntypedPointerType,
+    Op.TypeFunction: FunctionType,
+}
+
+
+def types_within(type: Type) -> Iterator[Type]:
+    """Every type that a value of `type` holds, innermost first and itself last. Pointers are not followed."""
+    return post_order([type], lambda item: item.parts)

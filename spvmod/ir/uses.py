@@ -1,0 +1,63 @@
+"""The index from an id to the instructions that use it."""
+
+from collections.abc import Sequence
+
+from spvmod.enums import Op
+from spvmod.grammar.operands import FIXED_ID_POSITIONS, id_positions
+from spvmod.ir.chain import Chain
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.parse import paused_collector
+from spvmod.ir.sections import Section
+
+# How many leading id operands only say what is being named or decorated.
+_ALL = 1 << 16
+_TARGETS: dict[int, int] = {
+    Op.Name: _ALL,
+    Op.MemberName: _ALL,
+    Op.Decorate: _ALL,
+    Op.MemberDecorate: _ALL,
+    Op.DecorateString: _ALL,
+    Op.MemberDecorateString: _ALL,
+    Op.DecorateId: 1,
+    Op.MemberDecorateIdEXT: 1,
+}
+_GROUP_USERS = frozenset({Op.GroupDecorate, Op.GroupMemberDecorate})
+_SPECIAL = _GROUP_USERS | set(_TARGETS)
+
+
+def used_positions(instruction: Instruction) -> tuple[Sequence[int], int]:
+    """The indexes of the words that are uses, and where opaque words start, or 0."""
+    skipped = _TARGETS.get(instruction.opcode, 0)
+    if skipped == _ALL:
+        return (), 0
+    positions, opaque = instruction._decoded(id_positions)
+    return positions[:1] if instruction.opcode in _GROUP_USERS else positions[skipped:], opaque
+
+
+class Uses:
+    """Any opaque word counts as a use of the id that it equals, since it may be one."""
+
+    def __init__(self, module: Chain) -> None:
+        self.users: dict[int, dict[Instruction, None]] = {}
+        with paused_collector():
+            for instruction in module._run(1, len(Section)):
+                self.added(instruction)
+
+    def added(self, instruction: Instruction) -> None:
+        users, words = self.users, instruction._words
+        known = FIXED_ID_POSITIONS.get(words[0])
+        for at in known[0] if known and instruction.opcode not in _SPECIAL else _possible_uses(instruction):
+            word = words[at]
+            if word in users:
+                users[word][instruction] = None
+            else:
+                users[word] = {instruction: None}
+
+    def removed(self, instruction: Instruction) -> None:
+        for at in _possible_uses(instruction):
+            self.users[instruction._words[at]].pop(instruction, None)
+
+
+def _possible_uses(instruction: Instruction) -> Sequence[int]:
+    positions, opaque = used_positions(instruction)
+    return [*positions, *range(opaque, len(instruction._words))] if opaque else positions

@@ -1,0 +1,223 @@
+"""The instructions that declare constants, variables and entry points, and extended instructions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from spvmod.enums import BuiltIn, Decoration, ExecutionModel, Op, StorageClass
+from spvmod.errors import LayoutError, LimitError
+from spvmod.grammar.operands import imported_name, literal_format
+from spvmod.grammar.syntax import extended_syntax, set_family
+from spvmod.ir.instruction import Function, Instruction, Snapshot, Type
+from spvmod.ir.type_kinds import ArrayLikeType, ArrayType, MatrixType, NumberType, PointerType, StructType, VectorType
+from spvmod.ir.walk import post_order
+
+MAX_VALUE_LENGTH = 1 << 20
+
+LITERALS = frozenset({Op.Constant, Op.SpecConstant})
+COMPOSITES = frozenset({Op.ConstantComposite, Op.SpecConstantComposite})
+REPLICATED = frozenset({Op.ConstantCompositeReplicateEXT, Op.SpecConstantCompositeReplicateEXT})
+TRUTHS = {Op.ConstantTrue: True, Op.ConstantFalse: False, Op.SpecConstantTrue: True, Op.SpecConstantFalse: False}
+
+
+class Constant(Instruction):
+    """Any OpConstant* or OpSpecConstant* instruction."""
+
+    __slots__ = ()
+
+    @property
+    def is_specialization(self) -> bool:
+        return self.opcode.name.startswith("Spec")
+
+    @property
+    def spec_id(self) -> int | None:
+        return self.get_decoration(Decoration.SpecId)  # type: ignore[no-any-return]
+
+    @property
+    def bits(self) -> int:
+        """The bit pattern of a scalar, which keeps what `value` cannot: the payload of a NaN."""
+        if self.opcode in LITERALS:
+            return self._decoded(literal_format).bits_in(self._words[3:])  # type: ignore[no-any-return]
+        if self.opcode in TRUTHS or (self.opcode == Op.ConstantNull and self.result_type.is_scalar):
+            return int(TRUTHS.get(self.opcode, 0))
+        raise LayoutError(f"{self!r} is not a scalar literal")
+
+    @property
+    def value(self) -> Any:
+        """A bool, int or float, or a tuple for a composite; the default of a specialization constant.
+
+        What OpSpecConstantOp computes is not known here: ask `TypeManager.evaluate`.
+        """
+        if self.opcode in LITERALS:
+            words = self._words
+            declared = self._place.definitions.get(words[1])
+            if declared is not None and declared._words[2:] == (32, 0) and declared.opcode == _INT:
+                return words[3]  # most constants are uint32
+            number = self._decoded(literal_format)
+            return number.value_of(number.bits_in(words[3:]))
+        values: dict[Instruction, Any] = {}
+        for item in post_order(list[Instruction]([self]), _ingredients):
+            values[item] = _assembled(item, [values[part] for part in _ingredients(item)])
+        return values[self]
+
+    @value.setter
+    def value(self, value: Any) -> None:
+        self.set_operand("value", value)
+
+
+_INT = Op.TypeInt
+
+
+def _ingredients(item: Instruction) -> tuple[Instruction, ...]:
+    if isinstance(item, Type):
+        return item.parts
+    if item.opcode in COMPOSITES:
+        return item.constituents  # type: ignore[no-any-return]
+    if item.opcode in REPLICATED:
+        return (item.get_operand("value"),)
+    return (item.result_type,) if item.opcode == Op.ConstantNull else ()
+
+
+def _assembled(item: Instruction, parts: list[Any]) -> Any:
+    """The value of a constant from those of its ingredients. A type stands for its zero."""
+    if isinstance(item, NumberType):
+        return item.format.value_of(0)
+    if isinstance(item, Type):
+        if item.is_struct:
+            return tuple(parts)
+        return tuple(parts) * literal_count(item) if parts else False if item.is_bool else None
+    if item.opcode in COMPOSITES:
+        return tuple(parts)
+    if item.opcode in REPLICATED:
+        return tuple(parts) * literal_count(item.result_type)
+    if item.opcode == Op.ConstantNull:
+        return parts[0]
+    if item.opcode in TRUTHS:
+        return TRUTHS[item.opcode]
+    if item.opcode in LITERALS:
+        return item.value
+    raise LayoutError(f"{item!r} has no literal value; TypeManager.evaluate works out specialization operations")
+
+
+def literal_count(type: Type) -> int:
+    """How many constituents a composite constant of `type` has."""
+    match type:
+        case StructType():
+            count = type.member_count
+        case VectorType(_, count) | MatrixType(_, count):
+            pass
+        case ArrayType(_, Constant() as length) if length.opcode in LITERALS:
+            count = length.bits
+        case ArrayLikeType():
+            raise LayoutError(f"the length of {type.spelling} is not a literal")
+        case _:
+            count = 1  # a cooperative matrix is filled from one value
+    return checked_count(type, count)
+
+
+def checked_count(type: Type, count: object) -> int:
+    if not isinstance(count, int):
+        raise LayoutError(f"the length of {type.spelling} is not a number")
+    if count > MAX_VALUE_LENGTH:
+        raise LimitError(f"a value of {type.spelling} has more than the limit of {MAX_VALUE_LENGTH:,} elements")
+    return count
+
+
+class Variable(Instruction):
+    """An OpVariable or OpUntypedVariableKHR."""
+
+    __slots__ = ()
+    storage_class: StorageClass
+
+    @property
+    def data_type(self) -> Type | None:
+        """The type of what it holds. Only an untyped variable can lack one."""
+        if self.opcode == Op.Variable:
+            pointer = self.result_type
+            if not isinstance(pointer, PointerType):
+                raise self._malformed(f"the type of {self!r} is not a pointer")
+            return pointer.pointee
+        found = self.get_operand("data_type")
+        if found is not None and not isinstance(found, Type):
+            raise self._malformed(f"the data type of {self!r} is not a type")
+        return found
+
+    @property
+    def descriptor_type(self) -> Type | None:
+        """The data type without its outer array levels: the block or image of each descriptor."""
+        found, seen = self.data_type, set()
+        while isinstance(found, ArrayLikeType):
+            if found in seen:
+                raise found._malformed(f"{found!r} is defined in terms of itself")
+            seen.add(found)
+            found = found.element_type
+        return found
+
+    @property
+    def display_name(self) -> str | None:
+        """The variable's name, or its block's where it has none."""
+        if name := self.name:
+            return name
+        block = self.descriptor_type
+        return (block.name or None) if isinstance(block, StructType) else None
+
+    @property
+    def slot(self) -> tuple[int, int] | None:
+        """(set, binding), where it has a binding. A missing DescriptorSet counts as set 0."""
+        binding = self.get_decoration(Decoration.Binding)
+        return None if binding is None else (self.get_decoration(Decoration.DescriptorSet) or 0, binding)
+
+    @property
+    def builtin(self) -> BuiltIn | None:
+        return self.get_decoration(Decoration.BuiltIn)  # type: ignore[no-any-return]
+
+
+class EntryPoint(Instruction):
+    """An OpEntryPoint."""
+
+    __slots__ = ()
+    execution_model: ExecutionModel
+    interface: tuple[Variable, ...]
+
+    @property
+    def function(self) -> Function:
+        """The function that it starts in."""
+        found = self.entry_point
+        if not isinstance(found, Function):
+            raise self._malformed(f"{self!r} does not name a function")
+        return found
+
+    @property
+    def execution_modes(self) -> Snapshot[Instruction]:
+        """The OpExecutionMode and OpExecutionModeId instructions of its function."""
+        modes = self.module.instructions(Op.ExecutionMode, Op.ExecutionModeId)
+        return Snapshot(mode for mode in modes if mode._words[1] == self._words[2])
+
+
+class ExtendedInstruction(Instruction):
+    """An OpExtInst or OpExtInstWithForwardRefsKHR. `get_operand` knows the names that its set gives the arguments."""
+
+    __slots__ = ()
+
+    @property
+    def set_name(self) -> str:
+        """The name of the set as imported, such as `NonSemantic.Shader.DebugInfo.100`."""
+        return self._decoded(lambda words, definitions: imported_name(definitions, words[3]))  # type: ignore[no-any-return]
+
+    @property
+    def set_family(self) -> str:
+        """The name of the set without its version, such as `NonSemantic.Shader.DebugInfo` or `GLSL.std`."""
+        return set_family(self.set_name)
+
+    @property
+    def extended_name(self) -> str:
+        """The instruction's name in its set, such as `Pow`; its number, where the grammar lacks it."""
+        return extended_syntax(self.set_name, self._words[4]).name
+
+    @property
+    def is_non_semantic(self) -> bool:
+        return self.set_name.startswith("NonSemantic.")
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        return self.operands[2:]
