@@ -1,0 +1,1 @@
+"""The TypeManager, memory layout and the evaluation of constants."""

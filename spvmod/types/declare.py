@@ -1,0 +1,242 @@
+"""Find, Get and Create for each kind of type."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from spvmod.enums import Decoration, Op, StorageClass
+from spvmod.errors import OperandError
+from spvmod.grammar.operands import finish
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import ArrayLikeType, ArrayType, MatrixType, PointerType, StructType, types_within
+from spvmod.ir.values import Constant
+from spvmod.ir.walk import post_order
+from spvmod.types import layout, requests
+from spvmod.types.constants import Constants
+from spvmod.types.evaluate import Evaluator
+from spvmod.types.layout import LayoutRule, Oriented, Placement
+from spvmod.types.table import Request, Table
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_LAYOUT = ("Offset", "OffsetIdEXT", "ArrayStride", "ArrayStrideIdEXT", "MatrixStride", "Block", "BufferBlock")
+
+
+def _verb(verb: Callable[[Table, Any], Any], describe: Callable[..., Any]) -> Any:
+    def method(self: Table, *arguments: Any, **options: Any) -> Any:
+        return verb(self, describe(*arguments, **options))
+
+    method.__doc__ = describe.__doc__
+    return method
+
+
+def _finding(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P], T | None]:
+    return _verb(Table._find, describe)  # type: ignore[no-any-return]
+
+
+def _getting(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P], T]:
+    return _verb(Table._get, describe)  # type: ignore[no-any-return]
+
+
+def _creating(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P], T]:
+    return _verb(Table._create, describe)  # type: ignore[no-any-return]
+
+
+class Types(Constants):
+    """`create_*` exists for the kinds that SPIR-V lets a module declare twice."""
+
+    find_void = _finding(requests.void)
+    get_void = _getting(requests.void)
+    find_bool = _finding(requests.boolean)
+    get_bool = _getting(requests.boolean)
+    find_int = _finding(requests.integer)
+    get_int = _getting(requests.integer)
+    find_float = _finding(requests.floating)
+    get_float = _getting(requests.floating)
+    find_vector = _finding(requests.vector)
+    get_vector = _getting(requests.vector)
+    find_matrix = _finding(requests.matrix)
+    get_matrix = _getting(requests.matrix)
+    find_image = _finding(requests.image)
+    get_image = _getting(requests.image)
+    find_sampler = _finding(requests.sampler)
+    get_sampler = _getting(requests.sampler)
+    find_sampled_image = _finding(requests.sampled_image)
+    get_sampled_image = _getting(requests.sampled_image)
+    find_runtime_array = _finding(requests.runtime_array)
+    get_runtime_array = _getting(requests.runtime_array)
+    create_runtime_array = _creating(requests.runtime_array)
+    find_struct = _finding(requests.struct)
+    find_pointer = _finding(requests.pointer)
+    get_pointer = _getting(requests.pointer)
+    create_pointer = _creating(requests.pointer)
+    find_untyped_pointer = _finding(requests.untyped_pointer)
+    get_untyped_pointer = _getting(requests.untyped_pointer)
+    create_untyped_pointer = _creating(requests.untyped_pointer)
+    find_function = _finding(requests.function)
+    get_function = _getting(requests.function)
+    find_ray_query = _finding(requests.ray_query)
+    get_ray_query = _getting(requests.ray_query)
+    find_acceleration_structure = _finding(requests.acceleration_structure)
+    get_acceleration_structure = _getting(requests.acceleration_structure)
+    find_buffer = _finding(requests.buffer)
+    get_buffer = _getting(requests.buffer)
+    find_type = _finding(requests.general)
+    get_type = _getting(requests.general)
+    create_type = _creating(requests.general)
+
+    # Arrays
+
+    def find_array(self, element: Type, length: int | Instruction, *, stride: int | None = None) -> ArrayType | None:
+        """An array with that length, given as a number or a constant, and exactly that stride."""
+        if isinstance(length, Instruction):
+            return self._find(requests.array(element, self._length(length), stride))
+        for integer in filter(None, (self.find_int(32, signed=False), self.find_int(32, signed=True))):
+            if 0 < length < 1 << 31:
+                for constant in self._matches(self._made_words(integer, length, None)):
+                    if found := self._find(requests.array(element, constant, stride)):
+                        return found
+        return None
+
+    def get_array(self, element: Type, length: int | Instruction, *, stride: int | None = None) -> ArrayType:
+        found = self.find_array(element, length, stride=stride)
+        return found or self._get(requests.array(element, self._length(length), stride))
+
+    def create_array(self, element: Type, length: int | Instruction, *, stride: int | None = None) -> ArrayType:
+        return self._create(requests.array(element, self._length(length), stride))
+
+    def _length(self, length: int | Instruction) -> Instruction:
+        if isinstance(length, Constant) and length.result_type.is_int:
+            return length
+        if isinstance(length, Instruction) or length < 1:
+            raise OperandError(f"an array's length is a positive number or an integer constant, not {length!r}")
+        return self.get_constant(self.get_int(32, signed=False), length)
+
+    # Structs
+
+    def get_struct(
+        self,
+        members: requests.Members,
+        *,
+        offsets: Sequence[int] | None = None,
+        block: bool = False,
+        matrix_strides: Mapping[int, int] | None = None,
+        row_major: Sequence[int] = (),
+    ) -> StructType:
+        """As `find_struct`, or else a new one, which takes the names in `members`."""
+        request = requests.struct(
+            members, offsets=offsets, block=block, matrix_strides=matrix_strides, row_major=row_major
+        )
+        return self._find(request) or _with_names(self._declare(request), members)
+
+    def create_struct(
+        self,
+        members: requests.Members,
+        *,
+        offsets: Sequence[int] | None = None,
+        layout: LayoutRule | None = None,
+        block: bool = False,
+        matrix_strides: Mapping[int, int] | None = None,
+        row_major: Sequence[int] = (),
+        name: str | None = None,
+    ) -> StructType:
+        """A new struct, from member types or from a mapping of names to types.
+
+        Give `offsets` as for `find_struct`, or a `layout` rule, which also lays out the arrays and structs inside.
+        """
+        if layout is None:
+            request = requests.struct(
+                members, offsets=offsets, block=block, matrix_strides=matrix_strides, row_major=row_major
+            )
+            created = _with_names(self._create(request), members)
+        elif offsets is not None or matrix_strides:
+            raise OperandError("give a struct either a layout rule or its offsets and strides")
+        else:
+            draft = self.create_struct(members)
+            try:
+                for index in row_major:
+                    draft.decorate(Decoration.RowMajor, member=index)
+                created = self._relaid(draft, layout, block=block)  # type: ignore[assignment]
+            finally:
+                draft.erase()
+        created.name = name
+        return created
+
+    def create_forward_pointer(self, storage_class: StorageClass | None = None) -> PointerType:
+        """A pointer (by default a device pointer) to a struct that is yet to be made, so that types can form a cycle.
+
+        Assign the struct to its `pointee` afterwards.
+        """
+        storage_class = StorageClass.PhysicalStorageBuffer if storage_class is None else storage_class
+        # Until then it points to itself, which needs no placeholder type and cannot be mistaken for a finished one.
+        pointer = self._module._insert_words(finish([Op.TypePointer, 0, storage_class, 0]))
+        self._module._rewrite(pointer, (*pointer._words[:3], pointer.id))
+        self._module.insert(Op.TypeForwardPointer, pointer, storage_class, before=pointer)
+        self._allow_addresses(pointer)
+        self._exclusive.add(pointer)
+        return pointer  # type: ignore[return-value]
+
+    # The same data under another layout
+
+    def get_with_layout(self, type: Type, rule: LayoutRule) -> Type:
+        """The type that holds the same data with the offsets and strides of a layout rule."""
+        return self._relaid(type, rule)
+
+    def get_without_layout(self, type: Type) -> Type:
+        """The type that holds the same data with no explicit layout, as Function and Private variables need."""
+        return self._relaid(type, None) if has_layout(type) else type
+
+    def _relaid(self, root: Type, rule: LayoutRule | None, block: bool | None = None) -> Type:
+        """With `block` given, the outermost struct is made new, and is a Block or not."""
+        placed = layout.place(root, rule, Evaluator()) if rule else {}
+        made: dict[Oriented, Type] = {}
+        for node in post_order([(root, False)], layout.oriented_parts):
+            type, parts = node[0], [made[part] for part in layout.oriented_parts(node)]
+            stride = placed[node].stride if rule else None
+            if isinstance(type, ArrayType):
+                made[node] = self.get_array(parts[0], type.length, stride=stride)
+            elif isinstance(type, ArrayLikeType):
+                made[node] = self.get_runtime_array(parts[0], stride=stride)
+            elif isinstance(type, StructType):
+                is_own = block is not None and type is root
+                request = _relaid_struct(type, parts, placed, block=is_own and bool(block))
+                found = None if is_own else self._find(request)
+                made[node] = found or _named_like(self._create(request) if is_own else self._declare(request), type)
+            else:
+                made[node] = type
+        return made[root, False]
+
+
+def _relaid_struct(
+    struct: StructType, members: list[Type], placed: dict[Oriented, Placement], block: bool
+) -> Request[StructType]:
+    if not placed:
+        return requests.struct(members, block=block)
+    strides, row_major = {}, []
+    for index, node in enumerate(layout.oriented_parts((struct, False))):
+        while node[0].is_array:
+            (node,) = layout.oriented_parts(node)
+        if isinstance(node[0], MatrixType):
+            strides[index] = placed[node].stride or 0
+            row_major += [index] * node[1]
+    offsets = placed[struct, False].offsets
+    return requests.struct(members, offsets=offsets, block=block, matrix_strides=strides, row_major=row_major)
+
+
+def _with_names(struct: StructType, members: requests.Members) -> StructType:
+    for index, name in enumerate(members if isinstance(members, Mapping) else ()):
+        struct.set_member_name(index, name)
+    return struct
+
+
+def _named_like(struct: StructType, model: StructType) -> StructType:
+    struct.name = model.name
+    for index in range(model.member_count):
+        struct.set_member_name(index, model.member_name(index))
+    return struct
+
+
+def has_layout(type: Type) -> bool:
+    """Whether the type, or one inside it, has explicit layout."""
+    parts = types_within(type)
+    return any(item.kind.name in _LAYOUT for part in parts if not part.is_pointer for item in part.decorations)

@@ -1,0 +1,247 @@
+"""The values of constants, through OpSpecConstantOp, for the defaults or for given specialization values."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from spvmod.enums import Op
+from spvmod.errors import LayoutError, OperandError, UsageError
+from spvmod.grammar.numbers import NumberFormat
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import ArrayType, NumberType
+from spvmod.ir.values import COMPOSITES, LITERALS, REPLICATED, TRUTHS, Constant, checked_count, literal_count
+from spvmod.ir.walk import post_order
+
+SpecValues = Mapping[int, bool | int | float]
+
+_BOOL = NumberFormat(1)
+_HALF = NumberFormat(16, floating=True)
+
+
+def _signed_divide(a: int, b: int) -> int:
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+def _quantize(value: float) -> float:
+    try:
+        rounded = _HALF.value_of(_HALF.bits_of(value))
+    except OperandError:
+        return math.copysign(math.inf, value)
+    return math.copysign(0.0, value) if abs(rounded) < 2**-14 else rounded
+
+
+def _float_divide(a: float, b: float) -> float:
+    return a / b if b else a * math.copysign(math.inf, b)
+
+
+# How each operation reads its operands (unsigned, signed or floating), and what it does with them.
+_OPERATIONS: dict[int, tuple[str, Callable[..., Any]]] = {
+    Op.UConvert: ("u", int),
+    Op.SConvert: ("s", int),
+    Op.FConvert: ("f", float),
+    Op.QuantizeToF16: ("f", _quantize),
+    Op.ConvertFToS: ("f", int),
+    Op.ConvertFToU: ("f", int),
+    Op.ConvertSToF: ("s", float),
+    Op.ConvertUToF: ("u", float),
+    Op.SNegate: ("s", operator.neg),
+    Op.Not: ("u", operator.invert),
+    Op.IAdd: ("u", operator.add),
+    Op.ISub: ("u", operator.sub),
+    Op.IMul: ("u", operator.mul),
+    Op.UDiv: ("u", operator.floordiv),
+    Op.SDiv: ("s", _signed_divide),
+    Op.UMod: ("u", operator.mod),
+    Op.SMod: ("s", operator.mod),
+    Op.SRem: ("s", lambda a, b: a - b * _signed_divide(a, b)),
+    Op.ShiftLeftLogical: ("u", operator.lshift),
+    Op.ShiftRightLogical: ("u", operator.rshift),
+    Op.ShiftRightArithmetic: ("s", operator.rshift),
+    Op.BitwiseAnd: ("u", operator.and_),
+    Op.BitwiseOr: ("u", operator.or_),
+    Op.BitwiseXor: ("u", operator.xor),
+    Op.LogicalAnd: ("u", operator.and_),
+    Op.LogicalOr: ("u", operator.or_),
+    Op.LogicalNot: ("u", operator.not_),
+    Op.LogicalEqual: ("u", operator.eq),
+    Op.LogicalNotEqual: ("u", operator.ne),
+    Op.IEqual: ("u", operator.eq),
+    Op.INotEqual: ("u", operator.ne),
+    Op.ULessThan: ("u", operator.lt),
+    Op.SLessThan: ("s", operator.lt),
+    Op.UGreaterThan: ("u", operator.gt),
+    Op.SGreaterThan: ("s", operator.gt),
+    Op.ULessThanEqual: ("u", operator.le),
+    Op.SLessThanEqual: ("s", operator.le),
+    Op.UGreaterThanEqual: ("u", operator.ge),
+    Op.SGreaterThanEqual: ("s", operator.ge),
+    Op.FNegate: ("f", operator.neg),
+    Op.FAdd: ("f", operator.add),
+    Op.FSub: ("f", operator.sub),
+    Op.FMul: ("f", operator.mul),
+    Op.FDiv: ("f", _float_divide),
+    Op.FRem: ("f", math.fmod),
+    Op.FMod: ("f", operator.mod),
+}
+_SHIFTS = frozenset({Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
+_SPEC_OP, _CONSTANT = Op.SpecConstantOp, Op.Constant
+_ZEROS = frozenset({Op.ConstantNull, Op.Undef})
+
+
+def _format(type: Type) -> NumberFormat:
+    scalar = type.scalar_type
+    if isinstance(scalar, NumberType):
+        return scalar.format
+    if scalar.is_bool:
+        return _BOOL
+    raise LayoutError(f"{type.spelling} is not made of numbers")
+
+
+class Evaluator:
+    """Remembers its results, so make a new one after editing constants.
+
+    `spec` gives values by SpecId. What has no defined value, such as a division by zero or a size that the driver
+    supplies, raises LayoutError.
+    """
+
+    def __init__(self, spec: SpecValues | None = None) -> None:
+        self.spec = spec or {}
+        self._known: dict[Instruction, Any] = {}
+
+    def bits(self, constant: Instruction) -> Any:
+        """The bit pattern of a scalar, or nested tuples of them for a composite."""
+        known = self._known
+        if constant not in known:
+            if constant.opcode == _CONSTANT:
+                known[constant] = constant.bits
+            else:
+                for item in post_order([constant], _ingredients, done=known):
+                    known[item] = self._compute(item)
+        return known[constant]
+
+    def integer(self, constant: Instruction) -> int:
+        """The unsigned value of an integer scalar."""
+        if not (constant.result_type.is_int and isinstance(bits := self.bits(constant), int)):
+            raise LayoutError(f"{constant!r} is not an integer")
+        return bits
+
+    def value(self, constant: Instruction) -> Any:
+        """A bool, int or float, or nested tuples of them for a composite."""
+        # Keyed by identity, since hashing a tuple walks it and shared parts can make it exponentially large.
+        parts: dict[tuple[Type, int], Any] = {}
+        values: dict[tuple[Type, int], Any] = {}
+
+        def key(type: Type, bits: Any) -> tuple[Type, int]:
+            parts[type, id(bits)] = bits
+            return type, id(bits)
+
+        def children(node: tuple[Type, int]) -> list[tuple[Type, int]]:
+            bits = parts[node]
+            return [key(node[0].part(at), item) for at, item in enumerate(bits)] if isinstance(bits, tuple) else []
+
+        root = key(constant.result_type, self.bits(constant))
+        for node in post_order([root], children):
+            if isinstance(parts[node], tuple):
+                values[node] = tuple(values[child] for child in children(node))
+            else:
+                values[node] = bool(parts[node]) if node[0].is_bool else _format(node[0]).value_of(parts[node])
+        return values[root]
+
+    def _count(self, type: Type) -> int:
+        return checked_count(type, self._known[type.length]) if isinstance(type, ArrayType) else literal_count(type)
+
+    def _compute(self, item: Instruction) -> Any:
+        known, opcode = self._known, item.opcode
+        if isinstance(item, Type):  # its zero
+            if item.is_struct:
+                return tuple(known[part] for part in item.parts)
+            return (known[item.parts[0]],) * self._count(item) if item.parts else 0
+        if opcode in LITERALS or opcode in TRUTHS:
+            return self._literal(item)
+        if opcode in COMPOSITES:
+            return tuple(known[part] for part in item.constituents)
+        if opcode in REPLICATED:
+            return (known[item.get_operand("value")],) * self._count(item.result_type)
+        if opcode in _ZEROS:
+            return known[item.result_type]
+        if opcode != _SPEC_OP:
+            raise LayoutError(f"the value of {item!r} is not known before a pipeline is created")
+        try:
+            return self._operate(item)
+        except (ArithmeticError, ValueError, TypeError, IndexError, OperandError) as error:
+            raise LayoutError(f"{item!r} has no defined value: {error}") from None
+
+    def _literal(self, item: Instruction) -> int:
+        assert isinstance(item, Constant)
+        if not (self.spec and item.is_specialization and (spec_id := item.spec_id) in self.spec):
+            return item.bits
+        assert spec_id is not None
+        value = self.spec[spec_id]
+        try:
+            return _format(item.result_type).bits_of(value)
+        except OperandError:
+            name = item.name or f"%{item.id}"
+            raise UsageError(
+                f"specialization constant {spec_id} ({name}) is {item.result_type.spelling} and cannot be {value!r}"
+            ) from None
+
+    def _operate(self, item: Instruction) -> Any:
+        operation, *operands = item.operands
+        values = [self._known[operand] if isinstance(operand, Instruction) else operand for operand in operands]
+        if operation in _OPERATIONS:
+            formats = [_format(operand.result_type) for operand in operands]
+            result = _format(item.result_type)
+            if isinstance(values[0], tuple):
+                return tuple(_scalar(operation, result, formats, row) for row in zip(*values, strict=True))
+            return _scalar(operation, result, formats, values)
+        if operation == Op.Select:
+            if isinstance(values[0], tuple):
+                return tuple(a if chosen else b for chosen, a, b in zip(*values, strict=True))
+            return values[1] if values[0] else values[2]
+        if operation == Op.VectorShuffle:
+            return tuple(0 if index == 0xFFFFFFFF else (*values[0], *values[1])[index] for index in values[2:])
+        if operation == Op.CompositeExtract:
+            return _descend(values[0], values[1:])[-1]
+        if operation == Op.CompositeInsert:
+            inserted, path = values[0], values[2:]
+            for outer, index in zip(_descend(values[1], path)[-2::-1], reversed(path), strict=True):
+                inserted = (*outer[:index], inserted, *outer[index + 1 :])
+            return inserted
+        if operation == Op.Bitcast and item.result_type.is_scalar and operands[0].result_type.is_scalar:
+            return values[0]
+        raise LayoutError(f"the value of {item!r} is not known before a pipeline is created")
+
+
+def _descend(composite: Any, path: list[int]) -> list[Any]:
+    levels = [composite]
+    for index in path:
+        levels.append(levels[-1][index])
+    return levels
+
+
+def _scalar(operation: int, result: NumberFormat, formats: list[NumberFormat], operands: Any) -> int:
+    reading, compute = _OPERATIONS[operation]
+    if operation in _SHIFTS and operands[1] >= result.width:
+        raise ValueError("the shift is as wide as the type or wider")
+    if reading != "u":
+        read = NumberFormat.as_signed if reading == "s" else NumberFormat.value_of
+        operands = [read(number, bits) for number, bits in zip(formats, operands, strict=True)]
+    value = compute(*operands)
+    if not result.floating:
+        return int(value) & (1 << result.width) - 1
+    try:
+        return result.bits_of(value)
+    except OperandError:
+        return result.bits_of(math.copysign(math.inf, value))
+
+
+def _ingredients(item: Instruction) -> tuple[Instruction, ...]:
+    if isinstance(item, Type):
+        return (*item.parts, item.length) if isinstance(item, ArrayType) else item.parts
+    if item.opcode in COMPOSITES or item.opcode == _SPEC_OP:
+        return tuple(other for other in item.references if not isinstance(other, Type))
+    if item.opcode in REPLICATED:
+        type = item.result_type
+        return (item.get_operand("value"), *([type.length] if isinstance(type, ArrayType) else []))
+    return (item.result_type,) if item.opcode in _ZEROS else ()

@@ -1,0 +1,86 @@
+"""Bringing types and constants in from another module, merged with those already there."""
+
+from spvmod.enums import Decoration, Op
+from spvmod.errors import EditError
+from spvmod.ir.decorations import payload
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import ArrayType, PointerType
+from spvmod.ir.values import Constant
+from spvmod.ir.walk import post_order
+from spvmod.types.compare import correspondence
+from spvmod.types.declare import Types
+from spvmod.types.table import REPEATABLE
+
+Imported = dict[Instruction, Instruction]
+
+
+def import_declaration(types: Types, root: Instruction, imported: Imported) -> Instruction:
+    """The counterpart of a type, constant or OpUndef. `imported` gains every counterpart found on the way."""
+    if root in imported:
+        return imported[root]
+    forward = {item.pointer_type for item in root.module.instructions(Op.TypeForwardPointer)}
+
+    def ingredients(item: Instruction) -> list[Instruction]:
+        if not isinstance(item, Type | Constant) and item.opcode != Op.Undef:
+            raise EditError(f"only types and constants can be imported this way, not {item!r}")
+        by_id = [value for applied in item.decorations for value in applied.operands if isinstance(value, Instruction)]
+        return [] if item in forward else [*item.references, *by_id]  # every cycle passes through a forward pointer
+
+    unfinished: list[Instruction] = []
+    pending = [root]
+    while pending:
+        for item in post_order([pending.pop()], ingredients, done=imported):
+            if item in imported:
+                continue
+            if item not in forward:
+                imported[item] = _find(types, item, imported) or _copy(types, item, imported)
+            elif matched := _match_cycle(types, item):
+                imported.update({key: value for key, value in matched.items() if key not in imported})
+            else:
+                imported[item] = types.create_forward_pointer(item.storage_class)
+                types._module._copy_annotations(item, imported[item], imported)
+                unfinished.append(item)
+                pending += [item.pointee] if isinstance(item, PointerType) else []
+    for item in unfinished:
+        imported[item].pointee = imported[item.pointee]
+        types._exclusive.discard(imported[item])
+    return imported[root]
+
+
+def _match_cycle(types: Types, pointer: Instruction) -> Imported | None:
+    for candidate in types._module.instructions(pointer.opcode):
+        matched = correspondence(pointer, candidate)
+        if matched and types._exclusive.isdisjoint(matched.values()):
+            return matched
+    return None
+
+
+def _find(types: Types, item: Instruction, imported: Imported) -> Instruction | None:
+    module = types._module
+    fingerprint = set()
+    if item.opcode in REPEATABLE or not isinstance(item, Type):
+        for member, source in item.module._decorations.sources(item.id):
+            if source.opcode in (Op.DecorateId, Op.MemberDecorateIdEXT):
+                operands = source.references[1:]
+                fingerprint.add((member, (payload(source)[0], *(imported[operand].id for operand in operands))))
+            else:
+                fingerprint.add((member, payload(source)))
+    found: Instruction | None = types._find_words(module._translated(item, imported), frozenset(fingerprint))
+    is_plain_array = all(applied.kind == Decoration.ArrayStride for applied in item.decorations)
+    if found is None and isinstance(item, ArrayType) and item.length.opcode == Op.Constant and is_plain_array:
+        element = imported[item.element_type]
+        assert isinstance(element, Type)
+        return types.find_array(element, item.length.bits, stride=item.array_stride)
+    return found
+
+
+def _copy(types: Types, item: Instruction, imported: Imported) -> Instruction:
+    if isinstance(item, Constant):
+        if item.spec_id is not None and (taken := types.find_spec_constant(item.spec_id)):
+            raise EditError(f"the SpecId {item.spec_id} is {taken!r} here but {item!r} in the other module")
+        type = imported[item.result_type]
+        assert isinstance(type, Type)
+        types.require_arithmetic(type)
+    copy = types._module.insert_copy(item, imported)
+    types._allow_addresses(copy)
+    return copy

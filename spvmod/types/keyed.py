@@ -1,0 +1,69 @@
+"""Constant-time look-up of global declarations by keys that follow from their words, names and decorations."""
+
+from collections.abc import Hashable, Iterable
+
+from spvmod.enums import Op
+from spvmod.ir.bare import BareModule
+from spvmod.ir.decorations import DECORATING
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.sections import Section
+
+_GLOBALS, _NAME = Section.GLOBALS, Op.Name
+
+
+class KeyedIndex:
+    """An edit only marks the ids that it touches; the next look-up files them again."""
+
+    def __init__(self, module: BareModule) -> None:
+        self.module = module
+        self._buckets: dict[Hashable, list[Instruction]] = {}
+        self._filed: dict[int, tuple[Instruction, list[Hashable]]] = {}
+        self._stale: dict[int, None] = {}
+        self._unsorted: set[Hashable] = set()
+        for instruction in module.section(Section.GLOBALS):
+            self._file(instruction)
+
+    def keys_of(self, instruction: Instruction) -> Iterable[Hashable]:
+        raise NotImplementedError
+
+    def added(self, instruction: Instruction) -> None:
+        if instruction._place.function is not None:
+            return
+        if instruction.opcode in DECORATING:
+            self._stale.update(dict.fromkeys(self.module._decorations.affected_by(instruction)))
+        elif instruction.opcode == _NAME:
+            self._stale[instruction._words[1]] = None
+        elif instruction.id:
+            self._stale[instruction.id] = None
+
+    removed = added
+
+    def lookup(self, key: Hashable) -> list[Instruction]:
+        """The declarations with that key, the first declared first."""
+        if self._stale:
+            self._refresh()
+        found = self._buckets.get(key, [])
+        if len(found) > 1 and (key in self._unsorted or self.module._is_unsettled):
+            members = set(found)
+            found[:] = [item for item in self.module.section(Section.GLOBALS) if item in members]
+            self._unsorted.discard(key)
+        return found
+
+    def _refresh(self) -> None:
+        stale, self._stale = self._stale, {}
+        for result_id in stale:
+            if result_id in self._filed:
+                instruction, keys = self._filed.pop(result_id)
+                for key in keys:
+                    self._buckets[key].remove(instruction)
+            current = self.module._definitions.get(result_id)
+            if current is not None and current._place.section == _GLOBALS:
+                self._unsorted.update(key for key in self._file(current) if len(self._buckets[key]) > 1)
+
+    def _file(self, instruction: Instruction) -> list[Hashable]:
+        keys = list(self.keys_of(instruction))
+        if keys:
+            self._filed[instruction.id] = instruction, keys
+            for key in keys:
+                self._buckets.setdefault(key, []).append(instruction)
+        return keys

@@ -1,0 +1,192 @@
+"""Sizes under a type's explicit layout, and offsets computed by the std140, std430 and scalar rules."""
+
+from typing import Literal, NamedTuple
+
+from spvmod.enums import AddressingModel, Decoration
+from spvmod.errors import LayoutError, UsageError
+from spvmod.ir.instruction import Type
+from spvmod.ir.type_kinds import (
+    ArrayLikeType,
+    ArrayType,
+    MatrixType,
+    NumberType,
+    StructType,
+    VectorLikeType,
+    VectorType,
+)
+from spvmod.ir.walk import post_order
+from spvmod.types.evaluate import Evaluator
+
+LayoutRule = Literal["std140", "std430", "scalar"]
+
+
+def _round_up(size: int, alignment: int) -> int:
+    return -(-size // alignment) * alignment
+
+
+def _scalar_size(type: Type) -> int:
+    if isinstance(type, NumberType):
+        return (type.format.width + 7) // 8
+    if type.is_pointer:
+        return 4 if type.module.memory_model.addressing_model == AddressingModel.Physical32 else 8
+    raise LayoutError(f"{type.spelling} has no size in memory that the module decides")
+
+
+def _component_count(type: Type, evaluator: Evaluator) -> int:
+    if isinstance(type, VectorType):
+        return type.component_count
+    if not type.has_operand("component_count"):
+        raise LayoutError(f"{type.spelling} has no size in memory that the module decides")
+    return evaluator.integer(type.component_count)
+
+
+class ExplicitLayout:
+    """Reads Offset, ArrayStride and MatrixStride, in their id forms too. Remembers its results, like its evaluator.
+
+    A struct ends with its highest member, an array takes its stride for every element, a matrix its stride for every
+    column (or row), and a runtime array takes nothing.
+    """
+
+    def __init__(self, evaluator: Evaluator | None = None) -> None:
+        self.evaluator = evaluator or Evaluator()
+        self._sizes: dict[Type, int] = {}
+
+    def length(self, array: ArrayLikeType) -> int | None:
+        """None for a runtime array."""
+        return self.evaluator.integer(array.length) if isinstance(array, ArrayType) else None
+
+    def stride(self, type: Type) -> int:
+        """The stride of an array or pointer type."""
+        stride: int | None = type.get_decoration(Decoration.ArrayStride)
+        if stride is not None:
+            return stride
+        if constant := type.get_decoration(Decoration.ArrayStrideIdEXT):
+            return self.evaluator.integer(constant)
+        raise LayoutError(f"{type.spelling} has no ArrayStride")
+
+    def offset(self, struct: StructType, member: int) -> int:
+        offset: int | None = struct.get_decoration(Decoration.Offset, member=member)
+        if offset is not None:
+            return offset
+        if constant := struct.get_decoration(Decoration.OffsetIdEXT, member=member):
+            return self.evaluator.integer(constant)
+        raise LayoutError(f"member {struct.member_name(member) or member} of {struct.spelling} has no Offset")
+
+    def member_size(self, struct: StructType, member: int) -> int:
+        """Differs from the size of its type for a matrix, whose stride and order the member decides."""
+        type = struct.part(member)
+        if not isinstance(type, MatrixType):
+            return self.size(type)
+        stride: int | None = struct.get_decoration(Decoration.MatrixStride, member=member)
+        if stride is None:
+            raise LayoutError(f"member {struct.member_name(member) or member} of {struct.spelling} has no MatrixStride")
+        return stride * (
+            type.row_count if struct.has_decoration(Decoration.RowMajor, member=member) else type.column_count
+        )
+
+    def size(self, type: Type) -> int:
+        """A matrix on its own has no stride, so it counts as packed."""
+        sizes = self._sizes
+        if type not in sizes:
+            if type.is_struct:
+                for item in post_order([type], _nested_structs, done=sizes):
+                    sizes[item] = self._size(item)
+            else:
+                sizes[type] = self._size(type)
+        return sizes[type]
+
+    def _size(self, type: Type) -> int:
+        match type:
+            case StructType():
+                ends = (self.offset(type, at) + self.member_size(type, at) for at in range(type.member_count))
+                return max(ends, default=0)
+            case ArrayLikeType():
+                length = self.length(type)
+                return length * self.stride(type) if length else 0
+            case MatrixType():
+                return type.column_count * type.row_count * _scalar_size(type.scalar_type)
+            case VectorLikeType():
+                return _component_count(type, self.evaluator) * _scalar_size(type.component_type)
+        return _scalar_size(type)
+
+
+def _nested_structs(type: Type) -> list[Type]:
+    return [part for part in type.parts if part.is_struct]
+
+
+class Placement(NamedTuple):
+    """Where a layout rule puts one type."""
+
+    size: int
+    alignment: int
+    stride: int | None = None
+    """Between the elements of an array, or the columns (or rows) of a matrix."""
+    offsets: tuple[int, ...] = ()
+
+
+# A type, and whether the matrices in it are row-major. Members decide that for themselves.
+Oriented = tuple[Type, bool]
+
+
+def oriented_parts(node: Oriented) -> list[Oriented]:
+    type, row_major = node
+    if isinstance(type, StructType):
+        return [
+            (part, not part.is_struct and type.has_decoration(Decoration.RowMajor, member=at))
+            for at, part in enumerate(type.parts)
+        ]
+    return [(part, row_major and not part.is_struct) for part in type.parts] if type.is_array else []
+
+
+def place(type: Type, rule: LayoutRule, evaluator: Evaluator) -> dict[Oriented, Placement]:
+    """The placement of a type and of everything in it, innermost first. Offsets that it has are ignored."""
+    if rule not in ("std140", "std430", "scalar"):
+        raise UsageError(f"the layout rules are std140, std430 and scalar, not {rule!r}")
+    placed: dict[Oriented, Placement] = {}
+    for node in post_order([(type, False)], oriented_parts):
+        placed[node] = _place(node, [placed[part] for part in oriented_parts(node)], rule, evaluator)
+    return placed
+
+
+def _place(node: Oriented, parts: list[Placement], rule: LayoutRule, evaluator: Evaluator) -> Placement:
+    type, row_major = node
+    match type:
+        case StructType():
+            return _place_struct(parts, rule)
+        case ArrayLikeType():
+            return _place_array(parts[0], ExplicitLayout(evaluator).length(type) or 0, rule)
+        case MatrixType():
+            return _place_matrix(type, row_major, rule)
+        case VectorLikeType():
+            return _place_vector(_scalar_size(type.component_type), _component_count(type, evaluator), rule)
+    return Placement(_scalar_size(type), _scalar_size(type))
+
+
+def _place_vector(scalar: int, count: int, rule: LayoutRule) -> Placement:
+    return Placement(scalar * count, scalar if rule == "scalar" else scalar * (2 if count == 2 else 4))
+
+
+def _place_array(element: Placement, length: int, rule: LayoutRule) -> Placement:
+    alignment = _round_up(element.alignment, 16) if rule == "std140" else element.alignment
+    stride = _round_up(element.size, alignment)
+    # Only the scalar rule lets the next member into the padding of the last element.
+    size = stride * (length - 1) + element.size if rule == "scalar" and length else stride * length
+    return Placement(size, alignment, stride)
+
+
+def _place_matrix(matrix: MatrixType, row_major: bool, rule: LayoutRule) -> Placement:
+    inner, outer = (matrix.column_count, matrix.row_count) if row_major else (matrix.row_count, matrix.column_count)
+    return _place_array(_place_vector(_scalar_size(matrix.scalar_type), inner, rule), outer, rule)
+
+
+def _place_struct(members: list[Placement], rule: LayoutRule) -> Placement:
+    offsets, end = [], 0
+    for member in members:
+        offsets.append(_round_up(end, member.alignment))
+        end = offsets[-1] + member.size
+    alignment = max([16 if rule == "std140" else 1, *(member.alignment for member in members)])
+    return Placement(end if rule == "scalar" else _round_up(end, alignment), alignment, None, tuple(offsets))
+
+
+def default_matrix_stride(matrix: MatrixType, row_major: bool) -> int:
+    return _place_matrix(matrix, row_major, "std430").stride or 0

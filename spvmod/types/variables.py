@@ -1,0 +1,261 @@
+"""Find, Get and Create for global variables."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+from spvmod.enums import BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass
+from spvmod.errors import EditError, LayoutError, NotFoundError, OperandError, UsageError
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.requirements import arithmetic_capability
+from spvmod.ir.sections import Section
+from spvmod.ir.type_kinds import NumberType, PointerType, RuntimeArrayType, StructType, types_within
+from spvmod.ir.values import EntryPoint, Variable
+from spvmod.text import listing
+from spvmod.types.builtins import INPUT_ARRAYS, INPUT_SHAPES
+from spvmod.types.declare import Types, has_layout
+from spvmod.types.keyed import KeyedIndex
+from spvmod.types.layout import ExplicitLayout, LayoutRule
+
+# By storage class and width: what lets a narrow number be stored there.
+_STORAGE_CAPABILITIES = {
+    ("StorageBuffer", 8): "StorageBuffer8BitAccess",
+    ("StorageBuffer", 16): "StorageBuffer16BitAccess",
+    ("Uniform", 8): "UniformAndStorageBuffer8BitAccess",
+    ("Uniform", 16): "UniformAndStorageBuffer16BitAccess",
+    ("PushConstant", 8): "StoragePushConstant8",
+    ("PushConstant", 16): "StoragePushConstant16",
+    ("Input", 16): "StorageInputOutput16",
+    ("Output", 16): "StorageInputOutput16",
+}
+
+
+class _Variables(KeyedIndex):
+    def keys_of(self, instruction: Instruction) -> Iterator[Hashable]:
+        if isinstance(instruction, Variable):
+            yield instruction.storage_class.name, None
+            yield "name", instruction.name or None
+            yield "slot", instruction.slot
+            yield "builtin", instruction.builtin
+            yield "block", instruction.descriptor_type
+        elif isinstance(instruction, StructType):  # a block lends its name and its built-ins to its variables
+            yield "block name", instruction.name
+            yield from {
+                ("block builtin", item.operands[0]) for item in instruction.decorations if item.kind.name == "BuiltIn"
+            }
+
+
+class Variables(Types):
+    def _variables(self, kind: str, key: Hashable) -> list[Variable]:
+        return list(self._module._index(_Variables).lookup((kind, key)))  # type: ignore[arg-type]
+
+    def _of_blocks(self, kind: str, key: Hashable) -> list[Variable]:
+        return [variable for block in self._variables(kind, key) for variable in self._variables("block", block)]
+
+    @property
+    def variables(self) -> list[Variable]:
+        """Every global variable."""
+        return [item for item in self._module.section(Section.GLOBALS) if isinstance(item, Variable)]
+
+    def find_variables(self, name: str | None = None, *, set: int = 0, binding: int | None = None) -> list[Variable]:
+        """The global variables with a name (their block's, where they have none), or on a set and binding."""
+        if (name is None) == (binding is None):
+            raise OperandError("look variables up either by name or by set and binding")
+        if name is None:
+            return self._variables("slot", (set, binding))
+        return self._variables("name", name) or [item for item in self._of_blocks("block name", name) if not item.name]
+
+    def find_variable(self, name: str | None = None, *, set: int = 0, binding: int | None = None) -> Variable | None:
+        """The first of `find_variables`. There are several where variables alias, as Slang's often do."""
+        return next(iter(self.find_variables(name, set=set, binding=binding)), None)
+
+    def variables_on(self, key: str | tuple[int, int]) -> list[Variable]:
+        """Every variable on the binding with that name or (set, binding), aliases included.
+
+        For keys that a user typed: an unknown or ambiguous one raises NotFoundError, which lists what exists.
+        """
+        if isinstance(key, str):
+            slots = list(dict.fromkeys(item.slot for item in self.find_variables(key) if item.slot))
+        elif isinstance(key, tuple) and len(key) == 2:
+            slots = [key] if self._variables("slot", key) else []
+        else:
+            raise UsageError(f"a binding is given by its name or as (set, binding), not as {key!r}")
+        if len(slots) == 1:
+            return self._variables("slot", slots[0])
+        known = [item for item in self.variables if item.slot and (not slots or item.slot in slots)]
+        names = listing("{} ({}.{})".format(item.display_name or "unnamed", *item.slot or ()) for item in known)
+        if slots:
+            raise NotFoundError(f"several bindings are called {key!r}; choose by set and binding among: {names}")
+        wanted = f"called {key!r}" if isinstance(key, str) else f"at {key[0]}.{key[1]}"
+        raise NotFoundError(f"there is no binding {wanted}; the module has: {names}")
+
+    def find_push_constant(self, entry_point: EntryPoint | None = None) -> Variable | None:
+        """The push-constant block that an entry point uses; without one, the module's only block."""
+        blocks = self._variables("PushConstant", None)
+        if blocks and entry_point is not None:
+            is_listed = self._module.version >= (1, 4)
+            used = entry_point.interface if is_listed else self._module.globals_used_by(entry_point.function)
+            blocks = [block for block in blocks if block in used]
+        elif len(blocks) > 1:
+            raise NotFoundError(f"the module has {len(blocks)} push-constant blocks; say for which entry point")
+        return blocks[0] if blocks else None
+
+    # Built-ins
+
+    def find_builtin(
+        self, builtin: BuiltIn, entry_point: EntryPoint | None = None, *, output: bool = False
+    ) -> Variable | None:
+        """The variable of a built-in input or output. For a member of a block such as gl_PerVertex, the block's."""
+        storage_class = StorageClass.Output if output else StorageClass.Input
+        for variable in self._variables("builtin", builtin) + self._of_blocks("block builtin", builtin):
+            if variable.storage_class == storage_class and (entry_point is None or variable in entry_point.interface):
+                return variable
+        return None
+
+    def get_builtin(
+        self, builtin: BuiltIn, entry_point: EntryPoint | None = None, *, type: Type | None = None
+    ) -> Variable:
+        """An entry point's built-in input. An existing one keeps its type, which may be signed.
+
+        `entry_point` may be left out where there is at most one. `type` is for built-ins that spvmod does not know.
+        """
+        if entry_point is None and self._module.entry_points:
+            entry_point = self._module.entry_point()
+        if found := self.find_builtin(builtin, entry_point):
+            return found
+        type = type or self._builtin_type(builtin)
+        self._module._requirements.satisfy((4 << 16 | Op.Decorate, 0, Decoration.BuiltIn, builtin))  # refuse early
+        variable = self.create_variable(StorageClass.Input, type, entry_points=[entry_point] if entry_point else [])
+        variable.decorate(Decoration.BuiltIn, builtin)
+        if entry_point and entry_point.execution_model == ExecutionModel.Fragment and type.scalar_type.is_int:
+            variable.decorate(Decoration.Flat)
+        return variable
+
+    def get_builtin_pointer(self, builtin: BuiltIn) -> PointerType:
+        """The pointer type of a built-in input: that of its variable where the module has one."""
+        found = self.find_builtin(builtin)
+        if found is not None and found.builtin == builtin and isinstance(found.type, PointerType):
+            return found.type
+        return self.get_pointer(StorageClass.Input, self._builtin_type(builtin))
+
+    def _builtin_type(self, builtin: BuiltIn) -> Type:
+        def scalar(letter: str) -> Type:
+            return self.get_bool() if letter == "b" else self.get_int(32) if letter == "u" else self.get_float(32)
+
+        name = BuiltIn(builtin).name
+        if name in INPUT_ARRAYS:
+            return self.get_array(scalar(INPUT_ARRAYS[name][0]), INPUT_ARRAYS[name][1])
+        if name not in INPUT_SHAPES:
+            raise EditError(f"{name} is not a built-in input of a fixed type; give its type")
+        letter, components, columns = INPUT_SHAPES[name]
+        type = self.get_vector(scalar(letter), components) if components > 1 else scalar(letter)
+        return self.get_matrix(type, columns) if columns > 1 else type
+
+    # Creation
+
+    def create_variable(
+        self,
+        storage_class: StorageClass,
+        type: Type,
+        *,
+        initializer: Instruction | None = None,
+        name: str | None = None,
+        entry_points: Iterable[EntryPoint] | None = None,
+    ) -> Variable:
+        """A global variable, listed in the interfaces of `entry_points` (by default all) if the version asks for it."""
+        entry_points = list(self._module.entry_points if entry_points is None else entry_points)
+        storage_class = StorageClass(storage_class)
+        self._check_variable(storage_class, type, entry_points)
+        if initializer is not None and initializer.type is not type:
+            raise OperandError(f"a variable of {type.spelling} cannot be initialized with {initializer!r}")
+        pointer = self.get_pointer(storage_class, type)
+        self._require_storage(storage_class, type)
+        variable = self._module.insert(Op.Variable, storage_class, initializer, type=pointer)
+        assert isinstance(variable, Variable)
+        variable.name = name
+        held = variable.descriptor_type
+        if held and held.is_pointer and held.storage_class == StorageClass.PhysicalStorageBuffer:
+            variable.decorate(Decoration.AliasedPointer)
+        self._module.list_in_interface(variable, entry_points)
+        return variable
+
+    def _check_variable(self, storage_class: StorageClass, type: Type, entry_points: Sequence[EntryPoint]) -> None:
+        if storage_class in (StorageClass.Function, StorageClass.PhysicalStorageBuffer):
+            raise EditError(f"a global variable cannot be in the storage class {storage_class.name}")
+        is_shared = storage_class == StorageClass.Workgroup and not (isinstance(type, StructType) and type.is_block)
+        if (is_shared or storage_class == StorageClass.Private) and has_layout(type):
+            raise EditError(
+                f"{type.spelling} has explicit layout, which a {storage_class.name} variable must not; "
+                "use types.get_without_layout(type)"
+            )
+        if storage_class == StorageClass.PushConstant:
+            for entry in entry_points:
+                if existing := self.find_push_constant(entry):
+                    raise EditError(f"an entry point has one push-constant block, and {entry.name!r} has {existing!r}")
+
+    def _require_storage(self, storage_class: StorageClass, type: Type) -> None:
+        is_old_buffer = any(part.has_decoration(Decoration.BufferBlock) for part in (type, *type.parts[:1]))
+        where = "StorageBuffer" if is_old_buffer else storage_class.name
+        for part in types_within(type):
+            if isinstance(part, NumberType) and (where, part.width) in _STORAGE_CAPABILITIES:
+                self._module.require_capability(Capability[_STORAGE_CAPABILITIES[where, part.width]])
+            elif capability := arithmetic_capability(part):
+                self._module.require_capability(capability)
+        if isinstance(type, RuntimeArrayType):
+            self._module.require_capability(Capability.RuntimeDescriptorArray)
+
+    def create_private_variable(
+        self, type: Type, *, initializer: Instruction | None = None, name: str | None = None
+    ) -> Variable:
+        """A variable of which each invocation has its own."""
+        return self.create_variable(StorageClass.Private, type, initializer=initializer, name=name)
+
+    def create_uniform_buffer(
+        self, block: StructType, *, set: int, binding: int, name: str | None = None, count: int | None = 1
+    ) -> Variable:
+        """As `create_storage_buffer`, for a uniform buffer and with std140."""
+        return self._create_buffer(StorageClass.Uniform, self._as_block(block, "std140"), (set, binding), name, count)
+
+    def create_storage_buffer(
+        self, block: StructType, *, set: int, binding: int, name: str | None = None, count: int | None = 1
+    ) -> Variable:
+        """A storage buffer on a free binding; an array of `count` of them where that is not 1, and None is unbounded.
+
+        A struct that is not yet a Block is copied into one, laid out by std430 if it has no offsets.
+        """
+        block = self._as_block(block, "std430")
+        if not block.has_decoration(Decoration.BufferBlock):
+            return self._create_buffer(StorageClass.StorageBuffer, block, (set, binding), name, count)
+        if self._module.version >= (1, 4):
+            raise EditError("BufferBlock is gone from SPIR-V 1.4; make the struct with block=True")
+        return self._create_buffer(StorageClass.Uniform, block, (set, binding), name, count)
+
+    def _as_block(self, struct: StructType, rule: LayoutRule) -> StructType:
+        if not isinstance(struct, StructType):
+            raise OperandError(f"a buffer holds a struct, not {struct!r}")
+        if not any(item.kind.name.startswith("Offset") for item in struct.decorations):
+            return self._relaid(struct, rule, block=True)  # type: ignore[return-value]
+        explicit = ExplicitLayout()
+        try:
+            for part in types_within(struct):
+                explicit.stride(part) if part.is_array else explicit.size(part)
+        except LayoutError as error:
+            raise EditError(f"a buffer needs explicit layout throughout, but {error}") from None
+        if struct.is_block:
+            return struct
+        copy = self._module.insert_copy(struct)
+        assert isinstance(copy, StructType)
+        copy.decorate(Decoration.Block)
+        self._exclusive.add(copy)
+        return copy
+
+    def _create_buffer(
+        self, storage_class: StorageClass, block: StructType, slot: tuple[int, int], name: str | None, count: int | None
+    ) -> Variable:
+        if taken := self._variables("slot", slot):
+            raise EditError(f"set {slot[0]}, binding {slot[1]} is taken by {taken[0].display_name or taken[0]!r}")
+        if not all(0 <= number <= 0xFFFFFFFF for number in slot):
+            raise OperandError(f"a set and a binding are 32-bit numbers, not {slot}")
+        type = self.get_runtime_array(block) if count is None else block if count == 1 else self.get_array(block, count)
+        variable = self.create_variable(storage_class, type, name=name)
+        variable.decorate(Decoration.DescriptorSet, slot[0])
+        variable.decorate(Decoration.Binding, slot[1])
+        return variable
