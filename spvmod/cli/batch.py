@@ -1,0 +1,89 @@
+"""Turning PATH arguments into files, and working through them on all cores without one failure stopping the rest."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from spvmod.cli.console import complain
+from spvmod.errors import FileError, MissingToolError, SpvmodError, UsageError
+from spvmod.files import read_file
+from spvmod.module import Module, load
+
+T = TypeVar("T")
+
+
+class Source(NamedTuple):
+    path: str
+    relative: str  # below the folder that it was found in, or else its base name
+
+    @property
+    def label(self) -> str:
+        return "standard input" if self.path == "-" else self.path
+
+    def load(self) -> Module:
+        return load(read_file(0 if self.path == "-" else self.path))
+
+
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder (searched for .spv), or -")
+
+
+def find_sources(paths: Sequence[str]) -> list[Source]:
+    sources = []
+    for path in dict.fromkeys(paths):
+        if path == "-" or not os.path.isdir(path):
+            sources.append(Source(path, "stdin.spv" if path == "-" else os.path.basename(path)))
+            continue
+        found = sorted(
+            os.path.join(folder, name)
+            for folder, _, names in os.walk(path, onerror=_unreadable)
+            for name in names
+            if name.lower().endswith(".spv") and not name.startswith("._")  # macOS leaves a ._ file beside each
+        )
+        if not found:
+            raise FileError(f"there is no .spv file in {path}")
+        sources += [Source(file, os.path.relpath(file, path)) for file in found]
+    return sources
+
+
+def _unreadable(error: OSError) -> None:
+    raise FileError(f"cannot read {error.filename}: {error.strerror}")
+
+
+def is_single(paths: Sequence[str]) -> bool:
+    """Whether the user named one module, rather than several or a folder that may happen to hold one."""
+    return len(paths) == 1 and (paths[0] == "-" or not os.path.isdir(paths[0]))
+
+
+def _attempt(job: Callable[[Source], T], source: Source) -> T | SpvmodError:
+    try:
+        return job(source)
+    except SpvmodError as error:
+        return error.with_traceback(None)
+
+
+def each(job: Callable[[Source], T], sources: Sequence[Source]) -> Iterator[tuple[Source, T | SpvmodError]]:
+    """The result of `job` for each source, in order, or its error, which has been shown. `job` has to pickle."""
+    attempt = partial(_attempt, job)
+    if len(sources) > 1 and all(source.path != "-" for source in sources):
+        from spvmod.cli.workers import in_parallel
+
+        results = in_parallel(attempt, sources)
+    else:
+        results = (attempt(source) for source in sources)
+    with closing(results):
+        for source, result in zip(sources, results, strict=True):
+            if isinstance(result, MissingToolError):  # it would be the same for every file
+                raise result
+            if isinstance(result, UsageError) and len(sources) == 1:
+                raise result
+            if isinstance(result, SpvmodError):
+                sys.stdout.flush()
+                complain(
+                    f"spvmod: error: {result}" if isinstance(result, FileError) else f"{source.label}: error: {result}"
+                )
+            yield source, result

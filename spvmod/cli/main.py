@@ -1,0 +1,76 @@
+"""The `spvmod` command: choosing a subcommand, and turning every failure into a message and an exit status."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from spvmod.cli.console import complain
+from spvmod.errors import SpvmodError, UsageError
+
+# Each is a module here with `configure(parser)` and `run(arguments) -> status`. Only the chosen one is imported.
+COMMANDS = {
+    "reflect": "show bindings, layouts, interfaces and what the code does with them",
+    "rewrite": "run passes over modules and write validated binaries",
+    "validate": "check modules with spirv-val",
+    "passes": "list the passes and their options",
+    "run": "run a compute shader on a Vulkan device and report its faults",
+    "report": "decode a record buffer that an instrumented shader filled",
+    "clspv-reflection": "write the descriptor map of a module from clspv",
+    "setup": "install spirv-tools, glslang and lavapipe in your cache",
+}
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("spvmod", version("spvmod"))
+        parser.exit()
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        parser = argparse.ArgumentParser(prog="spvmod", description="Reflect, rewrite, instrument and validate SPIR-V.")
+        parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+        commands = parser.add_subparsers(metavar="COMMAND", required=True)
+        for name, summary in COMMANDS.items():
+            commands.add_parser(name, help=summary)
+        parser.parse_args(arguments)
+        parser.error("the command comes first")
+    name = arguments[0]
+    command = import_module(f"spvmod.cli.{name.replace('-', '_')}")
+    parser = getattr(command, "Parser", argparse.ArgumentParser)(
+        prog=f"spvmod {name}", description=command.__doc__, allow_abbrev=False
+    )
+    command.configure(parser)
+    return int(command.run(parser.parse_intermixed_args(arguments[1:])))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns 0 for success, 1 for bad input or findings, and 2 for a wrong call."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a name from a module need not fit the terminal's encoding
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            return _dispatch(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            sys.stdout.flush()
+    except SpvmodError as error:
+        complain(f"spvmod: error: {error}")
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        complain("spvmod: interrupted")
+        return 130
+    except MemoryError:
+        complain("spvmod: error: out of memory")
+        return 1
+    except OSError as error:
+        # Python flushes once more on exit, and would report the same failure with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 141
+        complain(f"spvmod: error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
+        return 1

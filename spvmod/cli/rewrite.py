@@ -1,0 +1,77 @@
+"""Run passes over modules and write validated binaries. A file is replaced whole or not at all."""
+
+import argparse
+import os
+import sys
+from functools import partial
+from typing import NamedTuple
+
+from spvmod.cli import batch
+from spvmod.cli.console import complain, say
+from spvmod.cli.pass_specs import add_pass_option, resolve
+from spvmod.cli.validate import add_validation_options, validation_options
+from spvmod.errors import FileError, SpvmodError, UsageError, ValidationError
+from spvmod.files import write_files
+from spvmod.validation import ValidationOptions
+
+
+class _Plan(NamedTuple):
+    passes: list[str]
+    options: ValidationOptions | None
+    output: str
+    is_folder: bool
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    batch.add_paths(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="a file or -; a folder for several inputs")
+    add_pass_option(parser)
+    parser.add_argument("--no-validate", action="store_true", help="write the result without asking spirv-val")
+    add_validation_options(parser)
+
+
+def _rewrite(plan: _Plan, source: batch.Source) -> list[str]:
+    module = source.load()
+    try:
+        notes = module.apply(*map(resolve, plan.passes), validate=plan.options or False)
+    except ValidationError as error:
+        if error.input_invalid:
+            error.args = (f"{error}\nTo rewrite it all the same, add --no-validate.",)
+        raise
+    if plan.output == "-":
+        sys.stdout.buffer.write(module.to_bytes())
+        return list(map(str, notes))
+    target = os.path.join(plan.output, source.relative) if plan.is_folder else plan.output
+    if plan.is_folder:
+        try:
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+        except OSError as error:
+            raise FileError(f"cannot make the folder {error.filename}: {error.strerror}") from None
+    write_files({target: module.to_bytes()})
+    return list(map(str, notes))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output: str = arguments.output
+    is_single = batch.is_single(arguments.paths)
+    if output == "-" and (not is_single or sys.stdout.isatty()):
+        raise UsageError("`-o -` writes one binary, to a pipe or a file")
+    if not is_single and (os.path.isfile(output) or (output.endswith(".spv") and not os.path.isdir(output))):
+        raise UsageError(f"several inputs need a folder for -o, not the file {output}")
+    for spec in arguments.passes:
+        resolve(spec)  # a wrong one fails here, before any work
+    sources = batch.find_sources(arguments.paths)
+    claimed: dict[str, str] = {}
+    for source in sources:
+        if claimed.setdefault(source.relative, source.path) != source.path:
+            raise UsageError(f"{claimed[source.relative]} and {source.path} would both be written to {source.relative}")
+    is_folder = not is_single or os.path.isdir(output) or output.endswith(("/", os.sep))
+    plan = _Plan(arguments.passes, None if arguments.no_validate else validation_options(arguments), output, is_folder)
+    failed = 0
+    for source, result in batch.each(partial(_rewrite, plan), sources):
+        failed += isinstance(result, SpvmodError)
+        for note in result if isinstance(result, list) else ():
+            complain(f"{source.label}: note: {note}")
+    if not is_single:
+        say(f"{len(sources) - failed} written, {failed} failed")
+    return int(failed > 0)

@@ -1,0 +1,56 @@
+"""Check modules with spirv-val. Over a folder, every file is checked, and the status is 1 if any is invalid."""
+
+import argparse
+from functools import partial
+from typing import get_args
+
+from spvmod.cli import batch
+from spvmod.cli.console import say
+from spvmod.errors import SpvmodError
+from spvmod.validation import BlockLayout, ValidationOptions
+
+
+def add_validation_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("validation")
+    group.add_argument(
+        "--target-env", metavar="ENV", help="such as vulkan1.1 (default: the newest Vulkan, for a Vulkan shader)"
+    )
+    group.add_argument(
+        "--block-layout",
+        choices=get_args(BlockLayout),
+        default="scalar",
+        help="the loosest layout allowed (default: scalar)",
+    )
+    group.add_argument(
+        "--val-flag",
+        action="append",
+        default=[],
+        metavar="FLAG",
+        help="for spirv-val, as in --val-flag=--relax-struct-store",
+    )
+
+
+def validation_options(arguments: argparse.Namespace) -> ValidationOptions:
+    return ValidationOptions(
+        target_env=arguments.target_env, block_layout=arguments.block_layout, flags=arguments.val_flag
+    )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    batch.add_paths(parser)
+    add_validation_options(parser)
+
+
+def _validate(options: ValidationOptions, source: batch.Source) -> None:
+    source.load().validate(options)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    sources = batch.find_sources(arguments.paths)
+    results = batch.each(partial(_validate, validation_options(arguments)), sources)
+    failed = sum(isinstance(result, SpvmodError) for _, result in results)
+    if not batch.is_single(arguments.paths):
+        say(f"{len(sources) - failed} valid, {failed} invalid")
+    elif not failed:
+        say(f"{sources[0].label}: valid")
+    return int(failed > 0)
