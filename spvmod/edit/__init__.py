@@ -1,0 +1,1 @@
+"""The Builder, block splitting and guards."""

@@ -1,0 +1,1 @@
+"""Sites, the record buffer, the manifest, and decoding of results."""
