@@ -7,6 +7,9 @@ imported on first use, so that a command pays only for what it needs. tools/gene
 from importlib import import_module
 
 _PUBLIC = {
+    "spvmod.analysis.calls": "CallGraph",
+    "spvmod.analysis.control_flow": "ControlFlow",
+    "spvmod.analysis.source_lines": "SourceLocation source_files source_location",
     "spvmod.enums": "BuiltIn Capability Decoration ExecutionMode ExecutionModel Op StorageClass",
     "spvmod.errors": """DeviceError EditError FileError LayoutError LimitError MalformedModuleError NotFoundError
         OperandError SpvmodError ToolError UsageError ValidationError""",
@@ -16,8 +19,10 @@ _PUBLIC = {
     "spvmod.ir.type_kinds": """ArrayType BoolType FloatType FunctionType ImageType IntType MatrixType PointerType
         RuntimeArrayType SampledImageType SamplerType StructType UntypedPointerType VectorType VoidType""",
     "spvmod.ir.values": "Constant EntryPoint ExtendedInstruction Variable",
+    "spvmod.linking": "link",
     "spvmod.module": "Module assemble load",
     "spvmod.pipeline": "Note",
+    "spvmod.reflection": "Reflection pipeline_layout reflect",
     "spvmod.types.evaluate": "Evaluator",
     "spvmod.types.manager": "TypeManager",
     "spvmod.validation": "ValidationOptions",

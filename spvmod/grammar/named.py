@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from spvmod.binary import Words, decode_string
+from spvmod.binary import Words, decode_string, string_bytes
 from spvmod.enums import enum_class
 from spvmod.errors import MalformedModuleError, OperandError
 from spvmod.grammar.operands import PAIRS, Definitions, Field, decode, encode, finish, id_positions, split
@@ -53,6 +53,11 @@ def get(words: Words, definitions: Definitions, name: str) -> Any:
 def parameters(words: Words, definitions: Definitions, name: str) -> tuple[Any, ...]:
     _, fields = _locate(words, definitions, name)
     return tuple(decode(field, words, definitions) for field in fields if field.is_parameter)
+
+
+def raw_string(words: Words, definitions: Definitions, name: str) -> bytes:
+    _, fields = _locate(words, definitions, name)
+    return string_bytes(words[fields[0].start : fields[0].end]) if fields else b""
 
 
 def replaced(words: Words, definitions: Definitions, name: str, value: Any) -> Words:

@@ -196,6 +196,9 @@ class Instruction:
         """Replace an operand. Give an enumerant with parameters as a tuple, and None to drop an optional operand."""
         self._place.owner._set_operands(self, self._decoded(named.replaced, name, value))
 
+    def _string_bytes(self, name: str) -> bytes:
+        return self._decoded(named.raw_string, name)  # type: ignore[no-any-return]
+
     def _decoded(self, reader: Any, *arguments: Any) -> Any:
         try:
             return reader(self._words, self._place.definitions, *arguments)

@@ -1,0 +1,93 @@
+"""Which line and scope markers are in force at an instruction. Each lasts until the next, or the end of its block."""
+
+from typing import NamedTuple
+
+from spvmod.enums import Op
+from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.values import ExtendedInstruction
+
+DEBUG_SETS = frozenset({"NonSemantic.Shader.DebugInfo", "OpenCL.DebugInfo", "DebugInfo"})
+
+
+class Markers(NamedTuple):
+    line: Instruction | None = None  # OpLine
+    debug_line: Instruction | None = None
+    scope: Instruction | None = None
+
+
+_NONE = Markers()
+# By name: which of the markers it sets, and whether it starts or ends one.
+_EFFECTS = {
+    "Line": ("line", True),
+    "NoLine": ("line", False),
+    "DebugLine": ("debug_line", True),
+    "DebugNoLine": ("debug_line", False),
+    "DebugScope": ("scope", True),
+    "DebugNoScope": ("scope", False),
+}
+_CANDIDATES = frozenset({Op.Line, Op.NoLine, Op.ExtInst})
+
+
+def debug_name(instruction: Instruction) -> str | None:
+    """The name of an instruction of one of the debug-information sets."""
+    is_debug = isinstance(instruction, ExtendedInstruction) and instruction.set_family in DEBUG_SETS
+    return instruction.extended_name if is_debug else None
+
+
+def _effect(instruction: Instruction) -> tuple[str, bool] | None:
+    if instruction.opcode not in _CANDIDATES:
+        return None
+    return _EFFECTS.get(debug_name(instruction) or instruction.opcode.name)
+
+
+def is_marker(instruction: Instruction) -> bool:
+    return _effect(instruction) is not None
+
+
+def _after(markers: Markers, instruction: Instruction) -> Markers:
+    effect = _effect(instruction)
+    return markers._replace(**{effect[0]: instruction if effect[1] else None}) if effect else markers
+
+
+class MarkerIndex:
+    """Remembers the answer for each instruction on the way back to the last known one, so all answers cost O(n)."""
+
+    def __init__(self, module: BareModule) -> None:
+        self._known: dict[Instruction, Markers] = {}
+        imports = (item.get_operand("name") for item in module._scan(Op.ExtInstImport))
+        self.any = any("DebugInfo" in name for name in imports) or bool(module._scan(Op.String))
+        self.is_repeating = False  # set while a split repeats the markers in force, which changes no answer
+
+    def added(self, instruction: Instruction) -> None:
+        if instruction.opcode in _CANDIDATES and is_marker(instruction):
+            self.any = True
+            self._forget(instruction)
+        elif instruction is instruction._place.block:
+            self._forget(instruction)
+
+    def removed(self, instruction: Instruction) -> None:
+        if instruction.opcode in _CANDIDATES and is_marker(instruction):
+            self._forget(instruction)
+        self._known.pop(instruction, None)
+
+    def _forget(self, changed: Instruction) -> None:
+        if not self.is_repeating and self._known:
+            item: Instruction | None = changed
+            while item is not None and item._place is changed._place:
+                self._known.pop(item, None)
+                item = item._next
+
+    def at(self, instruction: Instruction) -> Markers:
+        """For a marker, those in force after it."""
+        if not self.any:
+            return _NONE
+        known, unknown = self._known, []
+        item = instruction
+        while item not in known and item._place is instruction._place and item._previous:
+            unknown.append(item)
+            item = item._previous
+        markers = known[item] if item._place is instruction._place and item in known else _NONE
+        for item in reversed(unknown):
+            known[item] = markers = _after(markers, item)
+        return markers

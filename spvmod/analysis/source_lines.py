@@ -1,0 +1,107 @@
+"""An instruction's file, line and source text, from OpLine or any version of NonSemantic.Shader.DebugInfo."""
+
+import re
+from typing import NamedTuple
+
+from spvmod.analysis.markers import MarkerIndex, debug_name
+from spvmod.enums import Op
+from spvmod.errors import MalformedModuleError
+from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.sections import Section
+from spvmod.ir.values import Constant
+
+
+class SourceLocation(NamedTuple):
+    file: str
+    line: int
+    column: int
+    """From 1; 0 where the compiler gave none."""
+    text: str | None
+    """The line itself, where the module embeds its source."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" + (f":{self.column}" if self.column else "")
+
+
+class _Sources:
+    def __init__(self, module: BareModule) -> None:
+        self._module = module
+        self._files: dict[str, dict[int, str]] | None = None
+
+    def added(self, instruction: Instruction) -> None:
+        if instruction._place.function is None and (
+            instruction.section == Section.SOURCES or instruction.opcode == Op.ExtInst
+        ):
+            self._files = None
+
+    removed = added
+
+    @property
+    def files(self) -> dict[str, dict[int, str]]:
+        if self._files is None:
+            self._files = {}
+            for name, pieces in self._texts():
+                # Joined as bytes, since a compiler may cut the text in the middle of a character.
+                _number_lines(name, b"".join(pieces).decode("utf-8-sig", errors="replace"), self._files)
+        return self._files
+
+    def _texts(self) -> list[tuple[str, list[bytes]]]:
+        texts: list[tuple[str, list[bytes]]] = []
+        for item in self._module._run(Section.SOURCES, Section.SOURCES) + self._module._run(
+            Section.GLOBALS, Section.GLOBALS
+        ):
+            name = debug_name(item)
+            if item.opcode == Op.Source and item.file is not None:
+                texts.append((item.file.string, [item._string_bytes("source")]))
+            elif item.opcode == Op.SourceContinued and texts:
+                texts[-1][1].append(item._string_bytes("continued_source"))
+            elif name == "DebugSource":
+                text = item.get_operand("text")
+                texts.append((_file_name(item), [text._string_bytes("string")] if text else []))
+            elif name == "DebugSourceContinued" and texts and (text := item.get_operand("text")):
+                texts[-1][1].append(text._string_bytes("string"))
+        return texts
+
+
+def _number_lines(name: str, text: str, files: dict[str, dict[int, str]]) -> None:
+    """Follow #line, with which glslang skips its own preamble and preprocessors map back to the original files."""
+    number = 1
+    for line in re.split(r"\r\n|\n|\r", text.removesuffix("\n").removesuffix("\r")) if text else ():
+        if directive := re.match(r'\s*#\s*line\s+(\d{1,10})(?:\s+"(.*)")?', line):
+            number, name = int(directive[1]), directive[2] or name
+        elif not line.startswith("// OpModuleProcessed "):
+            files.setdefault(name, {})[number] = line.removeprefix("\ufeff")
+            number += 1
+
+
+def _file_name(source: Instruction | None) -> str:
+    file = source.get_operand("file") if source is not None and source.opcode != Op.String else source
+    if file is None:
+        raise MalformedModuleError("a line marker or DebugSource names no file")
+    return str(file.string)
+
+
+def _number(marker: Instruction, name: str) -> int:
+    value = marker.get_operand(name)
+    return value.bits if isinstance(value, Constant) else 0
+
+
+def source_files(module: BareModule) -> dict[str, dict[int, str]]:
+    """The source text that a module embeds, by file name and line number."""
+    return {name: dict(lines) for name, lines in module._index(_Sources).files.items()}
+
+
+def source_location(instruction: Instruction) -> SourceLocation | None:
+    """Where an instruction came from; None where no line marker covers it."""
+    module: BareModule = instruction.module
+    module._check_present(instruction)
+    line, debug_line, _ = module._index(MarkerIndex).at(instruction)
+    if debug_line is not None:
+        file = _file_name(debug_line.get_operand("source"))
+        number, column = _number(debug_line, "line_start"), _number(debug_line, "column_start")
+    elif line is not None:
+        file, number, column = _file_name(line.file), line.line, line.column
+    else:
+        return None
+    return SourceLocation(file, number, column, module._index(_Sources).files.get(file, {}).get(number))
