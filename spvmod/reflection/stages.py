@@ -1,0 +1,115 @@
+"""Records of an entry point and its interface."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from spvmod.errors import NotFoundError
+from spvmod.ir.values import EntryPoint, Variable
+from spvmod.reflection.resources import Binding, ByteRange, HeapAccess, InlineBlock, SamplerPair
+from spvmod.text import listing
+
+
+class InterfaceVariable(NamedTuple):
+    """An input or output, or a member of one. A built-in has no location."""
+
+    name: str | None
+    location: int | None
+    locations: int | None
+    """How many it takes."""
+    component: int | None
+    format: str | None
+    """Vulkan's name for one column or element, such as `R32G32_SFLOAT`."""
+    type_name: str
+    dims: tuple[int | None, ...]
+    """Without the per-vertex or per-primitive level."""
+    builtin: str | None
+    semantic: str | None
+    blend_index: int | None
+    """The Index decoration, for dual-source blending."""
+    patch: bool
+    per_vertex: bool
+    per_primitive: bool
+    qualifiers: tuple[str, ...]
+    """Such as `flat` or `centroid`."""
+    used: bool
+    """Whether the code refers to the variable."""
+    variable: Variable
+    members: "tuple[InterfaceVariable, ...] | None"
+
+    def __repr__(self) -> str:
+        return f"<InterfaceVariable {self.name!r}: {self.type_name!r} at {self.builtin or self.location}>"
+
+
+class Payload(NamedTuple):
+    """Data that passes between ray stages, or from a task shader to a mesh shader."""
+
+    name: str | None
+    kind: str
+    """`ray_payload`, `incoming_ray_payload`, `callable_data`, `incoming_callable_data`, `hit_attribute`,
+    `hit_object_attribute` or `task_payload`."""
+    location: int | None
+    size: int | None
+    """Under scalar layout."""
+    type_name: str
+    member_names: tuple[str | None, ...]
+    variable: Variable
+
+
+class Stage(NamedTuple):
+    """An entry point, with what its call graph uses."""
+
+    name: str
+    stage: str
+    """Vulkan's name, such as `compute` or `closest_hit`."""
+    local_size: tuple[int, ...] | None
+    local_size_spec_ids: tuple[int | None, ...] | None
+    execution_modes: Mapping[str, tuple[Any, ...]]
+    """Operands by mode, in Khronos's spelling, with constants evaluated."""
+    output_vertices: int | None
+    output_primitives: int | None
+    output_topology: str | None
+    shared_memory_size: int | None
+    inputs: tuple[InterfaceVariable, ...]
+    outputs: tuple[InterfaceVariable, ...]
+    bindings: tuple[Binding, ...]
+    """Only those that it uses."""
+    push_constant: InlineBlock | None
+    shader_record: InlineBlock | None
+    payloads: tuple[Payload, ...]
+    sampler_pairs: tuple[SamplerPair, ...]
+    byte_ranges: tuple[ByteRange, ...]
+    resource_heap_accesses: tuple[HeapAccess, ...]
+    sampler_heap_accesses: tuple[HeapAccess, ...]
+    instruction: EntryPoint
+
+    @property
+    def sets(self) -> dict[int, tuple[Binding, ...]]:
+        return by_set(self.bindings)
+
+    def binding(self, key: str | tuple[int, int]) -> Binding:
+        """A binding that it uses. See `Reflection.binding`."""
+        return find_binding(self.bindings, key, f"the entry point {self.name!r} uses")
+
+
+def by_set(bindings: tuple[Binding, ...]) -> dict[int, tuple[Binding, ...]]:
+    sets: dict[int, list[Binding]] = {}
+    for binding in bindings:
+        sets.setdefault(binding.set, []).append(binding)
+    return {number: tuple(members) for number, members in sets.items()}
+
+
+def find_binding(bindings: tuple[Binding, ...], key: str | tuple[int, int], owner: str) -> Binding:
+    found = [item for item in bindings if key in (item.name, (item.set, item.binding))]
+    found = found or [item for item in bindings if item.layout and item.layout.name == key]
+    if len({(item.set, item.binding) for item in found}) != 1:
+        known = listing(f"{item.name or f'%{item.result_id}'} ({item.set}, {item.binding})" for item in bindings)
+        raise NotFoundError(f"{'several bindings answer' if found else 'no binding answers'} to {key!r}; {owner}: {known}")
+    if len(found) == 1:
+        return found[0]
+    # Slang splits one buffer into a variable for each element type, and whoever asks means all of them.
+    return found[0]._replace(
+        used=any(item.used for item in found),
+        sites=tuple(dict.fromkeys(site for item in found for site in item.sites)),
+        indices=tuple(sorted({index for item in found for index in item.indices})),
+        dynamically_indexed=any(item.dynamically_indexed for item in found),
+    )
