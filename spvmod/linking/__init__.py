@@ -1,0 +1,5 @@
+"""Bringing a function written in GLSL, or compiled to SPIR-V, into a module."""
+
+from spvmod.linking.linker import link
+
+__all__ = ["link"]

@@ -1,0 +1,31 @@
+"""What several passes need to know about extended instruction sets, and about instructions they cannot read."""
+
+from spvmod import Capability, ExtendedInstruction, Instruction, Module, Note, Op, Section
+
+CLSPV = "NonSemantic.ClspvReflection"
+
+
+def family(name: str) -> str:
+    """The name of a set without its version."""
+    return name.rstrip(".0123456789")
+
+
+def is_debug_set(name: str) -> bool:
+    """NonSemantic.Shader.DebugInfo, OpenCL.DebugInfo and their forerunners, in any version."""
+    return family(name).rpartition(".")[2] == "DebugInfo"
+
+
+def clspv_reflection(module: Module) -> list[ExtendedInstruction]:
+    imports = [item for item in module.section(Section.IMPORTS) if family(item.get_operand("name")) == CLSPV]
+    return [user for item in imports for user in item.uses if isinstance(user, ExtendedInstruction)]
+
+
+def unreadable(module: Module, title: str) -> list[Note]:
+    """A note, if a pass that must see every use of an id has to leave this module alone."""
+    found: Instruction | None = next((item for item in module.instructions() if item.is_opaque), None)
+    if found is not None:
+        return [Note(f"{title} did nothing: the grammar does not say which words of {found!r} are ids", found)]
+    for item in module.instructions(Op.Capability):
+        if item.capability == Capability.LongCompositesINTEL:
+            return [Note(f"{title} did nothing: declarations may go on over several instructions", item)]
+    return []

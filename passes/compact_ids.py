@@ -1,0 +1,18 @@
+"""CompactIds."""
+
+import attrs
+
+from spvmod import Module, Note
+
+from ._sets import unreadable
+
+
+@attrs.frozen
+class CompactIds:
+    """Number the results from 1 up, in order of definition, and lower the id bound to match."""
+
+    def __call__(self, module: Module) -> list[Note]:
+        if notes := unreadable(module, "CompactIds"):
+            return notes
+        module.renumber()
+        return []

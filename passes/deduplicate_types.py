@@ -1,0 +1,30 @@
+"""DeduplicateTypes."""
+
+import attrs
+
+from spvmod import Constant, Decoration, Instruction, Module, Note, Op, Type
+
+from ._merging import merge_equal
+from ._sets import unreadable
+
+
+@attrs.frozen
+class DeduplicateTypes:
+    """Merge the types and ordinary constants that are declared twice, cyclic types too.
+
+    Two that differ in any decoration or name, of their own or of a member, stay apart. Run Strip first to merge more.
+    """
+
+    def __call__(self, module: Module) -> list[Note]:
+        if notes := unreadable(module, "DeduplicateTypes"):
+            return notes
+        merge_equal(module, _may_merge)
+        return []
+
+
+def _may_merge(item: Instruction) -> bool:
+    if isinstance(item, Constant):
+        return not item.is_specialization
+    # A block of built-ins is checked against its storage class, so an input's is not shared with an output.
+    is_builtin_block = any(applied.kind == Decoration.BuiltIn for applied in item.decorations)
+    return (isinstance(item, Type) and not is_builtin_block) or item.opcode == Op.Undef

@@ -1,0 +1,155 @@
+"""RemapBindings."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import attrs
+
+from spvmod import Decoration, EditError, Instruction, Module, NotFoundError, StorageClass, UsageError, Variable
+
+from ._locations import first_location, located_members, spans
+from ._sets import clspv_reflection
+
+Slot = tuple[int, int]
+
+
+@attrs.frozen
+class RemapBindings:
+    """Move descriptors to other sets and bindings, and inputs and outputs to other locations.
+
+    All moves happen at once, so two things can swap. Aliases move together. A clash is an error and changes nothing.
+    """
+
+    bindings: Mapping[str | Slot, Slot] = attrs.field(
+        factory=dict, metadata={"help": "a new SET.BINDING by binding name or old SET.BINDING, such as 0.1=2.0"}
+    )
+    sets: Mapping[int, int] = attrs.field(factory=dict, metadata={"help": "a new set for the rest of an old set"})
+    inputs: Mapping[str | int, int] = attrs.field(
+        factory=dict, metadata={"help": "a new location by an input's name or first location"}
+    )
+    outputs: Mapping[str | int, int] = attrs.field(factory=dict, metadata={"help": "the same for outputs"})
+    entry: str | None = attrs.field(
+        default=None, metadata={"help": "the entry point whose inputs and outputs are meant; by default every one"}
+    )
+
+    def __call__(self, module: Module) -> None:
+        holders = _holders(module)
+        slots = self._new_slots(module, holders)
+        shifts = self._shifts(module, StorageClass.Input, self.inputs)
+        shifts |= self._shifts(module, StorageClass.Output, self.outputs)
+        _check_locations(module, shifts)
+        for old, new in slots.items():
+            for holder in holders[old] if new != old else ():
+                _set_slot(module, holder, new)
+        members = {item.descriptor_type: (located_members(item), shift) for item, shift in shifts.items()}
+        for block, (locations, shift) in members.items():
+            for member, location in locations.items() if block else ():
+                block.decorate(Decoration.Location, location + shift, member=member)  # type: ignore[union-attr]
+        for variable, shift in shifts.items():
+            if (location := variable.get_decoration(Decoration.Location)) is not None:
+                variable.decorate(Decoration.Location, location + shift)
+
+    def _new_slots(self, module: Module, holders: dict[Slot, list[Instruction]]) -> dict[Slot, Slot]:
+        known_sets = {slot[0] for slot in holders}
+        if missing := [number for number in self.sets if number not in known_sets]:
+            raise NotFoundError(f"there is no set {missing[0]!r}; the module has: {sorted(known_sets)}")
+        stated: dict[Slot, Slot] = {}
+        for key, new in self.bindings.items():
+            old = key if isinstance(key, tuple) and key in holders else module.types.variables_on(key)[0].slot
+            if not (isinstance(new, tuple | list) and len(new) == 2):
+                raise UsageError(f"the new place of {key!r} is given as (set, binding), not as {new!r}")
+            if old and stated.setdefault(old, (new[0], new[1])) != tuple(new):
+                raise UsageError(f"{_spelled(old)} is sent both to {_spelled(stated[old])} and to {_spelled(new)}")
+        slots = {old: stated.get(old, (self.sets.get(old[0], old[0]), old[1])) for old in holders}
+        arrivals: dict[Slot, Slot] = {}
+        for old, new in slots.items():
+            _check_numbers(*new)
+            if (other := arrivals.setdefault(new, old)) != old:
+                first, second = (f"{_title(holders[slot][0])} ({_spelled(slot)})" for slot in (other, old))
+                raise EditError(f"{first} and {second} would clash at {_spelled(new)}")
+        return slots
+
+    def _shifts(self, module: Module, storage: StorageClass, moves: Mapping[str | int, int]) -> dict[Variable, int]:
+        """How far each variable moves."""
+        entries = [entry for entry in module.entry_points if self.entry in (None, entry.name)]
+        if not entries and self.entry is not None:
+            module.entry_point(self.entry)  # raises, with those that exist
+        listed = [item for entry in entries for item in entry.interface if item.storage_class == storage]
+        starts = {item: start for item in listed if (start := first_location(item)) is not None}
+        by_key: dict[str | int | None, list[Variable]] = defaultdict(list)
+        for variable, start in starts.items():
+            by_key[start].append(variable)
+            by_key[variable.display_name].append(variable)
+        shifts: dict[Variable, int] = {}
+        for key, new in moves.items():
+            if key not in by_key:
+                known = ", ".join(f"{_title(item)} ({start})" for item, start in starts.items()) or "none"
+                raise NotFoundError(
+                    f"no {storage.name.lower()} has the name or first location {key!r}; there are: {known}"
+                )
+            _check_numbers(new)
+            for variable in by_key[key]:
+                if shifts.setdefault(variable, new - starts[variable]) != new - starts[variable]:
+                    raise UsageError(f"{_title(variable)} is sent to two locations")
+        return shifts
+
+
+def _holders(module: Module) -> dict[Slot, list[Instruction]]:
+    """The variables on each binding, and clspv's reflection of it, which also covers arguments that have none."""
+    found: dict[Slot, list[Instruction]] = defaultdict(list)
+    for variable in module.types.variables:
+        if variable.slot:
+            found[variable.slot].append(variable)
+    for item in clspv_reflection(module):
+        if item.has_operand("binding"):
+            found[item.get_operand("descriptor_set").bits, item.get_operand("binding").bits].append(item)
+    return dict(found)
+
+
+def _set_slot(module: Module, holder: Instruction, slot: Slot) -> None:
+    if isinstance(holder, Variable):
+        holder.decorate(Decoration.DescriptorSet, slot[0])
+        holder.decorate(Decoration.Binding, slot[1])
+        return
+    for operand, number in zip(("descriptor_set", "binding"), slot, strict=True):
+        holder.set_operand(operand, module.types.get_constant(module.types.get_int(32), number))
+
+
+def _check_locations(module: Module, shifts: dict[Variable, int]) -> None:
+    by_block: dict[Instruction | None, Variable] = {}
+    for variable in module.types.variables if shifts else ():
+        other = by_block.setdefault(variable.descriptor_type, variable) if located_members(variable) else variable
+        if shifts.get(other, 0) != shifts.get(variable, 0):
+            raise EditError(f"{_title(other)} and {_title(variable)} share a block type, so they must move together")
+    for entry in module.entry_points if shifts else ():
+        lanes: dict[object, list[tuple[int, int, Variable]]] = defaultdict(list)
+        for variable in entry.interface:
+            if variable.storage_class.name in ("Input", "Output") and first_location(variable) is not None:
+                shift, index = shifts.get(variable, 0), variable.get_decoration(Decoration.Index) or 0
+                for start, end, components in spans(variable, entry):
+                    _check_numbers(end - 1 + shift if shift else 0)
+                    for component in components:
+                        lanes[variable.storage_class, index, component].append((start + shift, end + shift, variable))
+        for lane in lanes.values():
+            lane.sort(key=lambda span: span[0])
+            _, reach, owner = lane[0]
+            for start, end, variable in lane:
+                if start < reach and shifts.get(owner, 0) != shifts.get(variable, 0):
+                    raise EditError(f"{_title(owner)} and {_title(variable)} would clash at location {start}")
+                if end > reach:
+                    reach, owner = end, variable
+
+
+def _check_numbers(*numbers: object) -> None:
+    for number in numbers:
+        if not (isinstance(number, int) and 0 <= number <= 0xFFFFFFFF):
+            raise UsageError(f"a set, binding or location is an unsigned 32-bit number, not {number!r}")
+
+
+def _spelled(slot: Slot) -> str:
+    return f"{slot[0]}.{slot[1]}"
+
+
+def _title(holder: Instruction) -> str:
+    name = holder.display_name if isinstance(holder, Variable) else None
+    return repr(name) if name else f"%{holder.id}"

@@ -1,0 +1,160 @@
+"""RemoveUnused."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+import attrs
+
+from spvmod import (
+    BuiltIn,
+    Capability,
+    Constant,
+    Decoration,
+    EntryPoint,
+    ExtendedInstruction,
+    Function,
+    Instruction,
+    Module,
+    Note,
+    Op,
+    Section,
+    Type,
+    Variable,
+    trim_capabilities,
+)
+
+from ._sets import CLSPV, is_debug_set, unreadable
+
+_DECLARATIONS = (Op.Undef, Op.String, Op.ExtInstImport)
+_ABOUT_IDS = (Section.NAMES, Section.ANNOTATIONS)
+# No other stage can tell whether a variable in one of these is declared.
+_OWN_STORAGE = ("Private", "Workgroup", "UniformConstant", "Uniform", "StorageBuffer", "PushConstant")
+_WITHOUT_WORKGROUPS = ("Vertex", "TessellationControl", "TessellationEvaluation", "Geometry", "Fragment")
+# The debug instructions that describe the module as a whole, and the operand that says what others describe.
+_DEBUG_ROOTS = ("DebugCompilationUnit", "DebugSource", "DebugMacro", "DebugBuild", "DebugStorage", "DebugImported")
+_DEBUG_SUBJECTS = {
+    "DebugGlobalVariable": "variable",
+    "DebugLocalVariable": "parent",
+    "DebugEntryPoint": "entry_point",
+    "DebugFunction": "function",
+}
+
+
+@attrs.frozen
+class RemoveUnused:
+    """Remove the functions, variables, constants, types and imports that no entry point or export reaches.
+
+    Their names, decorations, debug information and clspv reflection go with them. Code inside a function stays.
+    """
+
+    bindings: bool = attrs.field(default=True, metadata={"help": "also unused descriptors and push constants"})
+    inputs: bool = attrs.field(
+        default=False, metadata={"help": "also inputs that an entry point lists and never reads"}
+    )
+    capabilities: bool = attrs.field(default=True, metadata={"help": "also needless capabilities and extensions"})
+
+    def __call__(self, module: Module) -> list[Note]:
+        if notes := unreadable(module, "RemoveUnused"):
+            return notes
+        everything = [item for item in module.instructions() if item.function is None or item.function is item]
+        candidates = [item for item in everything if item.section not in _ABOUT_IDS]
+        live = self._reached(module, candidates)
+        _forget_dead_functions(module, candidates, live)
+        dead = [item for item in candidates if item not in live]
+        for group in module.instructions(Op.DecorationGroup):
+            targets = [target for user in group.uses for target in user.references[1:]]
+            if not any(target in live or target.function in live for target in targets):
+                dead.append(group)
+        module.erase(*dead)
+        if self.capabilities:
+            trim_capabilities(module)
+        return []
+
+    def _reached(self, module: Module, candidates: list[Instruction]) -> set[Instruction]:
+        entries = {(entry.function, entry.name): entry for entry in module.entry_points}
+        followers: dict[Instruction | None, list[Instruction]] = defaultdict(list)  # None is the module itself
+        for item, following in pairwise([*candidates, None]):
+            assert item is not None
+            for subject in _subjects(item, following, entries):
+                followers[subject].append(item)
+        pending = [*followers[None], *self._kept_declarations(module)]
+        live: set[Instruction] = set()
+        while pending:
+            item = pending.pop()
+            if item not in live:
+                live.add(item)
+                pending += followers.get(item, ())
+                pending += (other for other in self._needs(item) if other.function in (None, other))
+        return live
+
+    def _needs(self, item: Instruction) -> Iterator[Instruction]:
+        if isinstance(item, EntryPoint):
+            yield item.function
+            removable = (*_OWN_STORAGE, "Input") if self.inputs else _OWN_STORAGE
+            yield from (variable for variable in item.interface if variable.storage_class.name not in removable)
+            return
+        described = _described_function(item)
+        for part in item.instructions() if isinstance(item, Function) else [item]:
+            yield from (other for other in part.references if other is not described)
+            for applied in part.decorations if part.id else ():
+                yield from (operand for operand in applied.operands if isinstance(operand, Instruction))
+
+    def _kept_declarations(self, module: Module) -> Iterator[Instruction]:
+        """Those that count although nothing refers to them."""
+        stages = [entry.execution_model.name for entry in module.entry_points]
+        has_workgroups = not stages or any(stage not in _WITHOUT_WORKGROUPS for stage in stages)
+        traces_by_location = module.has_capability(Capability.RayTracingNV)
+        for item in (*module.section(Section.GLOBALS), *module.functions):
+            linkage = item.get_decoration(Decoration.LinkageAttributes)
+            is_size = item.get_decoration(Decoration.BuiltIn) == BuiltIn.WorkgroupSize and isinstance(item, Constant)
+            if (linkage and linkage[1].name != "Import") or (is_size and has_workgroups):
+                yield item
+            elif isinstance(item, Variable):
+                storage = item.storage_class.name
+                is_payload = storage.startswith(("RayPayload", "CallableData")) and traces_by_location
+                if is_payload or (not self.bindings and (item.slot or storage == "PushConstant")):
+                    yield item
+
+
+def _subjects(
+    item: Instruction, following: Instruction | None, entries: dict[tuple[Function, str | None], EntryPoint]
+) -> list[Instruction | None]:
+    """What keeps an instruction alive without referring to it. None stands for the module."""
+    if isinstance(item, ExtendedInstruction):
+        name = item.extended_name
+        if is_debug_set(item.set_name) and not (name.startswith(_DEBUG_ROOTS) or name.isdigit()):
+            operand = _DEBUG_SUBJECTS.get(name)
+            subject = item.get_operand(operand) if operand and item.has_operand(operand) else None
+            if isinstance(subject, ExtendedInstruction) and subject.extended_name == "DebugInfoNone":
+                return [None] if name == "DebugGlobalVariable" else []  # the compiler has removed it already
+            return [subject] if subject else []
+        if item.set_family != CLSPV:
+            return [None]
+        if name == "Kernel":
+            entry = entries.get((item.get_operand("kernel"), item.get_operand("name").string))
+            return [entry] if entry else []
+        subjects = [item.get_operand(key) for key in ("decl", "kernel", "variable") if item.has_operand(key)]
+        return subjects or ([] if name == "ArgumentInfo" else [None])
+    if item.opcode == Op.TypeForwardPointer:
+        return [item.pointer_type]
+    if item.opcode == Op.Line and isinstance(following, Function):
+        return [following]
+    if isinstance(item, Variable):  # a host finds a counter through its buffer
+        return [counter] if (counter := item.get_decoration(Decoration.CounterBuffer)) else []
+    return [] if isinstance(item, Type | Constant | Function) or item.opcode in _DECLARATIONS else [None]
+
+
+def _described_function(item: Instruction) -> Instruction | None:
+    """OpenCL.DebugInfo's DebugFunction names its function, which is no reason to keep that."""
+    if isinstance(item, ExtendedInstruction) and item.extended_name == "DebugFunction" and item.has_operand("function"):
+        return found if isinstance(found := item.get_operand("function"), Function) else None
+    return None
+
+
+def _forget_dead_functions(module: Module, candidates: list[Instruction], live: set[Instruction]) -> None:
+    """A function's description outlives it where it was inlined, or is a member of a class."""
+    for item in candidates:
+        if item in live and (function := _described_function(item)) and function not in live:
+            debug_info_none = module.insert(Op.ExtInst, item.operands[0], 0, type=item.result_type, before=item)
+            item.set_operand("function", debug_info_none)

@@ -1,0 +1,199 @@
+"""Linking: prepare a private copy of the source, rehearse on a copy of the module, then copy the code in."""
+
+from collections.abc import Hashable, Sequence
+
+from spvmod.enums import BuiltIn, Decoration, Op, StorageClass
+from spvmod.errors import EditError, UsageError
+from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.type_kinds import StructType
+from spvmod.ir.values import Constant, EntryPoint, Variable
+from spvmod.ir.walk import post_order
+from spvmod.linking import sharing
+from spvmod.linking.capabilities import is_implicit, trim_capabilities
+from spvmod.linking.glsl import SIZE_SPEC_IDS
+from spvmod.linking.memory_models import convert_memory_model
+from spvmod.linking.sources import Source, choose_function, isolate, needed_by, read_source
+from spvmod.linking.stages import check_stages
+from spvmod.linking.versions import convert_version
+from spvmod.module import Module
+from spvmod.types.importing import import_declaration
+
+# What earlier calls brought in from one source, by its id there and, for a function, by what it was linked to.
+_Known = dict[Hashable, Instruction]
+
+
+def link(
+    module: Module, source: Source, name: str | None = None, *, entry_point: EntryPoint | str | None = None
+) -> Function:
+    """Bring a function into the module with everything that it needs, and return it, ready for `Builder.call`.
+
+    `source` is GLSL, as text or a path and with no need for a `main`; or SPIR-V, as a Module, bytes or a path. `name`
+    may be left out where the source has one outermost function. `entry_point` is the one that will call the function;
+    by default any may. Linking the same source again reuses what is there. On any error the module is unchanged.
+    """
+    if not isinstance(module, Module):
+        raise UsageError(f"link takes the module to link into first, not {type(module).__name__}")
+    if isinstance(entry_point, str):
+        entry_point = module.entry_point(entry_point)
+    chosen = [at for at, entry in enumerate(module.entry_points) if entry_point in (None, entry)]
+    if entry_point is not None and not chosen:
+        raise UsageError(f"{entry_point!r} is no entry point of this module")
+    entries = [module.entry_points[at] for at in chosen]
+    foreign = read_source(source, module.version, entries)
+    known: _Known = vars(module).setdefault("_linked", {}).setdefault(foreign.to_bytes(), {})
+    root = choose_function(foreign, name)
+    isolate(foreign, root)
+    convert_memory_model(foreign, module)
+    convert_version(foreign, module)
+    isolate(foreign, root)  # of the types that the conversions left behind
+    trim_capabilities(foreign)
+    check_stages(foreign, entries)
+    # Any insertion may be refused, and a rehearsal is the one sure way to learn that in time.
+    trial = module.copy()
+    rehearsed = {key: trial[item.id] for key, item in known.items() if not item.is_erased}
+    _Copier(trial, foreign, [trial.entry_points[at] for at in chosen], rehearsed).run(root)
+    return _Copier(module, foreign, entries, known).run(root)
+
+
+class _Copier:
+    def __init__(self, module: Module, source: Module, entries: Sequence[EntryPoint], known: _Known) -> None:
+        self.module, self.source, self.entries, self.known = module, source, entries, known
+        self.imported: dict[Instruction, Instruction] = {}
+        self.strings = {item.string: item for item in module.instructions(Op.String)}
+        self.shared = {item: self._shared(item) for item in source.types.variables}
+        self.copies: dict[Instruction, list[Instruction]] = {}  # the new users of each shared variable
+
+    def _earlier(self, key: Hashable) -> Instruction | None:
+        found = self.known.get(key)
+        return None if found is None or found.is_erased else found
+
+    def _shared(self, variable: Variable) -> sharing.Shared | None:
+        if variable.slot and (earlier := self._earlier(variable.id)):  # even if it was moved or stripped since
+            assert isinstance(earlier, Variable)
+            block = earlier.data_type
+            return sharing.Shared(earlier, tuple(range(block.member_count if isinstance(block, StructType) else 0)))
+        return sharing.find_shared(self.module, variable, self.entries)
+
+    def run(self, root: Function) -> Function:
+        for capability in self.source.capabilities:
+            self.module.require_capability(capability)
+        for extension in self.source.extensions:
+            if not is_implicit(extension):
+                self.module.require_extension(extension)
+        self._adopt_local_size()
+        for item in self.source.types.variables:
+            self.imported[item] = self._variable(item)
+        needs = {function: needed_by(function) for function in self.source.functions}
+        for function in post_order(
+            [root], lambda f: [n for n in needs[f] if isinstance(n, Function)], allow_cycles=True
+        ):
+            if any(isinstance(item, Function) and item not in self.imported for item in needs[function]):
+                raise EditError(f"cannot link {function.name or function!r}: it is recursive")
+            key = (function.id, *(self.imported[n].id for n in needs[function] if n in self.shared or n in needs))
+            key += tuple(self.imported[item].id for item in self.sizes)
+            self.imported[function] = self.known[key] = self._earlier(key) or self._function(function, needs[function])
+        for variable, shared in self.shared.items():
+            if shared:
+                sharing.adopt(shared, variable, self.copies.get(variable, []))
+        return self.imported[root]  # type: ignore[return-value]
+
+    def _adopt_local_size(self) -> None:
+        """The source's WorkgroupSize must never come along: it would override the module's local size."""
+        constants = self.source.types.constants
+        whole = [item for item in constants if item.get_decoration(Decoration.BuiltIn) == BuiltIn.WorkgroupSize]
+        self.sizes = [item for item in constants if item.spec_id in SIZE_SPEC_IDS]
+        size = sharing.local_size(self.module, self.entries) if whole or self.sizes else []
+        for item in self.sizes:
+            self.imported[item] = size[SIZE_SPEC_IDS.index(item.spec_id)]
+        for item in whole:
+            key = ("size", *(part.id for part in size))
+            opcode = (
+                Op.ConstantComposite if {part.opcode for part in size} == {Op.Constant} else Op.SpecConstantComposite
+            )
+            type = self.module.types.get_vector(size[0].result_type, 3)
+            self.imported[item] = self.known[key] = self._earlier(key) or self.module.insert(opcode, size, type=type)
+        self.sizes += whole
+
+    def _declaration(self, root: Instruction) -> Instruction:
+        def parts(item: Instruction) -> list[Instruction]:
+            return [] if _is_merged(item) else needed_by(item)
+
+        for item in post_order([root], parts, done=self.imported):
+            if _is_merged(item):
+                import_declaration(self.module.types, item, self.imported)
+            elif item.opcode == Op.ExtInstImport:
+                self.imported[item] = self.module.require_import(item.get_operand("name"))
+            elif item.opcode == Op.String:
+                self.imported[item] = self._string(item)
+            else:
+                self.imported[item] = self.module.insert_copy(item, self.imported)
+        return self.imported[root]
+
+    def _string(self, item: Instruction) -> Instruction:
+        """The name of a file brings the file's text, so that diagnostics can quote linked lines."""
+        texts = [user for user in item.uses if user.opcode == Op.Source]
+        found = self._earlier(item.id) or (None if texts else self.strings.get(item.string))
+        if found is None:
+            name, number = item.string, 1
+            while texts and name in self.strings:  # two texts under one name would mix up their lines
+                name = f"{item.string} ({(number := number + 1)})"
+            found = self.known[item.id] = self.strings[name] = self.module.insert(Op.String, name)
+            text = texts[0] if texts else None
+            while text is not None and (text is texts[0] or text.opcode == Op.SourceContinued):
+                self.module.insert_copy(text, {item: found})
+                text = text.following
+        return found
+
+    def _variable(self, foreign: Variable) -> Instruction:
+        is_per_entry = foreign.builtin is not None or foreign.storage_class == StorageClass.PushConstant
+        if shared := self.shared[foreign]:
+            variable: Instruction = shared.variable
+        elif not is_per_entry and (earlier := self._earlier(foreign.id)):
+            variable = earlier
+        else:
+            self._own_block(foreign)
+            variable = self.known[foreign.id] = self._declaration(foreign)
+            if foreign.builtin is not None:
+                variable.undecorate(Decoration.Flat)
+                if sharing.is_flat(foreign, self.entries):
+                    variable.decorate(Decoration.Flat)
+        if is_per_entry:  # so that the next function to be linked finds it, and does not bring a second
+            self.module.list_in_interface(variable, self.entries)  # type: ignore[arg-type]
+        return variable
+
+    def _own_block(self, variable: Variable) -> None:
+        """A block's names are how a host knows it, so it is not merged with one that only looks the same."""
+        block = variable.descriptor_type
+        if isinstance(block, StructType) and block.is_block and block not in self.imported:
+            for item in needed_by(block):
+                self._declaration(item)
+            if block not in self.imported:
+                self.imported[block] = self.module.insert_copy(block, self.imported)
+
+    def _function(self, foreign: Function, needs: list[Instruction]) -> Instruction:
+        module, imported = self.module, self.imported
+        for item in needs:
+            self._declaration(item)
+        function = imported[foreign] = module.insert_copy(foreign, imported)
+        assert isinstance(function, Function)
+        # Labels first and the operands of phis last, since those are all that can be referred to before they are made.
+        for item in (*foreign.parameters, *foreign.blocks):
+            imported[item] = module.insert_copy(item, imported, into=function)
+        for block in foreign.blocks:
+            into = imported[block]
+            assert isinstance(into, Block)
+            for item in block.instructions():
+                if item.opcode == Op.Phi:
+                    imported[item] = module.insert(Op.Phi, type=imported[item.result_type], into=into)  # type: ignore[arg-type]
+                    module._copy_annotations(item, imported[item], imported)
+                else:
+                    imported[item] = module.insert_copy(item, imported, into=into)
+                for variable in dict.fromkeys(other for other in item.references if self.shared.get(other)):  # type: ignore[call-overload]
+                    self.copies.setdefault(variable, []).append(imported[item])
+        for phi in foreign.instructions(Op.Phi):
+            imported[phi].incoming = [(imported[value], imported[parent]) for value, parent in phi.incoming]
+        return function
+
+
+def _is_merged(item: Instruction) -> bool:
+    return isinstance(item, Type | Constant) or item.opcode == Op.Undef

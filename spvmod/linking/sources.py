@@ -1,0 +1,142 @@
+"""Turning what the caller gave into a private module that holds one function and what that needs."""
+
+import os
+from collections.abc import Sequence
+
+from spvmod import binary
+from spvmod.enums import Capability, Decoration, Op, StorageClass
+from spvmod.errors import EditError, NotFoundError, UsageError
+from spvmod.files import StrPath, read_file
+from spvmod.grammar.syntax import set_family
+from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.sections import Section
+from spvmod.ir.values import Constant, EntryPoint, ExtendedInstruction, Variable
+from spvmod.ir.walk import post_order
+from spvmod.linking.glsl import compile_functions
+from spvmod.module import Module, load
+from spvmod.text import listing
+
+Source = StrPath | bytes | bytearray | memoryview | Module
+
+_MAGIC = (binary.MAGIC.to_bytes(4, "little"), binary.MAGIC.to_bytes(4, "big"))
+# Linkage, and what only describes HLSL to a host while making a device support an extension.
+_LEFT_BEHIND = (
+    Decoration.LinkageAttributes,
+    Decoration.UserSemantic,
+    Decoration.UserTypeGOOGLE,
+    Decoration.CounterBuffer,
+)
+
+
+def read_source(source: Source, version: tuple[int, int], entries: Sequence[EntryPoint]) -> Module:
+    """A module that the linker is free to change."""
+    if isinstance(source, Module):
+        return source.copy()
+    if isinstance(source, bytes | bytearray | memoryview):
+        return load(source)
+    if isinstance(source, str) and ("\n" in source or "{" in source) and not os.path.exists(source):
+        is_assembly = binary.is_assembly(source.encode(errors="replace"))
+        return load(source + "\n") if is_assembly else compile_functions(source, None, version, entries)
+    if not isinstance(source, str | os.PathLike):
+        raise UsageError(f"link takes GLSL text, a path, bytes or a Module, not {type(source).__name__}")
+    data, path = read_file(source), os.fspath(source)
+    if data.startswith(_MAGIC) or path.endswith(".spv") or binary.is_assembly(data):
+        return load(source)
+    return compile_functions(data.decode("utf-8-sig", errors="surrogateescape"), path, version, entries)
+
+
+def choose_function(source: Module, name: str | None) -> Function:
+    """By name or export name; without a name, the only one that is neither an entry point nor another's callee."""
+    functions = [item for item in source.functions if item.entry_block]
+    if name is not None:
+        exports = [item for item in functions if (item.get_decoration(Decoration.LinkageAttributes) or [0])[0] == name]
+        return exports[0] if len(exports) == 1 else source.function(name)
+    entries = {entry.function for entry in source.entry_points}
+    others = [item for item in functions if item not in entries]
+    called = {call.callee for item in others for call in item.instructions(Op.FunctionCall)}
+    found = [item for item in others if item not in called]
+    if len(found) != 1:
+        names = listing(item.name or f"%{item.id}" for item in functions)
+        raise NotFoundError(f"say which function to link; there are: {names}")
+    return found[0]
+
+
+def operands_of_decorations(item: Instruction) -> list[Instruction]:
+    decorations = item.decorations if item.id else ()
+    return [value for applied in decorations for value in applied.operands if isinstance(value, Instruction)]
+
+
+def needed_by(item: Instruction) -> list[Instruction]:
+    """The declarations and functions that a declaration, or the whole of a function, refers to."""
+    found: dict[Instruction, None] = {}
+    for part in item.instructions() if isinstance(item, Function) else [item]:
+        if part.is_opaque:
+            raise EditError(f"cannot link {part!r}: the grammar does not say which of its words are ids")
+        for other in (*part.references, *operands_of_decorations(part)):
+            if other.function in (None, other):
+                found[other] = None
+    return list(found)
+
+
+def isolate(source: Module, root: Function) -> None:
+    """Erase all that the function does not need, so that nothing else can stand in the way of linking it."""
+    computed = _hoist_initializers(source, root)
+    _lower_debug_info(source)
+    annotations = [item for item in source.section(Section.ANNOTATIONS) if item.has_operand("decoration")]
+    source.erase(*(item for item in annotations if item.decoration in _LEFT_BEHIND))
+    live = set(post_order(list[Instruction]([root]), needed_by, allow_cycles=True))
+    for item in (*source.functions, *source.types.variables):
+        if item in live and isinstance(item, Function) and item.entry_block is None:
+            raise EditError(f"cannot link {item.name or item!r}: it is declared but has no body")
+        if item in live and item in computed:
+            raise EditError(
+                f"cannot link the global {item.name or item!r}: its first value is computed in the source's entry "
+                "point, which is not linked. Give it a constant value, or assign to it in the function"
+            )
+    is_kept_text = False
+    for item in source.section(Section.SOURCES):
+        if item.opcode != Op.SourceContinued:
+            is_kept_text = item.opcode == Op.Source and item.file in live
+        live.update([item] if is_kept_text else [])
+    live.update(item for item in source.instructions(Op.TypeForwardPointer) if item.pointer_type in live)
+    sections = (Section.IMPORTS, Section.ENTRY_POINTS, Section.EXECUTION_MODES, Section.SOURCES, Section.PROCESSES)
+    items = [item for section in (*sections, Section.GLOBALS, Section.FUNCTIONS) for item in source.section(section)]
+    source.erase(*(item for item in items if item.function in (None, item) and item not in live))
+    source.erase(*(item for item in source.instructions(Op.Capability) if item.capability == Capability.Linkage))
+
+
+def _hoist_initializers(source: Module, root: Function) -> set[Instruction]:
+    """glslang initializes Private variables by stores in the entry point. Returns those that are not constant."""
+    seen: set[Instruction] = set()
+    computed: set[Instruction] = set()
+    for function in dict.fromkeys(entry.function for entry in source.entry_points):
+        if function is root or function.entry_block is None:
+            return set()
+        for store in function.instructions(Op.Store):
+            variable = store.pointer
+            is_private = isinstance(variable, Variable) and variable.storage_class == StorageClass.Private
+            if is_private and variable not in seen and variable.initializer is None:
+                seen.add(variable)
+                if isinstance(store.object, Constant) and store.block is function.entry_block:
+                    variable.initializer = store.object
+                else:
+                    computed.add(variable)
+    return computed
+
+
+def _lower_debug_info(source: Module) -> None:
+    """A debug-info set describes a whole program, so only its lines and source text come along, as core forms."""
+    for item in source.instructions(Op.ExtInst, Op.ExtInstWithForwardRefsKHR):
+        if not (isinstance(item, ExtendedInstruction) and set_family(item.set_name).endswith("DebugInfo")):
+            continue
+        name = item.extended_name
+        if name == "DebugSource" and item.get_operand("text") and item.get_operand("text").opcode == Op.String:
+            text = item.get_operand("text").string
+            source.insert(Op.Source, 0, 0, item.get_operand("file"), text if len(text) < 60_000 else None)
+        elif name == "DebugLine" and item.get_operand("line_start").opcode == Op.Constant:
+            file, line = item.get_operand("source").get_operand("file"), item.get_operand("line_start").bits
+            source.insert(Op.Line, file, line, 0, before=item)
+        elif name == "DebugNoLine":
+            source.insert(Op.NoLine, before=item)
+        if item.function is not None and not item.uses:
+            item.erase()

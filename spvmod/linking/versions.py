@@ -1,0 +1,183 @@
+"""Rewriting what one version of SPIR-V allows, and another does not, into the other's terms.
+
+What has no counterpart is refused here, or when it is inserted into a module that is too old for it.
+"""
+
+from typing import Any
+
+from spvmod.enums import BuiltIn, Capability, Decoration, Dim, ImageOperands, LoopControl, Op, StorageClass
+from spvmod.errors import EditError
+from spvmod.grammar.syntax import enumerants_of
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.type_kinds import PointerType
+from spvmod.ir.values import Constant, Variable, literal_count
+from spvmod.linking.retyping import converted, extracted, follow_type, is_aggregate, split_copy
+from spvmod.module import Module
+
+_HINTS = (Decoration.NoSignedWrap, Decoration.NoUnsignedWrap, Decoration.UniformId)
+_LOCAL = (StorageClass.Function, StorageClass.Private)
+_NEEDING_STORAGE_CLASS = (
+    Capability.VariablePointersStorageBuffer,
+    Capability.StorageBuffer8BitAccess,
+    Capability.UntypedPointersKHR,
+    Capability.CooperativeMatrixKHR,
+)
+
+
+def convert_version(source: Module, target: Module) -> None:
+    old, new = source.version, target.version
+    source.version = max(old, new)  # so that the rewriting itself declares no extensions
+    if new < (1, 4) <= old:
+        _below_1_4(source)
+    if new < old:
+        _drop_hints(source, new)
+    if new < (1, 5) <= old:
+        for item in source.instructions(Op.GroupNonUniformBroadcast, Op.GroupNonUniformQuadBroadcast):
+            if not isinstance(item.operands[-1], Constant):
+                raise EditError(f"{item!r} takes its index from a value, which needs SPIR-V 1.5")
+    if old < (1, 5) <= new:
+        _drop_local_layout(source)
+    if old < (1, 6) <= new:
+        _from_1_6(source)
+    has_storage_class = new >= (1, 3) or "SPV_KHR_storage_buffer_storage_class" in target.extensions
+    if new >= (1, 4):
+        _move_buffers(
+            source, StorageClass.Uniform, Decoration.BufferBlock, StorageClass.StorageBuffer, Decoration.Block
+        )
+    elif not (has_storage_class or any(map(source.has_capability, _NEEDING_STORAGE_CLASS))):
+        _move_buffers(
+            source, StorageClass.StorageBuffer, Decoration.Block, StorageClass.Uniform, Decoration.BufferBlock
+        )
+
+
+def _replace(old: Instruction, new: Instruction) -> None:
+    old.replace_uses_with(new)
+    old.erase()
+
+
+def _below_1_4(source: Module) -> None:
+    for item in source.instructions(Op.CopyLogical):
+        _replace(item, converted(item.operand, item.result_type, item))
+    for item in source.instructions(Op.CopyMemory):
+        if item.get_operand("memory_access_2") is not None:
+            split_copy(item)
+    pending = list(source.instructions(Op.Select))
+    while pending:
+        pending += _split_select(source, pending.pop())
+    for item in source.instructions(Op.SpecConstantOp):
+        is_new_select = item.operation == Op.Select and item.operands[1].type.is_bool and item.result_type.parts
+        if item.operation == Op.UConvert or is_new_select:
+            raise EditError(f"{item!r} needs SPIR-V 1.4")
+    for item in source.instructions():
+        for kind in _HINTS if item.id else ():
+            item.undecorate(kind)
+        if isinstance(item, Variable) and item.storage_class in _LOCAL:
+            item.undecorate(Decoration.NonWritable)
+
+
+def _split_select(source: Module, select: Instruction) -> list[Instruction]:
+    """Before 1.4 it chooses scalars, pointers, and vectors by a vector. Returns the selections that replace it."""
+    type, condition = select.result_type, select.condition
+    if type.is_vector() and condition.result_type.is_bool:
+        count, bools = type.component_count, source.types.get_vector(condition.result_type, type.component_count)
+        select.condition = source.insert(Op.CompositeConstruct, [condition] * count, type=bools, before=select)
+    if not (is_aggregate(type) or type.is_matrix):
+        return []
+    parts = []
+    for at in range(literal_count(type)):
+        choices = extracted(select.object_1, at, select), extracted(select.object_2, at, select)
+        parts.append(source.insert(Op.Select, condition, choices, type=type.part(at), before=select))
+    _replace(select, source.insert(Op.CompositeConstruct, parts, type=type, before=select))
+    return parts
+
+
+def flags_of(item: Instruction, operand: str, kind: str) -> dict[str, tuple[Any, ...]]:
+    """The flags of a mask operand by name, each with its parameters."""
+    values = list(item.get_parameters(operand))
+    flags = enumerants_of(kind, item.get_operand(operand) or 0) or ()
+    return {flag.name: tuple(values.pop(0) for _ in flag.parameters) for flag in flags}
+
+
+def set_flags(item: Instruction, operand: str, mask: Any, flags: dict[str, tuple[Any, ...]]) -> None:
+    """The reverse of `flags_of`. `mask` is the enumeration."""
+    names = sorted(flags, key=lambda name: mask[name].value)
+    item.set_operand(operand, (mask(sum(mask[name].value for name in names)), *(flags[name] for name in names)))
+
+
+def _drop_hints(source: Module, version: tuple[int, int]) -> None:
+    for item in source.instructions():
+        for operand, mask in (("loop_control", LoopControl), ("image_operands", ImageOperands)):
+            if item.block is None or not item.has_operand(operand):
+                continue
+            flags = flags_of(item, operand, mask.__name__)
+            needs = {
+                flag.name: flag.needs for flag in enumerants_of(mask.__name__, item.get_operand(operand) or 0) or ()
+            }
+            newer = [
+                name for name, need in needs.items() if (need.version or version) > version and not need.extensions
+            ]
+            for name in newer:
+                if name.endswith("Extend"):
+                    _check_extension_is_implied(item, is_signed=name == "SignExtend")
+                del flags[name]
+            if newer:
+                set_flags(item, operand, mask, flags)
+
+
+def _check_extension_is_implied(access: Instruction, is_signed: bool) -> None:
+    image = access.operands[0].result_type
+    image = image.image_type if image.opcode == Op.TypeSampledImage else image
+    if image.sampled_type.is_signed != is_signed:
+        raise EditError(f"{access!r} overrides the signedness of its image, which needs SPIR-V 1.4")
+
+
+def _drop_local_layout(source: Module) -> None:
+    """Older compilers keep a buffer's struct, offsets and all, in Function, Private and Workgroup variables."""
+    types, changed = source.types, []
+    for item in source.instructions(Op.Variable, Op.FunctionParameter):
+        pointer = item.result_type
+        if not isinstance(pointer, PointerType) or pointer.storage_class not in (*_LOCAL, StorageClass.Workgroup):
+            continue
+        is_shared_block = pointer.storage_class not in _LOCAL and pointer.pointee.has_decoration(Decoration.Block)
+        if is_shared_block or (plain := types.get_without_layout(pointer.pointee)) is pointer.pointee:
+            continue
+        if item.opcode == Op.Variable and item.initializer is not None:
+            item.initializer = types.get_constant(plain, types.evaluate(item.initializer))
+        item.result_type = types.get_pointer(pointer.storage_class, plain)
+        changed.append(item)
+    for function in source.functions if changed else ():
+        function.function_type = types.get_function(function.return_type, [p.result_type for p in function.parameters])
+    for item in changed:
+        follow_type(item)
+
+
+def _from_1_6(source: Module) -> None:
+    for branch in source.instructions(Op.BranchConditional):
+        if branch.true_label is branch.false_label and branch.block is not None:
+            merge = branch.block.merge
+            if merge is not None and merge.opcode == Op.SelectionMerge:  # a switch keeps the construct as it was
+                selector = source.types.get_zero(source.types.get_int(32))
+                source.insert(Op.Switch, selector, branch.true_label, before=branch)
+            else:
+                source.insert(Op.Branch, branch.true_label, before=branch)
+            branch.erase()
+    for type in source.instructions(Op.TypeSampledImage):
+        if type.image_type.dim == Dim.Buffer:
+            raise EditError("SPIR-V 1.6 has no sampled image of a buffer; compile the function for 1.6")
+    for variable in source.types.variables:
+        if variable.builtin == BuiltIn.HelperInvocation:
+            variable.decorate(Decoration.Volatile)
+
+
+def _move_buffers(
+    source: Module, old_class: StorageClass, old_mark: Decoration, new_class: StorageClass, new_mark: Decoration
+) -> None:
+    """Storage buffers are Uniform with BufferBlock through 1.3, and StorageBuffer with Block from 1.3."""
+    found = [(item, item.descriptor_type) for item in source.types.variables if item.storage_class == old_class]
+    buffers = [(item, block) for item, block in found if block is not None and block.has_decoration(old_mark)]
+    for variable, block in buffers:
+        block.undecorate(old_mark)
+        block.decorate(new_mark)
+        variable.result_type = source.types.get_pointer(new_class, variable.result_type.pointee)
+        variable.storage_class = new_class
+        follow_type(variable)
