@@ -18,7 +18,7 @@ UNTYPED_CHAINS = frozenset(
     | {Op.UntypedPtrAccessChainKHR, Op.UntypedInBoundsPtrAccessChainKHR}
 )
 CHAINS = TYPED_CHAINS | UNTYPED_CHAINS
-_WITH_ELEMENT = frozenset(
+WITH_ELEMENT = frozenset(
     {Op.PtrAccessChain, Op.InBoundsPtrAccessChain, Op.UntypedPtrAccessChainKHR, Op.UntypedInBoundsPtrAccessChainKHR}
 )
 _COPY, _CONSTANT = Op.CopyObject, Op.Constant
@@ -72,7 +72,7 @@ def trace(pointer: Instruction) -> Path:
             current = chain.base_type
         if not isinstance(current, Type):
             raise MalformedModuleError(f"{chain!r} has no type to index", word_offset=chain.word_offset)
-        if chain.opcode in _WITH_ELEMENT:
+        if chain.opcode in WITH_ELEMENT:
             steps.append(Step(chain.base.result_type, chain.element, chain, -1))
         for position, index in enumerate(chain.indexes):
             steps.append(Step(current, index, chain, position))

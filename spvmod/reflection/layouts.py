@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from spvmod.errors import LayoutError, NotFoundError, UsageError
 from spvmod.ir.instruction import Type
+from spvmod.ir.type_kinds import StructType
 from spvmod.text import listing
 
 
@@ -56,7 +57,7 @@ class Layout(NamedTuple):
     """The end of the highest member, not rounded up, with no elements in a trailing runtime array."""
     runtime_stride: int | None
     members: tuple[Member, ...]
-    declaration: Type
+    declaration: StructType
 
     def member(self, path: str) -> Member:
         """The member that a path such as `lights[3].color` ends in. An unnamed member answers to its number."""
@@ -114,7 +115,9 @@ def _follow(layout: Layout, path: str) -> list[tuple[Member, list[int]]]:
     while True:
         names = [member.name or str(at) for at, member in enumerate(members)]
         # A name may hold dots itself, so take the longest one that fits.
-        fitting = [name for name in names if rest.startswith(name) and rest[len(name) : len(name) + 1] in ("", ".", "[")]
+        fitting = [
+            name for name in names if rest.startswith(name) and rest[len(name) : len(name) + 1] in ("", ".", "[")
+        ]
         name = max(fitting, key=len, default="")
         parts = re.fullmatch(r"(?s)((?:\[[0-9]{1,20}\])*)(?:\.(.+))?", rest[len(name) :])
         if not name or parts is None:

@@ -91,8 +91,8 @@ class Binding(NamedTuple):
     word_offsets: tuple[int, ...] | None
     image: ImageTraits | None
     input_attachment_index: int | None
-    aliases: tuple[Variable, ...]
-    """The other variables on the same set and binding."""
+    aliased: bool
+    """Whether another variable has the same set and binding."""
     counter: Variable | None
     """The buffer that holds its append, consume or increment counter."""
     is_counter: bool

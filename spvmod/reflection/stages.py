@@ -103,7 +103,9 @@ def find_binding(bindings: tuple[Binding, ...], key: str | tuple[int, int], owne
     found = found or [item for item in bindings if item.layout and item.layout.name == key]
     if len({(item.set, item.binding) for item in found}) != 1:
         known = listing(f"{item.name or f'%{item.result_id}'} ({item.set}, {item.binding})" for item in bindings)
-        raise NotFoundError(f"{'several bindings answer' if found else 'no binding answers'} to {key!r}; {owner}: {known}")
+        raise NotFoundError(
+            f"{'several bindings answer' if found else 'no binding answers'} to {key!r}; {owner}: {known}"
+        )
     if len(found) == 1:
         return found[0]
     # Slang splits one buffer into a variable for each element type, and whoever asks means all of them.

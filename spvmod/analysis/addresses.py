@@ -1,0 +1,211 @@
+"""Integers as a constant plus any multiple of a stride.
+
+Constants wrap as they do on a device, and so does everything whose stride is a power of two. Any other stride relies
+on the arithmetic not overflowing, and is given up where overflow is to be expected: in narrow types, under a large
+factor, and before a mask or a remainder.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import partial
+from math import gcd
+
+from spvmod.analysis.flow import Flow, Node, Plan, Solver
+from spvmod.enums import Op
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import NumberType
+from spvmod.ir.values import Constant, ExtendedInstruction
+from spvmod.types.evaluate import Evaluator
+
+# (offset, stride), for offset + k * stride with any integer k. The offset is signed.
+Term = tuple[int, int]
+# The integer is one of these. No term at all means that nothing is known yet to reach it.
+Terms = frozenset[Term]
+
+UNKNOWN: Term = (0, 1)
+_ANYTHING = frozenset({UNKNOWN})
+_MAX_TERMS = 16
+_LARGE = 1 << 24
+
+
+def join(first: Term, others: Iterable[Term]) -> Term:
+    """One term that covers all, with the offset of the first."""
+    offset, stride = first
+    for other, step in others:
+        stride = gcd(stride, step, other - offset)
+    return offset, stride
+
+
+def _wrapped(offset: int, stride: int, width: int) -> Term:
+    if width >= 32 and stride < _LARGE and -_LARGE < offset < _LARGE:
+        return offset, stride
+    half = 1 << width - 1
+    return (offset + half) % (2 * half) - half, (stride & -stride) % (2 * half)
+
+
+def _add(a: int, s: int, b: int, t: int, width: int) -> Term:
+    return a + b, gcd(s, t)
+
+
+def _subtract(a: int, s: int, b: int, t: int, width: int) -> Term:
+    return a - b, gcd(s, t)
+
+
+def _multiply(a: int, s: int, b: int, t: int, width: int) -> Term:
+    return a * b, gcd(a * t, b * s, s * t)
+
+
+def _shift_left(a: int, s: int, b: int, t: int, width: int) -> Term:
+    if t:
+        return a, (common := gcd(a, s)) & -common
+    return (a << b, s << b) if 0 <= b < width else UNKNOWN
+
+
+def _floor_divide(a: int, s: int, divisor: int) -> Term:
+    return a // divisor, 1 if s % divisor else s // divisor
+
+
+def _divide(a: int, s: int, b: int, t: int, width: int) -> Term:
+    if t or not b:
+        return UNKNOWN
+    divisor = b % (1 << width)
+    if s and a < 0 and divisor & divisor - 1:  # it may have gone below zero, and 2**width leaves a remainder
+        return a // divisor, 1
+    return _floor_divide(a if s else a % (1 << width), s, divisor)
+
+
+def _divide_signed(a: int, s: int, b: int, t: int, width: int) -> Term:
+    if t or not b:
+        return UNKNOWN
+    quotient = abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+    return quotient, 1 if s and (s % b or a % b) else s // abs(b)  # it rounds towards zero, from either side
+
+
+def _shift_right(a: int, s: int, b: int, t: int, width: int) -> Term:
+    return _divide(a, s, 1 << b, 0, width) if not t and 0 <= b < width else UNKNOWN
+
+
+def _shift_right_signed(a: int, s: int, b: int, t: int, width: int) -> Term:
+    return _floor_divide(a, s, 1 << b) if not t and 0 <= b < width else UNKNOWN
+
+
+def _remainder(exact: Callable[[int, int, int], int], a: int, s: int, b: int, t: int, width: int) -> Term:
+    if t or not b:
+        return UNKNOWN
+    if not s:
+        return exact(a, b, 1 << width), 0
+    stride = gcd(s & -s, b)
+    return a % stride, stride
+
+
+def _bitwise(operation: Callable[[int, int], int], a: int, s: int, b: int, t: int, width: int) -> Term:
+    # A stride fixes the bits below its lowest one; a stride of 0 fixes all.
+    fixed_a, fixed_b = (s & -s) - 1, (t & -t) - 1
+    neutral = -1 if operation is operator.and_ else 0
+    if (not t and not (b ^ neutral) & ~fixed_a) or (not s and not (a ^ neutral) & ~fixed_b):
+        return operation(a, b), s or t  # only fixed bits change
+    fixed = fixed_a & fixed_b
+    if operation is not operator.xor:  # one operand decides a bit where it is not neutral
+        fixed |= fixed_a & (a ^ neutral) | fixed_b & (b ^ neutral)
+    return operation(a, b), ~fixed & fixed + 1
+
+
+Operation = Callable[[int, int, int, int, int], Term]
+_PAIR, _SHIFT = operator.attrgetter("operand_1", "operand_2"), operator.attrgetter("base", "shift")
+_BINARY: dict[int, tuple[Operation, Callable[[Instruction], tuple[Instruction, Instruction]]]] = {
+    Op.IAdd: (_add, _PAIR),
+    Op.ISub: (_subtract, _PAIR),
+    Op.IMul: (_multiply, _PAIR),
+    Op.UDiv: (_divide, _PAIR),
+    Op.SDiv: (_divide_signed, _PAIR),
+    Op.UMod: (partial(_remainder, lambda a, b, modulus: a % modulus % (b % modulus)), _PAIR),
+    Op.SMod: (partial(_remainder, lambda a, b, _: a % b), _PAIR),
+    Op.SRem: (partial(_remainder, lambda a, b, _: abs(a) % abs(b) * (-1 if a < 0 else 1)), _PAIR),
+    Op.BitwiseAnd: (partial(_bitwise, operator.and_), _PAIR),
+    Op.BitwiseOr: (partial(_bitwise, operator.or_), _PAIR),
+    Op.BitwiseXor: (partial(_bitwise, operator.xor), _PAIR),
+    Op.ShiftLeftLogical: (_shift_left, _SHIFT),
+    Op.ShiftRightLogical: (_shift_right, _SHIFT),
+    Op.ShiftRightArithmetic: (_shift_right_signed, _SHIFT),
+}
+# By the offset, the stride and the operand's width.
+_UNARY: dict[int, tuple[Callable[[int, int, int], Term], str]] = {
+    Op.SNegate: (lambda a, s, _: (-a, s), "operand"),
+    Op.Not: (lambda a, s, _: (~a, s), "operand"),
+    Op.SConvert: (lambda a, s, _: (a, s), "signed_value"),
+    Op.UConvert: (lambda a, s, width: (a if s else a % (1 << width), s), "unsigned_value"),
+}
+_CHOOSING = frozenset(("GLSL.std", sign + name) for sign in "US" for name in ("Min", "Max", "Clamp"))
+_BITCAST = Op.Bitcast
+
+
+def _bounded(terms: Terms) -> Terms:
+    return terms if len(terms) <= _MAX_TERMS else frozenset({join(min(terms), terms)})
+
+
+def _binary(operation: Operation, width: int, left: Terms, right: Terms) -> Terms:
+    terms = []
+    for a, s in left:
+        for b, t in right:
+            offset, stride = operation(a, s, b, t, width)
+            terms.append(_wrapped(offset, stride, width))
+    return frozenset(terms) if len(terms) == 1 else _bounded(frozenset(terms))
+
+
+def _unary(operation: Callable[[int, int, int], Term], inner: int, width: int, terms: Terms) -> Terms:
+    return frozenset([_wrapped(*operation(offset, stride, inner), width) for offset, stride in terms])
+
+
+class Integers(Solver[Terms]):
+    """What each integer can be. Specialization constants have the values that the evaluator gives them."""
+
+    nothing = frozenset()
+    anything = _ANYTHING
+
+    def __init__(self, flow: Flow, evaluator: Evaluator) -> None:
+        super().__init__(flow)
+        self._evaluator = evaluator
+        self._widths: dict[Type, int] = {}
+
+    def terms(self, node: Node) -> Terms:
+        """Never empty: a variable that nothing writes can hold anything."""
+        return self.solve(node) or _ANYTHING
+
+    def _width(self, value: Instruction) -> int:
+        """0 for what is not made of numbers that a device computes with."""
+        type = value.result_type
+        if type not in self._widths:
+            scalar = type.scalar_type
+            self._widths[type] = scalar.width if isinstance(scalar, NumberType) and scalar.width <= 64 else 0
+        return self._widths[type]
+
+    def plan(self, node: Node) -> Plan | Terms:
+        frame, item, path = node
+        opcode = item.opcode
+        if opcode in _BINARY and (width := self._width(item)):
+            operation, operands = _BINARY[opcode]
+            left, right = operands(item)
+            return partial(_binary, operation, width), ((frame, left, path), (frame, right, path))
+        if not path and isinstance(item, Constant):
+            bits, width = self._evaluator.bits(item), self._width(item)
+            return frozenset({_wrapped(bits, 0, width)}) if width and isinstance(bits, int) else _ANYTHING
+        if (sources := self.flow.sources(node)) is not None:
+            return None, sources
+        if opcode in _UNARY and (width := self._width(item)):
+            change, name = _UNARY[opcode]
+            if inner := self._width(operand := getattr(item, name)):
+                return partial(_unary, change, inner, width), ((frame, operand, path),)
+        elif opcode == _BITCAST and self._width(item) == self._width(item.operand) != 0:
+            return None, ((frame, item.operand, path),)
+        elif isinstance(item, ExtendedInstruction) and (item.set_family, item.extended_name) in _CHOOSING:
+            return None, [(frame, argument, path) for argument in item.arguments if isinstance(argument, Instruction)]
+        return _ANYTHING
+
+    def union(self, values: list[Terms]) -> Terms:
+        return _bounded(frozenset().union(*values))
+
+    def widen(self, old: Terms, new: Terms) -> Terms:
+        if new <= old:
+            return old
+        offset, stride = join(min(old), old | new)
+        return frozenset({(offset, stride & -stride if stride >= _LARGE else stride)})

@@ -1,0 +1,303 @@
+"""Where a value is copied from: through phis, selects, composites, local variables, arguments and results.
+
+`Solver` works out a property of values backwards from where it is wanted, so that most of a module is never visited.
+"""
+
+from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
+from typing import Any, Generic, TypeVar
+
+from spvmod.analysis.frames import Frame
+from spvmod.analysis.pointers import literal_index
+from spvmod.analysis.summaries import Indices, Summary
+from spvmod.enums import Op
+from spvmod.errors import SpvmodError
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.type_kinds import VectorType
+from spvmod.ir.values import Variable
+
+# One scalar, pointer or handle within a value. For a root, a path that starts with _HELD stands for whatever it may
+# hold, and one that starts with _WRITTEN for what the frame and its callees write to it.
+Node = tuple[Frame, Instruction, Indices]
+_HELD, _WRITTEN = -1, -2
+_MAX_PATH = 32  # a composite that is extracted from itself would make paths without end
+_CALL = Op.FunctionCall
+
+# The nodes that a value may be a copy of; None where it can be something else.
+Sources = list[Node] | None
+
+
+class _Stores:
+    """The stores into one root, by path."""
+
+    def __init__(self) -> None:
+        self.values: list[Instruction] = []
+        self.parts: dict[int | None, _Stores] = {}
+
+    def at(self, index: int | None) -> list["_Stores"]:
+        if index is None:
+            return list(self.parts.values())
+        return [self.parts[key] for key in (index, None) if key in self.parts]
+
+
+class Flow:
+    """Within a block, a load sees the store before it. Otherwise it sees every store to its variable."""
+
+    def __init__(self, frames: Sequence[Frame]) -> None:
+        self.frames = frames
+        self._stores: dict[tuple[Summary, Instruction], _Stores] = {}
+        self._users: dict[Instruction, list[Frame]] | None = None
+
+    def sources(self, node: Node) -> Sources:
+        frame, item, path = node
+        if path:
+            if len(path) > _MAX_PATH:
+                return None
+            if path[0] == _HELD:
+                return self._held(frame, item, path[1:])
+            if path[0] == _WRITTEN:
+                return self._written(frame, item, path[1:])
+        rule = _RULES.get(item.opcode)
+        return rule(frame, item, path) if rule else None
+
+    def _held(self, frame: Frame, root: Instruction, path: Indices) -> Sources:
+        if isinstance(root, Variable):
+            initial = [(frame, root.initializer, path)] if root.initializer else []
+            if root.function:
+                written = self._written(frame, root, path)
+                return None if written is None else initial + written
+            if frame is not self.frames[0]:  # so that a Private variable is worked out once
+                return [(self.frames[0], root, (_HELD, *path))]
+            return initial + [(user, root, (_WRITTEN, *path)) for user in self._frames_using(root)]
+        arguments = _parameter(frame, root, ())
+        if arguments is None or any(argument not in caller.summary.local for caller, argument, _ in arguments):
+            return None
+        found = []
+        for caller, argument, _ in arguments:
+            outer, prefix = caller.summary.local[argument]
+            found.append((caller, outer, (_HELD, *prefix, *path)))
+        return found
+
+    def _frames_using(self, variable: Variable) -> list[Frame]:
+        if self._users is None:
+            self._users = {}
+            for frame in self.frames:
+                for used in frame.summary.globals:
+                    self._users.setdefault(used, []).append(frame)
+        return self._users.get(variable, [])
+
+    def _written(self, frame: Frame, root: Instruction, path: Indices) -> Sources:
+        summary = frame.summary
+        if root in summary.clobbered:
+            return None
+        found: list[Node] = []
+        if not path:
+            found += [(frame, store.object, ()) for store in summary.stores.get(root, ())]
+        else:
+            level = [self._stores_into(summary, root)]
+            for depth in range(len(path) + 1):
+                found += [(frame, value, path[depth:]) for stores in level for value in stores.values]
+                level = [part for stores in level for index in path[depth : depth + 1] for part in stores.at(index)]
+        for call, position, prefix in summary.passed.get(root, ()):
+            if all(a == b or a is None or b is None for a, b in zip(prefix, path, strict=False)):
+                callee = frame.callees[call]
+                parameters = list(callee.summary.parameters)
+                if position >= len(parameters) or not callee.summary.function.entry_block:
+                    return None
+                found.append((callee, parameters[position], (_WRITTEN, *path[len(prefix) :])))
+        return found
+
+    def _stores_into(self, summary: Summary, root: Instruction) -> _Stores:
+        if (summary, root) not in self._stores:
+            top = self._stores[summary, root] = _Stores()
+            for store in summary.stores.get(root, ()):
+                stores = top
+                for index in summary.local[store.pointer][1]:
+                    stores = stores.parts.setdefault(index, _Stores())
+                stores.values.append(store.object)
+        return self._stores[summary, root]
+
+
+def _load(frame: Frame, load: Instruction, path: Indices) -> Sources:
+    summary = frame.summary
+    known = summary.local.get(load.pointer)
+    if known is None:
+        return None
+    if load in summary.forwarded and known[0] not in summary.clobbered:
+        return [(frame, summary.forwarded[load].object, path)]
+    return [(frame, known[0], (_HELD, *known[1], *path))]
+
+
+def _parameter(frame: Frame, parameter: Instruction, path: Indices) -> Sources:
+    at = frame.summary.parameters.get(parameter)
+    if at is None or any(call.opcode != _CALL or at >= len(call.arguments) for _, call in frame.callers):
+        return None
+    return [(caller, call.arguments[at], path) for caller, call in frame.callers] or None
+
+
+def _result(frame: Frame, call: Instruction, path: Indices) -> Sources:
+    callee = frame.callees.get(call)
+    return ([(callee, value, path) for value in callee.summary.returned] or None) if callee else None
+
+
+def _components(frame: Frame, vectors: Sequence[Instruction]) -> list[Node]:
+    found: list[Node] = []
+    for vector in vectors:
+        type = vector.result_type
+        if isinstance(type, VectorType):
+            found += [(frame, vector, (at,)) for at in range(min(type.component_count, 16))]
+        else:
+            found.append((frame, vector, ()))
+    return found
+
+
+def _construct(frame: Frame, item: Instruction, path: Indices) -> Sources:
+    if not path:
+        return None
+    type, index = item.result_type, path[0]
+    if isinstance(type, VectorType):
+        parts = _components(frame, item.constituents)
+        return parts if index is None else parts[index : index + 1] or None
+    if not (type.is_struct or type.is_array):
+        return None
+    chosen = item.constituents if index is None else item.constituents[index : index + 1]
+    return [(frame, part, path[1:]) for part in chosen] or None
+
+
+def _shuffle(frame: Frame, item: Instruction, path: Indices) -> Sources:
+    if len(path) != 1:
+        return None
+    parts = _components(frame, (item.vector_1, item.vector_2))
+    chosen = item.components if path[0] is None else item.components[path[0] : path[0] + 1]
+    return [parts[at] for at in chosen] if chosen and max(chosen) < len(parts) else None
+
+
+def _insert(frame: Frame, item: Instruction, path: Indices) -> Sources:
+    where = item.indexes
+    kept, inserted = (frame, item.composite, path), (frame, item.object, path[len(where) :])
+    if path[: len(where)] == where:
+        return [inserted]
+    return [kept, inserted] if all(b is None or a == b for a, b in zip(where, path, strict=False)) else [kept]
+
+
+def _copy(name: str) -> Callable[[Frame, Instruction, Indices], Sources]:
+    return lambda frame, item, path: [(frame, getattr(item, name), path)]
+
+
+_RULES: dict[int, Callable[[Frame, Instruction, Indices], Sources]] = {
+    Op.Load: _load,
+    Op.FunctionParameter: _parameter,
+    Op.FunctionCall: _result,
+    Op.Phi: lambda frame, item, path: [(frame, value, path) for value, _ in item.incoming],
+    Op.Select: lambda frame, item, path: [(frame, item.object_1, path), (frame, item.object_2, path)],
+    Op.CopyObject: _copy("operand"),
+    Op.CopyLogical: _copy("operand"),
+    Op.GroupNonUniformBroadcast: _copy("value"),
+    Op.GroupNonUniformBroadcastFirst: _copy("value"),
+    Op.CompositeConstruct: _construct,
+    Op.ConstantComposite: _construct,
+    Op.SpecConstantComposite: _construct,
+    Op.CompositeConstructReplicateEXT: lambda frame, item, path: [(frame, item.value, path[1:])],
+    Op.CompositeExtract: lambda frame, item, path: [(frame, item.composite, (*item.indexes, *path))],
+    Op.CompositeInsert: _insert,
+    Op.VectorShuffle: _shuffle,
+    Op.VectorExtractDynamic: lambda frame, item, _: [(frame, item.vector, (literal_index(item.index),))],
+    Op.VectorInsertDynamic: lambda frame, item, path: [(frame, item.vector, path), (frame, item.component, ())],
+}
+
+T = TypeVar("T")
+# What makes a node's value from those of its inputs, or None for their union; and the inputs.
+Plan = tuple[Callable[..., Any] | None, Sequence[Node]]
+
+
+class Solver(Generic[T]):
+    """The least value of each node that is asked for. A rule must give `nothing` where an input is `nothing`."""
+
+    nothing: T
+    anything: T
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self.values: dict[Node, T] = {}
+
+    def plan(self, node: Node) -> Plan | T:
+        """A Plan, as a tuple; or the value itself, as anything else."""
+        raise NotImplementedError
+
+    def union(self, values: list[T]) -> T:
+        raise NotImplementedError
+
+    def widen(self, old: T, new: T) -> T:
+        """A value that covers both, such that widening again and again comes to rest."""
+        raise NotImplementedError
+
+    def _apply(self, rule: Callable[..., T] | None, inputs: list[T]) -> T:
+        if rule is None:
+            return inputs[0] if len(inputs) == 1 else self.union(inputs)
+        try:
+            return rule(*inputs)
+        except SpvmodError:
+            return self.anything
+
+    def solve(self, root: Node) -> T:
+        values = self.values
+        if root in values:
+            return values[root]
+        plans: dict[Node, Plan] = {}
+        order: list[Node] = []
+        early: list[int] = []  # those that were worked out before one of their inputs, as happens in a loop
+        stack = [root]
+        while stack:
+            node = stack[-1]
+            if node in plans:
+                stack.pop()
+                if node in values:
+                    continue
+                rule, inputs = plans[node]
+                try:
+                    known = [values[item] for item in inputs]
+                except KeyError:
+                    known = [values.get(item, self.nothing) for item in inputs]
+                    early.append(len(order))
+                values[node] = self._apply(rule, known)
+                order.append(node)
+            elif node in values:
+                stack.pop()
+            else:
+                try:
+                    plan: Any = self.plan(node)
+                except SpvmodError:
+                    plan = self.anything
+                if type(plan) is tuple:
+                    plans[node] = plan
+                    stack += [item for item in plan[1] if item not in values and item not in plans]
+                else:
+                    values[stack.pop()] = plan
+        if early:
+            self._settle(plans, order, early)
+        return values[root]
+
+    def _settle(self, plans: dict[Node, Plan], order: list[Node], waiting: list[int]) -> None:
+        values = self.values
+        users: dict[Node, list[int]] = {}
+        for at, node in enumerate(order):
+            for item in plans[node][1]:
+                users.setdefault(item, []).append(at)
+        # In sweeps, so that a variable with many stores is joined once for all of them and not once for each.
+        while waiting:
+            queued, later = set(waiting), set()
+            while waiting:
+                node = order[at := heappop(waiting)]
+                rule, inputs = plans[node]
+                old, new = values[node], self._apply(rule, [values[item] for item in inputs])
+                if old and old != new and rule is None and len(inputs) > 1:
+                    new = self.widen(old, new)
+                if new != old:
+                    values[node] = new
+                    for user in users.get(node, ()):
+                        if user <= at:
+                            later.add(user)
+                        elif user not in queued:
+                            queued.add(user)
+                            heappush(waiting, user)
+            waiting = sorted(later)

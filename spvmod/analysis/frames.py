@@ -1,0 +1,58 @@
+"""The calls below an entry point, kept apart by call site so that one caller's arguments do not mix with another's."""
+
+from collections.abc import Iterable
+
+from spvmod.analysis.summaries import Summary
+from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.walk import post_order
+
+# A call tree can be exponentially larger than its module. Past this many repeated instructions, call sites share.
+_REPEATS = 100_000
+
+
+class Frame:
+    """A function, as reached by one chain of calls or by several."""
+
+    __slots__ = ("callees", "callers", "summary")
+
+    def __init__(self, summary: Summary) -> None:
+        self.summary = summary
+        self.callers: list[tuple[Frame, Instruction]] = []
+        self.callees: dict[Instruction, Frame] = {}
+
+
+class Summaries(dict[Function, Summary]):
+    def __missing__(self, function: Function) -> Summary:
+        self[function] = Summary(function)
+        return self[function]
+
+
+def frames_below(roots: Iterable[Function], summaries: Summaries) -> list[Frame]:
+    """The frames of some functions and of all that they call, callers first. Calls may be recursive."""
+    order = list(post_order(roots, lambda caller: [callee for _, callee in summaries[caller].calls], allow_cycles=True))
+    waiting: dict[Function, list[tuple[Frame, Instruction]]] = {function: [] for function in order}
+    first: dict[Function, Frame] = {}
+    frames: list[Frame] = []
+    allowance = _REPEATS
+    for function in reversed(order):
+        summary, callers = summaries[function], waiting[function]
+        cost = (len(callers) - 1) * summary.size
+        groups = [callers]
+        if 0 < cost <= allowance:
+            groups, allowance = [[caller] for caller in callers], allowance - cost
+        for group in groups:
+            frames.append(frame := Frame(summary))
+            first.setdefault(function, frame)
+            for caller, call in group:
+                _link(caller, call, frame)
+            for call, callee in summary.calls:
+                if callee in first:
+                    _link(frame, call, first[callee])
+                else:
+                    waiting[callee].append((frame, call))
+    return frames
+
+
+def _link(caller: Frame, call: Instruction, callee: Frame) -> None:
+    caller.callees[call] = callee
+    callee.callers.append((caller, call))

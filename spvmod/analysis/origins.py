@@ -1,0 +1,342 @@
+"""Which variable a pointer or handle comes from, across functions, and what an entry point does through them."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from spvmod.analysis.addresses import UNKNOWN, Integers, Term
+from spvmod.analysis.flow import Flow, Node, Plan, Solver
+from spvmod.analysis.frames import Frame
+from spvmod.analysis.places import NOWHERE, Geometry, Place, Slot, anywhere_in, decided, merged, peeled
+from spvmod.analysis.pointers import CHAINS, UNTYPED_CHAINS, WITH_ELEMENT, Access, literal_index
+from spvmod.analysis.summaries import HANDLES, SUPPLIED, Site
+from spvmod.enums import BuiltIn, Op, StorageClass
+from spvmod.errors import SpvmodError
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import PointerType, StructType
+from spvmod.ir.values import Variable
+
+Places = frozenset[Place]
+
+_ANYTHING = frozenset({NOWHERE})
+_FEW = 16
+_HEAPS = (BuiltIn.ResourceHeapEXT, BuiltIn.SamplerHeapEXT)
+_DESCRIPTORS = (StorageClass.UniformConstant, StorageClass.TileAttachmentQCOM)
+_PHYSICAL, _CONSTANT, _LOAD = StorageClass.PhysicalStorageBuffer, Op.Constant, Op.Load
+_TEXEL_POINTERS = (Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT)
+# What they give belongs to no variable.
+_UNBOUND = frozenset(
+    {Op.Undef, Op.ConstantNull, Op.ConstantSampler, Op.ConvertUToAccelerationStructureKHR}
+    | {Op.ConvertUToImageNV, Op.ConvertUToSamplerNV, Op.ConvertUToSampledImageNV}
+)
+_DESCRIPTOR_TYPES = HANDLES | {Op.TypeBufferEXT}
+_BY_OFFSET = attrgetter("offset")
+
+
+class Touch(NamedTuple):
+    """One place that one instruction can reach."""
+
+    instruction: Instruction
+    access: Access | None
+    """None where it only selects a descriptor of a heap."""
+    place: Place
+    """Its `type` is what is touched; None where that is not known."""
+    size: int | None = None
+    """For an instruction that only starts at the place: how far it goes, or 0 where there is no telling."""
+
+
+class Origins(Solver[Places]):
+    """Where the pointers and handles of some frames can lead."""
+
+    nothing = frozenset()
+    anything = _ANYTHING
+
+    def __init__(self, frames: list[Frame], geometry: Geometry) -> None:
+        super().__init__(Flow(frames))
+        self.geometry = geometry
+        self.integers = Integers(self.flow, geometry.layout.evaluator)
+        self.problems: list[str] = []
+
+    def plan(self, node: Node) -> Plan | Places:
+        frame, item, path = node
+        opcode = item.opcode
+        if opcode in CHAINS:
+            base = (frame, item.base, ())
+            if base in self.values and isinstance(base[1], Variable):
+                return self._chain(frame, item, self.values[base])
+            return partial(self._chain, frame, item), (base,)
+        if not path and isinstance(item, Variable):
+            return frozenset({_start(item)})
+        if (sources := self.flow.sources(node)) is not None:
+            return None, sources
+        if opcode == _LOAD and item.pointer.result_type.storage_class in _DESCRIPTORS:
+            return partial(_handles, item.result_type, bool(path)), ((frame, item.pointer, ()),)
+        if opcode == Op.SampledImage:
+            return _sampled, ((frame, item.image, ()), (frame, item.sampler, ()))
+        if opcode == Op.Image:
+            return _images, ((frame, item.sampled_image, ()),)
+        if opcode in _TEXEL_POINTERS:
+            return partial(_handles, item.image_type if opcode != Op.ImageTexelPointer else None, False), (
+                (frame, item.image, ()),
+            )
+        if opcode == Op.BufferPointerEXT:
+            return partial(_buffers, item.result_type), ((frame, item.buffer, ()),)
+        if opcode == Op.RawAccessChainNV:
+            return partial(self._raw_chain, frame, item), ((frame, item.base, ()),)
+        if opcode == Op.Bitcast and item.result_type.is_pointer and item.result_type.storage_class != _PHYSICAL:
+            return partial(self._cast, item.result_type), ((frame, item.operand, ()),)
+        return self.nothing if opcode in _UNBOUND else _ANYTHING
+
+    def union(self, values: list[Places]) -> Places:
+        places: Places = frozenset().union(*values)
+        # Only as the set doubles, or a long run of selects among different variables would be quadratic.
+        if len(places) > _FEW and len(places).bit_length() > max(map(len, values)).bit_length():
+            return merged(sorted(places, key=_BY_OFFSET))
+        return places
+
+    def widen(self, old: Places, new: Places) -> Places:
+        return old if new <= old else merged([*sorted(old, key=_BY_OFFSET), *sorted(new, key=_BY_OFFSET)])
+
+    def _terms(self, frame: Frame, index: Instruction, place: Place) -> Iterable[Term]:
+        if isinstance(place.root, Type) and index.opcode != _CONSTANT:  # device memory has no byte ranges to work out
+            return (UNKNOWN,)
+        return self.integers.terms((frame, index, ()))
+
+    def _chain(self, frame: Frame, chain: Instruction, bases: Places) -> Places:
+        geometry = self.geometry
+        places = list(_addressed(chain.base, bases) if NOWHERE in bases else bases)
+        if chain.opcode in UNTYPED_CHAINS:
+            if not isinstance(chain.base_type, Type):
+                return _ANYTHING
+            places = [geometry.viewed_as(place, chain.base_type) if place.root else place for place in places]
+        if chain.opcode in WITH_ELEMENT:
+            step = decided(geometry.layout.stride, chain.base.result_type)
+            places = [
+                geometry.shifted(place, term, step, (frame, chain.element, ())) if place.root else place
+                for place in places
+                for term in self._terms(frame, chain.element, place)
+            ]
+        for index in chain.indexes:
+            moved = []
+            for place in places:
+                type = place.type
+                if type is None:
+                    moved.append(place)
+                elif isinstance(type, StructType):
+                    member = literal_index(index)
+                    if member is None:
+                        member = geometry.layout.evaluator.integer(index)
+                    moved.append(geometry.into_member(place, type, member))
+                else:
+                    for term in self._terms(frame, index, place):
+                        moved.append(geometry.into_element(place, type, term, (frame, index, ()) if term[1] else None))
+            places = moved if len(moved) <= max(_FEW, len(places)) else list(merged(sorted(moved, key=_BY_OFFSET)))
+        return frozenset(places)
+
+    def _raw_chain(self, frame: Frame, chain: Instruction, bases: Places) -> Places:
+        step = literal_index(chain.byte_stride)
+        places = [
+            self.geometry.shifted(place._replace(type=None), term, step, None) if step != 0 else place
+            for place in _addressed(chain.base, bases)
+            for term in self._terms(frame, chain.element_index, place)
+        ]
+        type = chain.result_type.pointee
+        moved = [
+            self.geometry.shifted(place._replace(type=type, members=None), term, 1, None)
+            for place in places
+            for term in self._terms(frame, chain.byte_offset, place)
+        ]
+        return frozenset(moved) if len(moved) <= _FEW else merged(sorted(moved, key=_BY_OFFSET))
+
+    def _cast(self, pointer: Type, places: Places) -> Places:
+        if not isinstance(pointer, PointerType):
+            return places
+        return frozenset([self.geometry.viewed_as(place, pointer.pointee) if place.root else place for place in places])
+
+    def places(self, frame: Frame, value: Instruction) -> Places:
+        found = self.solve((frame, value, ()))
+        return _addressed(value, found) if NOWHERE in found else found
+
+    def touches(self) -> Iterator[Touch]:
+        """Everything that the frames can do to the host's memory. What cannot be traced counts for every variable."""
+        blind: dict[tuple[StorageClass | None, Access], Instruction] = {}
+        for frame in self.flow.frames:
+            for site in frame.summary.sites:
+                try:
+                    touches = self._touches(frame, site)
+                except SpvmodError:
+                    touches = [Touch(site.instruction, site.access, NOWHERE)]
+                for touch in touches:
+                    if touch.place.root is not None:
+                        yield touch
+                    elif touch.access:
+                        blind.setdefault((_storage_of(site.operand), touch.access), touch.instruction)
+        variables = {variable for frame in self.flow.frames for variable in frame.summary.globals} if blind else set()
+        for (storage, access), instruction in blind.items():
+            self.problems.append(f"cannot tell what {instruction!r} touches; it is taken to {access} whatever it could")
+            for variable in variables:
+                if variable.storage_class == storage or (storage is None and variable.storage_class in SUPPLIED):
+                    yield Touch(instruction, access, anywhere_in(variable), 0)
+
+    def _touches(self, frame: Frame, site: Site) -> list[Touch]:
+        instruction, operand, access, is_whole = site
+        if operand is None:
+            return [Touch(instruction, access, NOWHERE)]
+        places = self.places(frame, operand)
+        if access is None:
+            selected = [place for place in places if place.slot and (place.inside or _is_descriptor(place.type))]
+            return [Touch(instruction, None, place) for place in selected]
+        if access == "query" and instruction.has_operand("array_member"):
+            return [Touch(instruction, access, self._measured(instruction, place)) for place in places]
+        if not is_whole:
+            size = literal_index(instruction.size) if instruction.opcode == Op.CopyMemorySized else None
+            return [Touch(instruction, access, place, size or 0) for place in places]
+        touches = []
+        is_untyped = operand.result_type.opcode == Op.TypeUntypedPointerKHR
+        for place in places:
+            if is_untyped and place.root and (place.inside or place.slot) and not _is_texel(operand):
+                type = _accessed_type(instruction)
+                if place.inside:
+                    place = self.geometry.viewed_as(place, type) if type else place._replace(type=None, members=None)
+                elif type:
+                    place = _holding(place, type)
+            if place.inside or instruction.opcode != _LOAD or not _is_descriptor(instruction.result_type):
+                touches.append(Touch(instruction, access, place))
+            elif place.slot:  # to load a handle is not yet to use it
+                touches.append(Touch(instruction, None, place))
+        return touches
+
+    def _measured(self, length: Instruction, place: Place) -> Place:
+        if place.root and length.opcode == Op.UntypedArrayLengthKHR and isinstance(length.structure, Type):
+            place = self.geometry.viewed_as(place, length.structure)
+        if not isinstance(place.type, StructType):
+            return place
+        return self.geometry.into_member(place, place.type, length.array_member)
+
+    def loads_behind(self, nodes: Iterable[Node]) -> Iterator[tuple[Instruction, Place]]:
+        """The loads from the host's memory that some values are computed from, each with what it reads."""
+        stack = list(dict.fromkeys(nodes))
+        seen = set(stack)
+        while stack:
+            frame, item, path = node = stack.pop()
+            try:
+                inputs = self.flow.sources(node)
+                if inputs is None and item.opcode == _LOAD:
+                    for place in self.places(frame, item.pointer):
+                        if place.root:
+                            yield item, self._within(place, item.result_type, path)
+                elif inputs is None:
+                    type = item.result_type
+                    inputs = [
+                        (frame, operand, path if operand.type and operand.type.parts and type.parts else ())
+                        for operand in item.references
+                        if operand.function and operand.type
+                    ]
+            except SpvmodError:
+                continue
+            stack += (fresh := [source for source in dict.fromkeys(inputs or ()) if source not in seen])
+            seen.update(fresh)
+
+    def _within(self, place: Place, type: Type, path: tuple[int | None, ...]) -> Place:
+        place = self.geometry.viewed_as(place, type) if place.inside else place
+        for index in path:
+            if isinstance(place.type, StructType) and index is not None:
+                place = self.geometry.into_member(place, place.type, index)
+            elif place.type and place.inside:
+                place = self.geometry.into_element(place, place.type, UNKNOWN if index is None else (index, 0), None)
+        return place
+
+
+def _start(variable: Variable) -> Place:
+    storage = variable.storage_class
+    if storage not in SUPPLIED:
+        return NOWHERE
+    type = variable.data_type
+    if storage in _DESCRIPTORS:
+        return Place(variable, type, slot=Slot(holds=type) if variable.builtin in _HEAPS else None)
+    if isinstance(type, StructType):
+        return Place(variable, type, True, type)
+    return Place(variable, type, not (type and type.is_array))
+
+
+def _addressed(pointer: Instruction, places: Places) -> Places:
+    """A device pointer that comes from nowhere known points to the start of whatever its type says."""
+    type = pointer.type
+    if NOWHERE not in places or type is None or not type.is_pointer or type.storage_class != _PHYSICAL:
+        return places
+    return places - _ANYTHING | {Place(type, type.pointee if isinstance(type, PointerType) else None, True)}
+
+
+def _holding(place: Place, type: Type | None) -> Place:
+    """A place in a heap that no access chain has typed takes the type that it is used as."""
+    if type is None or place.slot is None or _is_descriptor(place.type) or (place.type and not _is_descriptor(type)):
+        return place
+    return place._replace(type=type, slot=place.slot._replace(holds=type))
+
+
+def _handles(type: Type | None, is_part: bool, places: Places) -> Places:
+    if type is not None and type.is_pointer:
+        return _ANYTHING
+    if is_part:
+        return frozenset([place._replace(element=UNKNOWN) if place.root else place for place in places])
+    return frozenset([_holding(place, type) for place in places])
+
+
+def _sampled(images: Places, samplers: Places) -> Places:
+    return frozenset(
+        [
+            image._replace(sampler=sampler._replace(sampler=None)) if image.root else image
+            for image in images
+            for sampler in samplers
+        ]
+    )
+
+
+def _images(places: Places) -> Places:
+    return frozenset([place._replace(sampler=None) for place in places])
+
+
+def _buffers(pointer: Type, places: Places) -> Places:
+    type = pointer.pointee if isinstance(pointer, PointerType) else None
+    found = []
+    for place in places:
+        if place.slot is None or place.inside:
+            found.append(anywhere_in(place.root) if place.root else place)
+        else:
+            slot = place.slot if _is_descriptor(place.type) else place.slot._replace(holds=pointer)
+            view = type if isinstance(type, StructType) else None
+            found.append(Place(place.root, type, True, view, slot=slot, element=place.element))
+    return frozenset(found)
+
+
+def _is_descriptor(type: Type | None) -> bool:
+    return type is not None and peeled(type)[1].opcode in _DESCRIPTOR_TYPES
+
+
+def _is_texel(pointer: Instruction) -> bool:
+    return bool(pointer.result_type.storage_class == StorageClass.Image)
+
+
+def _storage_of(operand: Instruction | None) -> StorageClass | None:
+    """Of the variables that an operand could lead to; None for any."""
+    try:
+        type = operand.result_type if operand else None
+        if type is None:
+            return None
+        is_handle = not type.is_pointer or type.storage_class == StorageClass.Image
+        return StorageClass.UniformConstant if is_handle else type.storage_class
+    except SpvmodError:
+        return None
+
+
+def _accessed_type(instruction: Instruction) -> Type | None:
+    """What an instruction reads or writes through an untyped pointer."""
+    if instruction.opcode == Op.CopyMemory:
+        typed = [side.result_type for side in (instruction.target, instruction.source)]
+        return next((type.pointee for type in typed if isinstance(type, PointerType)), None)
+    if instruction.opcode == Op.Store:
+        return instruction.object.result_type  # type: ignore[no-any-return]
+    if instruction.opcode == Op.AtomicStore:
+        return instruction.value.result_type  # type: ignore[no-any-return]
+    return None if instruction.opcode == Op.ExtInst else instruction.type

@@ -1,0 +1,267 @@
+"""A place in the host's memory, and where one index of an access chain leads from it."""
+
+from collections.abc import Iterable
+from math import gcd
+from typing import Any, NamedTuple
+
+from spvmod.analysis.addresses import UNKNOWN, Term, join
+from spvmod.analysis.flow import Node
+from spvmod.enums import Decoration
+from spvmod.errors import LayoutError, LimitError
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import ArrayLikeType, MatrixType, StructType, VectorType
+from spvmod.types.layout import ExplicitLayout
+
+MAX_DEPTH = 300  # SPIR-V asks for structs 255 deep
+_MAX_SHAPES = 64  # for one root
+
+# The MatrixStride of the member that a place is in, and whether that member is row-major.
+MatrixLayout = tuple[int | None, bool] | None
+
+
+class Slot(NamedTuple):
+    """The way to a descriptor in a heap."""
+
+    array: Type | None = None
+    holds: Type | None = None
+    path: tuple[str, ...] = ()
+    offset: int | None = 0
+    selector: Node | None = None
+
+
+class Place(NamedTuple):
+    """Where a pointer points, or which descriptor a handle is."""
+
+    root: Instruction | None
+    """A global variable; the pointer type, for what a device address points to; None where it could be anything."""
+    type: Type | None = None
+    inside: bool = False
+    """Whether it is within a buffer, and so past the choice of a descriptor."""
+    view: StructType | None = None
+    members: tuple[int, ...] | None = ()
+    """The members that lead from `view` to it; None once the bytes are read as another type."""
+    matrix: MatrixLayout = None
+    slot: Slot | None = None
+    sampler: "Place | None" = None
+    """What OpSampledImage joined to an image."""
+    # Places that differ only from here on can be merged.
+    element: Term | None = None
+    """The descriptor's index, counted over all array levels."""
+    offset: int = 0
+    stride: int = 0
+    start: int = 0
+    end: int | None = None
+    """With `start`, the outermost array with an index that is not constant."""
+
+
+NOWHERE = Place(None)
+_SHAPE = Place._fields.index("element")
+
+
+def anywhere_in(root: Instruction | None) -> Place:
+    return Place(root, inside=True, members=None, element=UNKNOWN, stride=1)
+
+
+def merged(places: Iterable[Place]) -> frozenset[Place]:
+    """One place for each shape, with the offset of the first. Too many shapes become `anywhere_in` their root."""
+    roots: dict[Instruction | None, dict[Any, Place]] = {}
+    for place in places:
+        shapes = roots.setdefault(place.root, {})
+        first = shapes.setdefault(place[:_SHAPE], place)
+        if first != place:
+            offset, stride = join((first.offset, first.stride), [(place.offset, place.stride)])
+            element = (
+                join(first.element or (0, 0), [place.element or (0, 0)]) if first.element or place.element else None
+            )
+            is_same = first.stride and place.stride and (first.start, first.end) == (place.start, place.end)
+            start, end = (first.start, first.end) if is_same else (0, None)
+            shapes[place[:_SHAPE]] = first._replace(element=element, offset=offset, stride=stride, start=start, end=end)
+    kept: list[Place] = []
+    for root, shapes in roots.items():
+        lost = anywhere_in(root)
+        kept += [lost] if len(shapes) > _MAX_SHAPES or lost[:_SHAPE] in shapes else shapes.values()
+    return frozenset(kept)
+
+
+class Geometry:
+    """Moves places by a module's explicit layout. Where that leaves a distance open, a place may be at any byte."""
+
+    def __init__(self, layout: ExplicitLayout) -> None:
+        self.layout = layout
+        self._members: dict[tuple[Type, int], tuple[Type, int | None, MatrixLayout]] = {}
+        self._levels: dict[tuple[Type, MatrixLayout], tuple[Type, int | None, int | None]] = {}
+        self._footprints: dict[tuple[Type, MatrixLayout], list[tuple[int, int]]] = {}
+
+    def member(self, struct: StructType, index: int) -> tuple[Type, int | None, MatrixLayout]:
+        """The type, offset and matrix layout of a member."""
+        found = self._members.get((struct, index))
+        if found is None:
+            type = struct.part(index)
+            matrix = None
+            if type.is_matrix or type.is_array:
+                stride = struct.get_decoration(Decoration.MatrixStride, member=index)
+                if stride is not None or type.is_matrix:
+                    matrix = stride, struct.has_decoration(Decoration.RowMajor, member=index)
+            found = self._members[struct, index] = type, decided(self.layout.offset, struct, index), matrix
+        return found
+
+    def level(self, type: Type, matrix: MatrixLayout) -> tuple[Type, int | None, int | None]:
+        """The type of an element, column or component, the bytes from one to the next, and the bytes of them all."""
+        found = self._levels.get((type, matrix))
+        if found is None:
+            part = type.part(None)
+            matrix_stride, row_major = matrix or (None, False)
+            count = step = None
+            if isinstance(type, ArrayLikeType):
+                count, step = decided(self.layout.length, type), decided(self.layout.stride, type)
+            elif isinstance(type, MatrixType):
+                count, step = type.row_count if row_major else type.column_count, matrix_stride
+            elif isinstance(type, VectorType):
+                count, step = type.component_count, matrix_stride if row_major else decided(self.layout.size, part)
+            size = None if count is None or step is None else count * step
+            if type.is_matrix and row_major:
+                step = decided(self.layout.size, type.scalar_type)
+            found = self._levels[type, matrix] = part, step, size
+        return found
+
+    def into_member(self, place: Place, struct: StructType, index: int) -> Place:
+        root, _, inside, view, members, _, slot, sampler, element, offset, stride, start, end = place
+        type, distance, matrix = self.member(struct, index)
+        if slot and not inside:
+            name = struct.member_name(index) or str(index)
+            slot = slot._replace(holds=type, path=(*slot.path, name), offset=_sum(slot.offset, distance))
+            return place._replace(type=type, slot=slot)
+        if members is not None:
+            view, members = view or struct, (*members, index)
+        if distance is None:
+            distance, stride, start, end = 0, 1, 0, None
+        return Place(
+            root, type, inside, view, members, matrix, slot, sampler, element, offset + distance, stride, start, end
+        )
+
+    def into_element(self, place: Place, container: Type, index: Term, selector: Node | None) -> Place:
+        root, _, inside, view, members, matrix, slot, sampler, element, offset, stride, start, end = place
+        type, step, size = self.level(container, matrix)
+        if not inside:
+            return self._into_descriptor(place, container, index, selector)
+        if step is None:
+            stride, start, end = 1, 0, None
+        else:
+            if index[1] and not stride:
+                start, end = offset, None if size is None else offset + size
+            offset, stride = offset + index[0] * step, gcd(stride, index[1] * step)
+        return Place(root, type, inside, view, members, matrix, slot, sampler, element, offset, stride, start, end)
+
+    def _into_descriptor(self, place: Place, container: Type, index: Term, selector: Node | None) -> Place:
+        type, step, _ = self.level(container, None)
+        if slot := place.slot:
+            if slot.array is None:
+                slot = slot._replace(array=container, holds=type, selector=selector)
+                return place._replace(type=type, slot=slot, element=index)
+            return place._replace(type=type, slot=slot._replace(holds=type, offset=_past(slot.offset, index, step)))
+        if place.element:
+            length = decided(self.layout.length, container)
+            index = (
+                (place.element[0] * length + index[0], gcd(place.element[1] * length, index[1])) if length else UNKNOWN
+            )
+        return place._replace(type=type, element=index, inside=_is_block(type))
+
+    def shifted(self, place: Place, distance: Term, step: int | None, selector: Node | None) -> Place:
+        """As the `element` of an OpPtrAccessChain moves a pointer: by whole steps, perhaps out of its member."""
+        if distance == (0, 0):
+            return place
+        at_descriptor = place.type is not None and _is_block(place.type) and place.element is not None
+        if not place.inside or at_descriptor:
+            offset, stride = place.element or (0, 0)
+            slot = place.slot and place.slot._replace(selector=place.slot.selector or selector)
+            return place._replace(element=(offset + distance[0], gcd(stride, distance[1])), slot=slot)
+        offset, stride = (distance[0] * step, distance[1] * step) if step else UNKNOWN
+        return place._replace(offset=place.offset + offset, stride=gcd(place.stride, stride), start=0, end=None)
+
+    def viewed_as(self, place: Place, type: Type) -> Place:
+        """As an untyped access chain gives a pointer a type."""
+        if type is place.type:
+            return place
+        if place.inside:
+            if place.type is None and place.members == () and not (place.offset or place.stride):
+                return place._replace(type=type)
+            return place._replace(type=type, members=None, matrix=None)
+        if slot := place.slot:
+            step = self.level(slot.array, None)[1] if slot.array else 0
+            offset = _past(slot.offset, place.element or (0, 0), step)
+            return place._replace(type=type, element=None, slot=Slot(None, type, slot.path, offset))
+        return place._replace(type=type, inside=_is_block(type), members=None)
+
+    def footprint(self, type: Type, matrix: MatrixLayout, depth: int = 8) -> list[tuple[int, int]]:
+        """(offset, size) of the bytes that a whole value takes. Padding is left out as long as the pieces are few."""
+        found = self._footprints.get((type, matrix))
+        if found is not None:
+            return found
+        pieces: list[tuple[int, int]] = []
+        if not type.parts or (isinstance(type, VectorType) and not (matrix and matrix[1])):
+            pieces = [(0, self.layout.size(type))]
+        elif isinstance(type, StructType):
+            if not depth:
+                return [(0, self.layout.size(type))]
+            for index in range(type.member_count):
+                part, _, inner = self.member(type, index)
+                start = self.layout.offset(type, index)
+                pieces += [(start + offset, size) for offset, size in self.footprint(part, inner, depth - 1)]
+        else:
+            part, step, extent = self.level(type, matrix)
+            if not step or extent is None:
+                raise LayoutError(f"{type.spelling} has no size that the module decides")
+            count = type.column_count if type.is_matrix else extent // step
+            each = self.footprint(part, matrix, depth - 1) if depth else [(0, extent if type.is_matrix else step)]
+            if count * len(each) > _MAX_SHAPES:
+                each, count = [(0, (count - 1) * step + sum(each[-1]))], 1
+            pieces = [(at * step + offset, size) for at in range(count) for offset, size in each]
+        found = coalesced(pieces)
+        if len(found) > _MAX_SHAPES:
+            found = [(found[0][0], sum(found[-1]) - found[0][0])]
+        self._footprints[type, matrix] = found
+        return found
+
+
+def coalesced(pieces: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """(offset, size) in order, with those that touch made one."""
+    found: list[tuple[int, int]] = []
+    for offset, size in sorted(pieces):
+        if found and offset <= sum(found[-1]):
+            found[-1] = found[-1][0], max(found[-1][1], offset + size - found[-1][0])
+        elif size:
+            found.append((offset, size))
+    return found
+
+
+def peeled(type: Type) -> tuple[list[ArrayLikeType], Type]:
+    """The array levels of a type, outermost first, and what they hold."""
+    levels: list[ArrayLikeType] = []
+    while isinstance(type, ArrayLikeType):
+        if len(levels) == MAX_DEPTH:
+            raise LimitError(f"{levels[0]!r} nests arrays deeper than the limit of {MAX_DEPTH}")
+        levels.append(type)
+        type = type.element_type
+    return levels, type
+
+
+def decided(measure: Any, *arguments: Any) -> int | None:
+    """What a method of ExplicitLayout gives, or None where the module does not decide it."""
+    try:
+        return measure(*arguments)  # type: ignore[no-any-return]
+    except LayoutError:
+        return None
+
+
+def _is_block(type: Type) -> bool:
+    return isinstance(type, StructType) and type.is_block
+
+
+def _sum(a: int | None, b: int | None) -> int | None:
+    return None if a is None or b is None else a + b
+
+
+def _past(offset: int | None, index: Term, step: int | None) -> int | None:
+    if index == (0, 0):
+        return offset
+    return None if index[1] or step is None else _sum(offset, index[0] * step)

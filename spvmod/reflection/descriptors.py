@@ -1,0 +1,209 @@
+"""Making the records of bindings, push constants and heap accesses from declarations and their use."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping
+from math import prod
+
+from spvmod.analysis.places import Place, Slot, decided, peeled
+from spvmod.enums import Decoration
+from spvmod.errors import MalformedModuleError
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.type_kinds import StructType
+from spvmod.ir.values import Variable
+from spvmod.reflection.members import Layouts, decorations_of, qualifiers_of
+from spvmod.reflection.resources import Binding, ByteRange, HeapAccess, IndexSource, InlineBlock
+from spvmod.reflection.usage import Usage, Use, combined
+from spvmod.reflection.vocabulary import buffer_type, handle_type, image_traits
+
+MAX_WORD_OFFSETS = 1 << 20
+
+_UNUSED = Use()
+
+
+class Descriptors:
+    """`declare` each variable once; `bindings` and `block` then give them as some code uses them."""
+
+    def __init__(self, layouts: Layouts, problems: list[str]) -> None:
+        self._layouts = layouts
+        self._problems = problems
+        self._declared: dict[Instruction, Binding] = {}
+        self._slots: dict[tuple[int, int], list[Variable]] = {}
+        self._counters: set[Variable] = set()
+        self._words_left = MAX_WORD_OFFSETS
+
+    def declare(self, variable: Variable) -> None:
+        own = decorations_of(variable)[None]
+        name, explicit = variable.display_name, self._layouts.geometry.layout
+        if Decoration.Binding not in own:
+            self._problems.append(f"{name or f'%{variable.id}'} has no Binding, so it is not among the bindings")
+            return
+        levels, inner = peeled(variable.data_type or variable.result_type)
+        dims = tuple([decided(explicit.length, level) for level in levels])
+        kind = buffer_type(variable.storage_class, inner.has_decoration(Decoration.BufferBlock))
+        layout, qualifiers = None, qualifiers_of(own)
+        if kind and isinstance(inner, StructType):
+            layout = self._layouts.declare(inner)
+            shared = [set(member.qualifiers) for member in layout.members]
+            qualifiers = tuple(sorted({*qualifiers, *(set.intersection(*shared) if shared else ())}))
+        kind = kind or handle_type(inner)
+        if kind is None:
+            self._problems.append(f"Vulkan has no descriptor type for {name or f'%{variable.id}'}")
+        if any(length is None and level.has_operand("length") for level, length in zip(levels, dims, strict=True)):
+            self._problems.append(f"the module does not decide how many descriptors {name or f'%{variable.id}'} has")
+        counter = own.get(Decoration.CounterBuffer)
+        self._declared[variable] = binding = Binding(
+            name=name,
+            set=own.get(Decoration.DescriptorSet, 0),
+            binding=own[Decoration.Binding],
+            type=kind,
+            count=None if None in dims else prod(length or 0 for length in dims),
+            dims=dims,
+            used=False,
+            sites=(),
+            indices=(),
+            dynamically_indexed=False,
+            qualifiers=qualifiers,
+            user_type=own.get(Decoration.UserTypeGOOGLE),
+            layout=layout,
+            word_offsets=None,
+            image=image_traits(inner),
+            input_attachment_index=own.get(Decoration.InputAttachmentIndex),
+            aliased=False,
+            counter=counter if isinstance(counter, Variable) else None,
+            is_counter=False,
+            variable=variable,
+        )
+        self._slots.setdefault((binding.set, binding.binding), []).append(variable)
+        if binding.counter:
+            self._counters.add(binding.counter)
+
+    def used_bindings(self, used: set[Variable], uses: Mapping[Instruction, Use]) -> list[Binding]:
+        """In the order of set and binding."""
+        return [
+            binding
+            for slot in self._slots_of(used)
+            for binding in self._on_slot(slot, [item for item in self._slots[slot] if item in used], used, uses)
+        ]
+
+    def bindings(self, used: set[Variable], uses: Mapping[Instruction, Use], ready: Iterable[Binding]) -> list[Binding]:
+        """All of them. `ready` has those that are made already, for the same use."""
+        made = {binding.variable: binding for binding in ready}
+        for slot, variables in self._slots.items():
+            if missing := [variable for variable in variables if variable not in made]:
+                made.update({binding.variable: binding for binding in self._on_slot(slot, missing, used, uses)})
+        return [made[variable] for _, variables in sorted(self._slots.items()) for variable in variables]
+
+    def _slots_of(self, variables: Iterable[Instruction]) -> list[tuple[int, int]]:
+        declared = self._declared
+        return sorted({(declared[item].set, declared[item].binding) for item in variables if item in declared})
+
+    def _on_slot(
+        self, slot: tuple[int, int], wanted: list[Variable], used: set[Variable], uses: Mapping[Instruction, Use]
+    ) -> Iterator[Binding]:
+        variables = self._slots[slot]
+        buffers = sum(self._declared[variable].layout is not None for variable in wanted)
+        words = self._word_offsets(_together(variables, uses), wanted[0], buffers) if buffers else None
+        for variable in wanted:
+            declared, use = self._declared[variable], uses.get(variable, _UNUSED)
+            yield declared._replace(
+                used=variable in used,
+                sites=tuple(use.sites),
+                indices=use.indices if declared.dims else (),
+                dynamically_indexed=bool(declared.dims) and use.is_dynamic,
+                layout=declared.layout and self._layouts.marked(declared.layout.declaration, use),
+                word_offsets=words if declared.layout else None,
+                aliased=len(variables) > 1,
+                is_counter=variable in self._counters,
+            )
+
+    def byte_ranges(self, uses: Mapping[Instruction, Use]) -> list[ByteRange]:
+        found = []
+        for slot in self._slots_of(uses):
+            variables = self._slots[slot]
+            found += _together(variables, uses).byte_ranges(slot, self._declared[variables[0]].name)
+        return found
+
+    def _word_offsets(self, use: Use, variable: Variable, copies: int = 1) -> tuple[int, ...] | None:
+        runs = use.covered_words()
+        count = copies * sum(count for _, count in runs)
+        if count > self._words_left:
+            name = variable.display_name or f"%{variable.id}"
+            self._problems.append(f"the word offsets of {name} are left out, past the limit of {MAX_WORD_OFFSETS:,}")
+            return None
+        self._words_left -= count
+        return tuple([word for first, count in runs for word in range(first, first + count)])
+
+    def block(self, variable: Variable, used: Container[Variable], uses: Mapping[Instruction, Use]) -> InlineBlock:
+        use = uses.get(variable, _UNUSED)
+        layout = self._layouts.marked(block_of(variable), use)
+        extents = [
+            (member.offset, member.offset + member.size, member.used)
+            for member in layout.members
+            if member.offset is not None and member.size is not None
+        ]
+        offset = size = used_offset = used_size = None
+        if layout.size is not None:
+            offset = min((start for start, _, _ in extents), default=0)
+            size = layout.size - offset
+            if wanted := [(start, end) for start, end, is_used in extents if is_used]:
+                used_offset = min(wanted)[0]
+                used_size = max(end for _, end in wanted) - used_offset
+        return InlineBlock(
+            name=variable.display_name,
+            offset=offset,
+            size=size,
+            used=variable in used,
+            used_offset=used_offset,
+            used_size=used_size,
+            sites=tuple(use.sites),
+            word_offsets=self._word_offsets(use, variable),
+            layout=layout,
+            variable=variable,
+        )
+
+    def heap_access(self, heap: Variable, slot: Slot, usage: Usage) -> HeapAccess:
+        use = usage.heaps[heap, slot]
+        views = sorted((view for view in use.paths if view), key=lambda view: view.id)
+        for view in views:
+            self._layouts.declare(view)
+        sources = {_index_source(load, place) for load, place in usage.origins.loads_behind(use.selectors)}
+        return HeapAccess(
+            heap_name=heap.name or None,
+            runtime_array_type_id=slot.array.id if slot.array else None,
+            stride=decided(self._layouts.geometry.layout.stride, slot.array) if slot.array else None,
+            type=handle_type(slot.holds) if slot.holds else None,
+            member=".".join(slot.path) or None,
+            offset=next(iter(use.heap_offsets)) if len(use.heap_offsets) == 1 else None,
+            indices=use.indices,
+            dynamically_indexed=use.is_dynamic,
+            index_sources=tuple(sorted(sources, key=lambda source: (source.instruction.id, str(source[:3])))),
+            sites=tuple(use.sites),
+            image=image_traits(slot.holds),
+            layouts=tuple(self._layouts.marked(view, use) for view in views),
+            byte_ranges=tuple(use.byte_ranges(None, heap.name or None)),
+            variable=heap,
+        )
+
+
+def block_of(variable: Variable) -> StructType:
+    block = variable.descriptor_type
+    if not isinstance(block, StructType):
+        raise MalformedModuleError(f"{variable!r} holds no struct", word_offset=variable.word_offset)
+    return block
+
+
+def _together(variables: list[Variable], uses: Mapping[Instruction, Use]) -> Use:
+    return combined([uses[variable] for variable in variables if variable in uses])
+
+
+def _index_source(load: Instruction, place: Place) -> IndexSource:
+    names = list(place.slot.path) if place.slot and not place.inside else []
+    struct = place.view
+    for index in place.members or ():
+        if isinstance(struct, StructType):
+            names.append(struct.member_name(index) or str(index))
+            inner = peeled(struct.part(index))[1]
+            struct = inner if isinstance(inner, StructType) else None
+    variable = place.root if isinstance(place.root, Variable) else None
+    name = variable.display_name if variable else place.view.name if place.view else None
+    offset = place.offset if place.inside else place.slot.offset if place.slot else None
+    return IndexSource(name, ".".join(names) or None, offset, variable, load)

@@ -1,0 +1,104 @@
+"""Execution modes, and the sizes that a stage needs of a device."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spvmod.analysis.places import peeled
+from spvmod.enums import BuiltIn, Decoration, Op, StorageClass
+from spvmod.errors import LayoutError
+from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import StructType
+from spvmod.ir.values import Constant, Variable
+from spvmod.reflection.stages import Payload
+from spvmod.reflection.vocabulary import snake_case
+from spvmod.types.evaluate import Evaluator
+from spvmod.types.layout import ExplicitLayout, place
+
+WITH_WORKGROUPS = ("compute", "task", "mesh", "kernel")
+PAYLOADS = frozenset(
+    {StorageClass.RayPayloadKHR, StorageClass.IncomingRayPayloadKHR, StorageClass.HitAttributeKHR}
+    | {StorageClass.CallableDataKHR, StorageClass.IncomingCallableDataKHR, StorageClass.TaskPayloadWorkgroupEXT}
+    | {StorageClass.HitObjectAttributeNV, StorageClass.HitObjectAttributeEXT}
+)
+TOPOLOGIES = {
+    "OutputPoints": "points",
+    "OutputLineStrip": "line_strip",
+    "OutputTriangleStrip": "triangle_strip",
+    "OutputLinesEXT": "lines",
+    "OutputTrianglesEXT": "triangles",
+}
+_BUILT_IN = Decoration.BuiltIn
+
+LocalSize = tuple[tuple[int, ...], tuple[int | None, ...]]  # the sizes, and their SpecIds
+
+
+def mode_operands(mode: Instruction, evaluator: Evaluator) -> tuple[Any, ...]:
+    def plain(operand: Any) -> Any:
+        if isinstance(operand, Type):
+            return operand.spelling
+        if not isinstance(operand, Instruction):
+            return getattr(operand, "name", operand)
+        if not isinstance(operand, Constant):
+            return f"%{operand.id}"
+        try:
+            return evaluator.value(operand) if operand.result_type.is_scalar else f"%{operand.id}"
+        except LayoutError:
+            return None
+
+    return tuple(map(plain, mode.get_parameters("mode")))
+
+
+def workgroup_size_constant(module: BareModule) -> Instruction | None:
+    """From the decorations, since they are far fewer than the constants."""
+    for item in module.instructions(Op.Decorate):
+        if item.decoration == _BUILT_IN and item.target.get_decoration(_BUILT_IN) == BuiltIn.WorkgroupSize:
+            groups = module.instructions(Op.GroupDecorate)
+            grouped = [target for group in groups if group.decoration_group is item.target for target in group.targets]
+            if constant := next((target for target in (item.target, *grouped) if isinstance(target, Constant)), None):
+                return constant
+    return None
+
+
+def local_size(modes: Iterable[Instruction], builtin: Instruction | None, evaluator: Evaluator) -> LocalSize | None:
+    """The WorkgroupSize built-in overrides the execution mode."""
+    if builtin is not None and not builtin.has_operand("constituents"):
+        sizes = evaluator.bits(builtin) if builtin.result_type.is_vector(3) else None
+        if not (isinstance(sizes, tuple) and len(sizes) == 3 and all(isinstance(size, int) for size in sizes)):
+            raise LayoutError(f"the WorkgroupSize {builtin!r} is not three numbers")
+        return sizes, (None, None, None)
+    declared = (mode.get_parameters("mode") for mode in modes if mode.mode.name in ("LocalSize", "LocalSizeId"))
+    parts = builtin.constituents if builtin is not None else next(declared, None)
+    if parts is None:
+        return None
+    return (
+        tuple([part if isinstance(part, int) else evaluator.integer(part) for part in parts]),
+        tuple([part.spec_id if isinstance(part, Constant) else None for part in parts]),
+    )
+
+
+def shared_memory_size(variables: Iterable[Variable], explicit: ExplicitLayout) -> int:
+    """As Vulkan bounds it: blocks overlay each other, and other variables follow each other by the std430 rules."""
+    blocks = end = 0
+    for variable in variables:
+        if (type := variable.data_type) is None:
+            continue
+        if isinstance(type, StructType) and type.is_block:
+            blocks = max(blocks, explicit.size(type))
+        else:
+            placed = place(type, "std430", explicit.evaluator)[type, False]
+            end += -end % placed.alignment + placed.size
+    return blocks + end
+
+
+def payload(variable: Variable, evaluator: Evaluator) -> Payload:
+    type = variable.data_type or variable.result_type
+    try:
+        size = place(type, "scalar", evaluator)[type, False].size
+    except LayoutError:
+        size = None
+    inner = peeled(type)[1]
+    names = [inner.member_name(at) or None for at in range(inner.member_count)] if isinstance(inner, StructType) else []
+    kind = snake_case(variable.storage_class.name).removesuffix("_workgroup")
+    location = variable.get_decoration(Decoration.Location)
+    return Payload(variable.display_name, kind, location, size, type.spelling, tuple(names), variable)

@@ -1,0 +1,246 @@
+"""Reflecting a module: its declarations once, then the use that each entry point makes of them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from spvmod.analysis.frames import Summaries
+from spvmod.analysis.places import Geometry
+from spvmod.enums import BuiltIn, Op, StorageClass
+from spvmod.errors import LimitError, MalformedModuleError, SpvmodError, UsageError
+from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.parse import paused_collector
+from spvmod.ir.sections import Section
+from spvmod.ir.type_kinds import NumberType, PointerType
+from spvmod.ir.values import Constant, EntryPoint, Variable
+from spvmod.reflection import modes
+from spvmod.reflection.descriptors import Descriptors, block_of
+from spvmod.reflection.interfaces import Interfaces
+from spvmod.reflection.layouts import Layout
+from spvmod.reflection.members import Layouts
+from spvmod.reflection.resources import InlineBlock, SpecConstant
+from spvmod.reflection.result import Reflection
+from spvmod.reflection.stages import InterfaceVariable, Stage
+from spvmod.reflection.usage import Usage, Use, combined
+from spvmod.reflection.vocabulary import generator_name, stage_name
+from spvmod.types.evaluate import Evaluator, SpecValues
+from spvmod.types.layout import ExplicitLayout
+
+T = TypeVar("T")
+
+_BOUND = frozenset(
+    {StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.UniformConstant}
+    | {StorageClass.AtomicCounter, StorageClass.TileAttachmentQCOM}
+)
+_INLINE = (StorageClass.PushConstant, StorageClass.ShaderRecordBufferKHR)
+_SPECIALIZABLE = frozenset({Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse})
+_OF_INTEREST = _SPECIALIZABLE | {Op.Variable, Op.UntypedVariableKHR, Op.TypeForwardPointer}
+
+
+def reflect(module: BareModule, spec: SpecValues | None = None) -> Reflection:
+    """Describe a module, with the specialization constants that `spec` gives by SpecId and the defaults of the rest.
+
+    A module that is invalid, or newer than the grammar, is described as far as it can be: see `Reflection.problems`.
+    """
+    if not isinstance(module, BareModule):
+        raise UsageError(f"reflect takes a Module, such as spvmod.load gives, not {type(module).__name__}")
+    if spec is not None and not (isinstance(spec, Mapping) and all(isinstance(key, int) for key in spec)):
+        raise UsageError(f"spec gives values by SpecId, as in {{4: 5}}, not {spec!r}")
+    with paused_collector():
+        return _Reflector(module, spec or {}).reflection()
+
+
+class _Reflector:
+    def __init__(self, module: BareModule, spec: SpecValues) -> None:
+        self.module = module
+        self.problems: list[str] = []
+        self.evaluator = Evaluator(spec)
+        self.geometry = Geometry(ExplicitLayout(self.evaluator))
+        self.layouts = Layouts(self.geometry, self.problems)
+        self.descriptors = Descriptors(self.layouts, self.problems)
+        self.interfaces = Interfaces(self.layouts)
+        self.summaries = Summaries()
+        self.spec_constants: list[SpecConstant] = []
+        self.inline: list[Variable] = []
+        self.forward: list[Instruction] = []
+        self.modes: dict[Instruction, list[Instruction]] = {}
+        self.workgroup_size: Instruction | None = None
+
+    def attempt(self, work: Callable[..., T], *arguments: Any) -> T | None:
+        """A fault in one part of a module costs only that part."""
+        try:
+            return work(*arguments)
+        except (LimitError, UsageError):
+            raise
+        except SpvmodError as error:
+            self.problems.append(str(error))
+            return None
+
+    def each(self, work: Callable[..., T | None], items: Iterable[Any], *arguments: Any) -> tuple[T, ...]:
+        return tuple([found for item in items if (found := self.attempt(work, item, *arguments)) is not None])
+
+    def reflection(self) -> Reflection:
+        module = self.module
+        self.each(self._declare, [item for item in module.section(Section.GLOBALS) if item.opcode in _OF_INTEREST])
+        for mode in module.instructions(Op.ExecutionMode, Op.ExecutionModeId):
+            self.attempt(lambda mode: self.modes.setdefault(mode.entry_point, []).append(mode), mode)
+        self.workgroup_size = self.attempt(modes.workgroup_size_constant, module)
+        for spec_id in sorted(set(self.evaluator.spec) - {constant.spec_id for constant in self.spec_constants}):
+            self.problems.append(f"no specialization constant has the SpecId {spec_id}, so its value is ignored")
+
+        usages: list[Usage] = []
+        stages = self.each(self._stage, module.entry_points, usages)
+        if not module.entry_points:  # a library, any of whose functions may be called
+            usages += self.each(lambda function: Usage([function], self.summaries, self.geometry), module.functions)
+        used = set[Variable]().union(*(usage.variables for usage in usages))
+        gathered: dict[Instruction, list[Use]] = {}
+        for usage in usages:
+            for variable, use in usage.uses.items():
+                gathered.setdefault(variable, []).append(use)
+        uses = {variable: combined(parts) for variable, parts in gathered.items()}
+        only = stages[0] if len(stages) == len(usages) == 1 else None
+        bindings = self.descriptors.bindings(used, uses, only.bindings if only else ())
+        push_constants = [
+            only.push_constant
+            if only and only.push_constant and only.push_constant.variable is variable
+            else self.descriptors.block(variable, used, uses)
+            for variable in self.inline
+            if variable.storage_class == StorageClass.PushConstant
+        ]
+        pointees = self._pointees(usages)
+        clspv = self.attempt(self._clspv)
+        language, language_version, file = self.attempt(self._source) or (None, None, None)
+        extensions = self.each(lambda item: item.name, module.instructions(Op.Extension))
+        imports = self.each(lambda item: item.name, module.instructions(Op.ExtInstImport))
+        self.problems += [problem for summary in self.summaries.values() for problem in summary.problems]
+        self.problems += [problem for usage in usages for problem in usage.origins.problems]
+        return Reflection(
+            entry_points=stages,
+            bindings=tuple(bindings),
+            push_constants=tuple(push_constants),
+            spec_constants=tuple(sorted(self.spec_constants, key=lambda constant: constant.spec_id)),
+            pointees=pointees,
+            version=module.version,
+            generator=generator_name(module.generator),
+            generator_version=module.generator & 0xFFFF,
+            source_language=language,
+            source_version=language_version,
+            source_file=file,
+            addressing_model=module.memory_model.addressing_model.name,
+            memory_model=module.memory_model.memory_model.name,
+            capabilities=tuple(sorted({capability.name for capability in module.capabilities})),
+            extensions=tuple(sorted(set(extensions))),
+            imports=imports,
+            clspv=clspv,
+            problems=tuple(dict.fromkeys(self.problems)),
+        )
+
+    def _declare(self, item: Instruction) -> None:
+        if isinstance(item, Variable):
+            if item.storage_class in _INLINE:
+                self.layouts.declare(block_of(item))
+                self.inline.append(item)
+            elif item.storage_class in _BOUND and item.builtin is None:
+                self.descriptors.declare(item)
+        elif not isinstance(item, Constant):
+            self.forward.append(item.pointer_type)
+        elif (spec_id := item.spec_id) is not None:
+            type = item.result_type
+            if not type.is_scalar:
+                raise MalformedModuleError(f"{item!r} is not a scalar", word_offset=item.word_offset)
+            size = (type.format.width + 7) // 8 if isinstance(type, NumberType) else 4
+            value = self.evaluator.value(item) if spec_id in self.evaluator.spec else item.value
+            self.spec_constants.append(
+                SpecConstant(item.name or None, spec_id, type.spelling, size, item.value, value, item)
+            )
+
+    def _stage(self, entry: EntryPoint, usages: list[Usage]) -> Stage:
+        name, stage = entry.get_operand("name"), stage_name(entry.execution_model)
+        usage = Usage([entry.function], self.summaries, self.geometry)
+        usages.append(usage)
+        used = sorted(usage.variables, key=lambda variable: variable.id)
+        listed = [item for item in self.attempt(lambda: entry.interface) or () if isinstance(item, Variable)]
+        by_storage: dict[StorageClass, list[Variable]] = {}
+        for variable in dict.fromkeys([*listed, *used]):
+            by_storage.setdefault(variable.storage_class, []).append(variable)
+
+        def interface(storage: StorageClass) -> tuple[InterfaceVariable, ...]:
+            found = self.each(self.interfaces.variable, by_storage.get(storage, ()), stage, usage.variables)
+            return tuple(sorted(found, key=lambda item: (item.location is None, item.location, item.component)))
+
+        def inline(storage: StorageClass) -> InlineBlock | None:
+            found = [item for item in by_storage.get(storage, ()) if item in usage.variables and item in self.inline]
+            if len(found) > 1:
+                self.problems.append(f"{name} uses several {storage.name} blocks; only the first is listed with it")
+            return self.descriptors.block(found[0], usage.variables, usage.uses) if found else None
+
+        declared = self.modes.get(entry.function, [])
+        operands: dict[str, tuple[Any, ...]] = {}
+        for mode in declared:
+            values = self.attempt(modes.mode_operands, mode, self.evaluator) or ()
+            operands[mode.mode.name] = (*operands.get(mode.mode.name, ()), *values)
+        size = shared = None
+        if stage in modes.WITH_WORKGROUPS:
+            size = self.attempt(modes.local_size, declared, self.workgroup_size, self.evaluator)
+            workgroup = [variable for variable in used if variable.storage_class == StorageClass.Workgroup]
+            shared = self.attempt(modes.shared_memory_size, workgroup, self.geometry.layout)
+        byte_ranges = self.descriptors.byte_ranges(usage.uses)
+        for variable in used:
+            if variable.storage_class in _INLINE and variable in usage.uses:
+                byte_ranges += usage.uses[variable].byte_ranges(None, variable.display_name)
+        keys = sorted(
+            usage.heaps, key=lambda key: (key[0].id, *(part.id if part else 0 for part in key[1][:2]), key[1].path)
+        )
+        heaps = self.each(lambda key: self.descriptors.heap_access(*key, usage), keys)
+        payloads = [item for storage, items in by_storage.items() if storage in modes.PAYLOADS for item in items]
+        return Stage(
+            name=name,
+            stage=stage,
+            local_size=size[0] if size else None,
+            local_size_spec_ids=size[1] if size else None,
+            execution_modes=MappingProxyType(operands),
+            output_vertices=next(iter(operands.get("OutputVertices", ())), None),
+            output_primitives=next(iter(operands.get("OutputPrimitivesEXT", ())), None),
+            output_topology=next((topology for mode, topology in modes.TOPOLOGIES.items() if mode in operands), None),
+            shared_memory_size=shared,
+            inputs=interface(StorageClass.Input),
+            outputs=interface(StorageClass.Output),
+            bindings=tuple(self.descriptors.used_bindings(usage.variables, usage.uses)),
+            push_constant=inline(StorageClass.PushConstant),
+            shader_record=inline(StorageClass.ShaderRecordBufferKHR),
+            payloads=self.each(modes.payload, payloads, self.evaluator),
+            sampler_pairs=usage.pairs,
+            byte_ranges=tuple(byte_ranges),
+            resource_heap_accesses=tuple(item for item in heaps if item.variable.builtin != BuiltIn.SamplerHeapEXT),
+            sampler_heap_accesses=tuple(item for item in heaps if item.variable.builtin == BuiltIn.SamplerHeapEXT),
+            instruction=entry,
+        )
+
+    def _pointees(self, usages: list[Usage]) -> tuple[Layout, ...]:
+        layouts, use = self.layouts, combined([usage.device for usage in usages])
+        reached = sorted({pointer for usage in usages for pointer in usage.device_types}, key=lambda item: item.id)
+        self.each(
+            layouts.describe_pointee, [item for item in (*self.forward, *reached) if isinstance(item, PointerType)]
+        )
+        for struct in sorted((view for view in use.paths if view), key=lambda view: view.id):
+            layouts.pointee_name(struct)
+        found = []
+        for struct in layouts.pointees:  # which grows as their members name further ones
+            if self.attempt(layouts.declare, struct):
+                found.append(layouts.marked(struct, use)._replace(name=layouts.pointee_name(struct)))
+        return tuple(found)
+
+    def _source(self) -> tuple[str, int, str | None] | None:
+        for source in self.module.instructions(Op.Source):
+            file = source.file.string if source.file and source.file.opcode == Op.String else None
+            return source.source_language.name, source.version, file
+        return None
+
+    def _clspv(self) -> Any:
+        names = self.each(lambda item: item.name, self.module.instructions(Op.ExtInstImport))
+        if not any(name.startswith("NonSemantic.ClspvReflection") for name in names):
+            return None
+        from spvmod.clspv import reflect_clspv
+
+        return reflect_clspv(self.module)

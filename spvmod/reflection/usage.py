@@ -1,0 +1,184 @@
+"""What an entry point's code does, gathered by resource."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from spvmod.analysis.addresses import Term
+from spvmod.analysis.flow import Node
+from spvmod.analysis.frames import Summaries, frames_below
+from spvmod.analysis.origins import Origins, Touch
+from spvmod.analysis.places import Geometry, Place, Slot, coalesced, peeled
+from spvmod.enums import Op
+from spvmod.errors import SpvmodError
+from spvmod.ir.instruction import Function, Instruction, Type
+from spvmod.ir.type_kinds import StructType
+from spvmod.ir.values import Variable
+from spvmod.reflection.resources import Access, ByteRange, SamplerPair
+
+_SAMPLED_IMAGE = Op.TypeSampledImage
+
+
+class Family(NamedTuple):
+    """What byte ranges must share to be made one."""
+
+    access: str
+    element: int | None
+    stride: int
+    start: int
+    end: int | None
+
+
+class Use:
+    """Of one variable, one way into a heap, or device memory."""
+
+    def __init__(self) -> None:
+        self.sites: dict[Access, None] = {}
+        self.elements: set[Term] = set()
+        self.pieces: dict[Family, set[tuple[int, int]]] = {}
+        self.paths: dict[StructType | None, set[tuple[int, ...]]] = {}
+        """By the struct that they start in, the members that are used whole."""
+        self.retyped: set[tuple[int, int, int]] = set()
+        """(offset, size, stride) of what is touched as another type than the block declares."""
+        self.heap_offsets: set[int | None] = set()
+        self.selectors: dict[Node, None] = {}
+
+    def absorb(self, other: "Use") -> None:
+        self.sites.update(other.sites)
+        self.elements |= other.elements
+        self.retyped |= other.retyped
+        for family, pieces in other.pieces.items():
+            self.pieces.setdefault(family, set()).update(pieces)
+        for view, paths in other.paths.items():
+            self.paths.setdefault(view, set()).update(paths)
+
+    @property
+    def indices(self) -> tuple[int, ...]:
+        return tuple(sorted({_unsigned(offset) for offset, stride in self.elements if not stride}))
+
+    @property
+    def is_dynamic(self) -> bool:
+        return any(stride for _, stride in self.elements)
+
+    def byte_ranges(self, slot: tuple[int, int] | None, name: str | None) -> list[ByteRange]:
+        set, binding = slot or (None, None)
+        found = []
+        for (access, element, stride, start, end), pieces in self.pieces.items():
+            for offset, size in coalesced(pieces):
+                low, high = (start, end) if stride else (offset, offset + size)
+                found.append(ByteRange(set, binding, access, offset, size, stride, element, low, high, name))
+        return sorted(found, key=_range_order)
+
+    def covered_words(self) -> list[tuple[int, int]]:
+        """(first, count) of the 32-bit words that the constant parts cover."""
+        return coalesced(
+            [(offset >> 2, (offset % 4 + size + 3) >> 2) for pieces in self.pieces.values() for offset, size in pieces]
+        )
+
+
+def _range_order(span: ByteRange) -> tuple[object, ...]:
+    element = -1 if span.element is None else span.element
+    return span.access, element, span.offset, span.stride, span.size, span.start, span.end or -1
+
+
+def _unsigned(number: int) -> int:
+    return number if number >= 0 else number % (1 << 32)
+
+
+def combined(uses: list[Use]) -> Use:
+    if len(uses) == 1:
+        return uses[0]
+    total = Use()
+    for use in uses:
+        total.absorb(use)
+    return total
+
+
+class Usage:
+    """Of some functions and all that they call."""
+
+    def __init__(self, roots: Iterable[Function], summaries: Summaries, geometry: Geometry) -> None:
+        frames = frames_below(roots, summaries)
+        self.origins = Origins(frames, geometry)
+        self._geometry = geometry
+        self.variables: set[Variable] = set().union(
+            *{frame.summary: frame.summary.globals for frame in frames}.values()
+        )
+        self.uses: dict[Instruction, Use] = {}
+        self.heaps: dict[tuple[Variable, Slot], Use] = {}
+        self.device = Use()
+        self.device_types: dict[Type, None] = {}
+        self._pairs: set[SamplerPair] = set()
+        for touch in self.origins.touches():
+            self._add(touch)
+
+    @property
+    def pairs(self) -> tuple[SamplerPair, ...]:
+        return tuple(sorted(self._pairs, key=lambda pair: (pair.image.id, pair.sampler.id, pair.comparison)))
+
+    def _use_of(self, place: Place) -> Use:
+        root, slot = place.root, place.slot
+        if isinstance(root, Type):
+            self.device_types[root] = None
+            return self.device
+        assert isinstance(root, Variable)
+        if slot is None:
+            use = self.uses.get(root) or self.uses.setdefault(root, Use())
+        else:
+            key = Slot(slot.array, slot.holds and peeled(slot.holds)[1], slot.path)
+            use = self.heaps.get((root, key)) or self.heaps.setdefault((root, key), Use())
+            use.heap_offsets.add(slot.offset)
+            if slot.selector:
+                use.selectors[slot.selector] = None
+            if place.view:
+                use.paths.setdefault(place.view, set())
+        if place.element:
+            use.elements.add(place.element)
+        return use
+
+    def _add(self, touch: Touch) -> None:
+        instruction, access, place, _ = touch
+        use = self._use_of(place)
+        if access is None:
+            return
+        site = Access(access, instruction)
+        use.sites[site] = None
+        if place.inside:
+            self._add_bytes(use, touch, access)
+            return
+        if place.type and place.type.is_array:  # all of an array of descriptors at once
+            use.elements.add((0, 1))
+            if peeled(place.type)[1].is_struct:
+                self._add_bytes(use, touch._replace(place=place._replace(type=None, members=None)), access)
+        sampler = place.sampler
+        if sampler and sampler.root:
+            self._use_of(sampler).sites[site] = None
+        elif place.type and place.type.opcode == _SAMPLED_IMAGE and instruction.has_operand("sampled_image"):
+            sampler = place
+        if sampler and isinstance(place.root, Variable) and isinstance(sampler.root, Variable):
+            self._pairs.add(SamplerPair(place.root, sampler.root, "Dref" in instruction.opcode.name))
+
+    def _add_bytes(self, use: Use, touch: Touch, access: str) -> None:
+        _, _, place, size = touch
+        _, type, _, view, members, matrix, _, _, element, offset, stride, start, end = place
+        if members is not None:
+            if view is None and type is not None and isinstance(inner := peeled(type)[1], StructType):
+                view = inner
+            use.paths.setdefault(view, set()).add(members)
+        if access == "query" or use is self.device:
+            return
+        try:
+            pieces = [(0, size)] if size else self._geometry.footprint(type, matrix) if type and size is None else None
+        except SpvmodError:
+            pieces = None
+        if pieces is None:  # it starts here, and goes on for an unknown distance
+            pieces, stride, start, end = [(0, 4)], 4, start if stride else 0, None
+        elif size and stride:
+            end = None
+        if not stride:
+            offset, start, end = _unsigned(offset), 0, None
+        elif offset < start:
+            offset = start + (offset - start) % stride
+        family = Family(access, None if not element or element[1] else _unsigned(element[0]), stride, start, end)
+        use.pieces.setdefault(family, set()).update([(offset + at, length) for at, length in pieces])
+        if members is None:
+            use.retyped.update([(offset + at, length, stride) for at, length in pieces])

@@ -1,0 +1,115 @@
+"""Vulkan's names for what SPIR-V declares."""
+
+import re
+
+from spvmod.enums import ExecutionModel, Op, StorageClass
+from spvmod.ir.instruction import Type
+from spvmod.ir.type_kinds import ImageType, NumberType, SampledImageType, VectorType
+from spvmod.reflection.resources import ImageTraits
+
+# VkShaderStageFlagBits
+STAGE_FLAGS = {
+    name: 1 << bit
+    for bit, name in enumerate(
+        """vertex tessellation_control tessellation_evaluation geometry fragment compute task mesh
+        raygen any_hit closest_hit miss intersection callable""".split()  # noqa: SIM905
+    )
+}
+# The tool ids in Khronos's registry, spir-v.xml, of those that are met most.
+_GENERATORS = {
+    6: "LLVM/SPIR-V Translator",
+    7: "SPIR-V Tools Assembler",
+    8: "glslang",
+    13: "Shaderc",
+    14: "DXC",
+    15: "rspirv",
+    17: "SPIR-V Tools Linker",
+    18: "vkd3d",
+    21: "clspv",
+    22: "MLIR",
+    23: "Tint",
+    24: "ANGLE",
+    27: "Rust GPU",
+    28: "Naga",
+    31: "Skia SkSL",
+    36: "Taichi",
+    40: "Slang",
+    41: "Zig",
+    43: "LLVM SPIR-V Backend",
+}
+_PACKED_FORMATS = {
+    "R11fG11fB10f": "B10G11R11_UFLOAT_PACK32",
+    "Rgb10A2": "A2B10G10R10_UNORM_PACK32",
+    "Rgb10a2ui": "A2B10G10R10_UINT_PACK32",
+}
+_NUMERIC_FORMATS = {"": "UNORM", "Snorm": "SNORM", "f": "SFLOAT", "i": "SINT", "ui": "UINT"}
+_DESCRIPTOR_TYPES = {
+    Op.TypeSampler: "sampler",
+    Op.TypeAccelerationStructureKHR: "acceleration_structure",
+    Op.TypeTensorARM: "tensor",
+}
+
+
+def snake_case(name: str) -> str:
+    """An enumerant's name in lower case, without its vendor."""
+    return re.sub("(?<=[a-z])(?=[A-Z])", "_", re.sub("(KHR|EXT|NV|AMDX?|QCOM|ARM)$", "", name)).lower()
+
+
+def stage_name(model: ExecutionModel) -> str:
+    name = snake_case(model.name)
+    return {"glcompute": "compute", "ray_generation": "raygen"}.get(name, name)
+
+
+def generator_name(word: int) -> str:
+    return _GENERATORS.get(word >> 16, f"tool {word >> 16}")
+
+
+def _channels(count: int, width: object) -> str:
+    return "".join(f"{channel}{width}" for channel in "RGBA"[:count])
+
+
+def attribute_format(type: Type) -> str | None:
+    """Of a scalar or vector."""
+    scalar = type.scalar_type
+    count = type.component_count if isinstance(type, VectorType) else 1
+    if not isinstance(scalar, NumberType) or scalar.format.encoding is not None or not 1 <= count <= 4:
+        return None
+    return f"{_channels(count, scalar.width)}_{'SFLOAT' if scalar.is_float else 'SINT' if scalar.is_signed else 'UINT'}"
+
+
+def _image_of(type: Type | None) -> ImageType | None:
+    inner = type.image_type if isinstance(type, SampledImageType) else type
+    return inner if isinstance(inner, ImageType) else None
+
+
+def image_traits(type: Type | None) -> ImageTraits | None:
+    image = _image_of(type)
+    if image is None:
+        return None
+    name = image.image_format.name
+    format = _PACKED_FORMATS.get(name)
+    if parts := re.fullmatch("(R|Rg|Rgba)([0-9]+)(|Snorm|f|i|ui)", name):
+        format = f"{_channels(len(parts[1]), parts[2])}_{_NUMERIC_FORMATS[parts[3]]}"
+    dim = snake_case(image.dim.name.removeprefix("Dim"))
+    depth = {0: False, 1: True}.get(image.depth)
+    return ImageTraits(dim, bool(image.arrayed), bool(image.ms), depth, format, image.sampled_type.spelling)
+
+
+def buffer_type(storage: StorageClass, is_buffer_block: bool = False) -> str | None:
+    if storage == StorageClass.Uniform and not is_buffer_block:
+        return "uniform_buffer"
+    return "storage_buffer" if storage in (StorageClass.Uniform, StorageClass.StorageBuffer) else None
+
+
+def handle_type(type: Type) -> str | None:
+    """The descriptor type of an opaque type."""
+    if image := _image_of(type):
+        dim, is_storage = image.dim.name, image.sampled == 2
+        if dim == "SubpassData":
+            return "input_attachment"
+        if dim == "Buffer":
+            return "storage_texel_buffer" if is_storage else "uniform_texel_buffer"
+        return "combined_image_sampler" if image is not type else "storage_image" if is_storage else "sampled_image"
+    if type.opcode == Op.TypeBufferEXT or type.is_pointer:
+        return buffer_type(type.storage_class)
+    return _DESCRIPTOR_TYPES.get(type.opcode)
