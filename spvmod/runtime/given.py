@@ -1,0 +1,86 @@
+"""Reading the values that a caller gives for a block's members."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+import numpy
+
+from spvmod.errors import UsageError
+from spvmod.reflection.layouts import Member
+from spvmod.runtime import members
+from spvmod.runtime.members import Array
+from spvmod.text import listing
+
+
+@attrs.frozen
+class Pattern:
+    """Numbers that are made to fit whatever they are given for."""
+
+    length: int | None
+    """Of the elements in a runtime array."""
+    make: Callable[[int, numpy.dtype[Any]], Array] | None = None
+    """From how many are wanted and their dtype. None leaves zeros."""
+
+
+OMITTED = Pattern(0)
+
+
+def member_keys(parts: tuple[Member, ...]) -> list[str]:
+    """A member without a name of its own answers to its number."""
+    keys: dict[str, None] = {}
+    for at, member in enumerate(parts):
+        keys[member.name if member.name and member.name not in keys else str(at)] = None
+    return list(keys)
+
+
+def member_names(parts: tuple[Member, ...]) -> str:
+    return listing(member_keys(parts))
+
+
+def by_member(title: str, values: Any, parts: tuple[Member, ...], is_strict: bool) -> list[Any]:
+    """A value for each member, in order."""
+    if isinstance(values, Pattern):
+        closed = attrs.evolve(values, length=None)
+        return [OMITTED if item.pointer_to else values if members.is_open(item) else closed for item in parts]
+    if not isinstance(values, Mapping):
+        raise UsageError(f"{title} takes values by member name: {member_names(parts)}")
+    keys = dict(zip(member_keys(parts), parts, strict=True))
+    given = {str(key): value for key, value in values.items()}
+    if unknown := [key for key in given if key not in keys]:
+        raise UsageError(f"there is no member {listing(unknown)} in {title}; there are: {member_names(parts)}")
+    missing = [
+        key for key, item in keys.items() if key not in given and item.used and (is_strict or members.is_open(item))
+    ]
+    if missing:
+        described = listing(f"{key} ({keys[key].type_name}{'[]' * len(keys[key].dims)})" for key in missing)
+        raise UsageError(f"the shader uses {described} in {title}, and no value was given")
+    return [given.get(key, OMITTED) for key in keys]
+
+
+def element_count(title: str, member: Member, value: Any) -> int:
+    """How many elements a value gives a runtime array."""
+    if isinstance(value, Pattern):
+        if value.length is None:
+            raise UsageError(f"{title} ends in a runtime array, so it needs a length")
+        return value.length
+    if member.members is not None and isinstance(value, numpy.ndarray):
+        return value.nbytes // (member.array_stride or 1)
+    if member.members is not None or member.pointer_to is not None:
+        return len(value) if isinstance(value, list | tuple) else 0
+    numbers = value if isinstance(value, numpy.ndarray) else as_numbers(title, value)
+    return -(-numbers.size // math.prod(members.geometry(member, 1)[0]))
+
+
+def as_numbers(title: str, value: Any) -> Array:
+    """As Python objects, so that no integer is rounded on the way."""
+    try:
+        return numpy.array(value, dtype=object)
+    except ValueError:
+        raise UsageError(f"the rows given for {title} differ in length") from None
+
+
+def check_plain(title: str, array: Array) -> None:
+    if array.dtype.hasobject or array.dtype.kind not in "fiucV":
+        raise UsageError(f"{title} cannot hold an array of {array.dtype.name}")

@@ -1,0 +1,303 @@
+"""From the caller's values to the bytes of buffers and push constants, and back after the run."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import attrs
+import numpy
+
+from spvmod.errors import LimitError, OperandError, UsageError
+from spvmod.ir.instruction import Type
+from spvmod.ir.type_kinds import NumberType, PointerType, VectorType, types_within
+from spvmod.reflection.layouts import Layout, Member
+from spvmod.runtime import members
+from spvmod.runtime.given import (
+    OMITTED,
+    Pattern,
+    as_numbers,
+    by_member,
+    check_plain,
+    element_count,
+    member_keys,
+    member_names,
+)
+from spvmod.runtime.members import Array
+from spvmod.text import plain
+
+# A descriptor's range is a 32-bit number.
+MAX_BUFFER_BYTES = (1 << 32) - 1
+
+
+@attrs.define(eq=False)
+class Buffer:
+    title: str
+    data: bytearray
+    is_addressed: bool = False
+    value: Any = None
+    """What the caller gets back, once `Packer.unpack` has run."""
+
+
+class _Task(NamedTuple):
+    """Put `value` in `member`, which lies at `start`, and have `holder[key]` read it back."""
+
+    title: str
+    member: Member
+    value: Any
+    buffer: Buffer
+    start: int
+    is_strict: bool
+    holder: Any
+    key: Any
+
+
+class Packer:
+    """Nothing here recurses, so structs may nest and pointers may chain to any depth."""
+
+    def __init__(self, pointees: Iterable[Layout]) -> None:
+        self.buffers: list[Buffer] = []
+        self.notes: list[str] = []
+        self._pointees: dict[Type, Layout] = {layout.declaration: layout for layout in pointees}
+        self._tasks: list[_Task] = []
+        self._views: list[tuple[Any, Any, Array]] = []
+        self._pointers: list[tuple[_Task, Buffer]] = []
+        # By identity, so that pointers can share a buffer and form cycles. The value is kept so that its id stays.
+        self._known: dict[int, tuple[Any, Buffer]] = {}
+
+    def add(self, title: str, value: Any, layouts: list[Layout], *, is_strict: bool, is_raw: bool = False) -> Buffer:
+        """A new buffer, which the shader may view through any of `layouts`. Names are those of the first.
+
+        `is_strict` forbids leaving out a member that is used, and `is_raw` allows any dtype.
+        """
+        buffer, layout = Buffer(title, bytearray()), layouts[0]
+        self.buffers.append(buffer)
+        self._known.setdefault(id(value), (value, buffer))
+        if isinstance(value, bytes | bytearray | memoryview):
+            value = numpy.frombuffer(bytes(value), numpy.uint8)
+        if isinstance(value, numpy.ndarray | numpy.void) and not members.needs_padding(layout, numpy.asarray(value)):
+            self._add_bytes(buffer, numpy.asarray(value), layouts, is_raw)
+            return buffer
+        if isinstance(value, Pattern) and value.length is not None and layout.runtime_stride is None:
+            if len(layout.members) != 1 or layout.members[0].dims[:1] != (value.length,):
+                raise UsageError(f"{title} has a fixed size of {layout.size_for(0):,} bytes, so give it no length")
+        elif len(layout.members) != 1 and not isinstance(value, Mapping | Pattern):
+            raise UsageError(f"{title} takes an array, or values by member name: {member_names(layout.members)}")
+        is_whole = isinstance(value, Mapping) or len(layout.members) != 1
+        given = by_member(title, value, layout.members, is_strict) if is_whole else [value]
+        opens = [(member, item) for member, item in zip(layout.members, given, strict=True) if members.is_open(member)]
+        size = layout.size_for(element_count(title, *opens[0]) if opens else 0)
+        if size > MAX_BUFFER_BYTES:
+            raise LimitError(f"{title} would take {size:,} bytes, and a buffer can have at most {MAX_BUFFER_BYTES:,}")
+        buffer.data = bytearray(size)
+        if is_whole:
+            buffer.value = self._enter(title, layout.members, given, buffer, 0, is_strict)
+        else:
+            member = layout.members[0]
+            self._tasks.append(_Task(title, member, value, buffer, member.offset or 0, is_strict, buffer, None))
+        for other in layouts:
+            members.check_size(title, size, other, whole_elements=False)
+        return buffer
+
+    def add_push(self, values: Mapping[Any, Any], layout: Layout, *, is_strict: bool) -> Buffer:
+        """The whole block from byte 0. It is not among `buffers`."""
+        buffer = Buffer("the push constants", bytearray(-(-layout.size_for(0) // 4) * 4))
+        given = by_member(buffer.title, values, layout.members, is_strict)
+        buffer.value = self._enter("", layout.members, given, buffer, 0, is_strict)
+        return buffer
+
+    def pack(self) -> None:
+        """Write everything but the addresses."""
+        while self._tasks:
+            task = self._tasks.pop()
+            is_address = task.member.pointer_to is not None or _is_integer_address(task.member, task.value)
+            if task.value is OMITTED or (isinstance(task.value, Pattern) and not is_address):
+                self._put_pattern(task)
+            elif isinstance(task.value, numpy.ndarray | numpy.void) and task.member.members is not None:
+                self._put_bytes(task)
+            elif task.member.dims and (is_address or task.member.members is not None):
+                self._put_elements(task)
+            elif task.member.members is not None:
+                given = by_member(task.title, task.value, task.member.members, task.is_strict)
+                _store(task, self._enter(task.title, task.member.members, given, *task[3:6]))
+            elif is_address:
+                self._put_pointer(task)
+            else:
+                self._put_numbers(task)
+
+    def pointer_titles(self, buffer: Buffer) -> list[str]:
+        """The paths of the pointers in `buffer` that lead to other buffers."""
+        return [task.title for task, _ in self._pointers if task.buffer is buffer]
+
+    def link(self, addresses: Mapping[Buffer, int]) -> None:
+        for task, target in self._pointers:
+            task.buffer.data[task.start : task.start + 8] = addresses[target].to_bytes(8, "little")
+
+    def unpack(self, contents: Iterable[bytes]) -> None:
+        """Complete each buffer's `value` from what the buffers hold after the run."""
+        for buffer, data in zip(self.buffers, contents, strict=True):
+            memoryview(buffer.data)[:] = data
+        for holder, key, view in self._views:
+            if isinstance(holder, Buffer):
+                holder.value = view.astype(view.dtype if holder.value is None else holder.value, order="C")
+            else:
+                holder[key] = view.copy()[()]
+        for task, target in self._pointers:
+            _store(task, target.value)
+
+    def _add_bytes(self, buffer: Buffer, array: Array, layouts: list[Layout], is_raw: bool) -> None:
+        check_plain(buffer.title, array)
+        faults: list[UsageError] = []
+        notes = []
+        for layout in layouts:
+            members.check_size(buffer.title, array.nbytes, layout, whole_elements=False)
+            try:
+                notes.append(None if is_raw else members.check_dtype(buffer.title, array, layout.declaration))
+                members.check_size(buffer.title, array.nbytes, layout, whole_elements=not is_raw)
+            except UsageError as error:
+                faults.append(error)
+        if faults and len(faults) == len(layouts):
+            raise faults[0]
+        self.notes += [str(notes[0])] if notes and all(notes) else []
+        little = array.dtype.newbyteorder("<")
+        buffer.data, buffer.value = bytearray(array.nbytes), array.dtype  # `unpack` converts back to it
+        view = numpy.ndarray(array.shape, little, buffer.data)
+        view[...] = array
+        self._views.append((buffer, None, view))
+
+    def _enter(
+        self, title: str, parts: tuple[Member, ...], given: list[Any], buffer: Buffer, start: int, is_strict: bool
+    ) -> dict[str, Any]:
+        holder = dict.fromkeys(member_keys(parts))
+        for key, member, value in reversed(list(zip(holder, parts, given, strict=True))):
+            path = f"{title[-200:]}.{plain(key)}" if title else plain(key)
+            self._tasks.append(_Task(path, member, value, buffer, start + (member.offset or 0), is_strict, holder, key))
+        return holder
+
+    def _view(self, task: _Task) -> Array:
+        is_open = members.is_open(task.member)
+        count = (len(task.buffer.data) - task.start) // (task.member.array_stride or 1) if is_open else 0
+        view = members.view(task.member, task.buffer.data, task.start, count)
+        self._views.append((task.holder, task.key, view))
+        return view
+
+    def _put_pattern(self, task: _Task) -> None:
+        pending = [self._view(task)]
+        if task.value.make is None:
+            return
+        if any(type.is_pointer for type in types_within(task.member.declaration)):
+            raise UsageError(f"{task.title} holds pointers, so only zeros can fill it")
+        while pending:
+            view = pending.pop()
+            if view.dtype.names:
+                pending += [view[name] for name in view.dtype.names]
+            else:
+                view[...] = task.value.make(view.size, view.dtype).reshape(view.shape)
+
+    def _put_bytes(self, task: _Task) -> None:
+        array, size = numpy.asarray(task.value), self._view(task).nbytes
+        check_plain(task.title, array)
+        if note := members.check_dtype(task.title, array, task.member.declaration):
+            self.notes.append(note)
+        if array.nbytes != size:
+            raise UsageError(f"{task.title} takes {size:,} bytes, and was given {array.nbytes:,}")
+        data = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+        memoryview(task.buffer.data)[task.start : task.start + size] = data
+
+    def _put_elements(self, task: _Task) -> None:
+        member, values = task.member, task.value
+        if not isinstance(values, list | tuple) or member.dims[0] not in (None, len(values)):
+            raise UsageError(f"{task.title} takes a list of {member.dims[0] or 'its'} elements")
+        stride = member.array_stride or 0
+        element = member._replace(dims=member.dims[1:], array_strides=member.array_strides[1:], size=stride)
+        _store(task, holder := [None] * len(values))
+        for at, value in reversed(list(enumerate(values))):
+            start = task.start + at * stride
+            self._tasks.append(
+                _Task(f"{task.title}[{at}]", element, value, task.buffer, start, task.is_strict, holder, at)
+            )
+
+    def _put_numbers(self, task: _Task) -> None:
+        view, value = self._view(task), task.value
+        if isinstance(value, numpy.ndarray) and members.is_open(task.member):
+            check_plain(task.title, value)
+            if value.dtype.newbyteorder("<") != view.dtype:
+                raise UsageError(f"{task.title} holds {view.dtype.name}, not {value.dtype.name}")
+        elif not (isinstance(value, numpy.ndarray) and value.dtype == view.dtype):
+            scalar = members.element_type(task.member).scalar_type
+            assert isinstance(scalar, NumberType)
+            items = as_numbers(task.title, value)
+            try:
+                bits = [scalar.format.bits_of(item) for item in items.ravel().tolist()]
+            except (OperandError, ValueError) as error:
+                raise UsageError(f"{task.title}: {error}") from None
+            value = numpy.array(bits, f"<u{view.itemsize}").view(view.dtype).reshape(items.shape)
+        if value.shape != view.shape and (value.ndim > 1 or value.size != view.size):
+            wanted = f"the shape {view.shape}" if view.ndim else "one number"
+            raise UsageError(f"{task.title} takes {wanted}, and was given the shape {value.shape}")
+        view[...] = value.reshape(view.shape)
+
+    def _put_pointer(self, task: _Task) -> None:
+        value = task.value
+        if value is None or isinstance(value, int | numpy.integer):
+            if not 0 <= (address := int(value or 0)) < 1 << 64:
+                raise UsageError(f"{task.title}: {address} is not an address")
+            self._view(task)[...] = address
+            return
+        if id(value) in self._known and not isinstance(value, Pattern | tuple | bytes):
+            target = self._known[id(value)][1]
+        elif layout := self._pointee(task.member, value):
+            target = self.add(task.title, value, [layout], is_strict=False)
+        else:
+            if isinstance(value, Pattern):
+                count, words = value.length or 0, numpy.dtype("<u4")
+                value = value.make(count, words) if value.make else numpy.zeros(count, words)
+            if not isinstance(value, numpy.ndarray):
+                raise UsageError(f"{task.title} takes an array, an address or None")
+            self.buffers.append(target := Buffer(task.title, bytearray()))
+            self._known[id(value)] = value, target
+            self._add_bytes(target, value, [], True)
+        target.is_addressed = True
+        self._pointers.append((task, target))
+
+    def _pointee(self, pointer: Member, value: Any) -> Layout | None:
+        """What the pointer leads to; as a runtime array where it is stepped through, as Slang's are."""
+        type = members.element_type(pointer)
+        if not isinstance(type, PointerType):
+            return None
+        pointee: Type = type.pointee
+        struct = self._pointees.get(pointee)
+        if struct is not None:
+            is_many = isinstance(value, list) and all(isinstance(item, Mapping) for item in value)
+            is_many |= isinstance(value, Pattern) and value.length is not None
+            if not (is_many and pointer.pointer_stride and struct.runtime_stride is None):
+                return struct
+        elif not (pointee.is_scalar or pointee.is_pointer or pointee.is_vector()):
+            return None
+        stride = pointer.pointer_stride or type.module.types.size_of(pointee)
+        array = pointer._replace(
+            offset=0,
+            size=0,
+            type_name=pointee.spelling,
+            components=pointee.component_count if isinstance(pointee, VectorType) else None,
+            dims=(None,),
+            array_strides=(stride,),
+            pointer_to=pointee.spelling if pointee.is_pointer else None,
+            pointer_stride=None,
+            declaration=pointee,
+            members=struct and struct.members,
+        )
+        return members.holding(array)
+
+
+def _store(task: _Task, value: Any) -> None:
+    if isinstance(task.holder, Buffer):
+        task.holder.value = value
+    else:
+        task.holder[task.key] = value
+
+
+def _is_integer_address(member: Member, value: Any) -> bool:
+    """Some shaders take an address as an integer, and convert it themselves."""
+    is_array = (
+        value.length is not None if isinstance(value, Pattern) else isinstance(value, numpy.ndarray) and value.ndim
+    )
+    return bool(is_array) and member.type_name == "uint64" and not member.dims

@@ -1,0 +1,139 @@
+"""The device's process: crashes, hangs, orphans, threads, forks and layers."""
+
+import multiprocessing
+import os
+import select
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import numpy
+import pytest
+from support import compiled, glsl, sample
+
+import spvmod
+from spvmod import runtime
+from spvmod.runtime.needs import needs_of
+from spvmod.runtime.protocol import Allocation, Descriptors, Program
+from spvmod.runtime.session import open_session
+
+HOST = "spvmod.runtime.compute.ComputeDevice"
+INCREMENT = "layout(binding = 0) buffer Data { uint v; }; void main() { v++; }"
+ENDLESS = "layout(binding = 0) buffer Data { uint v; }; void main() { while (atomicOr(v, 0) == 0) {} }"
+
+
+def increment(value):
+    return runtime.dispatch(compiled(INCREMENT), buffers={"v": value}).buffers["v"]
+
+
+def test_a_driver_crash_is_an_error_and_the_next_dispatch_works():
+    with pytest.raises(spvmod.DeviceError, match=r"(?s)crashed \(SIGSEGV\) while running the shader.*check-bounds"):
+        runtime.dispatch(sample("kernels/device-address"), push={"words": 4096}, device="cpu")
+    assert increment(1) == 2
+
+
+def test_a_hang_ends_at_the_time_limit():
+    with pytest.raises(spvmod.DeviceError, match=r"the time limit of 1 s ran out while"):
+        runtime.dispatch(glsl(ENDLESS), buffers={"v": 0}, groups=(65535, 65535), timeout=1, device="cpu")
+    assert increment(2) == 3
+
+
+@pytest.mark.parametrize("ending", ["os._exit(0)", "sys.exit()"])
+def test_no_process_outlives_its_caller(ending):
+    """The device's processes are made to inherit a pipe, which reads as closed once the last of them has gone."""
+    script = f"""if True:
+        import functools, os, subprocess, sys, threading, time
+        from spvmod import runtime
+        from spvmod.runtime.session import Session
+        subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[int(sys.argv[1])])
+        running, call = threading.Event(), Session.call
+        Session.call = lambda *given: (given[2] == "run" and running.set()) or call(*given)
+        options = dict(buffers={{"v": 0}}, groups=(65535, 65535), timeout=None, device="cpu")
+        threading.Thread(target=runtime.dispatch, args=[sys.stdin.buffer.read()], kwargs=options, daemon=True).start()
+        assert running.wait(120)
+        time.sleep(0.1)
+        {ending}"""
+    reading, writing = os.pipe()
+    subprocess.run(
+        [sys.executable, "-c", script, str(writing)], input=compiled(ENDLESS), pass_fds=[writing], check=True
+    )
+    os.close(writing)
+    assert select.select([reading], [], [], 60)[0] and os.read(reading, 1) == b""
+    os.close(reading)
+
+
+def test_threads_and_forks_each_get_their_own_process():
+    assert increment(0) == 1
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(increment, range(4))) == [1, 2, 3, 4]
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.map(increment, [5]) == [6]
+    assert increment(7) == 8
+
+
+def test_only_what_the_module_needs_is_enabled_and_robust_buffer_access_is_off():
+    layouts = {"scalarBlockLayout", "uniformBufferStandardLayout"}
+    widths = ("Int8", "Int16", "Int64", "Float16", "Float64")
+    with open_session(HOST, needs_of(glsl(INCREMENT)), "cpu", 60) as session:
+        assert session.features == layouts
+    with open_session(HOST, needs_of(sample("cases/spec-constant-widths")), "cpu", 60) as session:
+        assert session.features - layouts == {f"shader{name}" for name in widths}
+
+
+@pytest.fixture
+def validated(monkeypatch):
+    monkeypatch.setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+    monkeypatch.setenv("VK_LAYER_VALIDATE_SYNC", "1")
+    monkeypatch.setenv("VK_LAYER_REPORT_FLAGS", "error,warn")
+
+
+def test_the_validation_layer_loads_though_the_caller_has_loaded_numpy(validated):
+    """This also shows that the layer is active in the next test."""
+    module = glsl("layout(binding = 0) buffer Data { double v; }; void main() { v = 1; }")
+    with open_session(HOST, [], "cpu", 60) as session:  # without the feature that the module needs
+        session.call("allocating", "allocate", [Allocation(8)])
+        program = Program(module.to_bytes(), b"main", {}, [Descriptors((0, 0), False, (0,))], 0, b"", (1, 1, 1))
+        with suppress(spvmod.DeviceError):
+            session.call("compiling", "compile", program)
+    assert "Validation Error" in session.messages and "shaderFloat64" in session.messages
+
+
+def test_our_vulkan_calls_are_clean_under_the_validation_layer(validated):
+    module = glsl(
+        """
+        #extension GL_EXT_buffer_reference : require
+        #extension GL_EXT_nonuniform_qualifier : require
+        #extension GL_EXT_scalar_block_layout : require
+        #extension GL_EXT_shader_atomic_float : require
+        #extension GL_EXT_null_initializer : require
+        #extension GL_EXT_shader_explicit_arithmetic_types : require
+        #extension GL_EXT_shader_subgroup_extended_types_int16 : require
+        #extension GL_KHR_shader_subgroup_arithmetic : require
+        #extension GL_KHR_memory_scope_semantics : require
+        #pragma use_vulkan_memory_model
+        layout(local_size_x_id = 0) in;
+        layout(buffer_reference, scalar) buffer Points { vec3 v[]; };
+        layout(set = 1, binding = 0, scalar) uniform Params { uint8_t small[3]; float16_t scale; } params;
+        layout(set = 3, binding = 2) buffer Bank { float sum; } banks[];
+        layout(set = 3, binding = 3) buffer Spare { float unused; };
+        layout(push_constant) uniform Push { layout(offset = 8) Points points; int16_t last; };
+        shared uint zero = {};
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            atomicAdd(banks[nonuniformEXT(i)].sum, points.v[i].z * params.scale + params.small[2] + zero);
+            points.v[i].x = subgroupAdd(last);
+        }""",
+        version=(1, 6),
+    )
+    result = runtime.dispatch(
+        module,
+        buffers={"params": {"small": [1, 2, 3], "scale": 2}, "banks": [{}, {}]},
+        push={"points": numpy.ones((2, 3), "float32"), "last": 4},
+        spec={0: 2},
+        repeat=2,
+    )
+    assert result.messages == ""
+    assert result.buffers["banks"] == [{"sum": 5}, {"sum": 5}]
+    assert result.buffers["points"][:, 0].tolist() == [8, 8]
+    assert runtime.dispatch(glsl("void main() {}", version=(1, 0))).messages == ""
