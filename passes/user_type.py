@@ -1,7 +1,7 @@
 """InjectUserType."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import attrs
 
@@ -9,6 +9,8 @@ from spvmod import Decoration, EditError, Module, Note, Op, StorageClass, Struct
 
 # The tools' numbers in Khronos's registry of generators.
 _DXC, _SLANG = 14, 40
+# Where the scalar in a type's name is not as in HLSL source.
+_SCALARS = {"int64": "int64_t", "uint64": "uint64_t", "short": "int16_t", "ushort": "uint16_t"}
 
 
 @attrs.frozen
@@ -22,6 +24,10 @@ class InjectUserType:
         factory=dict, metadata={"help": "HLSL types by binding name or SET.BINDING, such as 0.1=RWByteAddressBuffer"}
     )
     infer: bool = attrs.field(default=True, metadata={"help": "also read DXC's type names and Slang's split variables"})
+
+    def __attrs_post_init__(self) -> None:
+        for text in self.types.values():
+            _parsed(text)
 
     def __call__(self, module: Module) -> list[Note]:
         decided = self._stated(module)
@@ -43,19 +49,37 @@ class InjectUserType:
     def _stated(self, module: Module) -> dict[Variable, str]:
         stated: dict[Variable, str] = {}
         for key, text in self.types.items():
-            user_type = UserType.parse(text)
-            if user_type is None:
-                raise UsageError(
-                    f"{text!r} is no HLSL resource type; write one such as ByteAddressBuffer, RWByteAddressBuffer, "
-                    "StructuredBuffer<float4>, cbuffer or Texture2D<float4>"
-                )
+            user_type = _parsed(text)
             variables = module.types.variables_on(key)
-            if re.search("Address|Structured", user_type.kind) and not any(map(_is_storage_buffer, variables)):
-                raise EditError(f"{key!r} is not a storage buffer, so it cannot be a {user_type.kind}")
+            wanted, fits = _requirement(user_type.kind)
+            if not any(map(fits, variables)):
+                raise EditError(f"{key!r} is not {wanted}, so it cannot be a {user_type.kind}")
             for variable in variables:
                 if stated.setdefault(variable, str(user_type)) != str(user_type):
                     raise UsageError(f"{key!r} is stated twice, as {stated[variable]} and as {user_type}")
         return stated
+
+
+def _parsed(text: str) -> UserType:
+    if user_type := UserType.parse(text):
+        return user_type
+    raise UsageError(
+        f"{text!r} is no HLSL resource type; write one such as ByteAddressBuffer, RWByteAddressBuffer, "
+        "StructuredBuffer<float4>, cbuffer or Texture2D<float4>"
+    )
+
+
+def _requirement(kind: str) -> tuple[str, Callable[[Variable], bool]]:
+    """What a variable has to be for an HLSL type, in words and as a test."""
+    if re.search("Address|Structured|TextureBuffer|tbuffer", kind):
+        return "a storage buffer", _is_storage_buffer
+    if kind in ("cbuffer", "ConstantBuffer"):
+        return "a uniform buffer", lambda item: not (_is_opaque(item) or _is_storage_buffer(item))
+    return "an image, sampler or acceleration structure", _is_opaque
+
+
+def _is_opaque(variable: Variable) -> bool:
+    return variable.storage_class == StorageClass.UniformConstant
 
 
 def _is_storage_buffer(variable: Variable) -> bool:
@@ -78,22 +102,23 @@ def _from_dxc_name(module: Module, variable: Variable) -> str | None:
     prefix, _, name = _block_name(variable).partition(".")
     if prefix != "type":
         return None
-    kind, _, element = name.partition(".")
+    kind, dot, element = name.partition(".")
     user_type = UserType.parse(kind)
-    if user_type and user_type.kind == kind and bool(element) != ("ByteAddress" in kind):
+    if user_type and user_type.kind == kind and bool(dot) != ("ByteAddress" in kind):
         return str(UserType(kind, _hlsl_name(element) or None, variable.has_decoration(Decoration.Coherent)))
-    if name == variable.name and module.generator >> 16 == _DXC:
+    if name == variable.name != "$Globals" and module.generator >> 16 == _DXC:  # DXC gives loose uniforms no type
         return "tbuffer" if _is_storage_buffer(variable) else "cbuffer"
     return None
 
 
 def _hlsl_name(element: str) -> str:
     """DXC writes float3 as v3float in a type's name, and float2x3 as mat2v3float."""
-    shaped = re.fullmatch(r"(?:mat([1-4]))?v([1-4])(bool|u?int|half|float|double|u?short|u?long|min\d+\w+)", element)
+    scalars = r"bool|u?int(?:64)?|half|float|double|u?short|min1[026](?:u?int|float)"
+    shaped = re.fullmatch(rf"(?:(?:mat([1-4]))?v([1-4]))?({scalars})", element)
     if shaped is None:
         return element
     rows, columns, scalar = shaped.groups()
-    return f"{scalar}{rows}x{columns}" if rows else f"{scalar}{columns}"
+    return _SCALARS.get(scalar, scalar) + (f"{rows}x{columns}" if rows else columns or "")
 
 
 def _from_slang_aliases(module: Module, variable: Variable) -> str | None:
@@ -125,7 +150,8 @@ def _undecided(variable: Variable) -> Note:
     )
     slot, access = "{}.{}".format(*variable.slot or ()), "" if is_read_only else "RW"
     return Note(
-        f"undecided: {variable.display_name or 'the buffer'} at {slot}. If it is a raw buffer, add "
-        f"-p user-type:{slot}={access}ByteAddressBuffer; if not, -p 'user-type:{slot}={access}StructuredBuffer<T>'",
+        f"undecided: {variable.display_name or 'the buffer'} at {slot}. If it is a raw buffer, use "
+        f"-p user-type:{slot}={access}ByteAddressBuffer; if not, -p 'user-type:{slot}={access}StructuredBuffer<T>' "
+        "(join several with commas)",
         variable,
     )

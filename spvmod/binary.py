@@ -32,6 +32,7 @@ _FOREIGN = (
         "a C array of SPIR-V words; write the binary itself (glslang without -x or --vn, glslc without -mfmt)",
     ),
     (rb"#\s*version\s+\d|\blayout\s*\(", "GLSL source; compile it first, as with `glslang -V`"),
+    (rb"\b(?:__)?kernel\s+void\b", "OpenCL C source; compile it first, as with clspv"),
     (rb"@(?:compute|vertex|fragment|group)\b", "WGSL source; compile it first"),
     (
         rb"(?i:\bSV_\w+)|\[numthreads|\bcbuffer\b|\bregister\s*\(|\[\[vk::|\bfloat[234]\b|Buffer\s*<",

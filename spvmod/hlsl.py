@@ -27,13 +27,15 @@ class UserType(NamedTuple):
     def parse(text: str) -> "UserType | None":
         """Read DXC's, Slang's or HLSL's own spelling. An array gives its element. None for an unknown kind."""
         text = text.strip()
-        while array := re.fullmatch(r"(?s)(?:runtime_)?array:?<(.*?)(?:,\d+)?>", text):
-            text = array[1]
-        parts = re.fullmatch(r"(?is)(globallycoherent[: ]\s*)?(\w+)\s*(?::?\s*<(.*)>)?", text)
+        if arrays := re.match(r"(?:(?:runtime_)?array:?<)+", text):
+            text = text[arrays.end() :].rsplit(">", arrays[0].count("<"))[0]
+            text = re.sub(r",\d++\Z", "", text)
+        parts = re.fullmatch(r"(?is)(globallycoherent[:\s]++)?(\w++)\s*+(?::?\s*+<(.*)>)?", text)
         if parts is None or parts[2].lower() not in _BY_LOWER_CASE:
             return None
-        return UserType(_BY_LOWER_CASE[parts[2].lower()], (parts[3] or "").strip() or None, bool(parts[1]))
+        arguments = ",".join(item.strip() for item in (parts[3] or "").split(","))
+        return UserType(_BY_LOWER_CASE[parts[2].lower()], arguments or None, bool(parts[1]))
 
     def __str__(self) -> str:
         arguments = f":<{self.arguments}>" if self.arguments else ""
-        return "globallycoherent:" * self.globally_coherent + self.kind.lower() + arguments
+        return "globallycoherent " * self.globally_coherent + self.kind.lower() + arguments

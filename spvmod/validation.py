@@ -4,9 +4,10 @@ from typing import Literal
 
 import attrs
 
-from spvmod.enums import Capability, ExecutionMode, Op
+from spvmod.enums import BuiltIn, Capability, Decoration, ExecutionMode, Op
 from spvmod.errors import UsageError
 from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Instruction
 
 BlockLayout = Literal["scalar", "std430", "relaxed", "standard", "skip"]
 
@@ -31,12 +32,20 @@ class ValidationOptions:
     """Further options for spirv-val."""
 
 
+def _is_vertex_id(decoration: Instruction) -> bool:
+    """OpenGL's gl_VertexID, which Vulkan does not have."""
+    return decoration.decoration == Decoration.BuiltIn and decoration.get_parameters("decoration") == (
+        BuiltIn.VertexId,
+    )
+
+
 def default_target(module: BareModule) -> str:
     modes = [item.mode for item in module.instructions(Op.ExecutionMode)]
     is_vulkan = (
         module.has_capability(Capability.Shader)
         and not any(map(module.has_capability, (Capability.Kernel, Capability.Linkage, Capability.AtomicStorage)))
         and ExecutionMode.OriginLowerLeft not in modes
+        and not any(map(_is_vertex_id, module.instructions(Op.Decorate)))
     )
     return "vulkan1.4" if is_vulkan else f"spv1.{min(module.version[1], 6)}"
 

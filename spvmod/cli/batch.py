@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from spvmod.cli.console import complain
-from spvmod.errors import FileError, MissingToolError, SpvmodError, UsageError
+from spvmod.errors import FileError, MissingToolError, SpvmodError, UsageError, ValidationError
 from spvmod.files import read_file
 from spvmod.module import Module, load
 
@@ -63,6 +63,8 @@ def _attempt(job: Callable[[Source], T], source: Source) -> T | SpvmodError:
     try:
         return job(source)
     except SpvmodError as error:
+        if isinstance(error, ValidationError) and error.input_invalid and source.path.lower().endswith(".spvasm"):
+            error.args = (f"{error}\nAssembly is SPIR-V 1.6 unless it has a comment such as `; Version: 1.3`.",)
         return error.with_traceback(None)
 
 

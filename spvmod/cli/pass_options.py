@@ -86,7 +86,7 @@ def _convert_one(text: str, kind: Any) -> Any:
         first, _, last = text.partition("-")
         return range(int(first), int(last or first) + 1)
     if isinstance(kind, type) and issubclass(kind, Enum):
-        return kind[text]
+        return {name.lower(): member for name, member in kind.__members__.items()}[text.lower()]
     return kind(text)
 
 
@@ -149,6 +149,8 @@ def _placeholder(annotation: Any) -> str:
             return "|".join(map(str, typing.get_args(kind)))
         if typing.get_origin(kind) is tuple:
             return ".".join("N" for _ in typing.get_args(kind))
+        if isinstance(kind, type) and issubclass(kind, Enum):
+            return "|".join(kind.__members__) if len(kind) <= 4 else "NAME"
         return {bool: "true|false", int: "N", float: "X", str: "TEXT", range: "N-N"}.get(kind, "VALUE")
 
     return "|".join(map(one, _alternatives(annotation)))

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from importlib.machinery import SourceFileLoader
 from importlib.metadata import EntryPoint, entry_points
 from types import ModuleType
 from typing import Any
@@ -65,7 +66,8 @@ def foreign_code(title: str, kind: type[SpvmodError]) -> Iterator[None]:
 def _import_file(path: str) -> ModuleType:
     if not os.path.isfile(path):
         raise UsageError(f"there is no file {path}")
-    spec = importlib.util.spec_from_file_location(f"spvmod_pass_{len(sys.modules)}", path)
+    name = f"spvmod_pass_{len(sys.modules)}"
+    spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, path))
     assert spec and spec.loader
     sys.modules[spec.name] = script = importlib.util.module_from_spec(spec)
     sys.path.append(os.path.dirname(os.path.abspath(path)))  # so that it can import its neighbours, as a script can
@@ -94,7 +96,7 @@ def _from_installed(name: str) -> Any:
 
 def resolve(spec: str) -> Callable[[Module], list[Note]]:
     """A new instance each time, so that no state leaks from one module to the next."""
-    if in_file := re.fullmatch(r"(?s)([^=]+?\.py)(?::(\w+)(?::(.*))?)?", spec):
+    if in_file := re.fullmatch(r"(?s)([^=]+?\.(?i:py))(?::(\w+)(?::(.*))?)?", spec):
         title, factory, text = f"{in_file[1]}:{in_file[2]}", _from_file(in_file[1], in_file[2]), in_file[3] or ""
     else:
         title, _, text = spec.partition(":")

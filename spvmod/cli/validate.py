@@ -7,7 +7,8 @@ from typing import get_args
 from spvmod.cli import batch
 from spvmod.cli.console import say
 from spvmod.errors import SpvmodError
-from spvmod.validation import BlockLayout, ValidationOptions
+from spvmod.module import Module
+from spvmod.validation import BlockLayout, ValidationOptions, diagnose
 
 
 def add_validation_options(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +32,12 @@ def add_validation_options(parser: argparse.ArgumentParser) -> None:
 
 
 def validation_options(arguments: argparse.Namespace) -> ValidationOptions:
-    return ValidationOptions(
+    options = ValidationOptions(
         target_env=arguments.target_env, block_layout=arguments.block_layout, flags=arguments.val_flag
     )
+    if options.target_env or options.flags:  # so that a wrong one is a wrong call, not a failure of every file
+        diagnose(Module((1, 0)), options)
+    return options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,8 +1,10 @@
 """A process for each core, and a progress bar where a terminal can show one."""
 
+import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -14,15 +16,22 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-def _leave_interrupts_to_parent() -> None:
-    """A worker finishes the file in hand, so that nothing is left half written."""
+def _start_worker() -> None:
+    """A worker finishes the file in hand on an interrupt, and does not outlive a parent that was killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def in_parallel(job: Callable[[S], T], items: Sequence[S]) -> Generator[T, None, None]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     sys.stdout.flush()  # or each forked worker would write what is buffered again
-    pool = ProcessPoolExecutor(min(cores, len(items)), initializer=_leave_interrupts_to_parent)
+    pool = ProcessPoolExecutor(min(cores, len(items)), initializer=_start_worker)
     try:
         yield from _with_progress(pool.map(job, items), len(items))
     except BrokenProcessPool:

@@ -9,6 +9,9 @@ from spvmod.grammar.numbers import NumberFormat
 from spvmod.grammar.operands import Definitions, Field
 from spvmod.grammar.syntax import ID_KINDS, enumerant_rows, enumerants_of, extended_syntax, syntax_of
 
+# spirv-as takes the instructions of these sets only by number.
+_NUMBERED_SETS = ("NonSemantic.DebugPrintf", "NonSemantic.DebugBreak")
+
 
 def render(words: Words, definitions: Definitions, label: Callable[[int], str]) -> str:
     """Never raises: words that cannot be decoded come out as `!word`, which spirv-as copies as they are."""
@@ -20,6 +23,9 @@ def render(words: Words, definitions: Definitions, label: Callable[[int], str]) 
         parts = [_field_text(field, words, definitions, label) for field in fields]
     except SpvmodError:
         return _raw(words)
+    is_extended = syntax.has_type and syntax.name.startswith("ExtInst")
+    if is_extended and operands.imported_name(definitions, words[3]).startswith(_NUMBERED_SETS):
+        parts = [parts[0], str(words[4]), *parts[2:], ";", parts[1]]
     result = [label(words[syntax.first - 1]), "="] if syntax.has_result else []
     return " ".join([*result, f"Op{syntax.name}", *([label(words[1])] if syntax.has_type else []), *parts])
 

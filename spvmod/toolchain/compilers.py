@@ -27,7 +27,9 @@ _VULKAN = {
 
 def assemble(text: str, version: tuple[int, int] | None = None) -> bytes:
     """Numeric ids stay. The version is `version`, or that of spirv-dis's `; Version:` comment, or else 1.6."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff")
+    if text.count("\r\n") == text.count("\n"):  # otherwise they belong to a string, such as embedded source
+        text = text.replace("\r\n", "\n")
     stated = re.search(r"(?m)^\s*;\s*Version:\s*(\d+)\.(\d+)", text)
     major, minor = version or (stated.groups() if stated else (1, 6))
     arguments = ["--preserve-numeric-ids", "--target-env", f"spv{major}.{minor}", "-o", "-", "-"]

@@ -50,6 +50,7 @@ def call(program: str, arguments: Sequence[str], data: bytes = b"") -> tuple[int
     except OSError as error:
         raise ToolError(f"cannot run {program}: {error.strerror}") from None
     messages = result.stderr.decode(errors="replace").strip()
-    if not 0 <= result.returncode < 126:
+    # A signal, or an exception on Windows. Statuses such as 251 are not: spirv-as returns its negative error code.
+    if result.returncode < 0 or 0xC0000000 <= result.returncode < 0xD0000000:
         raise ToolError(f"{os.path.basename(program)} crashed with status {result.returncode}. {messages}".strip())
     return result.returncode, result.stdout, messages

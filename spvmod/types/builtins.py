@@ -20,3 +20,9 @@ _SHAPES = {
 INPUT_SHAPES = {name: shape for shape, names in _SHAPES.items() for name in names.split()}
 # Arrays of scalars: the scalar and the length.
 INPUT_ARRAYS = {"SampleMask": ("u", 1), "TessLevelOuter": ("f", 4), "TessLevelInner": ("f", 2)}
+
+SUBGROUP_INPUTS = [f"Subgroup{name}" for name in ("Size", "LocalInvocationId")]
+SUBGROUP_INPUTS += [f"Subgroup{relation}Mask" for relation in ("Eq", "Ge", "Gt", "Le", "Lt")]
+# Where a built-in can change during an invocation, which may move to another subgroup while it waits for a ray.
+_WAITING = ("RayGenerationKHR", "ClosestHitKHR", "MissKHR", "IntersectionKHR", "CallableKHR")
+VOLATILE_STAGES = {"RayTmaxKHR": ("IntersectionKHR",), **dict.fromkeys(SUBGROUP_INPUTS, _WAITING)}

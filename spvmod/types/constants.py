@@ -35,7 +35,7 @@ class _SpecIds(KeyedIndex):
 class Constants(Table):
     def find_constant(self, type: Type, value: Any = None, *, bits: int | None = None) -> Constant | None:
         """The ordinary, undecorated constant with this value, as for `get_constant`."""
-        words = self._constant_words(type, value, bits, self.find_constant)
+        words = self._constant_words(type, value, bits, lambda _, part: self._find_words(part))
         return None if words is None else self._find_words(words)
 
     def get_constant(self, type: Type, value: Any = None, *, bits: int | None = None) -> Constant:
@@ -43,7 +43,9 @@ class Constants(Table):
 
         A composite takes a sequence of values or constants; a vector also takes one value for all its components.
         """
-        words = self._made_words(type, value, bits)
+        return self._get_constant(type, self._made_words(type, value, bits))
+
+    def _get_constant(self, type: Type, words: Words) -> Constant:
         if words[0] & 0xFFFF == Op.SpecConstantComposite:
             raise OperandError("a composite of specialization constants is one itself; use create_spec_constant")
         found: Constant | None = self._find_words(words)
@@ -52,13 +54,12 @@ class Constants(Table):
     def create_constant(self, type: Type, value: Any = None, *, bits: int | None = None) -> Constant:
         """A constant of the caller's own, which is safe to decorate or change."""
         created = self._declare_constant(type, self._made_words(type, value, bits))
-        self._exclusive.add(created)
+        self._set_exclusive(created)
         return created
 
     def find_spec_constant(self, spec_id: int) -> Constant | None:
         """The first specialization constant with a SpecId. Several may share one."""
-        found = self._module._index(_SpecIds).lookup(spec_id)
-        return found[0] if found else None  # type: ignore[return-value]
+        return next(iter(self._module._index(_SpecIds).lookup(spec_id)), None)  # type: ignore[return-value]
 
     def create_spec_constant(
         self, type: Type, default: Any, *, spec_id: int | None = None, name: str | None = None
@@ -97,7 +98,8 @@ class Constants(Table):
 
     def get_undef(self, type: Type) -> Instruction:
         """A global OpUndef."""
-        return self._get_words(self._module._encode(Op.Undef, (), type))  # type: ignore[no-any-return]
+        words = self._module._encode(Op.Undef, (), type)
+        return self._find_words(words) or self._declare_constant(type, words)
 
     def require_arithmetic(self, type: Type) -> None:
         """Declare Int8, Float16 and their like for the numbers in a type. Storage capabilities allow no constants."""
@@ -110,37 +112,42 @@ class Constants(Table):
         return self._module._insert_words(words)  # type: ignore[return-value]
 
     def _made_words(self, type: Type, value: Any, bits: int | None) -> Words:
-        words = self._constant_words(type, value, bits, self.get_constant)
+        words = self._constant_words(type, value, bits, self._get_constant)
         assert words is not None
         return words
 
     def _constant_words(
-        self, type: Type, value: Any, bits: int | None, part: Callable[[Type, Any], Constant | None]
+        self, type: Type, value: Any, bits: int | None, part: Callable[[Type, Words], Constant | None]
     ) -> Words | None:
-        """None where `part` finds no constituent."""
+        """`part` turns the words of a constituent into its constant; where it finds none, the result is None."""
         if not isinstance(type, Type) or self._module._definitions.get(type.id) is not type:
             raise OperandError(f"a constant needs a type of this module, got {type!r}")
-        if (value is None) == (bits is None):
-            raise OperandError("give a constant either a value or bits")
-        if isinstance(type, NumberType):
-            number = type.format
-            if bits is not None and not 0 <= bits < 1 << number.width:
-                raise OperandError(f"the bit pattern {bits:#x} does not fit in {type.spelling}")
-            return finish([Op.Constant, type.id, 0, *number.words_of(number.bits_of(value) if bits is None else bits)])
-        if type.is_bool:
-            truth = bits if value is None else value
-            if truth not in (False, True):
-                raise OperandError(f"{truth!r} is not a value of bool")
-            return finish([Op.ConstantTrue if truth else Op.ConstantFalse, type.id, 0])
-        if bits is not None or not (type.parts or type.is_struct):
-            raise OperandError(f"a constant of {type.spelling} cannot be made from {value if bits is None else 'bits'}")
-        constituents = [
-            item if isinstance(item, Instruction) else part(type.part(index), item)
-            for index, item in enumerate(_spread(type, value))
-        ]
-        for index, item in enumerate(constituents):
-            if item is None:
+        if type.is_scalar or bits is not None:
+            return _scalar_words(type, value, bits)
+        # Each composite in the making: its type, its values, and the constituents so far.
+        stack: list[tuple[Type, Sequence[Any], list[Instruction]]] = [(type, _spread(type, value), [])]
+        while True:
+            type, values, constituents = stack[-1]
+            if len(constituents) == len(values):
+                words = self._composite_words(type, constituents)
+                stack.pop()
+                if not stack:
+                    return words
+            else:
+                type, value = type.part(len(constituents)), values[len(constituents)]
+                if isinstance(value, Instruction):
+                    constituents.append(value)
+                    continue
+                if not type.is_scalar:
+                    stack.append((type, _spread(type, value), []))
+                    continue
+                words = _scalar_words(type, value, None)
+            if (made := part(type, words)) is None:
                 return None
+            stack[-1][2].append(made)
+
+    def _composite_words(self, type: Type, constituents: list[Instruction]) -> Words:
+        for index, item in enumerate(constituents):
             if not (isinstance(item, Constant) or item.opcode == Op.Undef) or item.type is not type.part(index):
                 raise OperandError(
                     f"part {index} of {type.spelling} takes a constant {type.part(index).spelling}, not {item!r}"
@@ -151,7 +158,26 @@ class Constants(Table):
         )
 
 
+def _scalar_words(type: Type, value: Any, bits: int | None) -> Words:
+    if (value is None) == (bits is None):
+        raise OperandError("give a constant either a value or bits")
+    if isinstance(type, NumberType):
+        number = type.format
+        if bits is not None and not 0 <= bits < 1 << number.width:
+            raise OperandError(f"the bit pattern {bits:#x} does not fit in {type.spelling}")
+        pattern = number.bits_of(value) if bits is None else int(bits)
+        return finish([Op.Constant, type.id, 0, *number.words_of(pattern)])
+    if not type.is_bool:
+        raise OperandError(f"a constant of {type.spelling} cannot be made from bits")
+    truth = bits if value is None else value
+    if truth not in (False, True):
+        raise OperandError(f"{truth!r} is not a value of bool")
+    return finish([Op.ConstantTrue if truth else Op.ConstantFalse, type.id, 0])
+
+
 def _spread(type: Type, value: Any) -> Sequence[Any]:
+    if not (type.is_struct or type.parts) or isinstance(value, str):
+        raise OperandError(f"a constant of {type.spelling} cannot be made from {value!r}")
     if isinstance(type, ArrayType) and type.length.opcode != Op.Constant and hasattr(value, "__len__"):
         return list(value)  # specialization decides the length, so any count may be right
     count = literal_count(type)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from spvmod.enums import Decoration, Op, StorageClass
-from spvmod.errors import OperandError
+from spvmod.errors import LayoutError, OperandError
 from spvmod.grammar.operands import finish
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayLikeType, ArrayType, MatrixType, PointerType, StructType, types_within
@@ -93,7 +93,7 @@ class Types(Constants):
             return self._find(requests.array(element, self._length(length), stride))
         for integer in filter(None, (self.find_int(32, signed=False), self.find_int(32, signed=True))):
             if 0 < length < 1 << 31:
-                for constant in self._matches(self._made_words(integer, length, None)):
+                for constant in list(self._matches(self._made_words(integer, length, None))):
                     if found := self._find(requests.array(element, constant, stride)):
                         return found
         return None
@@ -172,8 +172,8 @@ class Types(Constants):
         pointer = self._module._insert_words(finish([Op.TypePointer, 0, storage_class, 0]))
         self._module._rewrite(pointer, (*pointer._words[:3], pointer.id))
         self._module.insert(Op.TypeForwardPointer, pointer, storage_class, before=pointer)
-        self._allow_addresses(pointer)
-        self._exclusive.add(pointer)
+        self._allow(pointer)
+        self._set_exclusive(pointer)
         return pointer  # type: ignore[return-value]
 
     # The same data under another layout
@@ -188,6 +188,8 @@ class Types(Constants):
 
     def _relaid(self, root: Type, rule: LayoutRule | None, block: bool | None = None) -> Type:
         """With `block` given, the outermost struct is made new, and is a Block or not."""
+        if rule and any(part.is_bool for part in types_within(root)):
+            raise LayoutError(f"{root.spelling} holds a bool, which has no size in a buffer; use an integer")
         placed = layout.place(root, rule, Evaluator()) if rule else {}
         made: dict[Oriented, Type] = {}
         for node in post_order([(root, False)], layout.oriented_parts):

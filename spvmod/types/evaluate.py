@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from spvmod.enums import Op
-from spvmod.errors import LayoutError, OperandError, UsageError
+from spvmod.errors import LayoutError, LimitError, OperandError, UsageError
 from spvmod.grammar.numbers import NumberFormat
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayType, NumberType
@@ -14,6 +14,8 @@ from spvmod.ir.values import COMPOSITES, LITERALS, REPLICATED, TRUTHS, Constant,
 from spvmod.ir.walk import post_order
 
 SpecValues = Mapping[int, bool | int | float]
+
+MAX_ELEMENTS = 1 << 22  # in all, since a few words can declare a null array of a million
 
 _BOOL = NumberFormat(1)
 _HALF = NumberFormat(16, floating=True)
@@ -108,6 +110,7 @@ class Evaluator:
     def __init__(self, spec: SpecValues | None = None) -> None:
         self.spec = spec or {}
         self._known: dict[Instruction, Any] = {}
+        self._elements = 0
 
     def bits(self, constant: Instruction) -> Any:
         """The bit pattern of a scalar, or nested tuples of them for a composite."""
@@ -117,7 +120,10 @@ class Evaluator:
                 known[constant] = constant.bits
             else:
                 for item in post_order([constant], _ingredients, done=known):
-                    known[item] = self._compute(item)
+                    known[item] = result = self._compute(item)
+                    self._elements += len(result) if isinstance(result, tuple) else 0
+                    if self._elements > MAX_ELEMENTS:
+                        raise LimitError(f"the constants expand to more than the limit of {MAX_ELEMENTS:,} elements")
         return known[constant]
 
     def integer(self, constant: Instruction) -> int:
@@ -160,6 +166,8 @@ class Evaluator:
         if opcode in LITERALS or opcode in TRUTHS:
             return self._literal(item)
         if opcode in COMPOSITES:
+            if any(isinstance(part, Type) for part in item.constituents):
+                raise LayoutError(f"{item!r} has a type where a constant should be")
             return tuple(known[part] for part in item.constituents)
         if opcode in REPLICATED:
             return (known[item.get_operand("value")],) * self._count(item.result_type)
@@ -169,7 +177,7 @@ class Evaluator:
             raise LayoutError(f"the value of {item!r} is not known before a pipeline is created")
         try:
             return self._operate(item)
-        except (ArithmeticError, ValueError, TypeError, IndexError, OperandError) as error:
+        except (ArithmeticError, ValueError, TypeError, LookupError, OperandError) as error:
             raise LayoutError(f"{item!r} has no defined value: {error}") from None
 
     def _literal(self, item: Instruction) -> int:

@@ -18,13 +18,12 @@ def import_declaration(types: Types, root: Instruction, imported: Imported) -> I
     """The counterpart of a type, constant or OpUndef. `imported` gains every counterpart found on the way."""
     if root in imported:
         return imported[root]
-    forward = {item.pointer_type for item in root.module.instructions(Op.TypeForwardPointer)}
 
     def ingredients(item: Instruction) -> list[Instruction]:
         if not isinstance(item, Type | Constant) and item.opcode != Op.Undef:
             raise EditError(f"only types and constants can be imported this way, not {item!r}")
         by_id = [value for applied in item.decorations for value in applied.operands if isinstance(value, Instruction)]
-        return [] if item in forward else [*item.references, *by_id]  # every cycle passes through a forward pointer
+        return [] if _is_forward(item) else [*item.references, *by_id]  # every cycle passes through a forward pointer
 
     unfinished: list[Instruction] = []
     pending = [root]
@@ -32,7 +31,7 @@ def import_declaration(types: Types, root: Instruction, imported: Imported) -> I
         for item in post_order([pending.pop()], ingredients, done=imported):
             if item in imported:
                 continue
-            if item not in forward:
+            if not _is_forward(item):
                 imported[item] = _find(types, item, imported) or _copy(types, item, imported)
             elif matched := _match_cycle(types, item):
                 imported.update({key: value for key, value in matched.items() if key not in imported})
@@ -43,14 +42,18 @@ def import_declaration(types: Types, root: Instruction, imported: Imported) -> I
                 pending += [item.pointee] if isinstance(item, PointerType) else []
     for item in unfinished:
         imported[item].pointee = imported[item.pointee]
-        types._exclusive.discard(imported[item])
+        types._set_exclusive(imported[item], False)
     return imported[root]
+
+
+def _is_forward(item: Instruction) -> bool:
+    return isinstance(item, Type) and item.is_pointer and any(use.opcode == Op.TypeForwardPointer for use in item.uses)
 
 
 def _match_cycle(types: Types, pointer: Instruction) -> Imported | None:
     for candidate in types._module.instructions(pointer.opcode):
         matched = correspondence(pointer, candidate)
-        if matched and types._exclusive.isdisjoint(matched.values()):
+        if matched and types._declarations.exclusive.isdisjoint(matched.values()):
             return matched
     return None
 
@@ -75,12 +78,14 @@ def _find(types: Types, item: Instruction, imported: Imported) -> Instruction | 
 
 
 def _copy(types: Types, item: Instruction, imported: Imported) -> Instruction:
-    if isinstance(item, Constant):
-        if item.spec_id is not None and (taken := types.find_spec_constant(item.spec_id)):
-            raise EditError(f"the SpecId {item.spec_id} is {taken!r} here but {item!r} in the other module")
+    if isinstance(item, Constant) and item.spec_id is not None and (taken := types.find_spec_constant(item.spec_id)):
+        raise EditError(f"the SpecId {item.spec_id} is {taken!r} here but {item!r} in the other module")
+    if item.has_decoration(Decoration.BufferBlock) and types._module.version >= (1, 4):
+        raise EditError(f"{item!r} is a BufferBlock, which is gone from SPIR-V 1.4; compile it for a newer target")
+    if item.type is not None:
         type = imported[item.result_type]
         assert isinstance(type, Type)
         types.require_arithmetic(type)
     copy = types._module.insert_copy(item, imported)
-    types._allow_addresses(copy)
+    types._allow(copy)
     return copy

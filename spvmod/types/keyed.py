@@ -1,6 +1,6 @@
 """Constant-time look-up of global declarations by keys that follow from their words, names and decorations."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 
 from spvmod.enums import Op
 from spvmod.ir.bare import BareModule
@@ -16,7 +16,9 @@ class KeyedIndex:
 
     def __init__(self, module: BareModule) -> None:
         self.module = module
-        self._buckets: dict[Hashable, list[Instruction]] = {}
+        # Keys follow from these two indexes, so they have to exist first and hear of every edit first.
+        self._decorations, self._names = module._decorations, module._names
+        self._buckets: dict[Hashable, dict[Instruction, None]] = {}
         self._filed: dict[int, tuple[Instruction, list[Hashable]]] = {}
         self._stale: dict[int, None] = {}
         self._unsorted: set[Hashable] = set()
@@ -30,7 +32,7 @@ class KeyedIndex:
         if instruction._place.function is not None:
             return
         if instruction.opcode in DECORATING:
-            self._stale.update(dict.fromkeys(self.module._decorations.affected_by(instruction)))
+            self._stale.update(dict.fromkeys(self._decorations.affected_by(instruction)))
         elif instruction.opcode == _NAME:
             self._stale[instruction._words[1]] = None
         elif instruction.id:
@@ -38,32 +40,30 @@ class KeyedIndex:
 
     removed = added
 
-    def lookup(self, key: Hashable) -> list[Instruction]:
-        """The declarations with that key, the first declared first."""
-        if self._stale:
-            self._refresh()
-        found = self._buckets.get(key, [])
+    def lookup(self, key: Hashable) -> Collection[Instruction]:
+        """The declarations with that key, the first declared first. The next edit may change the collection."""
+        while self._stale:
+            self._refile(next(reversed(self._stale)))
+            self._stale.popitem()
+        found = self._buckets.get(key, ())
         if len(found) > 1 and (key in self._unsorted or self.module._is_unsettled):
-            members = set(found)
-            found[:] = [item for item in self.module.section(Section.GLOBALS) if item in members]
+            found = self._buckets[key] = {item: None for item in self.module.section(_GLOBALS) if item in found}
             self._unsorted.discard(key)
         return found
 
-    def _refresh(self) -> None:
-        stale, self._stale = self._stale, {}
-        for result_id in stale:
-            if result_id in self._filed:
-                instruction, keys = self._filed.pop(result_id)
-                for key in keys:
-                    self._buckets[key].remove(instruction)
-            current = self.module._definitions.get(result_id)
-            if current is not None and current._place.section == _GLOBALS:
-                self._unsorted.update(key for key in self._file(current) if len(self._buckets[key]) > 1)
+    def _refile(self, result_id: int) -> None:
+        if result_id in self._filed:
+            instruction, keys = self._filed.pop(result_id)
+            for key in keys:
+                del self._buckets[key][instruction]
+        current = self.module._definitions.get(result_id)
+        if current is not None and current._place.section == _GLOBALS:
+            self._unsorted.update(key for key in self._file(current) if len(self._buckets[key]) > 1)
 
     def _file(self, instruction: Instruction) -> list[Hashable]:
         keys = list(self.keys_of(instruction))
         if keys:
             self._filed[instruction.id] = instruction, keys
             for key in keys:
-                self._buckets.setdefault(key, []).append(instruction)
+                self._buckets.setdefault(key, {})[instruction] = None
         return keys

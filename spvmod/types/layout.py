@@ -110,6 +110,18 @@ class ExplicitLayout:
         return _scalar_size(type)
 
 
+def missing_layout(type: Type) -> str | None:
+    """What an array or struct itself lacks of an explicit layout, if anything. No value has to be known."""
+    present = {(item.member, item.kind.name.removesuffix("IdEXT")) for item in type.decorations}
+    if type.is_array and (None, "ArrayStride") not in present:
+        return f"{type.spelling} has no ArrayStride"
+    for index, member in enumerate(type.parts if type.is_struct else ()):
+        for kind in ("Offset", "MatrixStride")[: 1 + member.is_matrix]:
+            if (index, kind) not in present:
+                return f"member {index} of {type.spelling} has no {kind}"
+    return None
+
+
 def _nested_structs(type: Type) -> list[Type]:
     return [part for part in type.parts if part.is_struct]
 
@@ -158,8 +170,13 @@ def _place(node: Oriented, parts: list[Placement], rule: LayoutRule, evaluator: 
         case MatrixType():
             return _place_matrix(type, row_major, rule)
         case VectorLikeType():
-            return _place_vector(_scalar_size(type.component_type), _component_count(type, evaluator), rule)
-    return Placement(_scalar_size(type), _scalar_size(type))
+            return _place_vector(_placed_size(type.component_type), _component_count(type, evaluator), rule)
+    return Placement(_placed_size(type), _placed_size(type))
+
+
+def _placed_size(type: Type) -> int:
+    """No buffer can hold a bool, but in shared memory Vulkan counts one as a 32-bit integer."""
+    return 4 if type.is_bool else _scalar_size(type)
 
 
 def _place_vector(scalar: int, count: int, rule: LayoutRule) -> Placement:

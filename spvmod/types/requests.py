@@ -134,6 +134,7 @@ def struct(
     `row_major` and `matrix_strides`.
     """
     types = [_data(member, "a member") for member in (members.values() if isinstance(members, Mapping) else members)]
+    _require(offsets is not None or not (row_major or matrix_strides), "matrices have no layout without offsets")
     decorations = [Decorate(Decoration.Block)] if block else []
     if offsets is not None:
         _require(len(offsets) == len(types), f"{len(types)} members cannot take {len(offsets)} offsets")

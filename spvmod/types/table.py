@@ -1,14 +1,16 @@
 """The one dictionary behind Find, Get and Create, keyed on opcode, operand words and decorations."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from spvmod.binary import Words
-from spvmod.enums import AddressingModel, Decoration, Op, StorageClass
+from spvmod.enums import AddressingModel, Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError
 from spvmod.grammar.operands import without_result
 from spvmod.ir.bare import BareModule
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import ImageType, IntType
 from spvmod.ir.values import Constant
 from spvmod.types.keyed import KeyedIndex
 
@@ -40,9 +42,16 @@ class Request(NamedTuple, Generic[T]):
 
 
 class _Declarations(KeyedIndex):
+    @cached_property
+    def exclusive(self) -> set[Instruction]:
+        """What create_* made, and is never an answer to find_* or get_*. It outlasts a rebuild of the index."""
+        return set()
+
     def keys_of(self, instruction: Instruction) -> Iterable[Hashable]:
+        if instruction in self.exclusive:
+            return ()
         if isinstance(instruction, Constant) or instruction.opcode in REPEATABLE or instruction.opcode == _UNDEF:
-            return [(without_result(instruction._words), self.module._decorations.fingerprint(instruction.id))]
+            return [(without_result(instruction._words), self._decorations.fingerprint(instruction.id))]
         if isinstance(instruction, Type):  # there cannot be a second one, so it matches however it is decorated
             return [(without_result(instruction._words), _UNDECORATED)]
         return ()
@@ -53,18 +62,21 @@ class Table:
 
     def __init__(self, module: BareModule) -> None:
         self._module = module
-        self._exclusive: set[Instruction] = set()  # made by create_*, so never an answer to find_* or get_*
 
-    def _matches(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> list[Any]:
-        found = self._module._index(_Declarations).lookup((without_result(words), fingerprint))
-        return [item for item in found if item not in self._exclusive]
+    @cached_property
+    def _declarations(self) -> _Declarations:
+        return self._module._index(_Declarations)
+
+    def _set_exclusive(self, declaration: Instruction, is_exclusive: bool = True) -> None:
+        exclusive = self._declarations.exclusive
+        (exclusive.add if is_exclusive else exclusive.discard)(declaration)
+        self._declarations.added(declaration)
+
+    def _matches(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> Collection[Any]:
+        return self._declarations.lookup((without_result(words), fingerprint))
 
     def _find_words(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> Any:
-        found = self._matches(words, fingerprint)
-        return found[0] if found else None
-
-    def _get_words(self, words: Words) -> Any:
-        return self._find_words(words) or self._module._insert_words(words)
+        return next(iter(self._matches(words, fingerprint)), None)
 
     def _find(self, request: Request[T]) -> T | None:
         fingerprint = frozenset((item.member, (item.kind, *item.operands)) for item in request.decorations)
@@ -79,7 +91,7 @@ class Table:
                 raise EditError(f"SPIR-V forbids a second {existing!r}; use get_* for it")
             return self._declare(request)
         created = self._declare(request)
-        self._exclusive.add(created)  # type: ignore[arg-type]
+        self._set_exclusive(created)  # type: ignore[arg-type]
         return created
 
     def _declare(self, request: Request[T]) -> T:
@@ -90,10 +102,17 @@ class Table:
         except Exception:
             declared.erase()
             raise
-        self._allow_addresses(declared)
+        self._allow(declared)
         return declared  # type: ignore[no-any-return]
 
-    def _allow_addresses(self, declared: Instruction) -> None:
+    def _allow(self, declared: Instruction) -> None:
+        """Declare what a type needs beyond that which its own words show."""
+        if (
+            isinstance(declared, ImageType)
+            and isinstance(texel := declared.sampled_type, IntType)
+            and texel.width == 64
+        ):
+            self._module.require_capability(Capability.Int64ImageEXT)
         is_pointer = isinstance(declared, Type) and declared.is_pointer
         if is_pointer and declared.storage_class == StorageClass.PhysicalStorageBuffer:
             model = self._module.memory_model

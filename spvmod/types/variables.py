@@ -1,19 +1,21 @@
 """Find, Get and Create for global variables."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
-from spvmod.enums import BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass
-from spvmod.errors import EditError, LayoutError, NotFoundError, OperandError, UsageError
+from spvmod.enums import BuiltIn, Capability, Decoration, Op, StorageClass
+from spvmod.errors import EditError, MalformedModuleError, NotFoundError, OperandError, UsageError
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
 from spvmod.ir.sections import Section
-from spvmod.ir.type_kinds import NumberType, PointerType, RuntimeArrayType, StructType, types_within
+from spvmod.ir.type_kinds import ArrayLikeType, NumberType, PointerType, RuntimeArrayType, StructType, types_within
 from spvmod.ir.values import EntryPoint, Variable
+from spvmod.ir.walk import post_order
 from spvmod.text import listing
-from spvmod.types.builtins import INPUT_ARRAYS, INPUT_SHAPES
+from spvmod.types.builtins import INPUT_ARRAYS, INPUT_SHAPES, SUBGROUP_INPUTS, VOLATILE_STAGES
 from spvmod.types.declare import Types, has_layout
 from spvmod.types.keyed import KeyedIndex
-from spvmod.types.layout import ExplicitLayout, LayoutRule
+from spvmod.types.layout import LayoutRule, missing_layout
 
 # By storage class and width: what lets a narrow number be stored there.
 _STORAGE_CAPABILITIES = {
@@ -30,12 +32,15 @@ _STORAGE_CAPABILITIES = {
 
 class _Variables(KeyedIndex):
     def keys_of(self, instruction: Instruction) -> Iterator[Hashable]:
+        # Each link from a block to its variable is filed apart, so that an edit to any one of them is noticed.
+        if isinstance(instruction, Variable | PointerType | ArrayLikeType):
+            with suppress(MalformedModuleError):  # one broken type must not hide every variable
+                yield from {("holder", item) for item in instruction.references if isinstance(item, Type)}
         if isinstance(instruction, Variable):
             yield instruction.storage_class.name, None
             yield "name", instruction.name or None
             yield "slot", instruction.slot
             yield "builtin", instruction.builtin
-            yield "block", instruction.descriptor_type
         elif isinstance(instruction, StructType):  # a block lends its name and its built-ins to its variables
             yield "block name", instruction.name
             yield from {
@@ -43,12 +48,25 @@ class _Variables(KeyedIndex):
             }
 
 
+def _require_layout(type: Type) -> None:
+    for part in types_within(type):
+        if missing := missing_layout(part):
+            raise EditError(f"a buffer needs explicit layout throughout, but {missing}; use types.get_with_layout")
+
+
 class Variables(Types):
     def _variables(self, kind: str, key: Hashable) -> list[Variable]:
         return list(self._module._index(_Variables).lookup((kind, key)))  # type: ignore[arg-type]
 
     def _of_blocks(self, kind: str, key: Hashable) -> list[Variable]:
-        return [variable for block in self._variables(kind, key) for variable in self._variables("block", block)]
+        """The variables that hold the structs with that key, or arrays of them."""
+
+        def holders(item: Instruction) -> list[Variable]:
+            return [] if isinstance(item, Variable) else self._variables("holder", item)
+
+        blocks: list[Instruction] = list(self._variables(kind, key))
+        reached = post_order(blocks, holders, allow_cycles=True)
+        return [item for item in reached if isinstance(item, Variable) and item.descriptor_type in blocks]
 
     @property
     def variables(self) -> list[Variable]:
@@ -122,11 +140,24 @@ class Variables(Types):
         if found := self.find_builtin(builtin, entry_point):
             return found
         type = type or self._builtin_type(builtin)
+        name = BuiltIn(builtin).name
+        # The grammar offers a choice of capabilities, not all of which suit an input, or every version.
+        if name == "ViewportIndex":
+            self._module.require_capability(Capability.MultiViewport)
+        elif name in SUBGROUP_INPUTS and self._module.version < (1, 3):
+            self._module.require_capability(Capability.SubgroupBallotKHR)
         self._module._requirements.satisfy((4 << 16 | Op.Decorate, 0, Decoration.BuiltIn, builtin))  # refuse early
         variable = self.create_variable(StorageClass.Input, type, entry_points=[entry_point] if entry_point else [])
         variable.decorate(Decoration.BuiltIn, builtin)
-        if entry_point and entry_point.execution_model == ExecutionModel.Fragment and type.scalar_type.is_int:
+        stage = entry_point.execution_model.name if entry_point else None
+        if stage == "Fragment" and any(part.is_int for part in types_within(type)):
             variable.decorate(Decoration.Flat)
+        if name.startswith("TessLevel"):
+            variable.decorate(Decoration.Patch)
+        # Under the Vulkan memory model it is each load that has to be volatile instead.
+        is_volatile = stage in VOLATILE_STAGES.get(name, ())
+        if is_volatile and not self._module.has_capability(Capability.VulkanMemoryModel):
+            variable.decorate(Decoration.Volatile)
         return variable
 
     def get_builtin_pointer(self, builtin: BuiltIn) -> PointerType:
@@ -186,6 +217,10 @@ class Variables(Types):
                 f"{type.spelling} has explicit layout, which a {storage_class.name} variable must not; "
                 "use types.get_without_layout(type)"
             )
+        if storage_class.name in ("Uniform", "StorageBuffer", "PushConstant"):
+            while isinstance(type, ArrayLikeType):  # of descriptors, which have no layout
+                type = type.element_type
+            _require_layout(type)
         if storage_class == StorageClass.PushConstant:
             for entry in entry_points:
                 if existing := self.find_push_constant(entry):
@@ -199,6 +234,8 @@ class Variables(Types):
                 self._module.require_capability(Capability[_STORAGE_CAPABILITIES[where, part.width]])
             elif capability := arithmetic_capability(part):
                 self._module.require_capability(capability)
+        if storage_class == StorageClass.Workgroup and isinstance(type, StructType) and type.is_block:
+            self._module.require_capability(Capability.WorkgroupMemoryExplicitLayoutKHR)
         if isinstance(type, RuntimeArrayType):
             self._module.require_capability(Capability.RuntimeDescriptorArray)
 
@@ -212,6 +249,7 @@ class Variables(Types):
         self, block: StructType, *, set: int, binding: int, name: str | None = None, count: int | None = 1
     ) -> Variable:
         """As `create_storage_buffer`, for a uniform buffer and with std140."""
+        self._check_slot((set, binding))
         return self._create_buffer(StorageClass.Uniform, self._as_block(block, "std140"), (set, binding), name, count)
 
     def create_storage_buffer(
@@ -221,6 +259,7 @@ class Variables(Types):
 
         A struct that is not yet a Block is copied into one, laid out by std430 if it has no offsets.
         """
+        self._check_slot((set, binding))
         block = self._as_block(block, "std430")
         if not block.has_decoration(Decoration.BufferBlock):
             return self._create_buffer(StorageClass.StorageBuffer, block, (set, binding), name, count)
@@ -233,27 +272,24 @@ class Variables(Types):
             raise OperandError(f"a buffer holds a struct, not {struct!r}")
         if not any(item.kind.name.startswith("Offset") for item in struct.decorations):
             return self._relaid(struct, rule, block=True)  # type: ignore[return-value]
-        explicit = ExplicitLayout()
-        try:
-            for part in types_within(struct):
-                explicit.stride(part) if part.is_array else explicit.size(part)
-        except LayoutError as error:
-            raise EditError(f"a buffer needs explicit layout throughout, but {error}") from None
+        _require_layout(struct)
         if struct.is_block:
             return struct
         copy = self._module.insert_copy(struct)
         assert isinstance(copy, StructType)
         copy.decorate(Decoration.Block)
-        self._exclusive.add(copy)
+        self._set_exclusive(copy)
         return copy
 
-    def _create_buffer(
-        self, storage_class: StorageClass, block: StructType, slot: tuple[int, int], name: str | None, count: int | None
-    ) -> Variable:
+    def _check_slot(self, slot: tuple[int, int]) -> None:
         if taken := self._variables("slot", slot):
             raise EditError(f"set {slot[0]}, binding {slot[1]} is taken by {taken[0].display_name or taken[0]!r}")
         if not all(0 <= number <= 0xFFFFFFFF for number in slot):
             raise OperandError(f"a set and a binding are 32-bit numbers, not {slot}")
+
+    def _create_buffer(
+        self, storage_class: StorageClass, block: StructType, slot: tuple[int, int], name: str | None, count: int | None
+    ) -> Variable:
         type = self.get_runtime_array(block) if count is None else block if count == 1 else self.get_array(block, count)
         variable = self.create_variable(storage_class, type, name=name)
         variable.decorate(Decoration.DescriptorSet, slot[0])
