@@ -57,7 +57,9 @@ class RemoveUnused:
     def __call__(self, module: Module) -> list[Note]:
         if notes := unreadable(module, "RemoveUnused"):
             return notes
-        everything = [item for item in module.instructions() if item.function is None or item.function is item]
+        everything = [
+            item for item in module.instructions() if isinstance(item, EntryPoint) or item.function in (None, item)
+        ]
         candidates = [item for item in everything if item.section not in _ABOUT_IDS]
         live = self._reached(module, candidates)
         _forget_dead_functions(module, candidates, live)

@@ -139,10 +139,8 @@ def _folded(
 
 def _replace(module: Module, item: Constant, replacement: Instruction) -> None:
     if any(applied.kind != Decoration.SpecId for applied in item.decorations):  # so it cannot be shared
-        own = module.insert(replacement.opcode, *replacement.operands, type=replacement.result_type)
-        if replacement.has_decoration(Decoration.SpecId):
-            own.decorate(Decoration.SpecId, replacement.spec_id)
-        carry_over(item, own)
+        is_own = replacement.opcode == Op.ConstantComposite and not replacement.uses
+        carry_over(item, replacement if is_own else module.insert_copy(replacement))
     else:
         item.replace_uses_with(replacement)
 

@@ -43,7 +43,7 @@ def _is_descriptor_array(item: Instruction) -> bool:
     return item.slot is not None and item.data_type is not item.descriptor_type
 
 
-def _is_shared_block(item: Instruction) -> bool:
+def is_shared_block(item: Instruction) -> bool:
     if not isinstance(item, Variable) or item.storage_class != StorageClass.Workgroup:
         return False
     return item.data_type is None or item.data_type.has_decoration(Decoration.Block)
@@ -68,7 +68,7 @@ _BY_PROSE: dict[str, _Test] = {
     "StorageImageReadWithoutFormat": _lacks_format(Op.ImageRead, Op.ImageSparseRead),
     "StorageImageWriteWithoutFormat": _lacks_format(Op.ImageWrite),
     "(RuntimeDescriptorArray|(?!.*Tensor).*Array(Dynamic|NonUniform)Indexing)": _is_descriptor_array,
-    "WorkgroupMemoryExplicitLayoutKHR": _is_shared_block,
+    "WorkgroupMemoryExplicitLayoutKHR": is_shared_block,
     "VulkanMemoryModelDeviceScope": _has_device_scope,
     "DotProductInput.*": lambda item: re.match("(S|U|SU)Dot", item.opcode.name) is not None,
     "InterpolationFunction": lambda item: False,  # the grammar of GLSL.std.450 asks for it

@@ -1,6 +1,6 @@
 """Linking: prepare a private copy of the source, rehearse on a copy of the module, then copy the code in."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from spvmod.enums import BuiltIn, Decoration, Op, StorageClass
 from spvmod.errors import EditError, UsageError
@@ -19,7 +19,8 @@ from spvmod.module import Module
 from spvmod.types.importing import import_declaration
 
 # What earlier calls brought in from one source, by its id there and, for a function, by what it was linked to.
-_Known = dict[Hashable, Instruction]
+_Key = tuple[int, tuple[Instruction, ...]]
+_Known = dict[_Key, Instruction]
 
 
 def link(
@@ -50,7 +51,11 @@ def link(
     check_stages(foreign, entries)
     # Any insertion may be refused, and a rehearsal is the one sure way to learn that in time.
     trial = module.copy()
-    rehearsed = {key: trial[item.id] for key, item in known.items() if not item.is_erased}
+    rehearsed = {
+        (source_id, tuple(trial[other.id] for other in others)): trial[item.id]
+        for (source_id, others), item in known.items()
+        if not any(each.is_erased for each in (item, *others))
+    }
     _Copier(trial, foreign, [trial.entry_points[at] for at in chosen], rehearsed).run(root)
     return _Copier(module, foreign, entries, known).run(root)
 
@@ -63,12 +68,12 @@ class _Copier:
         self.shared = {item: self._shared(item) for item in source.types.variables}
         self.copies: dict[Instruction, list[Instruction]] = {}  # the new users of each shared variable
 
-    def _earlier(self, key: Hashable) -> Instruction | None:
-        found = self.known.get(key)
+    def _earlier(self, foreign: Instruction, others: tuple[Instruction, ...] = ()) -> Instruction | None:
+        found = self.known.get((foreign.id, others))
         return None if found is None or found.is_erased else found
 
     def _shared(self, variable: Variable) -> sharing.Shared | None:
-        if variable.slot and (earlier := self._earlier(variable.id)):  # even if it was moved or stripped since
+        if variable.slot and (earlier := self._earlier(variable)):  # even if it was moved or stripped since
             assert isinstance(earlier, Variable)
             block = earlier.data_type
             return sharing.Shared(earlier, tuple(range(block.member_count if isinstance(block, StructType) else 0)))
@@ -80,39 +85,46 @@ class _Copier:
         for extension in self.source.extensions:
             if not is_implicit(extension):
                 self.module.require_extension(extension)
-        self._adopt_local_size()
+        size = self._adopt_local_size()
         for item in self.source.types.variables:
             self.imported[item] = self._variable(item)
         needs = {function: needed_by(function) for function in self.source.functions}
-        for function in post_order(
-            [root], lambda f: [n for n in needs[f] if isinstance(n, Function)], allow_cycles=True
-        ):
-            if any(isinstance(item, Function) and item not in self.imported for item in needs[function]):
+        callees = {key: [item for item in items if isinstance(item, Function)] for key, items in needs.items()}
+        for function in post_order([root], callees.__getitem__, allow_cycles=True):
+            if not all(callee in self.imported for callee in callees[function]):
                 raise EditError(f"cannot link {function.name or function!r}: it is recursive")
-            key = (function.id, *(self.imported[n].id for n in needs[function] if n in self.shared or n in needs))
-            key += tuple(self.imported[item].id for item in self.sizes)
-            self.imported[function] = self.known[key] = self._earlier(key) or self._function(function, needs[function])
+            variables = [item for item in needs[function] if isinstance(item, Variable)]
+            bound = (*size, *(self.imported[item] for item in (*variables, *callees[function])))
+            copy = self._earlier(function, bound) or self._function(function, needs[function])
+            self.imported[function] = self.known[function.id, bound] = copy
         for variable, shared in self.shared.items():
             if shared:
                 sharing.adopt(shared, variable, self.copies.get(variable, []))
         return self.imported[root]  # type: ignore[return-value]
 
-    def _adopt_local_size(self) -> None:
+    def _adopt_local_size(self) -> tuple[Instruction, ...]:
         """The source's WorkgroupSize must never come along: it would override the module's local size."""
-        constants = self.source.types.constants
+        constants, types = self.source.types.constants, self.module.types
         whole = [item for item in constants if item.get_decoration(Decoration.BuiltIn) == BuiltIn.WorkgroupSize]
-        self.sizes = [item for item in constants if item.spec_id in SIZE_SPEC_IDS]
-        size = sharing.local_size(self.module, self.entries) if whole or self.sizes else []
-        for item in self.sizes:
-            self.imported[item] = size[SIZE_SPEC_IDS.index(item.spec_id)]
+        parts = [item for item in constants if item.spec_id in SIZE_SPEC_IDS]
+        if not (whole or parts):
+            return ()
+        size = sharing.local_size(self.module, self.entries)
+        if all(self._earlier(item, size) for item in (*whole, *parts)):
+            self.imported.update({item: self.known[item.id, size] for item in (*whole, *parts)})
+            return size
+        u32 = types.get_int(32)
+        unsigned = [
+            n if n.type is u32 else self.module.insert(Op.SpecConstantOp, Op.IAdd, n, types.get_zero(u32), type=u32)
+            for n in size
+        ]
+        opcode = Op.ConstantComposite if {n.opcode for n in unsigned} == {Op.Constant} else Op.SpecConstantComposite
         for item in whole:
-            key = ("size", *(part.id for part in size))
-            opcode = (
-                Op.ConstantComposite if {part.opcode for part in size} == {Op.Constant} else Op.SpecConstantComposite
-            )
-            type = self.module.types.get_vector(size[0].result_type, 3)
-            self.imported[item] = self.known[key] = self._earlier(key) or self.module.insert(opcode, size, type=type)
-        self.sizes += whole
+            self.imported[item] = self.module.insert(opcode, unsigned, type=types.get_vector(u32, 3))
+        for item in parts:
+            self.imported[item] = unsigned[SIZE_SPEC_IDS.index(item.spec_id)]
+        self.known.update({(item.id, size): self.imported[item] for item in (*whole, *parts)})
+        return size
 
     def _declaration(self, root: Instruction) -> Instruction:
         def parts(item: Instruction) -> list[Instruction]:
@@ -132,12 +144,12 @@ class _Copier:
     def _string(self, item: Instruction) -> Instruction:
         """The name of a file brings the file's text, so that diagnostics can quote linked lines."""
         texts = [user for user in item.uses if user.opcode == Op.Source]
-        found = self._earlier(item.id) or (None if texts else self.strings.get(item.string))
+        found = self._earlier(item) or (None if texts else self.strings.get(item.string))
         if found is None:
             name, number = item.string, 1
             while texts and name in self.strings:  # two texts under one name would mix up their lines
                 name = f"{item.string} ({(number := number + 1)})"
-            found = self.known[item.id] = self.strings[name] = self.module.insert(Op.String, name)
+            found = self.known[item.id, ()] = self.strings[name] = self.module.insert(Op.String, name)
             text = texts[0] if texts else None
             while text is not None and (text is texts[0] or text.opcode == Op.SourceContinued):
                 self.module.insert_copy(text, {item: found})
@@ -148,11 +160,11 @@ class _Copier:
         is_per_entry = foreign.builtin is not None or foreign.storage_class == StorageClass.PushConstant
         if shared := self.shared[foreign]:
             variable: Instruction = shared.variable
-        elif not is_per_entry and (earlier := self._earlier(foreign.id)):
+        elif not is_per_entry and (earlier := self._earlier(foreign)):
             variable = earlier
         else:
             self._own_block(foreign)
-            variable = self.known[foreign.id] = self._declaration(foreign)
+            variable = self.known[foreign.id, ()] = self._declaration(foreign)
             if foreign.builtin is not None:
                 variable.undecorate(Decoration.Flat)
                 if sharing.is_flat(foreign, self.entries):

@@ -85,7 +85,7 @@ def _derived(value: Instruction) -> Iterable[Instruction]:
     for user in value.uses:
         if user.opcode == Op.FunctionCall:
             yield from (p for given, p in zip(user.arguments, user.callee.parameters, strict=False) if given is value)
-        if _is_handle(user) and user.function is not None:
+        if _is_handle(user) and user.block is not None:
             yield user
 
 
@@ -175,7 +175,8 @@ def _from_vulkan(source: Module) -> None:
     origins: dict[Instruction, list[Instruction]] = {}
     for value in source.instructions():
         for derived in _derived(value) if value.id and _is_handle(value) else ():
-            origins.setdefault(derived, []).append(value)
+            if not (derived.opcode == Op.Load and derived.result_type.is_pointer):  # that leads to other memory
+                origins.setdefault(derived, []).append(value)
     for kind, pointers in accessed.items():
         reached = _spread(pointers, lambda item: origins.get(item, ()))
         for item in sorted(reached, key=lambda item: item.id):

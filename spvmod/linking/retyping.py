@@ -59,7 +59,7 @@ def split_copy(copy: Instruction) -> None:
 def follow_type(pointer: Instruction, users: Iterable[Instruction] | None = None) -> None:
     """Bring the users of a pointer, and of those derived from it, into line with the type that it has now."""
     module = pointer.module
-    pending = [(pointer, user) for user in (pointer.uses if users is None else users) if user.function]
+    pending = [(pointer, user) for user in (pointer.uses if users is None else users) if user.block]
     copies: dict[Instruction, None] = {}
     while pending:
         base, user = pending.pop()

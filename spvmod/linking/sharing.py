@@ -8,6 +8,7 @@ from spvmod.errors import EditError
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayLikeType, StructType
 from spvmod.ir.values import EntryPoint, Variable
+from spvmod.linking.capabilities import is_shared_block
 from spvmod.linking.retyping import CHAINS, follow_type
 from spvmod.module import Module
 from spvmod.types.compare import correspondence
@@ -38,12 +39,24 @@ def find_shared(module: Module, foreign: Variable, entries: Sequence[EntryPoint]
         return _push_constant(module, foreign, entries)
     if storage in _DESCRIPTORS:
         return _binding(module, foreign)
+    if storage == "Workgroup":
+        _check_shared_memory(module, foreign)
     if storage not in _PRIVATE_TO_THE_CODE:
         raise EditError(
             f"cannot link the {storage} variable {_title(foreign)}: what one stage hands to another is the entry "
             "point's own. Pass the value as a parameter or return it"
         )
     return None
+
+
+def _check_shared_memory(module: Module, foreign: Variable) -> None:
+    """Workgroup blocks all lie at the start of one memory, and cannot be mixed with plain Workgroup variables."""
+    for variable in module.types.variables:
+        if variable.storage_class == StorageClass.Workgroup and is_shared_block(variable) != is_shared_block(foreign):
+            raise EditError(
+                f"the Workgroup variables {_title(foreign)} and the module's {_title(variable)} must both be blocks, "
+                "or neither"
+            )
 
 
 def _builtin(module: Module, foreign: Variable, builtin: BuiltIn, entries: Sequence[EntryPoint]) -> Shared | None:
@@ -75,7 +88,7 @@ def _push_constant(module: Module, foreign: Variable, entries: Sequence[EntryPoi
         raise EditError(f"the entry points each have their own push-constant block; {_CHOOSE}")
     # One that no entry point uses may belong to a function that is linked and yet to be called.
     blocks = [item for item in module.types.variables if item.storage_class == StorageClass.PushConstant]
-    found = found or [item for item in blocks if item not in by_entry.values() and any(u.function for u in item.uses)]
+    found = found or [item for item in blocks if item not in by_entry.values() and any(u.block for u in item.uses)]
     if not found:
         return None
     members = _matching_members(foreign, found[0])
@@ -183,7 +196,7 @@ def adopt(shared: Shared, foreign: Variable, users: list[Instruction]) -> None:
     follow_type(variable, users)
 
 
-def local_size(module: Module, entries: Sequence[EntryPoint]) -> list[Instruction]:
+def local_size(module: Module, entries: Sequence[EntryPoint]) -> tuple[Instruction, ...]:
     """The three constants that gl_WorkGroupSize is made of in the module."""
     types, u32 = module.types, module.types.get_int(32)
     for constant in types.constants:
@@ -200,5 +213,4 @@ def local_size(module: Module, entries: Sequence[EntryPoint]) -> list[Instructio
         raise EditError(
             f"the function uses gl_WorkGroupSize, and the entry points have {len(sizes)} local sizes; {_CHOOSE}"
         )
-    zero = types.get_zero(u32)
-    return [n if n.type is u32 else module.insert(Op.SpecConstantOp, Op.IAdd, n, zero, type=u32) for n in sizes.pop()]
+    return sizes.pop()

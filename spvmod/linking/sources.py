@@ -56,7 +56,7 @@ def choose_function(source: Module, name: str | None) -> Function:
     called = {call.callee for item in others for call in item.instructions(Op.FunctionCall)}
     found = [item for item in others if item not in called]
     if len(found) != 1:
-        names = listing(item.name or f"%{item.id}" for item in functions)
+        names = listing(item.name or f"%{item.id}" for item in others or functions)
         raise NotFoundError(f"say which function to link; there are: {names}")
     return found[0]
 
@@ -101,7 +101,8 @@ def isolate(source: Module, root: Function) -> None:
     live.update(item for item in source.instructions(Op.TypeForwardPointer) if item.pointer_type in live)
     sections = (Section.IMPORTS, Section.ENTRY_POINTS, Section.EXECUTION_MODES, Section.SOURCES, Section.PROCESSES)
     items = [item for section in (*sections, Section.GLOBALS, Section.FUNCTIONS) for item in source.section(section)]
-    source.erase(*(item for item in items if item.function in (None, item) and item not in live))
+    outermost = [item for item in items if isinstance(item, EntryPoint) or item.function in (None, item)]
+    source.erase(*(item for item in outermost if item not in live))
     source.erase(*(item for item in source.instructions(Op.Capability) if item.capability == Capability.Linkage))
 
 
