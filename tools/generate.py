@@ -174,6 +174,78 @@ def enum_stub(core: Json) -> str:
     return text
 
 
+# A Builder makes these through new_function, new_block, variable and constant.
+STRUCTURAL = {"OpFunction", "OpFunctionParameter", "OpFunctionEnd", "OpLabel", "OpVariable", "OpConstant"}
+ANNOTATIONS = {
+    "LiteralString": "str",
+    "LiteralFloat": "float",
+    "LiteralContextDependentNumber": "float",
+    "LiteralSpecConstantOpInteger": "enums.Op",
+    "PairIdRefIdRef": "tuple[Value, Instruction]",
+    "PairIdRefLiteralInteger": "tuple[Instruction, int]",
+    "PairLiteralIntegerIdRef": "tuple[int, Instruction]",
+}
+
+
+def methods(grammar: Json) -> dict[str, Json]:
+    """By method name. OpIAdd is i_add, and OpReturn is return_."""
+
+    def name(opname: str) -> str:
+        words = (
+            opname.removeprefix("Op").replace("DPd", "Dpd").replace("NDrange", "Ndrange").replace("NDRange", "Ndrange")
+        )
+        words = re.sub("(?<=[A-Z])To(?=[A-Z])", " To ", words)
+        words = re.sub("(?<=Float)[AR][A-Z]", lambda letters: letters[0].capitalize(), words)
+        return snake_case(re.sub(r"(?<=^[FISUN])(?=[A-Z][a-z])|(?<=\d)(?=[A-Z][A-Za-z]{2})", " ", words))
+
+    return {name(item["opname"]): item for item in grammar["instructions"] if item["opname"] not in STRUCTURAL}
+
+
+def method_tables(core: Json, glsl: Json) -> str:
+    def numbers(grammar: Json) -> dict[str, int]:
+        return {name: item["opcode"] for name, item in methods(grammar).items()}
+
+    return BANNER + table("CORE", "dict[str, int]", numbers(core)) + table("GLSL", "dict[str, int]", numbers(glsl))
+
+
+def method_stub(name: str, item: Json, core: Json, is_core: bool) -> str:
+    kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
+    parameters, is_optional = ["self"], False
+    for kind, title, quantifier in named_operands(
+        item["opname"], item.get("operands", []), CORE_NAMES if is_core else {}
+    ):
+        annotation = ANNOTATIONS.get(kind, "Value" if kind.startswith("Id") else "int")
+        if "enumerants" in kinds[kind]:
+            has_parameters = any("parameters" in enumerant for enumerant in kinds[kind]["enumerants"])
+            annotation = f"enums.{kind}" + " | tuple[Any, ...]" * has_parameters
+        # The Builder has defaults for an atomic's scope and semantics, and for the member of OpArrayLength.
+        is_optional |= (
+            quantifier == "?"
+            or (name.startswith("atomic") and kind == "IdScope")
+            or (name, title) == ("array_length", "array_member")
+        )
+        if quantifier == "*":
+            parameters.append(f"*{title}: {annotation}{' | str' * (title == 'indexes')}")
+        else:
+            parameters.append(f"{title}: {annotation}{' = ...' * is_optional}")
+    if not is_core or any(operand["kind"] == "IdResultType" for operand in item.get("operands", [])):
+        parameters += ["*"] * (not parameters[-1].startswith("*")) + ["type: Type | None = None"]
+    return f"    def {name}({', '.join(parameters)}) -> Instruction: ...\n"
+
+
+def builder_stub(core: Json, glsl: Json) -> str:
+    emit = "title: str, opcode: int, positional: tuple[Any, ...], named: dict[str, Any]"
+    return (
+        f"{BANNER}\nfrom collections.abc import Callable, Sequence\nfrom typing import Any, TypeAlias\n\n"
+        "from spvmod import enums\nfrom spvmod.ir.instruction import Instruction, Type\n\n"
+        "Value: TypeAlias = Instruction | float | Sequence[Value]\n\n"
+        f"class CoreMethods:\n    def _emit_core(self, {emit}) -> Instruction: ...\n"
+        + "".join(method_stub(name, item, core, True) for name, item in methods(core).items())
+        + "\nclass GlslMethods:\n    def __init__(self, emit: Callable[..., Instruction]) -> None: ...\n"
+        + "".join(method_stub(name, item, core, False) for name, item in methods(glsl).items())
+    )
+
+
 def public_stub() -> str:
     homes = sorted(runpy.run_path(str(ROOT / "spvmod" / "__init__.py"))["_HOMES"].items(), key=lambda pair: pair[::-1])
     lines = [f"from {home} import {name} as {name}\n" for name, home in homes]
@@ -190,6 +262,8 @@ def outputs() -> dict[str, str]:
     return {
         "spvmod/grammar/generated/core.py": core_tables(core, extended),
         "spvmod/grammar/generated/extended.py": extended_tables(extended),
+        "spvmod/grammar/generated/methods.py": method_tables(core, extended["GLSL.std"]),
+        "spvmod/edit/opcodes.pyi": builder_stub(core, extended["GLSL.std"]),
         "spvmod/enums.pyi": enum_stub(core),
         "spvmod/__init__.pyi": public_stub(),
     }

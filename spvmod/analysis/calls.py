@@ -71,10 +71,10 @@ class CallGraph:
     def callees(self, function: Function) -> list[Function]:
         return list({callee: None for callees in self._index.calls_in.get(function, {}).values() for callee in callees})
 
-    def reachable(self, start: Function | EntryPoint) -> list[Function]:
-        """The function and all that it may call, callees first."""
-        root = start.function if isinstance(start, EntryPoint) else start
-        return list(post_order([root], self.callees, allow_cycles=True))
+    def reachable(self, *starts: Function | EntryPoint) -> list[Function]:
+        """The functions given and all that they may call, callees first."""
+        roots = [start.function if isinstance(start, EntryPoint) else start for start in starts]
+        return list(post_order(roots, self.callees, allow_cycles=True))
 
     def entry_points_of(self, function: Function) -> list[EntryPoint]:
         """The entry points that can reach a function. They may be of several stages."""

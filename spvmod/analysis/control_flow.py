@@ -29,7 +29,7 @@ class _Shape:
 
     @cached_property
     def dominators(self) -> dict[Block, Block | None]:
-        """The immediate dominator of each reachable block, by iterating over the reverse post-order to a fixed point."""
+        """The immediate dominator of each reachable block, by iterating in reverse post-order to a fixed point."""
         rank = {block: index for index, block in enumerate(self.order)}
         parents = [0] + [-1] * (len(rank) - 1)
         # The latest first, so that the walk from each next predecessor is short even where a block has thousands.
@@ -55,7 +55,8 @@ class _Shape:
         for block in reversed(self.order):
             if parent := self.dominators[block]:
                 sizes[parent] += sizes[block]
-        intervals, free = {}, {}
+        intervals: dict[Block, tuple[int, int]] = {}
+        free: dict[Block, int] = {}
         for block in self.order:
             parent = self.dominators[block]
             start = free[parent] if parent else 0

@@ -68,7 +68,7 @@ class MarkerIndex:
 
     def removed(self, instruction: Instruction) -> None:
         if instruction.opcode in _CANDIDATES and is_marker(instruction):
-            self._forget(instruction)
+            self._known.clear()  # answers in blocks split off since may still name it
         self._known.pop(instruction, None)
 
     def _forget(self, changed: Instruction) -> None:

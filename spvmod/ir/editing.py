@@ -39,6 +39,17 @@ def _id_counts(opcode: int) -> range:
     return range(least, 1024 if leading and operands[leading - 1].quantifier == "*" else leading + 1)
 
 
+def _retargeted(user: Instruction, old: Instruction, new: Instruction) -> Words:
+    positions, opaque = used_positions(user)
+    if opaque and old.id in user._words[opaque:]:
+        raise EditError(f"cannot replace {old!r}: {user!r} is newer than the grammar and may use it")
+    words = list(user._words)
+    for at in positions:
+        if words[at] == old.id:
+            words[at] = new.id
+    return tuple(words)
+
+
 class Editable(Chain):
     """Each edit checks its operands and its place, declares what it needs, and leaves every index true."""
 
@@ -166,6 +177,19 @@ class Editable(Chain):
             self._is_unsettled |= node.section == Section.GLOBALS or not (before or after)
         return node
 
+    def _put(self, previous: Instruction, opcode: int, *operands: int, type: Type | None = None) -> Instruction:
+        """For the library's own control flow, whose operands (given as words) and place are known to be right."""
+        head = [opcode] if type is None else [opcode, type.id]
+        if syntax_of(opcode).has_result:
+            head.append(self._new_id())
+        head[0] |= len(head) + len(operands) << 16
+        node = new_node((*head, *operands))
+        self._link(node, previous)
+        return node
+
+    def _append(self, block: Block, opcode: int, *operands: int) -> Instruction:
+        return self._put(block._place.last, opcode, *operands)
+
     def _position(
         self, opcode: int, before: Instruction | None, after: Instruction | None, into: Block | Function | None
     ) -> Instruction:
@@ -284,24 +308,18 @@ class Editable(Chain):
         if not (old.id and new.id):
             raise EditError(f"{new if old.id else old!r} has no result")
         kept = {new, *keep}
-        edits = []
-        for user in self._users(old):
-            if user in kept:
-                continue
-            positions, opaque = used_positions(user)
-            if opaque and old.id in user._words[opaque:]:
-                raise EditError(f"cannot replace {old!r}: {user!r} is newer than the grammar and may use it")
-            words = list(user._words)
-            for at in positions:
-                if words[at] == old.id:
-                    words[at] = new.id
-            edits.append((user, tuple(words)))
+        edits = [(user, _retargeted(user, old, new)) for user in self._users(old) if user not in kept]
         for user, changed in edits:
             self._rewrite(user, changed)
             if isinstance(user, EntryPoint):
                 user.interface = tuple(item for item in dict.fromkeys(user.interface) if self._is_listed(item))
             elif user._place.function is None:
                 self._is_unsettled = True
+
+    def _retarget(self, user: Instruction, old: Instruction, new: Instruction) -> None:
+        """Make one instruction in a function use `new` wherever it used `old`."""
+        if old.id in user._words:
+            self._rewrite(user, _retargeted(user, old, new))
 
     def _is_listed(self, variable: Instruction) -> bool:
         """Whether entry points of this version list such a variable in their interface."""

@@ -404,7 +404,7 @@ class Block(Instruction):
     def terminator(self) -> Instruction | None:
         """None while the block is being built."""
         last: Instruction = self._place.last
-        while last.opcode in LINE_MARKERS:  # some compilers put the next block's line before its label
+        while last.opcode in _MARKING:  # compilers put line and scope markers even after a terminator
             last = last._previous
         return last if last.opcode in TERMINATORS else None
 
@@ -412,7 +412,7 @@ class Block(Instruction):
     def merge(self) -> Instruction | None:
         """The OpSelectionMerge or OpLoopMerge, where the block is a header."""
         candidate: Instruction = (self.terminator or self._place.last._next)._previous
-        while candidate.opcode in LINE_MARKERS:
+        while candidate.opcode in _MARKING:
             candidate = candidate._previous
         return candidate if candidate.opcode in MERGES else None
 
@@ -446,7 +446,8 @@ class Block(Instruction):
         return tuple(dict.fromkeys(targets))
 
 
-_AMONG_PHIS = LINE_MARKERS | {Op.Phi}
+_MARKING = LINE_MARKERS | {Op.ExtInst}
+_AMONG_PHIS = _MARKING | {Op.Phi}
 
 
 class Function(Instruction):

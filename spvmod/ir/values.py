@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from spvmod.enums import BuiltIn, Decoration, ExecutionModel, Op, StorageClass
@@ -186,6 +187,12 @@ class EntryPoint(Instruction):
         if not isinstance(found, Function):
             raise self._malformed(f"{self!r} does not name a function")
         return found
+
+    @property
+    def stage(self) -> str:
+        """Vulkan's name for the stage, in lower case and without a vendor suffix: `compute`, `closest_hit`."""
+        name = re.sub("^GL|(KHR|EXT|NV)$", "", self.execution_model.name).replace("RayGeneration", "Raygen")
+        return re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
     @property
     def execution_modes(self) -> Snapshot[Instruction]:

@@ -1,0 +1,223 @@
+"""Splitting blocks, and opening a conditional in the middle of one, with everything that a split disturbs put right."""
+
+from typing import NamedTuple
+
+from spvmod.analysis.markers import MarkerIndex, Markers, debug_name, is_marker
+from spvmod.enums import Op
+from spvmod.errors import EditError
+from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Block, Instruction
+from spvmod.ir.sections import TERMINATORS
+
+# Their results have to be used in the block that makes them.
+SAME_BLOCK = frozenset({Op.SampledImage, Op.Image})
+LEADING = frozenset({Op.Phi, Op.Variable, Op.UntypedVariableKHR})
+_PASSIVE = frozenset({Op.Line, Op.NoLine, Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
+_LABEL, _BRANCH, _LOOP_MERGE, _EXT_INST = Op.Label, Op.Branch, Op.LoopMerge, Op.ExtInst
+_SELECTION_MERGE, _CONDITIONAL = Op.SelectionMerge, Op.BranchConditional
+
+
+class Pinned:
+    """The few instructions that care which block they are in, so that a module without any pays nothing."""
+
+    def __init__(self, module: BareModule) -> None:
+        self.has_images = False
+        self.definitions: dict[Instruction | None, Instruction] = {}  # DebugFunctionDefinition, by function
+        if module._index(MarkerIndex).any or module._scan(Op.TypeSampledImage):
+            for instruction in module._scan(*SAME_BLOCK, Op.ExtInst):
+                self.added(instruction)
+
+    def added(self, instruction: Instruction) -> None:
+        if instruction.opcode in SAME_BLOCK:
+            self.has_images = True
+        elif instruction.opcode == _EXT_INST and debug_name(instruction) == "DebugFunctionDefinition":
+            self.definitions[instruction.function] = instruction
+
+    def removed(self, instruction: Instruction) -> None:
+        if instruction.opcode == _EXT_INST and self.definitions.get(instruction.function) is instruction:
+            del self.definitions[instruction.function]
+
+
+def code_point(instruction: Instruction) -> Instruction:
+    """The instruction before which code can go, as near as the rules allow to just before `instruction`.
+
+    Phis and variables lead their block, and a merge instruction stays with its branch.
+    """
+    block = instruction._place.block
+    if block is None or instruction._next is None:
+        raise EditError(f"{instruction!r} is not in a block")
+    point: Instruction = instruction._next if instruction is block else instruction
+    probe = point
+    while probe.opcode in LEADING or (probe.opcode in _PASSIVE and _is_passive(probe)):
+        if probe.opcode in LEADING:
+            point = probe._next
+        probe = probe._next
+    if probe._place is not block._place:
+        if block.terminator is None:
+            raise EditError(f"the block {block!r} has no terminator")
+        return code_point(block.terminator)
+    return (block.merge or point) if probe.opcode in TERMINATORS else point
+
+
+def _is_passive(instruction: Instruction) -> bool:
+    return is_marker(instruction) or debug_name(instruction) is not None
+
+
+def can_split_before(instruction: Instruction) -> bool:
+    """Whether `split_block` takes it."""
+    if instruction.block in (None, instruction):
+        return False
+    return code_point(instruction) is instruction or instruction.opcode in TERMINATORS
+
+
+def split_block(instruction: Instruction) -> Block:
+    """Start a new block at `instruction`, which the old block then branches to, and return it.
+
+    Phis, loop headers, merge instructions, sampled images and line markers are all kept right. A block cannot be
+    split among its leading phis and variables.
+    """
+    if not can_split_before(instruction):
+        raise EditError(f"cannot split at {instruction!r}: a block starts with its label, phis and variables")
+    point = code_point(instruction)
+    if _is_loop_header(point):
+        return _leave_header(point)[0]
+    head, tail = _cut(point, markers_at(point))
+    instruction.module._append(head, _BRANCH, tail.id)
+    return tail
+
+
+def markers_at(point: Instruction) -> Markers:
+    """Those in force for code that goes before `point`."""
+    return point.module._index(MarkerIndex).at(point._previous)  # type: ignore[no-any-return]
+
+
+def _is_loop_header(point: Instruction) -> bool:
+    block = point._place.block
+    merge = block.merge if block else None
+    return merge is not None and merge.opcode == _LOOP_MERGE
+
+
+def _cut(point: Instruction, markers: Markers) -> tuple[Block, Block]:
+    """Put a label before `point`. The head is left without a terminator."""
+    module: BareModule = point.module
+    head = point._place.block
+    assert head is not None
+    successors = head.successors
+    index, pinned = module._index(MarkerIndex), module._index(Pinned)
+    index.is_repeating = True
+    try:
+        tail = module._put(point._previous, _LABEL)
+        assert isinstance(tail, Block)
+        _repeat(markers, tail)
+    finally:
+        index.is_repeating = False
+    for successor in successors:
+        for phi in successor.phis:
+            module._retarget(phi, head, tail)
+    if pinned.definitions and (definition := pinned.definitions.get(point.function)) and definition.block is tail:
+        module.move(definition, into=head)  # it has to stay in the function's first block
+    if pinned.has_images:
+        _remake_images(head, tail)
+    return head, tail
+
+
+def _repeat(markers: Markers, block: Block) -> None:
+    for marker in markers:
+        if marker is not None:
+            block.module.insert_copy(marker, after=block)
+
+
+def _remake_images(head: Block, tail: Block) -> None:
+    # Only the shorter half is searched, or splitting one long block many times would be quadratic.
+    early, late = [head._place.last], [tail]
+    while early[-1] is not head and late[-1] is not tail._place.last:
+        early.append(early[-1]._previous)
+        late.append(late[-1]._next)
+    if early[-1] is head:
+        late = [user for item in early if item.opcode in SAME_BLOCK for user in item.uses if user.block is tail]
+    for user in dict.fromkeys(late):
+        if not user.is_erased:
+            localize_images(user)
+
+
+def localize_images(user: Instruction) -> None:
+    """Bring the sampled images that an instruction uses into its block: by moving them or making them again."""
+    if user.is_opaque or user.opcode == Op.Phi:
+        return
+    module: BareModule = user.module
+    for image in dict.fromkeys(user.references):
+        if image.opcode in SAME_BLOCK and image.block is not user.block:
+            if len(image.uses) == 1:
+                module.move(image, before=user)
+                local = image
+            else:
+                local = module.insert_copy(image, before=user)
+                module._retarget(user, image, local)
+            localize_images(local)
+
+
+def _leave_header(point: Instruction) -> tuple[Block, Instruction]:
+    """Split a loop header, whose OpLoopMerge has to stay. Returns the new block, and what stands for `point` now."""
+    module: BareModule = point.module
+    assert point.block is not None
+    merge, terminator = point.block.merge, point.block.terminator
+    assert merge is not None and terminator is not None
+    is_whole_loop = point.block in point.block.successors and merge.continue_target is point.block
+    header, body = _cut(point, markers_at(point))
+    module.move(merge, into=header)
+    module._append(header, _BRANCH, body.id)
+    if is_whole_loop:
+        merge.continue_target = _cut(terminator, markers_at(terminator))[1]
+        module._append(body, _BRANCH, merge.continue_target.id)
+    return body, terminator if point is merge else point
+
+
+class Gap(NamedTuple):
+    """Room for control flow: `head` has no terminator yet, and whatever is built has to end up at `tail`."""
+
+    head: Block
+    tail: Block
+    point: Instruction
+    """Where code continues, in `tail`."""
+    markers: Markers
+
+    def new_block(self) -> Block:
+        """An empty block, after the others in the gap."""
+        block: Block = self.tail.module._put(self.tail._previous, _LABEL)
+        _repeat(self.markers, block)
+        return block
+
+    def new_arm(self) -> Instruction:
+        """A block that branches to the tail. Returns that branch."""
+        return self.tail.module._append(self.new_block(), _BRANCH, self.tail.id)  # type: ignore[no-any-return]
+
+    def select(self, condition: Instruction, true_label: Instruction, false_label: Instruction) -> Instruction:
+        """End the head as the header of a selection. Returns its branch."""
+        module: BareModule = self.head.module
+        module._append(self.head, _SELECTION_MERGE, self.tail.id, 0)
+        return module._append(self.head, _CONDITIONAL, condition.id, true_label.id, false_label.id)
+
+
+def open_gap(point: Instruction) -> Gap:
+    """Make room before a `code_point`."""
+    if _is_loop_header(point):  # one block cannot head two constructs
+        _, point = _leave_header(point)
+    markers = markers_at(point)
+    return Gap(*_cut(point, markers), point, markers)
+
+
+def replace_terminator(block: Block, terminator: Instruction) -> None:
+    """Finish an edit that put a new terminator before the block's old one."""
+    old = block.terminator
+    assert old is not None and old is not terminator
+    before = block.successors
+    block.module._unlink(old)
+    for successor in before:
+        if successor not in block.successors:
+            for phi in successor.phis:
+                incoming = [pair for pair in phi.incoming if pair[1] is not block]
+                if incoming:
+                    phi.incoming = incoming
+                else:
+                    phi.replace_uses_with(block.module.types.get_undef(phi.result_type))
+                    phi.erase()

@@ -1,0 +1,358 @@
+"""The Builder: where code goes, and functions, variables, calls and structured control flow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import attrs
+
+from spvmod.analysis.calls import CallGraph
+from spvmod.analysis.control_flow import ControlFlow
+from spvmod.analysis.markers import debug_name
+from spvmod.edit.blocks import Gap, code_point, open_gap
+from spvmod.edit.call import Call, default_type, is_value
+from spvmod.edit.emitter import Emitter
+from spvmod.enums import BuiltIn, Decoration, FunctionControl, Op, StorageClass
+from spvmod.errors import EditError, OperandError
+from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.sections import MERGES, TERMINATORS
+from spvmod.ir.type_kinds import ArrayType, PointerType, StructType, types_within
+from spvmod.ir.values import Constant, EntryPoint, Variable, literal_count
+from spvmod.module import Module
+from spvmod.text import listing
+
+_RETURNS = (Op.Return, Op.ReturnValue)
+_ABANDONING = (Op.Kill, Op.TerminateInvocation, Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.EmitMeshTasksEXT)
+
+
+@attrs.define
+class Branch:
+    """An `if_`, with its `else_` if it has one."""
+
+    _builder: Builder
+    _gap: Gap
+    _header: Instruction  # the conditional branch
+    _ends: list[Instruction]  # for the true and the false side, the instruction that branches to the merge block
+
+    def value(self, if_true: Any, if_false: Any, *, type: Type | None = None) -> Instruction:
+        """After the branch: the value from whichever side ran."""
+        sides = [
+            (value, end.block) for value, end in zip((if_true, if_false), self._ends, strict=True) if not end.is_erased
+        ]
+        phi = Builder(self._gap.point, self._gap.point)
+        phi._point = self._gap.tail._next
+        made = phi.phi(*sides, type=type)  # type: ignore[arg-type]
+        self._builder._made.append(made)
+        return made
+
+
+class Builder(Emitter):
+    """Makes instructions at one point of a function, with a method for every opcode: `builder.i_add(x, 1)`.
+
+    Python numbers become constants, result types are inferred where they can be, and capabilities, extensions,
+    imports and interface entries are added. Make one with `before`, `after`, `at_entry`, `at_exits`, `at_end` or
+    `new_function`.
+    """
+
+    _last_branch: Branch | None = None
+    _loops: tuple[tuple[Block, Block], ...] = ()  # merge block and continue target
+
+    # Where
+
+    @classmethod
+    def before(cls, instruction: Instruction) -> Builder:
+        """Just before an instruction; for a block, phi or variable, at the first place in the block that takes code."""
+        return cls(code_point(instruction), instruction)
+
+    @classmethod
+    def after(cls, instruction: Instruction) -> Builder:
+        """Just after an instruction, or after the phis or variables that it stands among."""
+        if instruction.opcode in TERMINATORS or instruction.opcode in MERGES:
+            raise EditError(f"nothing can follow {instruction!r} in its block")
+        if instruction.opcode == Op.FunctionParameter and instruction.function:
+            return cls(cls.at_entry(instruction.function)._point, instruction)
+        if instruction.block is None or instruction.following is None:
+            raise EditError(f"{instruction!r} is not in a block")
+        return cls(code_point(instruction.following), instruction)
+
+    @classmethod
+    def at_entry(cls, function: Function | EntryPoint) -> Builder:
+        """At the start of a function, after its variables."""
+        block = _function_of(function).entry_block
+        if block is None:
+            raise EditError(f"{function!r} has no body")
+        point = probe = code_point(block)
+        while debug_name(probe) or probe.opcode in (Op.Line, Op.NoLine):  # so that the code is in the function's scope
+            probe = probe._next
+        return cls(code_point(probe) if probe is not point else point, probe)
+
+    @classmethod
+    def at_exits(cls, function: Function | EntryPoint, *, abandoning: bool = False) -> list[Builder]:
+        """One before each return. With `abandoning`, also before each OpKill and its like in this function."""
+        exits = _function_of(function).instructions(*_RETURNS, *(_ABANDONING if abandoning else ()))
+        return [cls.before(item) for item in exits]
+
+    @classmethod
+    def at_end(cls, block: Block) -> Builder:
+        """Before a block's terminator. Making another terminator there replaces it."""
+        if block.terminator is None:
+            block.module.insert(Op.Unreachable, into=block)
+        assert block.terminator is not None
+        return cls.before(block.terminator)
+
+    # Functions
+
+    @classmethod
+    @contextmanager
+    def new_function(
+        cls,
+        module: Module,
+        return_type: Type | None = None,
+        parameters: Sequence[Type] | Mapping[str, Type] = (),
+        *,
+        name: str | None = None,
+    ) -> Iterator[Builder]:
+        """Build a function in a `with` block. The Builder's `function` is the result; a void one returns by itself."""
+        types = list(parameters.values() if isinstance(parameters, Mapping) else parameters)
+        signature = module.types.get_function(return_type or module.types.get_void(), types)
+        function = module.insert(Op.Function, FunctionControl.None_, signature, type=signature.return_type)
+        assert isinstance(function, Function)
+        function.name = name
+        for title, type in zip(parameters, types, strict=True):
+            parameter = module.insert(Op.FunctionParameter, type=type, into=function)
+            parameter.name = title if isinstance(title, str) else None
+            if type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer:
+                parameter.decorate(Decoration.Aliased)
+        block = module.insert(Op.Label, into=function)
+        assert isinstance(block, Block)
+        end = module.insert(Op.Return if signature.return_type.is_void else Op.Unreachable, into=block)
+        builder = cls(end, end)
+        try:
+            yield builder
+            if end.opcode == Op.Unreachable and not end.is_erased and ControlFlow(function).is_reachable(builder.block):
+                raise EditError(
+                    f"the function {name or ''} can end without returning its {signature.return_type.spelling}"
+                )
+        except Exception:
+            if not function.uses:
+                function.erase()
+            raise
+
+    @property
+    def parameters(self) -> tuple[Instruction, ...]:
+        return self.function.parameters
+
+    def call(self, function: Function, *arguments: Any) -> Instruction:
+        """Call a function. A value given for a pointer parameter, which is what glslang makes, goes in a variable."""
+        if not isinstance(function, Function):
+            raise OperandError(f"call: expected a function, got {function!r}")
+        passed = list(arguments)
+        for at, (type, value) in enumerate(zip(function.function_type.parameter_types, arguments, strict=False)):
+            is_local = isinstance(type, PointerType) and type.storage_class == StorageClass.Function
+            if is_local and not (isinstance(value, Instruction) and is_value(value) and value.result_type.is_pointer):
+                value = self._coerce("call", f"argument {at}", value, type.pointee)
+                passed[at] = self._local(type)
+                self.store(passed[at], value)
+        return self._emit_core("call", Op.FunctionCall, (function, *passed), {})
+
+    # Values
+
+    def _coerce(self, title: str, name: str, value: Any, type: Type | None = None, kind: str = "") -> Instruction:
+        return Call(title, (), (), {}, None, self.types).coerce(name, value, type, kind)
+
+    def constant(self, value: Any, type: Type | None = None) -> Constant:
+        """By default a bool, float32, uint32 or, if negative, int32; a sequence gives a vector."""
+        return self.types.get_constant(type or default_type(self.types, value), value)
+
+    def zero(self, type: Type) -> Instruction:
+        """The zero of a type, made here if it holds device pointers, which have no null constant."""
+        made: dict[Type, Instruction] = {}
+        for part in types_within(type):
+            if part.is_pointer and part.storage_class == StorageClass.PhysicalStorageBuffer:
+                self._allow_pointer_bits()
+                made[part] = self.bitcast((0, 0), type=part)
+            elif any(inner in made for inner in part.parts):
+                inners = part.parts * (literal_count(part) if isinstance(part, ArrayType) else 1)
+                made[part] = self.composite_construct(
+                    *[made.get(t) or self.types.get_zero(t) for t in inners], type=part
+                )
+        return made.get(type) or self.types.get_zero(type)
+
+    def address_of(self, pointer: Instruction) -> Instruction:
+        """The address in a device pointer, as a vector of its low and high word. It needs no 64-bit integers."""
+        type = self._coerce("address_of", "pointer", pointer).result_type
+        if not (type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer):
+            raise OperandError(f"address_of: only a device pointer has an address, and {pointer!r} is none")
+        self._allow_pointer_bits()
+        return self.bitcast(pointer, type=self.types.get_vector(self.types.get_int(32), 2))
+
+    def _allow_pointer_bits(self) -> None:
+        if self.module.version < (1, 5):  # the older EXT extension casts pointers to 64-bit integers only
+            self.module.require_extension("SPV_KHR_physical_storage_buffer")
+
+    def variable(self, type: Type, value: Any = None, *, name: str | None = None) -> Variable:
+        """A variable of the function. `value` is stored here, so it holds each time that this point is reached."""
+        if self.types.get_without_layout(type) is not type and self.module.version >= (1, 5):
+            raise EditError(
+                f"{type.spelling} has explicit layout, which a function's variable must not; "
+                "use types.get_without_layout(type)"
+            )
+        value = None if value is None else self._coerce("variable", "value", value, type)
+        variable = self._local(self.types.get_pointer(StorageClass.Function, type))
+        variable.name = name
+        if value is not None:
+            self.store(variable, value)
+        return variable
+
+    def _local(self, pointer: Type) -> Variable:
+        self.types.require_arithmetic(pointer.pointee)
+        variable = self.module.insert(Op.Variable, StorageClass.Function, type=pointer, after=self.function.entry_block)
+        assert isinstance(variable, Variable)
+        held = variable.descriptor_type
+        if held and held.is_pointer and held.storage_class == StorageClass.PhysicalStorageBuffer:
+            variable.decorate(Decoration.AliasedPointer)
+        return variable
+
+    def builtin(self, builtin: BuiltIn) -> Instruction:
+        """Load a built-in input. It keeps the type that the module gave it, which may be signed."""
+        entries = CallGraph(self.module).entry_points_of(self.function)
+        if len({entry.execution_model for entry in entries}) > 1:
+            stages = listing(entry.execution_model.name for entry in entries)
+            raise EditError(f"this function serves the stages {stages}, so it cannot read a stage's built-in")
+        present = {variable: None for entry in entries if (variable := self.types.find_builtin(builtin, entry))}
+        if len(present) > 1:
+            raise EditError(f"the entry points that share this function each have their own {builtin.name} variable")
+        anywhere = next(iter(present), None) if entries else self.types.find_builtin(builtin)
+        variable = anywhere or self.types.get_builtin(builtin, entries[0] if entries else None)
+        if variable.builtin is not None:
+            return self.load(variable)
+        block = variable.data_type
+        if not isinstance(block, StructType):
+            raise EditError(f"{builtin.name} is a member of the per-vertex array {variable!r}; index that")
+        member = next(
+            item.member for item in block.decorations if item.kind == Decoration.BuiltIn and item.operands == (builtin,)
+        )
+        return self.load(self.access_chain(variable, member or 0))
+
+    # Control flow
+
+    def new_block(self) -> Block:
+        """A block after this one, for control flow by hand. It ends in OpUnreachable until `at_end` replaces that."""
+        block = self.module.insert(Op.Label, after=self.block._place.last)
+        assert isinstance(block, Block)
+        self.module.insert(Op.Unreachable, into=block)
+        return block
+
+    def _condition(self, title: str, condition: Any) -> Instruction:
+        call = Call(title, (), (), {}, None, self.types)
+        value = call.coerce("condition", condition, self.types.get_bool())
+        self._check_reach(call, [value])
+        return value
+
+    @contextmanager
+    def _inside(self, point: Instruction, then: Instruction) -> Iterator[None]:
+        self._point, made = point, len(self._made)
+        try:
+            yield
+        finally:
+            self._out_of_scope.update(self._made[made:])
+            del self._made[made:]
+            self._point, self._is_ended, self._last_branch = then, False, None
+
+    @contextmanager
+    def if_(self, condition: Any) -> Iterator[Branch]:
+        """Code in the `with` block runs only where the condition holds."""
+        value = self._condition("if_", condition)
+        gap = open_gap(self._live_point())
+        end = gap.new_arm()
+        assert end.block is not None
+        header = gap.select(value, end.block, gap.tail)
+        branch = Branch(self, gap, header, [end, header])
+        with self._inside(end, gap.point):
+            yield branch
+        self._last_branch = branch
+
+    @contextmanager
+    def else_(self) -> Iterator[Branch]:
+        """The other side of the `if_` that has just ended."""
+        branch = self._last_branch
+        if (
+            branch is None
+            or self.block is not branch._gap.tail
+            or any(item.block is self.block for item in self._made[-1:])
+        ):
+            raise EditError("else_ has to follow an if_ directly")
+        branch._ends[1] = end = branch._gap.new_arm()
+        branch._header.false_label = end.block
+        with self._inside(end, self._point):
+            yield branch
+
+    @contextmanager
+    def while_(self, condition: Callable[[], Any] | None = None) -> Iterator[None]:
+        """Repeat the `with` block while `condition()`, which builds the test, holds; without one, until `break_`."""
+        with self._loop():
+            if condition is not None:
+                self._leave_unless(self._condition("while_", condition()))
+            yield
+
+    @contextmanager
+    def for_(self, start: Any, stop: Any = None, step: int = 1) -> Iterator[Instruction]:
+        """Repeat the `with` block as `range` would, and give the counter."""
+        start, stop = (0, start) if stop is None else (start, stop)
+        call = Call("for_", (), (), {}, None, self.types)
+        call.values.update(start=start, stop=stop)
+        signed = self.types.get_int(32, signed=True) if step < 0 else None
+        type = call.peers(["start", "stop"], "i", signed)
+        if not step or not type.is_scalar:
+            call.fail("it counts with a scalar, by a step that is not 0")
+        first, limit = call.value("start", type), call.value("stop")
+        self._check_reach(call, [first, limit])
+        with self._loop() as (entry, header, back_edge):
+            counter = self.module.insert(Op.Phi, first, entry, type=type, after=header)
+            self._made.append(counter)
+            advance = Builder.before(back_edge)
+            following = advance.i_add(counter, step) if step > 0 else advance.i_sub(counter, -step)
+            counter.incoming = [(first, entry), (following, back_edge.block)]
+            test = f"{'S' if type.is_signed else 'U'}{'Less' if step > 0 else 'Greater'}Than"
+            self._leave_unless(self.emit(Op[test], counter, limit))
+            yield counter
+
+    @contextmanager
+    def _loop(self) -> Iterator[tuple[Block, Block, Instruction]]:
+        module, gap = self.module, open_gap(self._live_point())
+        header, body, continuing = gap.new_block(), gap.new_block(), gap.new_block()
+        module.insert(Op.Branch, header, into=gap.head)
+        module.insert(Op.LoopMerge, gap.tail, continuing, 0, into=header)
+        module.insert(Op.Branch, body, into=header)
+        end = module.insert(Op.Branch, continuing, into=body)
+        back_edge = module.insert(Op.Branch, header, into=continuing)
+        self._loops += ((gap.tail, continuing),)
+        try:
+            with self._inside(end, gap.point):
+                yield gap.head, header, back_edge
+        finally:
+            self._loops = self._loops[:-1]
+
+    def _leave_unless(self, condition: Instruction) -> None:
+        gap = open_gap(self._live_point())
+        self.module.insert(Op.BranchConditional, condition, gap.tail, self._loops[-1][0], into=gap.head)
+
+    def break_(self) -> None:
+        """Leave the innermost loop that this Builder is making."""
+        self.branch(self._innermost("break_")[0])
+
+    def continue_(self) -> None:
+        self.branch(self._innermost("continue_")[1])
+
+    def _innermost(self, title: str) -> tuple[Block, Block]:
+        if not self._loops:
+            raise EditError(f"{title} belongs inside this Builder's for_ or while_")
+        return self._loops[-1]
+
+
+def _function_of(function: Function | EntryPoint) -> Function:
+    if not isinstance(function, Function | EntryPoint):
+        raise OperandError(f"expected a function or an entry point, got {function!r}")
+    return function.function if isinstance(function, EntryPoint) else function

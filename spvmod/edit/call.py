@@ -1,0 +1,135 @@
+"""One call of a Builder method: its operands bound to the grammar's names, and Python values made constants."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any, NoReturn
+
+from spvmod.errors import OperandError
+from spvmod.grammar.syntax import Operand
+from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.type_kinds import PointerType, VectorType
+from spvmod.types.manager import TypeManager
+
+_KIND_NAMES = {"f": "floating-point", "i": "integer", "b": "boolean"}
+
+
+def kind_of(type: Type) -> str:
+    """The letter f, i or b for numbers and booleans, alone or in vectors and matrices; otherwise empty."""
+    scalar = type.scalar_type
+    return "f" if scalar.is_float else "i" if scalar.is_int else "b" if scalar.is_bool else ""
+
+
+def count_of(type: Type) -> int:
+    return type.component_count if isinstance(type, VectorType) else 1
+
+
+def shaped_like(types: TypeManager, scalar: Type, model: Type) -> Type:
+    """`scalar`, or a vector of it with as many components as `model` has."""
+    return types.get_vector(scalar, model.component_count) if isinstance(model, VectorType) else scalar
+
+
+def default_type(types: TypeManager, value: Any, kind: str = "") -> Type:
+    """bool, float32 or uint32; int32 for a negative number; a vector for a sequence."""
+    if isinstance(value, Sequence) and not isinstance(value, str) and value:
+        model = next((item for item in value if not isinstance(item, Integral) or int(item) < 0), value[0])
+        return types.get_vector(default_type(types, model, kind), len(value))
+    if isinstance(value, Instruction):
+        return value.result_type
+    if kind == "b" or (isinstance(value, bool) and not kind):
+        return types.get_bool()
+    if not isinstance(value, Real):
+        raise OperandError(f"expected an instruction or a number, got {value!r}")
+    if kind == "f" or (not kind and not isinstance(value, Integral)):
+        return types.get_float(32)
+    return types.get_int(32, signed=value < 0)
+
+
+def is_value(item: Instruction) -> bool:
+    return not isinstance(item, Type | Block | Function) and item.type is not None and not item.result_type.is_void
+
+
+class Call:
+    def __init__(
+        self,
+        title: str,
+        operands: Sequence[Operand],
+        positional: Sequence[Any],
+        named: Mapping[str, Any],
+        type: Type | None,
+        types: TypeManager,
+    ) -> None:
+        self.title, self.operands, self.type, self.types = title, operands, type, types
+        self.values: dict[str, Any] = dict(zip([item.name for item in operands], positional, strict=False))
+        if operands and operands[-1].quantifier == "*":
+            rest = list(positional[len(operands) - 1 :])
+            self.values[operands[-1].name] = list(named.get(operands[-1].name, rest))
+        elif len(positional) > len(operands):
+            self.fail(f"it takes {self._signature()}, but was given {len(positional)} operands")
+        for name, value in named.items():
+            at = next((at for at, item in enumerate(operands) if item.name == name), None)
+            if at is None or at < len(positional):
+                self.fail(f"it takes {self._signature()}, and `{name}` is {'unknown' if at is None else 'given twice'}")
+            self.values.setdefault(name, value)
+        if type is not None and not isinstance(type, Type):
+            self.fail(f"`type` takes a type, not {type!r}")
+
+    def _signature(self) -> str:
+        return f"({', '.join(item.name for item in self.operands)})"
+
+    def fail(self, message: str) -> NoReturn:
+        raise OperandError(f"{self.title}: {message}")
+
+    def given(self, name: str) -> Any:
+        if self.values.get(name) is None:
+            self.fail(f"it takes {self._signature()}, and `{name}` is missing")
+        return self.values[name]
+
+    def coerce(self, name: str, value: Any, type: Type | None = None, kind: str = "") -> Instruction:
+        """`value` as an instruction: of exactly `type` if one is given, and of that `kind` of scalar."""
+        if not isinstance(value, Instruction):
+            try:
+                value = self.types.get_constant(type or default_type(self.types, value, kind), value)
+            except OperandError as error:
+                self.fail(f"`{name}`: {error}")
+        elif not is_value(value):
+            self.fail(f"`{name}` takes a value, and {value!r} is none")
+        found = value.result_type
+        if (type is not None and found is not type) or (kind and kind_of(found) != kind):
+            wanted = type.spelling if type is not None and found is not type else f"of {_KIND_NAMES[kind]} type"
+            twin = " (another type of the same shape)" if wanted == found.spelling else ""
+            hint = "; load it first" if found.is_pointer and not (type and type.is_pointer) else ""
+            self.fail(f"`{name}` has to be {wanted}, but {value!r} is {found.spelling}{twin}{hint}")
+        return value  # type: ignore[no-any-return]
+
+    def value(self, name: str, type: Type | None = None, kind: str = "") -> Instruction:
+        self.values[name] = found = self.coerce(name, self.given(name), type, kind)
+        return found
+
+    def peers(self, names: Sequence[str], kind: str = "", fallback: Type | None = None) -> Type:
+        """Operands of one type, which numbers among them take from the others. Integers may differ in signedness."""
+        given = [self.given(name) for name in names]
+        lead = next((at for at, item in enumerate(given) if isinstance(item, Instruction)), None)
+        if lead is None:
+            model = next((item for item in given if not isinstance(item, Integral) or int(item) < 0), given[0])
+            type = fallback or default_type(self.types, model, kind)
+        else:
+            type = self.value(names[lead], kind=kind).result_type
+        for name, item in zip(names, given, strict=True):
+            if kind == "i" and isinstance(item, Instruction) and is_value(item) and _same_bits(item.result_type, type):
+                continue
+            self.value(name, type, kind)
+        return type
+
+    def pointee(self, name: str) -> Type | None:
+        """What a pointer operand points to; None if it is untyped."""
+        pointer = self.value(name)
+        if not pointer.result_type.is_pointer:
+            self.fail(f"`{name}` has to be a pointer, but {pointer!r} is {pointer.result_type.spelling}")
+        type = pointer.result_type
+        return type.pointee if isinstance(type, PointerType) else None
+
+
+def _same_bits(a: Type, b: Type) -> bool:
+    return a is b or (
+        kind_of(a) == "i" == kind_of(b) and a.scalar_type.width == b.scalar_type.width and count_of(a) == count_of(b)
+    )

@@ -1,0 +1,38 @@
+"""Keeping entry points' interface lists true as code comes to use global variables and to call functions."""
+
+from spvmod.analysis.calls import CallGraph
+from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.values import EntryPoint, Variable
+
+
+class _Listed:
+    def __init__(self, module: BareModule) -> None:
+        self.interfaces: dict[Instruction, set[Variable]] = {}
+
+    def added(self, instruction: Instruction) -> None:
+        if type(instruction) is EntryPoint:
+            self.interfaces.pop(instruction, None)
+
+    removed = added
+
+
+def note_use(function: Function, variable: Variable) -> None:
+    module: BareModule = function.module
+    interfaces = module._index(_Listed).interfaces
+    if module._is_listed(variable):
+        for entry in CallGraph(module).entry_points_of(function):
+            if entry not in interfaces:
+                interfaces[entry] = set(entry.interface)
+            if variable not in interfaces[entry]:
+                module.list_in_interface(variable, [entry])
+
+
+def note_call(caller: Function, callee: Function) -> None:
+    """Call this before the call is made, while the graph still says who reaches the callee without it."""
+    module: BareModule = caller.module
+    graph = CallGraph(module)
+    reaching = graph.entry_points_of(callee)
+    if newcomers := [entry for entry in graph.entry_points_of(caller) if entry not in reaching]:
+        for variable in module.globals_used_by(callee):
+            module.list_in_interface(variable, newcomers)
