@@ -1,5 +1,18 @@
 # Written by tools/generate.py from __init__.py. Do not edit.
 
+from spvmod.analysis.calls import CallGraph as CallGraph
+from spvmod.analysis.control_flow import ControlFlow as ControlFlow
+from spvmod.analysis.pointers import Path as Path
+from spvmod.analysis.pointers import memory_operands_of as memory_operands_of
+from spvmod.analysis.pointers import trace as trace
+from spvmod.analysis.source_lines import SourceLocation as SourceLocation
+from spvmod.analysis.source_lines import source_files as source_files
+from spvmod.analysis.source_lines import source_location as source_location
+from spvmod.edit.blocks import can_split_before as can_split_before
+from spvmod.edit.blocks import split_block as split_block
+from spvmod.edit.builder import Builder as Builder
+from spvmod.edit.guards import guard as guard
+from spvmod.edit.guards import why_not_guardable as why_not_guardable
 from spvmod.enums import BuiltIn as BuiltIn
 from spvmod.enums import Capability as Capability
 from spvmod.enums import Decoration as Decoration
@@ -20,6 +33,11 @@ from spvmod.errors import ToolError as ToolError
 from spvmod.errors import UsageError as UsageError
 from spvmod.errors import ValidationError as ValidationError
 from spvmod.hlsl import UserType as UserType
+from spvmod.instrument.instrumenter import Check as Check
+from spvmod.instrument.instrumenter import Instrumenter as Instrumenter
+from spvmod.instrument.manifest import Manifest as Manifest
+from spvmod.instrument.report import Finding as Finding
+from spvmod.instrument.report import Report as Report
 from spvmod.ir.instruction import Block as Block
 from spvmod.ir.instruction import Function as Function
 from spvmod.ir.instruction import Instruction as Instruction
@@ -44,10 +62,15 @@ from spvmod.ir.values import Constant as Constant
 from spvmod.ir.values import EntryPoint as EntryPoint
 from spvmod.ir.values import ExtendedInstruction as ExtendedInstruction
 from spvmod.ir.values import Variable as Variable
+from spvmod.linking import link as link
+from spvmod.linking.capabilities import trim_capabilities as trim_capabilities
 from spvmod.module import Module as Module
 from spvmod.module import assemble as assemble
 from spvmod.module import load as load
 from spvmod.pipeline import Note as Note
+from spvmod.reflection import Reflection as Reflection
+from spvmod.reflection import pipeline_layout as pipeline_layout
+from spvmod.reflection import reflect as reflect
 from spvmod.types.evaluate import Evaluator as Evaluator
 from spvmod.types.manager import TypeManager as TypeManager
 from spvmod.validation import ValidationOptions as ValidationOptions

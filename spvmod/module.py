@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from spvmod import binary
 from spvmod.enums import AddressingModel, Capability, MemoryModel, Op
 from spvmod.errors import MalformedModuleError, UsageError, ValidationError
-from spvmod.files import StrPath, read_file, write_file
+from spvmod.files import StrPath, read_file, write_files
 from spvmod.ir.bare import BareModule
+from spvmod.ir.instruction import Instruction
 from spvmod.ir.parse import parse
 from spvmod.pipeline import Note, name_of, run_pass
 from spvmod.validation import ValidationOptions, diagnose
 
 if TYPE_CHECKING:
     from spvmod.types.manager import TypeManager
+
+
+class Companion(Protocol):
+    """What a higher layer keeps with a module, and needs copied and saved with it: the state of its probes."""
+
+    def copied(self, twins: Mapping[Instruction, Instruction]) -> Companion: ...
+    def files(self, path: str) -> dict[str, bytes]: ...
 
 
 class Module(BareModule):
@@ -27,6 +35,7 @@ class Module(BareModule):
     """
 
     _original: bytes | None = None  # as loaded, to tell a faulty input from a faulty edit
+    _companion: Companion | None = None
 
     def __init__(
         self,
@@ -47,8 +56,17 @@ class Module(BareModule):
         return TypeManager(self)
 
     def copy(self) -> Module:
-        """An independent module with the same bytes."""
-        return _parsed(self.to_bytes())
+        """An independent module with the same bytes, and the same probes if it is instrumented."""
+        twin = _parsed(self.to_bytes())
+        twin._original = self._original
+        twins = dict(zip(self.instructions(), twin.instructions(), strict=True))
+        for original, copy in twins.items():
+            copy.word_offset = original.word_offset
+        twin._companion = self._companion.copied(twins) if self._companion else None
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Module:
+        return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _parsed, (self.to_bytes(),)
@@ -94,10 +112,14 @@ class Module(BareModule):
         raise ValidationError(f"the input was valid, but the edited module is not. {problem}", diagnostic=problem)
 
     def save(self, path: StrPath, *, validate: bool | ValidationOptions = True) -> None:
-        """Validate, then write the binary. On any failure, a file that was at `path` stays as it was."""
+        """Validate, then write the binary. On any failure, a file that was at `path` stays as it was.
+
+        An instrumented module's manifest is written beside it.
+        """
         if validate:
             self.validate(_options(validate))
-        write_file(path, self.to_bytes())
+        name = os.fspath(path)
+        write_files({name: self.to_bytes(), **(self._companion.files(name) if self._companion else {})})
 
 
 def _options(validate: bool | ValidationOptions) -> ValidationOptions:

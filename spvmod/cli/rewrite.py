@@ -11,7 +11,6 @@ from spvmod.cli.console import complain, say
 from spvmod.cli.pass_specs import add_pass_option, resolve
 from spvmod.cli.validate import add_validation_options, validation_options
 from spvmod.errors import FileError, SpvmodError, UsageError, ValidationError
-from spvmod.files import write_files
 from spvmod.validation import ValidationOptions
 
 
@@ -39,6 +38,8 @@ def _rewrite(plan: _Plan, source: batch.Source) -> list[str]:
             error.args = (f"{error}\nTo rewrite it all the same, add --no-validate.",)
         raise
     if plan.output == "-":
+        if module._companion is not None:
+            raise UsageError("an instrumented module needs its manifest beside it; give -o a file")
         sys.stdout.buffer.write(module.to_bytes())
         return list(map(str, notes))
     target = os.path.join(plan.output, source.relative) if plan.is_folder else plan.output
@@ -47,7 +48,7 @@ def _rewrite(plan: _Plan, source: batch.Source) -> list[str]:
             os.makedirs(os.path.dirname(target), exist_ok=True)
         except OSError as error:
             raise FileError(f"cannot make the folder {error.filename}: {error.strerror}") from None
-    write_files({target: module.to_bytes()})
+    module.save(target, validate=False)
     return list(map(str, notes))
 
 

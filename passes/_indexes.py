@@ -1,0 +1,223 @@
+"""For CheckBounds: the comparison that each index of an access chain needs."""
+
+from spvmod import (
+    ArrayType,
+    Builder,
+    Check,
+    Constant,
+    Decoration,
+    Function,
+    Instruction,
+    Instrumenter,
+    Op,
+    Path,
+    RuntimeArrayType,
+    StorageClass,
+    Type,
+    Variable,
+    trace,
+)
+
+from ._proofs import Proofs
+
+DESCRIPTOR, BUFFER, ARRAY, ADDRESS = "descriptor-index", "buffer-bounds", "array-bounds", "device-address"
+_BOUND = {StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer}
+_DEVICE = StorageClass.PhysicalStorageBuffer
+
+
+class _UncheckableError(Exception):
+    pass
+
+
+def describe(path: Path, steps: int | None = None) -> str:
+    """What a pointer's first steps select, as source code would say it: `lights.items[].color`."""
+    root = path.root
+    text = root.name or ""
+    if not text and root.opcode == Op.Load:  # a device pointer is known by where it was loaded from
+        source = trace(root.pointer)
+        text = describe(source) if source.root.opcode != Op.Load else ""
+    if not text and path.steps and path.steps[0].container.is_struct:
+        text = (
+            ""
+            if isinstance(root, Variable) and path.steps[0].container.member_name(0)
+            else path.steps[0].container.name or ""
+        )
+    for step in path.steps[:steps]:
+        if not step.container.is_struct:
+            text += "[]"
+        elif name := step.container.member_name(step.value.bits):
+            text += f".{name}" if text else name
+    if text and not text.startswith("["):
+        return text
+    slot = root.slot if isinstance(root, Variable) else None
+    return ("binding {}.{}".format(*slot) if slot else f"%{root.id}") + text
+
+
+class IndexChecks:
+    """Makes comparisons just before the chains of one function, without changing its control flow."""
+
+    def __init__(self, probes: Instrumenter, function: Function) -> None:
+        self._probes = probes
+        self._proofs = Proofs(function)
+        self._made: dict[object, Instruction] = {}
+        self._clamped: dict[tuple[Instruction, int], Instruction] = {}
+        self._chains: dict[Instruction, list[tuple[Check, Instruction, int]]] = {}
+
+    def of_chain(self, chain: Instruction, path: Path) -> list[Check]:
+        """The checks of a chain's own indexes. A descriptor's index is also clamped: a wrong one can crash a driver."""
+        found = self._chains[chain] = []
+        builder = None
+        for at, step in enumerate(path.steps):
+            if step.chain is not chain or step.container.is_struct:
+                continue
+            length = _fixed_length(step.container) if step.position >= 0 else None
+            if length is not None and self._proofs.is_below(step.value, length, chain):
+                continue
+            builder = builder or Builder.before(chain)
+            try:
+                check = self._compare(builder, path, at, length)
+            except _UncheckableError as reason:
+                self._probes.note(chain, f"an index into {describe(path, at)} is not checked: {reason}")
+                continue
+            if check:
+                found.append((check, chain, step.position))
+                if check.kind == DESCRIPTOR:
+                    self._clamp(check, chain, step.position)
+        return [check for check, _, _ in found]
+
+    def clamp(self, path: Path) -> None:
+        """Make a pointer safe to use unguarded, by sending each index that is out of range to 0."""
+        for chain in dict.fromkeys(step.chain for step in path.steps):
+            for entry in self._chains.get(chain, ()):
+                self._clamp(*entry)
+
+    def _clamp(self, check: Check, chain: Instruction, position: int) -> None:
+        if (chain, position) not in self._clamped:
+            indexes = list(chain.indexes)
+            safe = Builder.before(chain).select(check.condition, indexes[position], 0)
+            if chain.has_decoration(Decoration.NonUniform):
+                safe.decorate(Decoration.NonUniform)
+            self._clamped[chain, position] = indexes[position] = safe
+            chain.indexes = indexes
+
+    def of_component(self, instruction: Instruction) -> list[Check]:
+        """For OpVectorExtractDynamic and OpVectorInsertDynamic."""
+        length = _fixed_length(instruction.vector.result_type)
+        if length is None or self._proofs.is_below(instruction.index, length, instruction):
+            return []
+        label = f"an index is outside {instruction.vector.name or 'a vector'}"
+        return [self._below(Builder.before(instruction), instruction.index, length, ARRAY, label, instruction)]
+
+    def _compare(self, builder: Builder, path: Path, at: int, length: Instruction | int | None) -> Check | None:
+        step = path.steps[at]
+        container, storage_class = step.container, step.chain.result_type.storage_class
+        if length is None and storage_class == _DEVICE and (container.is_array or step.position < 0):
+            return None  # only the address can tell
+        if step.position < 0:
+            if step.value.opcode == Op.Constant and not step.value.bits:
+                return None
+            raise _UncheckableError("OpPtrAccessChain steps through an array that its pointer does not name")
+        is_descriptor = storage_class in _BOUND and _holds_descriptors(container)
+        kind = DESCRIPTOR if is_descriptor else BUFFER if isinstance(container, RuntimeArrayType) else ARRAY
+        if length is None and is_descriptor:
+            length = self._descriptor_count(builder, path, at)
+        elif length is None and kind == BUFFER:
+            length = self._buffer_length(builder, path, at)
+        elif length is None and container.opcode == Op.TypeCooperativeMatrixKHR:
+            length = builder.cooperative_matrix_length_khr(container)
+        elif length is None:
+            raise _UncheckableError(f"the length of a {container.spelling} is not known")
+        return self._below(builder, step.value, length, kind, f"an index is outside {describe(path, at)}", step.chain)
+
+    def _below(
+        self, builder: Builder, index: Instruction, length: Instruction | int, kind: str, label: str, at: Instruction
+    ) -> Check:
+        """Indexes are compared, unsigned, since a byte offset would wrap."""
+        limit = builder.constant(length) if isinstance(length, int) else length
+        condition = self._earlier((index, limit), at)
+        if condition is None:
+            width = max(32, index.result_type.width, limit.result_type.width)
+            condition = self._made[index, limit] = builder.u_less_than(
+                _widened(builder, index, width), _widened(builder, limit, width)
+            )
+        return Check(condition, kind, label, {"index": index, "length": limit})
+
+    def _earlier(self, key: object, at: Instruction) -> Instruction | None:
+        """A value that was made for an earlier chain and is at hand here too. Chains come in the function's order."""
+        found = self._made.get(key)
+        if found is None or found.block is at.block:
+            return found
+        assert found.block and at.block
+        return found if self._proofs.flow.dominates(found.block, at.block) else None
+
+    def _descriptor_count(self, builder: Builder, path: Path, at: int) -> Instruction:
+        if at or not isinstance(path.root, Variable) or path.root.slot is None:
+            is_heap = isinstance(path.root, Variable) and path.root.builtin is not None
+            raise _UncheckableError(
+                "only the host knows how large a descriptor heap is" if is_heap else "its binding is not known here"
+            )
+        found = self._earlier(path.root, path.steps[at].chain) or self._probes.descriptor_count(builder, path.root)
+        self._made[path.root] = found
+        return found
+
+    def _buffer_length(self, builder: Builder, path: Path, at: int) -> Instruction:
+        member = path.steps[at - 1] if at else None
+        if (
+            member is None
+            or not member.container.is_struct
+            or member.container.part(member.value.bits) is not path.steps[at].container
+        ):
+            raise _UncheckableError("the pointer does not come from the buffer's block, which alone gives the length")
+        outer = [self._clamped.get((step.chain, step.position), step.value) for step in path.steps[: at - 1]]
+        key = path.root, member.container, *outer
+        found = self._earlier(key, path.steps[at].chain)
+        if found is not None:
+            return found
+        if not member.chain.base.result_type.has_operand("pointee") or member.chain.has_operand("base_type"):
+            found = _untyped_length(builder, path, at, outer)
+        elif any(step.position < 0 for step in path.steps[:at]):
+            raise _UncheckableError("OpPtrAccessChain chooses the buffer")
+        else:
+            found = builder.array_length(builder.access_chain(path.root, *outer) if outer else path.root)
+        self._made[key] = found
+        return found
+
+
+def _untyped_length(builder: Builder, path: Path, at: int, outer: list[Instruction]) -> Instruction:
+    member = path.steps[at - 1]
+    block, chain = member.chain.base, member.chain
+    if member.position:
+        indexes = outer[-member.position :]
+        block = builder.untyped_access_chain_khr(chain.base_type, block, *indexes, type=chain.result_type)
+    return builder.emit(Op.UntypedArrayLengthKHR, member.container, block, member.value.bits)
+
+
+def _fixed_length(container: Type) -> Instruction | int | None:
+    if isinstance(container, ArrayType):
+        return container.length
+    if container.is_matrix:
+        return int(container.column_count)
+    is_vector = container.opcode in (Op.TypeVector, Op.TypeVectorIdEXT)
+    return container.component_count if is_vector else None
+
+
+def _holds_descriptors(array: Type) -> bool:
+    if not array.is_array:
+        return False
+    element = array.element_type
+    for _ in range(255):  # a damaged module's array may hold itself
+        element = element.element_type if element.is_array else element
+        if not element.is_array:
+            break
+    return bool(
+        element.is_block if element.is_struct else not (element.parts or element.is_scalar or element.is_pointer)
+    )
+
+
+def _widened(builder: Builder, value: Instruction, width: int) -> Instruction:
+    type = value.result_type
+    if type.width == width:
+        return value
+    if isinstance(value, Constant) and value.opcode == Op.Constant:
+        return builder.constant(value.value % (1 << width), builder.types.get_int(width))
+    return builder.emit(Op.SConvert if type.is_signed else Op.UConvert, value, type=builder.types.get_int(width))

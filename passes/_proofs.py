@@ -1,0 +1,70 @@
+"""Proving that an index is in range. Specialization constants may change, so their defaults prove nothing."""
+
+from collections.abc import Callable
+
+from spvmod import ControlFlow, Function, Instruction, Op
+
+_DEPTH = 12  # further back, little more is proved
+_CONSTANT, _LESS, _BRANCH = Op.Constant, Op.ULessThan, Op.BranchConditional
+# From the largest values of the operands, and the value of the last if it is a constant, to that of the result.
+_LARGEST: dict[Op, Callable[[list[int], int | None], int | None]] = {
+    Op.BitwiseAnd: lambda most, last: min(most),
+    Op.BitwiseOr: lambda most, last: (1 << max(most).bit_length()) - 1,
+    Op.BitwiseXor: lambda most, last: (1 << max(most).bit_length()) - 1,
+    Op.IAdd: lambda most, last: most[0] + most[1],
+    Op.IMul: lambda most, last: most[0] * most[1],
+    Op.UMod: lambda most, last: min(most[0], last - 1) if last else None,
+    Op.UDiv: lambda most, last: most[0] // last if last else None,
+    Op.ShiftRightLogical: lambda most, last: most[0] >> last if last is not None and last < 32 else None,
+    Op.ShiftLeftLogical: lambda most, last: most[0] << last if last is not None and last < 32 else None,
+    Op.UConvert: lambda most, last: most[0],
+    Op.Bitcast: lambda most, last: most[0],
+    Op.CopyObject: lambda most, last: most[0],
+}
+
+
+class Proofs:
+    """For one function, whose control flow must not change while this is in use."""
+
+    def __init__(self, function: Function) -> None:
+        self.flow = ControlFlow(function)
+        self._largest: dict[Instruction, int] = {}
+
+    def is_below(self, index: Instruction, length: Instruction | int, at: Instruction) -> bool:
+        """Whether `index`, read as unsigned, is below `length` whenever `at` runs."""
+        limit = length if isinstance(length, int) else length.bits if length.opcode == _CONSTANT else None
+        if index.opcode == _CONSTANT:
+            return limit is not None and index.bits < limit
+        return (limit is not None and self._most(index, _DEPTH) < limit) or self._is_tested(index, length, limit, at)
+
+    def _most(self, value: Instruction, depth: int) -> int:
+        if value not in self._largest:
+            type = value.result_type
+            most = everything = (1 << type.width) - 1 if type.is_int else 1 << 64
+            if type.is_int and value.opcode == _CONSTANT:
+                most = value.bits
+            elif type.is_int and depth and value.opcode in _LARGEST:
+                operands = value.references[1:]
+                last = operands[-1].bits if operands[-1].opcode == _CONSTANT else None
+                found = _LARGEST[value.opcode]([self._most(item, depth - 1) for item in operands], last)
+                most = everything if found is None else min(found, everything)  # past that, it wraps to anything
+            self._largest[value] = most
+        return self._largest[value]
+
+    def _is_tested(self, index: Instruction, length: Instruction | int, limit: int | None, at: Instruction) -> bool:
+        """Whether the shader has compared the two itself, as the condition of a loop does."""
+        users = index.uses
+        for test in users if len(users) < 64 else ():  # a much-used index would make this quadratic
+            if test.opcode != _LESS or test.operand_1 is not index:
+                continue
+            bound = test.operand_2
+            if bound is length or (limit is not None and self._most(bound, _DEPTH) <= limit):
+                for branch in test.uses:
+                    if branch.opcode == _BRANCH and branch.function is at.function and self._leads_only_to(branch, at):
+                        return True
+        return False
+
+    def _leads_only_to(self, branch: Instruction, at: Instruction) -> bool:
+        target = branch.true_label
+        is_sole_way = target is not branch.false_label and len(self.flow.predecessors(target)) == 1
+        return is_sole_way and at.block is not None and self.flow.dominates(target, at.block)

@@ -1,0 +1,200 @@
+"""A module's record buffer while probes are added: its variable, its space, its sites and the routines they call."""
+
+from __future__ import annotations
+
+import copy
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+from sortedcontainers import SortedSet
+
+from spvmod.analysis.calls import CallGraph
+from spvmod.analysis.source_lines import source_files
+from spvmod.edit.builder import Builder
+from spvmod.enums import Capability, Decoration
+from spvmod.errors import EditError, LimitError
+from spvmod.instrument import manifest as layout
+from spvmod.instrument import stages
+from spvmod.instrument.manifest import DescriptorCount, Entry, Manifest, Region, Site
+from spvmod.ir.instruction import Function, Instruction, Type
+from spvmod.ir.type_kinds import RuntimeArrayType
+from spvmod.ir.values import Variable
+from spvmod.module import Module
+from spvmod.pipeline import Note
+
+NAME = "spvmod.records"
+_GUARANTEED_SETS = 4  # the least maxBoundDescriptorSets that Vulkan allows
+# What a probe's own arithmetic can come to need, by the Vulkan feature that enables it.
+_FEATURES = {
+    "Int8": "shaderInt8",
+    "Int16": "shaderInt16",
+    "Int64": "shaderInt64",
+    "Float16": "shaderFloat16",
+    "Float64": "shaderFloat64",
+}
+
+
+def free_slot(module: Module, set: int | None, binding: int | None) -> tuple[int, int]:
+    """A set of its own where every device has one left, so that no existing set layout changes."""
+    variables = [item for item in module.types.variables if item.slot]
+    taken = SortedSet(item.slot for item in variables if item.slot)
+    used = SortedSet(slot[0] for slot in taken)
+    if set is None:
+        after_last = used[-1] + 1 if used else 0
+        unused = [
+            number
+            for number in (after_last, *range(_GUARANTEED_SETS))
+            if number < _GUARANTEED_SETS and number not in used
+        ]
+        # An array whose length the host chooses has to stay the last binding of its set.
+        open_ended = {item.slot[0] for item in variables if item.slot and isinstance(item.data_type, RuntimeArrayType)}
+        set = unused[0] if unused else min(used, key=lambda number: (number in open_ended, number))
+    if binding is None:
+        in_set = [slot[1] for slot in taken.irange((set, 0), (set, layout.UNKNOWN))]
+        is_open = any(
+            item.slot and item.slot[0] == set and isinstance(item.data_type, RuntimeArrayType) for item in variables
+        )
+        gap = next(number for number in range(len(in_set) + 1) if (set, number) not in taken)
+        binding = gap if is_open or not in_set or in_set[-1] >= 0xFFFF else in_set[-1] + 1
+    if (set, binding) in taken:
+        raise EditError(f"the record buffer cannot go at {set}.{binding}, which the shader uses")
+    return set, binding
+
+
+class Records:
+    """One for each module, shared by all its Instrumenters. Nothing is added to the module until a probe needs it."""
+
+    def __init__(self, module: Module) -> None:
+        if not module.has_capability(Capability.Shader):
+            raise EditError("only a shader can be instrumented, and this module is an OpenCL kernel")
+        if module.types.find_variable(NAME):
+            raise EditError("the module is instrumented already; apply all the passes to the original in one go")
+        self.module = module
+        self.slot: tuple[int, int] | None = None
+        self.sites: list[Site] = []
+        self.notes: list[Note] = []
+        self.log: Region | None = None
+        self.log_size = 4 << 20
+        self.address_table: Region | None = None
+        self.address_ranges = 1024
+        self.descriptor_counts: dict[tuple[int, int], DescriptorCount] = {}
+        self.sources = source_files(module)  # now, since a later pass may strip them
+        self._words = layout.HEADER_WORDS
+        self._entries: list[Entry] = []
+        self._features: dict[str, None] = {}
+        self._capabilities = module.capabilities
+        self._parts: dict[object, Any] = {}  # the variables and routines, by what they are for
+        self._prepared: set[Instruction] = set()
+        # What was loaded has a word offset. This is the rest of the program: what was built before the first probe.
+        self._built = {item for item in module.instructions() if item.word_offset is None}
+
+    def is_original(self, instruction: Instruction) -> bool:
+        return instruction.word_offset is not None or instruction in self._built
+
+    def allocate(self, words: int) -> int:
+        if 4 * (self._words + words) > layout.MAX_BYTES:
+            raise LimitError(f"the record buffer would pass the limit of {layout.MAX_BYTES >> 20} MiB")
+        self._words += words
+        return self._words - words
+
+    def part(self, key: object, make: Callable[[], Any]) -> Any:
+        found = self._parts.get(key)
+        if found is None or found.is_erased:  # a clean-up pass may have run in between
+            found = self._parts[key] = make()
+        return found
+
+    @property
+    def variable(self) -> Variable:
+        return self.part("records", self._make_variable)  # type: ignore[no-any-return]
+
+    def _make_variable(self) -> Variable:
+        types = self.module.types
+        self.slot = free_slot(self.module, *(self.slot or (None, None)))
+        members = {"words": types.create_runtime_array(types.get_int(32), stride=4)}
+        is_old = self.module.version < (1, 3)  # where the StorageBuffer class would need a device extension
+        block = types.create_struct(members, offsets=[0], block=not is_old, name="spvmod.Records")
+        if is_old:
+            block.decorate(Decoration.BufferBlock)
+        return types.create_storage_buffer(block, set=self.slot[0], binding=self.slot[1], name=NAME)
+
+    @property
+    def invocation(self) -> Variable:
+        """Each entry point leaves its built-ins here, since a function that serves several stages can read none."""
+
+        def make() -> Variable:
+            types = self.module.types
+            type = types.get_vector(types.get_int(32), layout.INVOCATION_WORDS)
+            return types.create_private_variable(type, initializer=types.get_null(type), name="spvmod.invocation")
+
+        return self.part("invocation", make)  # type: ignore[no-any-return]
+
+    def routine(self, name: str, words: int, build: Callable[[Builder], None], result: Type | None = None) -> Function:
+        def make() -> Function:
+            parameters = [self.module.types.get_int(32)] * words
+            with Builder.new_function(self.module, result, parameters, name=f"spvmod.{name}{words}") as builder:
+                build(builder)
+            return builder.function
+
+        return self.part((name, words), make)  # type: ignore[no-any-return]
+
+    def prepare(self, function: Function, identifies: bool) -> None:
+        """Get the entry points that reach a function ready for a probe in it."""
+        graph = CallGraph(self.module)
+        for entry in graph.entry_points_of(function):
+            if feature := stages.feature_of(entry):
+                self._features[feature] = None
+            if not identifies or entry.function in self._prepared:
+                continue
+            self._prepared.add(entry.function)
+            builder = Builder.at_entry(entry)
+            try:
+                coordinates, names = stages.load_coordinates(builder, entry), stages.coordinates_of(entry)
+            except EditError as error:
+                coordinates, names = [], ()
+                self.notes.append(Note(f"invocations of {entry.name} are not identified: {error}", entry))
+            self._entries.append(Entry(entry.name or "", entry.stage, names))
+            who = builder.composite_construct(len(self._entries), *coordinates, *[0] * (3 - len(coordinates)))
+            builder.store(self.invocation, who)
+
+    def manifest(self) -> Manifest:
+        variable = self._parts.get("records")
+        slot = (variable.slot if variable else None) or self.slot or free_slot(self.module, None, None)
+        files = {site.file for site in self.sites} | {file for site in self.sites for file, _ in site.lines}
+        added = [item.name for item in self.module.capabilities if item not in self._capabilities]
+        crc32 = layout.checksum(self.module)
+        manifest = Manifest(
+            set=slot[0],
+            binding=slot[1],
+            size=4 * self._words,
+            features=(*self._features, *(_FEATURES[name] for name in added if name in _FEATURES)),
+            module_crc32=crc32,
+            entry_points=tuple(self._entries),
+            sites=tuple(self.sites),
+            log=self.log,
+            address_table=self.address_table,
+            descriptor_counts=tuple(self.descriptor_counts.values()),
+            sources={
+                name: {str(number): text for number, text in lines.items()}
+                for name, lines in self.sources.items()
+                if name in files
+            },
+            notes=tuple(map(str, self.notes)),
+            fingerprint=0,
+        )
+        return attrs.evolve(manifest, fingerprint=zlib.crc32(ascii(manifest).encode()))
+
+    # What a Module asks of its companion
+
+    def copied(self, twins: Mapping[Instruction, Instruction]) -> Records:
+        twin = copy.copy(self)
+        twin.__dict__.update({name: item.copy() for name, item in vars(self).items() if isinstance(item, list | dict)})
+        twin.module = next(iter(twins.values())).module
+        twin._parts = {key: twins[item] for key, item in self._parts.items() if item in twins}
+        twin._prepared = {twins[item] for item in self._prepared if item in twins}
+        twin._built = {twins[item] for item in self._built if item in twins}
+        return twin
+
+    def files(self, path: str) -> dict[str, bytes]:
+        return {layout.manifest_path(path): self.manifest().to_json().encode()}

@@ -1,0 +1,95 @@
+"""The functions that probes call on the device. Each fills in the body of a function that takes only words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from spvmod.edit.builder import Builder
+from spvmod.instrument import manifest as layout
+from spvmod.instrument.manifest import Region
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.values import Variable
+
+
+def word_at(builder: Builder, records: Variable, base: Any, offset: int = 0) -> Instruction:
+    """A pointer into the record buffer."""
+    index = base + offset if isinstance(base, int) else builder.i_add(base, offset) if offset else base
+    return builder.access_chain(records, 0, index)
+
+
+def _add(builder: Builder, records: Variable, slot: Instruction, amount: Any) -> Instruction:
+    """Add to a 64-bit count with 32-bit atomics, which every device has. Returns the low word as it was."""
+    before = builder.atomic_i_add(word_at(builder, records, slot), value=amount)
+    with builder.if_(builder.u_less_than(builder.i_add(before, amount), before)):
+        builder.atomic_i_add(word_at(builder, records, slot, 1), value=1)
+    return before
+
+
+def _write_details(
+    builder: Builder, records: Variable, invocation: Variable, base: Instruction, values: Sequence[Instruction]
+) -> None:
+    who = builder.load(invocation)
+    words = [*(builder.composite_extract(who, at) for at in range(layout.INVOCATION_WORDS)), *values]
+    for offset, word in enumerate(words):
+        builder.store(word_at(builder, records, base, offset), word)
+
+
+def count(builder: Builder, records: Variable) -> None:
+    """(slot, amount)"""
+    slot, amount = builder.parameters
+    _add(builder, records, slot, amount)
+
+
+def report(builder: Builder, records: Variable, invocation: Variable) -> None:
+    """(slot, values...). Whoever finds the count at zero writes the details, so they are all of one invocation."""
+    slot, *values = builder.parameters
+    with builder.if_(builder.i_equal(_add(builder, records, slot, 1), 0)):
+        _write_details(builder, records, invocation, builder.i_add(slot, layout.COUNT_WORDS), values)
+
+
+def log(builder: Builder, records: Variable, invocation: Variable, region: Region) -> None:
+    """(site number, values...)"""
+    site, *values = builder.parameters
+    length = 1 + layout.INVOCATION_WORDS + len(values)
+    cursor = word_at(builder, records, region.offset)
+    start = builder.atomic_i_add(cursor, value=length)
+    with builder.if_(builder.u_less_than_equal(builder.i_add(start, length), region.capacity)):
+        base = builder.i_add(start, region.offset + layout.LOG_HEADER_WORDS)
+        builder.store(word_at(builder, records, base), site)
+        _write_details(builder, records, invocation, builder.i_add(base, 1), values)
+    with builder.else_():
+        builder.atomic_u_min(cursor, value=region.capacity)  # or a flood would wrap it round to the start
+        builder.atomic_i_add(word_at(builder, records, region.offset, 1), value=1)
+
+
+def _at_most(builder: Builder, a: Sequence[Instruction], b: Sequence[Instruction]) -> Instruction:
+    """For 64-bit numbers given as (low, high)."""
+    return builder.select(
+        builder.i_equal(a[1], b[1]), builder.u_less_than_equal(a[0], b[0]), builder.u_less_than(a[1], b[1])
+    )
+
+
+def is_registered(builder: Builder, records: Variable, table: Region) -> None:
+    """(address low, address high, size): whether those bytes lie within one range, found by bisection."""
+    *start, size = builder.parameters
+    word = builder.types.get_int(32)
+
+    def bound(index: Instruction, which: int) -> list[Instruction]:
+        base = builder.i_add(builder.i_mul(index, layout.RANGE_WORDS), table.offset + 1 + 2 * which)
+        return [builder.load(word_at(builder, records, base, half)) for half in (0, 1)]
+
+    ranges = builder.load(word_at(builder, records, table.offset))
+    is_unknown = builder.i_equal(ranges, layout.UNKNOWN)
+    low = builder.variable(word, 0)
+    high = builder.variable(word, builder.select(builder.u_less_than_equal(ranges, table.capacity), ranges, 0))
+    with builder.while_(lambda: builder.u_less_than(builder.load(low), builder.load(high))):
+        middle = builder.shift_right_logical(builder.i_add(builder.load(low), builder.load(high)), 1)
+        is_past = _at_most(builder, bound(middle, 0), start)
+        builder.store(low, builder.select(is_past, builder.i_add(middle, 1), builder.load(low)))
+        builder.store(high, builder.select(is_past, builder.load(high), middle))
+    has_candidate = builder.i_not_equal(builder.load(low), 0)
+    limit = bound(builder.select(has_candidate, builder.i_sub(builder.load(low), 1), 0), 1)
+    end_low = builder.i_add(start[0], size)
+    end = [end_low, builder.i_add(start[1], builder.select(builder.u_less_than(end_low, size), 1, 0))]
+    # The start is compared too, since the end may have wrapped past 2**64.
+    is_inside = builder.logical_and(_at_most(builder, start, limit), _at_most(builder, end, limit))
+    builder.return_value(builder.logical_or(is_unknown, builder.logical_and(has_candidate, is_inside)))
