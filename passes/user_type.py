@@ -97,6 +97,11 @@ def _is_dxc_counter(variable: Variable) -> bool:
     return _block_name(variable) == "type.ACSBuffer.counter"
 
 
+def _is_heap(variable: Variable) -> bool:
+    """Slang's array behind DescriptorHandle, with a variable of this one name for each type that is taken from it."""
+    return variable.name == "__slang_resource_heap"
+
+
 def _from_dxc_name(module: Module, variable: Variable) -> str | None:
     """No source language allows a dot in a name, so `type.` is DXC's even after another tool rewrote the header."""
     prefix, _, name = _block_name(variable).partition(".")
@@ -126,13 +131,13 @@ def _from_slang_aliases(module: Module, variable: Variable) -> str | None:
     is_slang = module.generator >> 16 == _SLANG or any(
         source.source_language.name == "Slang" for source in module.instructions(Op.Source)
     )
-    if not (is_slang and variable.name and variable.slot and _is_storage_buffer(variable)):
+    if not (is_slang and variable.name and variable.slot and _is_storage_buffer(variable)) or _is_heap(variable):
         return None
     twins = [item for item in module.types.variables_on(variable.slot) if item.name == variable.name]
     for twin in twins:
         if labelled := twin.get_decoration(Decoration.UserTypeGOOGLE):
             return str(labelled)
-    blocks = [block for twin in twins if (block := twin.descriptor_type)]
+    blocks = [block for twin in twins if _is_storage_buffer(twin) and (block := twin.descriptor_type)]
     if all(module.types.is_same(blocks[0], block, decorations=False) for block in blocks):
         return None
     return "byteaddressbuffer" if variable.has_decoration(Decoration.NonWritable) else _writable_kind(variable)
@@ -149,6 +154,8 @@ def _undecided(variable: Variable) -> Note:
         block is not None and block.has_decoration(Decoration.NonWritable, member=0)
     )
     slot, access = "{}.{}".format(*variable.slot or ()), "" if is_read_only else "RW"
+    if _is_heap(variable):
+        return Note(f"undecided: the resource heap at {slot} holds resources of many types, so none fits it", variable)
     return Note(
         f"undecided: {variable.display_name or 'the buffer'} at {slot}. If it is a raw buffer, use "
         f"-p user-type:{slot}={access}ByteAddressBuffer; if not, -p 'user-type:{slot}={access}StructuredBuffer<T>' "

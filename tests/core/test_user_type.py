@@ -88,6 +88,13 @@ def test_one_element_type_is_no_evidence(name):
     assert set(labels(module).values()) == {None}
 
 
+def test_slangs_resource_heap_is_no_evidence():
+    module = sample("slang/heap_arrays")
+    (note,) = InjectUserType()(module)
+    assert "resource heap at 0.2" in str(note)
+    assert "UserTypeGOOGLE" not in disassembled(module)
+
+
 def test_slangs_split_variables_are_raw_buffers():
     decided = 0
     for path in sorted((DATA / "slang").glob("*.spv")):
@@ -98,7 +105,7 @@ def test_slangs_split_variables_are_raw_buffers():
             found = {
                 item.get_decoration(Decoration.UserTypeGOOGLE) for item in module.types.variables if item.slot == slot
             }
-            if found and slot not in undecided and "heap" not in path.stem:
+            if found and slot not in undecided:
                 assert {UserType.parse(text).kind for text in found} == {
                     buffer["type"].partition("<")[0].partition("[")[0]
                 }, path
