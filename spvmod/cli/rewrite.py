@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from contextlib import AbstractContextManager, redirect_stdout
 from functools import partial
 from typing import NamedTuple
 
@@ -29,10 +30,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_validation_options(parser)
 
 
+def _prints_kept_from(output: str) -> AbstractContextManager[object]:
+    """What a pass prints must not end up in a binary that goes to standard output."""
+    return redirect_stdout(sys.stderr if output == "-" else sys.stdout)
+
+
 def _rewrite(plan: _Plan, source: batch.Source) -> list[str]:
     module = source.load()
     try:
-        notes = module.apply(*map(resolve, plan.passes), validate=plan.options or False)
+        with _prints_kept_from(plan.output):
+            notes = module.apply(*map(resolve, plan.passes), validate=plan.options or False)
     except ValidationError as error:
         if error.input_invalid:
             error.args = (f"{error}\nTo rewrite it all the same, add --no-validate.",)
@@ -59,8 +66,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("`-o -` writes one binary, to a pipe or a file")
     if not is_single and (os.path.isfile(output) or (output.endswith(".spv") and not os.path.isdir(output))):
         raise UsageError(f"several inputs need a folder for -o, not the file {output}")
-    for spec in arguments.passes:
-        resolve(spec)  # a wrong one fails here, before any work
+    with _prints_kept_from(output):
+        for spec in arguments.passes:
+            resolve(spec)  # a wrong one fails here, before any work
     sources = batch.find_sources(arguments.paths)
     claimed: dict[str, str] = {}
     for source in sources:

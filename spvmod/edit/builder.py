@@ -17,9 +17,11 @@ from spvmod.edit.emitter import Emitter
 from spvmod.enums import BuiltIn, Decoration, FunctionControl, Op, StorageClass
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.requirements import arithmetic_capability
 from spvmod.ir.sections import MERGES, TERMINATORS
 from spvmod.ir.type_kinds import ArrayType, PointerType, StructType, types_within
 from spvmod.ir.values import Constant, EntryPoint, Variable, literal_count
+from spvmod.ir.walk import post_order
 from spvmod.module import Module
 from spvmod.text import listing
 
@@ -171,8 +173,10 @@ class Builder(Emitter):
         made: dict[Type, Instruction] = {}
         for part in types_within(type):
             if part.is_pointer and part.storage_class == StorageClass.PhysicalStorageBuffer:
-                self._allow_pointer_bits()
-                made[part] = self.bitcast((0, 0), type=part)
+                if self._can_bitcast(part):
+                    made[part] = self.bitcast((0, 0), type=part)
+                else:
+                    made[part] = self.convert_u_to_ptr(self.constant(0, self.types.get_int(64)), type=part)
             elif any(inner in made for inner in part.parts):
                 inners = part.parts * (literal_count(part) if isinstance(part, ArrayType) else 1)
                 made[part] = self.composite_construct(
@@ -181,16 +185,23 @@ class Builder(Emitter):
         return made.get(type) or self.types.get_zero(type)
 
     def address_of(self, pointer: Instruction) -> Instruction:
-        """The address in a device pointer, as a vector of its low and high word. It needs no 64-bit integers."""
+        """The address in a device pointer, as a vector of its low and high word."""
         type = self._coerce("address_of", "pointer", pointer).result_type
         if not (type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer):
             raise OperandError(f"address_of: only a device pointer has an address, and {pointer!r} is none")
-        self._allow_pointer_bits()
-        return self.bitcast(pointer, type=self.types.get_vector(self.types.get_int(32), 2))
+        bits = pointer if self._can_bitcast(type) else self.convert_ptr_to_u(pointer, type=self.types.get_int(64))
+        return self.bitcast(bits, type=self.types.get_vector(self.types.get_int(32), 2))
 
-    def _allow_pointer_bits(self) -> None:
+    def _can_bitcast(self, pointer: Type) -> bool:
+        """A bitcast needs no 64-bit integers, but spirv-val refuses it if the pointee holds a storage-only type."""
+        reached = post_order(
+            [pointer], lambda item: (item.pointee,) if isinstance(item, PointerType) else item.parts, allow_cycles=True
+        )
+        if not all(map(self.module.has_capability, filter(None, map(arithmetic_capability, reached)))):
+            return False
         if self.module.version < (1, 5):  # the older EXT extension casts pointers to 64-bit integers only
             self.module.require_extension("SPV_KHR_physical_storage_buffer")
+        return True
 
     def variable(self, type: Type, value: Any = None, *, name: str | None = None) -> Variable:
         """A variable of the function. `value` is stored here, so it holds each time that this point is reached."""

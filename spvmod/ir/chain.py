@@ -69,13 +69,12 @@ class Chain:
         return self._bound
 
     def _new_id(self) -> int:
-        if not self._is_bound_checked:  # a careless producer may have written too small a bound
-            self._bound = max(self._bound, max(self._definitions, default=0) + 1)
-            self._is_bound_checked = True
-        if self._bound >= binary.MAX_BOUND:
+        # A careless producer may have written too small a bound.
+        bound = self._bound if self._is_bound_checked else max(self._bound, max(self._definitions, default=0) + 1)
+        if bound >= binary.MAX_BOUND:
             raise LimitError(f"no id is left below SPIR-V's limit of {binary.MAX_BOUND:,}; run CompactIds first")
-        self._bound += 1
-        return self._bound - 1
+        self._bound, self._is_bound_checked = bound + 1, True
+        return bound
 
     def _index(self, make: Callable[[Any], IndexT]) -> IndexT:
         """The index that `make` builds from this module: built on first use, and told of every edit after."""

@@ -17,6 +17,7 @@ _PREFERRED = (
     "Shader",
     "Geometry",
     "DrawParameters",
+    "MultiViewport",
     "GroupNonUniform",
     "GroupNonUniformBallot",
     "GroupNonUniformArithmetic",
