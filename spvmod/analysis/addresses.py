@@ -10,7 +10,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from math import gcd
 
-from spvmod.analysis.flow import Flow, Node, Plan, Solver
+from spvmod.analysis.flow import Flow
+from spvmod.analysis.frames import Frame
+from spvmod.analysis.solver import Solver
+from spvmod.analysis.summaries import Indices
 from spvmod.enums import Op
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import NumberType
@@ -20,10 +23,10 @@ from spvmod.types.evaluate import Evaluator
 # (offset, stride), for offset + k * stride with any integer k. The offset is signed.
 Term = tuple[int, int]
 # The integer is one of these. No term at all means that nothing is known yet to reach it.
-Terms = frozenset[Term]
+Terms = tuple[Term, ...]
 
 UNKNOWN: Term = (0, 1)
-_ANYTHING = frozenset({UNKNOWN})
+ANY_TERMS = (UNKNOWN,)
 _MAX_TERMS = 16
 _LARGE = 1 << 24
 
@@ -137,75 +140,70 @@ _UNARY: dict[int, tuple[Callable[[int, int, int], Term], str]] = {
 }
 _CHOOSING = frozenset(("GLSL.std", sign + name) for sign in "US" for name in ("Min", "Max", "Clamp"))
 _BITCAST = Op.Bitcast
+# With a second operand that is not constant, the first makes no difference.
+_DIVIDING = frozenset({Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
 
 
-def _bounded(terms: Terms) -> Terms:
-    return terms if len(terms) <= _MAX_TERMS else frozenset({join(min(terms), terms)})
+def _bounded(terms: Iterable[Term]) -> Terms:
+    found = sorted(set(terms))
+    return tuple(found) if len(found) <= _MAX_TERMS else (join(found[0], found),)
 
 
-def _binary(operation: Operation, width: int, left: Terms, right: Terms) -> Terms:
-    terms = []
-    for a, s in left:
-        for b, t in right:
-            offset, stride = operation(a, s, b, t, width)
-            terms.append(_wrapped(offset, stride, width))
-    return frozenset(terms) if len(terms) == 1 else _bounded(frozenset(terms))
+class _Widths(dict[Type, int]):
+    """0 for what is not made of numbers that a device computes with."""
 
-
-def _unary(operation: Callable[[int, int, int], Term], inner: int, width: int, terms: Terms) -> Terms:
-    return frozenset([_wrapped(*operation(offset, stride, inner), width) for offset, stride in terms])
+    def __missing__(self, type: Type) -> int:
+        scalar = type.scalar_type
+        self[type] = scalar.width if isinstance(scalar, NumberType) and scalar.width <= 64 else 0
+        return self[type]
 
 
 class Integers(Solver[Terms]):
     """What each integer can be. Specialization constants have the values that the evaluator gives them."""
 
-    nothing = frozenset()
-    anything = _ANYTHING
+    nothing = ()
+    anything = ANY_TERMS
 
     def __init__(self, flow: Flow, evaluator: Evaluator) -> None:
         super().__init__(flow)
         self._evaluator = evaluator
-        self._widths: dict[Type, int] = {}
+        self._widths = _Widths()
 
-    def terms(self, node: Node) -> Terms:
-        """Never empty: a variable that nothing writes can hold anything."""
-        return self.solve(node) or _ANYTHING
-
-    def _width(self, value: Instruction) -> int:
-        """0 for what is not made of numbers that a device computes with."""
-        type = value.result_type
-        if type not in self._widths:
-            scalar = type.scalar_type
-            self._widths[type] = scalar.width if isinstance(scalar, NumberType) and scalar.width <= 64 else 0
-        return self._widths[type]
-
-    def plan(self, node: Node) -> Plan | Terms:
-        frame, item, path = node
-        opcode = item.opcode
-        if opcode in _BINARY and (width := self._width(item)):
+    def compute(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
+        opcode, widths = item.opcode, self._widths
+        if opcode in _BINARY and (width := widths[item.result_type]):
             operation, operands = _BINARY[opcode]
-            left, right = operands(item)
-            return partial(_binary, operation, width), ((frame, left, path), (frame, right, path))
+            first, second = operands(item)
+            right = self.get(frame, second, path)
+            if right == ANY_TERMS and opcode in _DIVIDING:
+                return right
+            left = self.get(frame, first, path)
+            if len(left) == 1 == len(right):
+                ((a, s),), ((b, t),) = left, right
+                a, s = term = operation(a, s, b, t, width)
+                return (term if width == 32 and s < _LARGE and -_LARGE < a < _LARGE else _wrapped(a, s, width),)
+            return _bounded([_wrapped(*operation(a, s, b, t, width), width) for a, s in left for b, t in right])
         if not path and isinstance(item, Constant):
-            bits, width = self._evaluator.bits(item), self._width(item)
-            return frozenset({_wrapped(bits, 0, width)}) if width and isinstance(bits, int) else _ANYTHING
-        if (sources := self.flow.sources(node)) is not None:
-            return None, sources
-        if opcode in _UNARY and (width := self._width(item)):
+            bits, width = self._evaluator.bits(item), widths[item.result_type]
+            return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
+        if (sources := self.flow.sources(frame, item, path)) is not None:
+            return self.get(*sources[0]) if len(sources) == 1 else self.meet((frame, item, path), sources)
+        if opcode in _UNARY and (width := widths[item.result_type]):
             change, name = _UNARY[opcode]
-            if inner := self._width(operand := getattr(item, name)):
-                return partial(_unary, change, inner, width), ((frame, operand, path),)
-        elif opcode == _BITCAST and self._width(item) == self._width(item.operand) != 0:
-            return None, ((frame, item.operand, path),)
+            if inner := widths[(operand := getattr(item, name)).result_type]:
+                return _bounded([_wrapped(*change(a, s, inner), width) for a, s in self.get(frame, operand, path)])
+        elif opcode == _BITCAST and widths[item.result_type] == widths[item.operand.result_type] != 0:
+            return self.get(frame, item.operand, path)
         elif isinstance(item, ExtendedInstruction) and (item.set_family, item.extended_name) in _CHOOSING:
-            return None, [(frame, argument, path) for argument in item.arguments if isinstance(argument, Instruction)]
-        return _ANYTHING
+            choices = [(frame, argument, path) for argument in item.arguments if isinstance(argument, Instruction)]
+            return self.meet((frame, item, path), choices)
+        return ANY_TERMS
 
     def union(self, values: list[Terms]) -> Terms:
-        return _bounded(frozenset().union(*values))
+        return _bounded([term for terms in values for term in terms])
 
     def widen(self, old: Terms, new: Terms) -> Terms:
-        if new <= old:
+        if set(new) <= set(old):
             return old
-        offset, stride = join(min(old), old | new)
-        return frozenset({(offset, stride & -stride if stride >= _LARGE else stride)})
+        offset, stride = join(old[0], old + new)
+        return ((offset, stride & -stride if stride >= _LARGE else stride),)

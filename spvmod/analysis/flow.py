@@ -1,17 +1,11 @@
-"""Where a value is copied from: through phis, selects, composites, local variables, arguments and results.
-
-`Solver` works out a property of values backwards from where it is wanted, so that most of a module is never visited.
-"""
+"""Where a value is copied from: through phis, selects, composites, local variables, arguments and results."""
 
 from collections.abc import Callable, Sequence
-from heapq import heappop, heappush
-from typing import Any, Generic, TypeVar
 
 from spvmod.analysis.frames import Frame
 from spvmod.analysis.pointers import literal_index
-from spvmod.analysis.summaries import Indices, Summary
+from spvmod.analysis.summaries import MAX_PATH, Indices, Summary
 from spvmod.enums import Op
-from spvmod.errors import SpvmodError
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import VectorType
 from spvmod.ir.values import Variable
@@ -20,7 +14,6 @@ from spvmod.ir.values import Variable
 # hold, and one that starts with _WRITTEN for what the frame and its callees write to it.
 Node = tuple[Frame, Instruction, Indices]
 _HELD, _WRITTEN = -1, -2
-_MAX_PATH = 32  # a composite that is extracted from itself would make paths without end
 _CALL = Op.FunctionCall
 
 # The nodes that a value may be a copy of; None where it can be something else.
@@ -48,10 +41,9 @@ class Flow:
         self._stores: dict[tuple[Summary, Instruction], _Stores] = {}
         self._users: dict[Instruction, list[Frame]] | None = None
 
-    def sources(self, node: Node) -> Sources:
-        frame, item, path = node
+    def sources(self, frame: Frame, item: Instruction, path: Indices) -> Sources:
         if path:
-            if len(path) > _MAX_PATH:
+            if len(path) > MAX_PATH:
                 return None
             if path[0] == _HELD:
                 return self._held(frame, item, path[1:])
@@ -62,7 +54,7 @@ class Flow:
 
     def _held(self, frame: Frame, root: Instruction, path: Indices) -> Sources:
         if isinstance(root, Variable):
-            initial = [(frame, root.initializer, path)] if root.initializer else []
+            initial = [(frame, initializer, path)] if (initializer := root.initializer) else []
             if root.function:
                 written = self._written(frame, root, path)
                 return None if written is None else initial + written
@@ -70,13 +62,12 @@ class Flow:
                 return [(self.frames[0], root, (_HELD, *path))]
             return initial + [(user, root, (_WRITTEN, *path)) for user in self._frames_using(root)]
         arguments = _parameter(frame, root, ())
-        if arguments is None or any(argument not in caller.summary.local for caller, argument, _ in arguments):
+        if arguments is None or any(argument not in caller.summary.roots for caller, argument, _ in arguments):
             return None
-        found = []
-        for caller, argument, _ in arguments:
-            outer, prefix = caller.summary.local[argument]
-            found.append((caller, outer, (_HELD, *prefix, *path)))
-        return found
+        return [
+            (caller, caller.summary.roots[argument], (_HELD, *caller.summary.path(argument), *path))
+            for caller, argument, _ in arguments
+        ]
 
     def _frames_using(self, variable: Variable) -> list[Frame]:
         if self._users is None:
@@ -112,20 +103,23 @@ class Flow:
             top = self._stores[summary, root] = _Stores()
             for store in summary.stores.get(root, ()):
                 stores = top
-                for index in summary.local[store.pointer][1]:
+                for index in summary.path(store.pointer):
                     stores = stores.parts.setdefault(index, _Stores())
                 stores.values.append(store.object)
         return self._stores[summary, root]
 
 
 def _load(frame: Frame, load: Instruction, path: Indices) -> Sources:
-    summary = frame.summary
-    known = summary.local.get(load.pointer)
-    if known is None:
+    summary, pointer = frame.summary, load.pointer
+    root = summary.roots.get(pointer)
+    if root is None:
         return None
-    if load in summary.forwarded and known[0] not in summary.clobbered:
-        return [(frame, summary.forwarded[load].object, path)]
-    return [(frame, known[0], (_HELD, *known[1], *path))]
+    store = summary.forwarded.get(load)
+    # A parameter can be another name for a Private variable or for another parameter.
+    is_own = root not in summary.globals and root not in summary.parameters and root not in summary.clobbered
+    if store and is_own and store.block is load.block:
+        return [(frame, store.object, path)]
+    return [(frame, root, (_HELD, *(() if pointer is root else summary.path(pointer)), *path))]
 
 
 def _parameter(frame: Frame, parameter: Instruction, path: Indices) -> Sources:
@@ -180,6 +174,10 @@ def _insert(frame: Frame, item: Instruction, path: Indices) -> Sources:
     return [kept, inserted] if all(b is None or a == b for a, b in zip(where, path, strict=False)) else [kept]
 
 
+def _component(frame: Frame, item: Instruction, path: Indices) -> Sources:
+    return [(frame, item.vector, (literal_index(item.index),))]
+
+
 def _copy(name: str) -> Callable[[Frame, Instruction, Indices], Sources]:
     return lambda frame, item, path: [(frame, getattr(item, name), path)]
 
@@ -201,103 +199,6 @@ _RULES: dict[int, Callable[[Frame, Instruction, Indices], Sources]] = {
     Op.CompositeExtract: lambda frame, item, path: [(frame, item.composite, (*item.indexes, *path))],
     Op.CompositeInsert: _insert,
     Op.VectorShuffle: _shuffle,
-    Op.VectorExtractDynamic: lambda frame, item, _: [(frame, item.vector, (literal_index(item.index),))],
+    Op.VectorExtractDynamic: _component,
     Op.VectorInsertDynamic: lambda frame, item, path: [(frame, item.vector, path), (frame, item.component, ())],
 }
-
-T = TypeVar("T")
-# What makes a node's value from those of its inputs, or None for their union; and the inputs.
-Plan = tuple[Callable[..., Any] | None, Sequence[Node]]
-
-
-class Solver(Generic[T]):
-    """The least value of each node that is asked for. A rule must give `nothing` where an input is `nothing`."""
-
-    nothing: T
-    anything: T
-
-    def __init__(self, flow: Flow) -> None:
-        self.flow = flow
-        self.values: dict[Node, T] = {}
-
-    def plan(self, node: Node) -> Plan | T:
-        """A Plan, as a tuple; or the value itself, as anything else."""
-        raise NotImplementedError
-
-    def union(self, values: list[T]) -> T:
-        raise NotImplementedError
-
-    def widen(self, old: T, new: T) -> T:
-        """A value that covers both, such that widening again and again comes to rest."""
-        raise NotImplementedError
-
-    def _apply(self, rule: Callable[..., T] | None, inputs: list[T]) -> T:
-        if rule is None:
-            return inputs[0] if len(inputs) == 1 else self.union(inputs)
-        try:
-            return rule(*inputs)
-        except SpvmodError:
-            return self.anything
-
-    def solve(self, root: Node) -> T:
-        values = self.values
-        if root in values:
-            return values[root]
-        plans: dict[Node, Plan] = {}
-        order: list[Node] = []
-        early: list[int] = []  # those that were worked out before one of their inputs, as happens in a loop
-        stack = [root]
-        while stack:
-            node = stack[-1]
-            if node in plans:
-                stack.pop()
-                if node in values:
-                    continue
-                rule, inputs = plans[node]
-                try:
-                    known = [values[item] for item in inputs]
-                except KeyError:
-                    known = [values.get(item, self.nothing) for item in inputs]
-                    early.append(len(order))
-                values[node] = self._apply(rule, known)
-                order.append(node)
-            elif node in values:
-                stack.pop()
-            else:
-                try:
-                    plan: Any = self.plan(node)
-                except SpvmodError:
-                    plan = self.anything
-                if type(plan) is tuple:
-                    plans[node] = plan
-                    stack += [item for item in plan[1] if item not in values and item not in plans]
-                else:
-                    values[stack.pop()] = plan
-        if early:
-            self._settle(plans, order, early)
-        return values[root]
-
-    def _settle(self, plans: dict[Node, Plan], order: list[Node], waiting: list[int]) -> None:
-        values = self.values
-        users: dict[Node, list[int]] = {}
-        for at, node in enumerate(order):
-            for item in plans[node][1]:
-                users.setdefault(item, []).append(at)
-        # In sweeps, so that a variable with many stores is joined once for all of them and not once for each.
-        while waiting:
-            queued, later = set(waiting), set()
-            while waiting:
-                node = order[at := heappop(waiting)]
-                rule, inputs = plans[node]
-                old, new = values[node], self._apply(rule, [values[item] for item in inputs])
-                if old and old != new and rule is None and len(inputs) > 1:
-                    new = self.widen(old, new)
-                if new != old:
-                    values[node] = new
-                    for user in users.get(node, ()):
-                        if user <= at:
-                            later.add(user)
-                        elif user not in queued:
-                            queued.add(user)
-                            heappush(waiting, user)
-            waiting = sorted(later)

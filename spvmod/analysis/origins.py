@@ -1,16 +1,15 @@
 """Which variable a pointer or handle comes from, across functions, and what an entry point does through them."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from operator import attrgetter
-from typing import NamedTuple
 
-from spvmod.analysis.addresses import UNKNOWN, Integers, Term
-from spvmod.analysis.flow import Flow, Node, Plan, Solver
+from spvmod.analysis.addresses import ANY_TERMS, UNKNOWN, Integers, Term
+from spvmod.analysis.flow import Flow, Node
 from spvmod.analysis.frames import Frame
 from spvmod.analysis.places import NOWHERE, Geometry, Place, Slot, anywhere_in, decided, merged, peeled
-from spvmod.analysis.pointers import CHAINS, UNTYPED_CHAINS, WITH_ELEMENT, Access, literal_index
-from spvmod.analysis.summaries import HANDLES, SUPPLIED, Site
+from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, UNTYPED_CHAINS, WITH_ELEMENT, Access, literal_index
+from spvmod.analysis.solver import Solver
+from spvmod.analysis.summaries import HANDLES, SUPPLIED, Indices
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import SpvmodError
 from spvmod.ir.instruction import Instruction, Type
@@ -24,6 +23,7 @@ _FEW = 16
 _HEAPS = (BuiltIn.ResourceHeapEXT, BuiltIn.SamplerHeapEXT)
 _DESCRIPTORS = (StorageClass.UniformConstant, StorageClass.TileAttachmentQCOM)
 _PHYSICAL, _CONSTANT, _LOAD = StorageClass.PhysicalStorageBuffer, Op.Constant, Op.Load
+_COPY_SIZED, _UNTYPED = Op.CopyMemorySized, Op.TypeUntypedPointerKHR
 _TEXEL_POINTERS = (Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT)
 # What they give belongs to no variable.
 _UNBOUND = frozenset(
@@ -34,16 +34,12 @@ _DESCRIPTOR_TYPES = HANDLES | {Op.TypeBufferEXT}
 _BY_OFFSET = attrgetter("offset")
 
 
-class Touch(NamedTuple):
-    """One place that one instruction can reach."""
-
-    instruction: Instruction
-    access: Access | None
-    """None where it only selects a descriptor of a heap."""
-    place: Place
-    """Its `type` is what is touched; None where that is not known."""
-    size: int | None = None
-    """For an instruction that only starts at the place: how far it goes, or 0 where there is no telling."""
+# One place that one instruction can reach:
+# - the instruction;
+# - the access, or None where it only selects a descriptor of a heap;
+# - the place, whose `type` is what is touched, or None where that is not known;
+# - for an instruction that only starts at the place, how far it goes, or 0 where there is no telling.
+Touch = tuple[Instruction, Access | None, Place, int | None]
 
 
 class Origins(Solver[Places]):
@@ -57,35 +53,31 @@ class Origins(Solver[Places]):
         self.geometry = geometry
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
+        self._moves: dict[tuple[Place, Instruction], Place] = {}  # into the members of structs
 
-    def plan(self, node: Node) -> Plan | Places:
-        frame, item, path = node
+    def compute(self, frame: Frame, item: Instruction, path: Indices) -> Places:
         opcode = item.opcode
         if opcode in CHAINS:
-            base = (frame, item.base, ())
-            if base in self.values and isinstance(base[1], Variable):
-                return self._chain(frame, item, self.values[base])
-            return partial(self._chain, frame, item), (base,)
+            return self._chain(frame, item)
         if not path and isinstance(item, Variable):
             return frozenset({_start(item)})
-        if (sources := self.flow.sources(node)) is not None:
-            return None, sources
+        if (sources := self.flow.sources(frame, item, path)) is not None:
+            return self.meet((frame, item, path), sources)
         if opcode == _LOAD and item.pointer.result_type.storage_class in _DESCRIPTORS:
-            return partial(_handles, item.result_type, bool(path)), ((frame, item.pointer, ()),)
+            return _handles(item.result_type, bool(path), self.get(frame, item.pointer, ()))
         if opcode == Op.SampledImage:
-            return _sampled, ((frame, item.image, ()), (frame, item.sampler, ()))
+            return _sampled(self.get(frame, item.image, ()), self.get(frame, item.sampler, ()))
         if opcode == Op.Image:
-            return _images, ((frame, item.sampled_image, ()),)
+            return frozenset([place._replace(sampler=None) for place in self.get(frame, item.sampled_image, ())])
         if opcode in _TEXEL_POINTERS:
-            return partial(_handles, item.image_type if opcode != Op.ImageTexelPointer else None, False), (
-                (frame, item.image, ()),
-            )
+            type = None if opcode == Op.ImageTexelPointer else item.image_type
+            return _handles(type, False, self.get(frame, item.image, ()))
         if opcode == Op.BufferPointerEXT:
-            return partial(_buffers, item.result_type), ((frame, item.buffer, ()),)
+            return _buffers(item.result_type, self.get(frame, item.buffer, ()))
         if opcode == Op.RawAccessChainNV:
-            return partial(self._raw_chain, frame, item), ((frame, item.base, ()),)
+            return self._raw_chain(frame, item)
         if opcode == Op.Bitcast and item.result_type.is_pointer and item.result_type.storage_class != _PHYSICAL:
-            return partial(self._cast, item.result_type), ((frame, item.operand, ()),)
+            return self._cast(item.result_type, self.get(frame, item.operand, ()))
         return self.nothing if opcode in _UNBOUND else _ANYTHING
 
     def union(self, values: list[Places]) -> Places:
@@ -101,11 +93,38 @@ class Origins(Solver[Places]):
     def _terms(self, frame: Frame, index: Instruction, place: Place) -> Iterable[Term]:
         if isinstance(place.root, Type) and index.opcode != _CONSTANT:  # device memory has no byte ranges to work out
             return (UNKNOWN,)
-        return self.integers.terms((frame, index, ()))
+        return self.integers.solve(frame, index) or ANY_TERMS  # a variable that nothing writes can hold anything
 
-    def _chain(self, frame: Frame, chain: Instruction, bases: Places) -> Places:
+    def _chain(self, frame: Frame, chain: Instruction) -> Places:
+        places: Iterable[Place] = self.get(frame, chain.base, ())
+        if NOWHERE in places:
+            places = _addressed(chain.base, frozenset(places))
+        if chain.opcode not in PLAIN_CHAINS:
+            places = self._prepared(frame, chain, places)
+        moves = self._moves
+        for index in chain.indexes:
+            moved = []
+            for place in places:
+                key = place, index
+                if key in moves:
+                    moved.append(moves[key])
+                elif place.type is None:
+                    moved.append(place)
+                elif isinstance(place.type, StructType):
+                    member = self.geometry.layout.evaluator.bits(index)
+                    if not isinstance(member, int):
+                        return _ANYTHING
+                    moved.append(moves.setdefault(key, self.geometry.into_member(place, place.type, member)))
+                else:
+                    for term in self._terms(frame, index, place):
+                        selector = (frame, index, ()) if place.slot and term[1] else None
+                        moved.append(self.geometry.into_element(place, place.type, term, selector))
+            places = moved if len(moved) <= _FEW else merged(sorted(moved, key=_BY_OFFSET))
+        return frozenset(places)
+
+    def _prepared(self, frame: Frame, chain: Instruction, places: Iterable[Place]) -> Iterable[Place]:
+        """After what an untyped chain's type and a pointer chain's element do."""
         geometry = self.geometry
-        places = list(_addressed(chain.base, bases) if NOWHERE in bases else bases)
         if chain.opcode in UNTYPED_CHAINS:
             if not isinstance(chain.base_type, Type):
                 return _ANYTHING
@@ -113,28 +132,17 @@ class Origins(Solver[Places]):
         if chain.opcode in WITH_ELEMENT:
             step = decided(geometry.layout.stride, chain.base.result_type)
             places = [
-                geometry.shifted(place, term, step, (frame, chain.element, ())) if place.root else place
+                geometry.shifted(place, term, step, (frame, chain.element, ()) if term[1] else None)
+                if place.root
+                else place
                 for place in places
                 for term in self._terms(frame, chain.element, place)
             ]
-        for index in chain.indexes:
-            moved = []
-            for place in places:
-                type = place.type
-                if type is None:
-                    moved.append(place)
-                elif isinstance(type, StructType):
-                    member = literal_index(index)
-                    if member is None:
-                        member = geometry.layout.evaluator.integer(index)
-                    moved.append(geometry.into_member(place, type, member))
-                else:
-                    for term in self._terms(frame, index, place):
-                        moved.append(geometry.into_element(place, type, term, (frame, index, ()) if term[1] else None))
-            places = moved if len(moved) <= max(_FEW, len(places)) else list(merged(sorted(moved, key=_BY_OFFSET)))
-        return frozenset(places)
+            return places if len(places) <= _FEW else merged(sorted(places, key=_BY_OFFSET))
+        return places
 
-    def _raw_chain(self, frame: Frame, chain: Instruction, bases: Places) -> Places:
+    def _raw_chain(self, frame: Frame, chain: Instruction) -> Places:
+        bases = self.get(frame, chain.base, ())
         step = literal_index(chain.byte_stride)
         places = [
             self.geometry.shifted(place._replace(type=None), term, step, None) if step != 0 else place
@@ -155,57 +163,47 @@ class Origins(Solver[Places]):
         return frozenset([self.geometry.viewed_as(place, pointer.pointee) if place.root else place for place in places])
 
     def places(self, frame: Frame, value: Instruction) -> Places:
-        found = self.solve((frame, value, ()))
+        found = self.solve(frame, value)
         return _addressed(value, found) if NOWHERE in found else found
 
     def touches(self) -> Iterator[Touch]:
         """Everything that the frames can do to the host's memory. What cannot be traced counts for every variable."""
         blind: dict[tuple[StorageClass | None, Access], Instruction] = {}
         for frame in self.flow.frames:
-            for site in frame.summary.sites:
+            for instruction, operand, access, is_whole in frame.summary.sites:
+                size = None
                 try:
-                    touches = self._touches(frame, site)
+                    places: Iterable[Place] = self.places(frame, operand) if operand else _ANYTHING
+                    if not is_whole:
+                        size = (instruction.opcode == _COPY_SIZED and literal_index(instruction.size)) or 0
+                    elif access is None:
+                        places = [item for item in places if item.slot and (item.inside or _is_descriptor(item.type))]
+                    elif access == "query" and instruction.has_operand("array_member"):
+                        places = [self._measured(instruction, place) for place in places]
+                    elif operand and operand.result_type.opcode == _UNTYPED and not _is_texel(operand):
+                        places = [self._as_accessed(place, _accessed_type(instruction)) for place in places]
+                    for place in places:
+                        if place.root is None:
+                            if access:
+                                blind.setdefault((_storage_of(operand), access), instruction)
+                        elif place.inside or instruction.opcode != _LOAD or not _is_descriptor(instruction.result_type):
+                            yield instruction, access, place, size
+                        elif place.slot:  # to load a handle is not yet to use it
+                            yield instruction, None, place, None
                 except SpvmodError:
-                    touches = [Touch(site.instruction, site.access, NOWHERE)]
-                for touch in touches:
-                    if touch.place.root is not None:
-                        yield touch
-                    elif touch.access:
-                        blind.setdefault((_storage_of(site.operand), touch.access), touch.instruction)
+                    blind.setdefault((_storage_of(operand), access or "read"), instruction)
         variables = {variable for frame in self.flow.frames for variable in frame.summary.globals} if blind else set()
         for (storage, access), instruction in blind.items():
             self.problems.append(f"cannot tell what {instruction!r} touches; it is taken to {access} whatever it could")
             for variable in variables:
                 if variable.storage_class == storage or (storage is None and variable.storage_class in SUPPLIED):
-                    yield Touch(instruction, access, anywhere_in(variable), 0)
+                    yield instruction, access, anywhere_in(variable), 0
 
-    def _touches(self, frame: Frame, site: Site) -> list[Touch]:
-        instruction, operand, access, is_whole = site
-        if operand is None:
-            return [Touch(instruction, access, NOWHERE)]
-        places = self.places(frame, operand)
-        if access is None:
-            selected = [place for place in places if place.slot and (place.inside or _is_descriptor(place.type))]
-            return [Touch(instruction, None, place) for place in selected]
-        if access == "query" and instruction.has_operand("array_member"):
-            return [Touch(instruction, access, self._measured(instruction, place)) for place in places]
-        if not is_whole:
-            size = literal_index(instruction.size) if instruction.opcode == Op.CopyMemorySized else None
-            return [Touch(instruction, access, place, size or 0) for place in places]
-        touches = []
-        is_untyped = operand.result_type.opcode == Op.TypeUntypedPointerKHR
-        for place in places:
-            if is_untyped and place.root and (place.inside or place.slot) and not _is_texel(operand):
-                type = _accessed_type(instruction)
-                if place.inside:
-                    place = self.geometry.viewed_as(place, type) if type else place._replace(type=None, members=None)
-                elif type:
-                    place = _holding(place, type)
-            if place.inside or instruction.opcode != _LOAD or not _is_descriptor(instruction.result_type):
-                touches.append(Touch(instruction, access, place))
-            elif place.slot:  # to load a handle is not yet to use it
-                touches.append(Touch(instruction, None, place))
-        return touches
+    def _as_accessed(self, place: Place, type: Type | None) -> Place:
+        """An untyped pointer touches as much as the type that is read or written through it."""
+        if not place.inside:
+            return _holding(place, type)
+        return self.geometry.viewed_as(place, type) if type else place._replace(type=None, members=None)
 
     def _measured(self, length: Instruction, place: Place) -> Place:
         if place.root and length.opcode == Op.UntypedArrayLengthKHR and isinstance(length.structure, Type):
@@ -219,9 +217,9 @@ class Origins(Solver[Places]):
         stack = list(dict.fromkeys(nodes))
         seen = set(stack)
         while stack:
-            frame, item, path = node = stack.pop()
+            frame, item, path = stack.pop()
             try:
-                inputs = self.flow.sources(node)
+                inputs = self.flow.sources(frame, item, path)
                 if inputs is None and item.opcode == _LOAD:
                     for place in self.places(frame, item.pointer):
                         if place.root:
@@ -291,10 +289,6 @@ def _sampled(images: Places, samplers: Places) -> Places:
             for sampler in samplers
         ]
     )
-
-
-def _images(places: Places) -> Places:
-    return frozenset([place._replace(sampler=None) for place in places])
 
 
 def _buffers(pointer: Type, places: Places) -> Places:

@@ -18,6 +18,7 @@ UNTYPED_CHAINS = frozenset(
     | {Op.UntypedPtrAccessChainKHR, Op.UntypedInBoundsPtrAccessChainKHR}
 )
 CHAINS = TYPED_CHAINS | UNTYPED_CHAINS
+PLAIN_CHAINS = frozenset({Op.AccessChain, Op.InBoundsAccessChain})
 WITH_ELEMENT = frozenset(
     {Op.PtrAccessChain, Op.InBoundsPtrAccessChain, Op.UntypedPtrAccessChainKHR, Op.UntypedInBoundsPtrAccessChainKHR}
 )

@@ -1,9 +1,9 @@
 """One pass over a function's body, which sets aside the few instructions that the questions about memory need."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from spvmod.analysis.calls import CALLING, called_by
-from spvmod.analysis.pointers import CHAINS, Access, MemoryOperand, literal_index, memory_operands_of
+from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, Access, MemoryOperand, literal_index, memory_operands_of
 from spvmod.enums import Op, StorageClass
 from spvmod.errors import NotFoundError, SpvmodError
 from spvmod.grammar.syntax import syntax_of
@@ -12,6 +12,7 @@ from spvmod.ir.values import ExtendedInstruction, Variable
 
 # The indices that lead into a composite. None is one that is not constant.
 Indices = tuple[int | None, ...]
+MAX_PATH = 32  # a composite that is extracted from itself would make paths without end
 
 HANDLES = frozenset(
     {Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage, Op.TypeAccelerationStructureKHR, Op.TypeTensorARM}
@@ -25,18 +26,14 @@ SUPPLIED = frozenset(
 _LOCAL = (StorageClass.Function, StorageClass.Private)
 
 
-class Site(NamedTuple):
-    """An operand through which an instruction may touch what the host supplies."""
+# An operand through which an instruction may touch what the host supplies:
+# - the instruction;
+# - the pointer or handle, or None where the instruction cannot be read;
+# - the access, or None where it only selects a descriptor;
+# - whether it touches exactly what the pointer points to.
+Site = tuple[Instruction, Instruction | None, Access | None, bool]
 
-    instruction: Instruction
-    operand: Instruction | None
-    """A pointer or a handle; None where the instruction cannot be read."""
-    access: Access | None
-    """None where it only selects a descriptor."""
-    is_whole: bool = True
-
-
-_INERT, _LOAD, _STORE, _CHAIN, _LABEL, _VARIABLE, _FORWARD, _EXTENDED, _CALL, _RETURN, _OTHER = range(11)
+_INERT, _LOAD, _STORE, _CHAIN, _VARIABLE, _FORWARD, _UNUSUAL_CHAIN, _EXTENDED, _CALL, _RETURN, _OTHER = range(11)
 _INERT_CATEGORIES = frozenset(
     {"Arithmetic", "Bit", "Relational_and_Logical", "Conversion", "Composite", "Derivative", "Barrier", "Non-Uniform"}
     | {"Primitive", "Debug", "Control-Flow", "Function", "Miscellaneous"}
@@ -57,15 +54,16 @@ class _Roles(dict[int, int]):
 _ROLES = _Roles(
     {
         **dict.fromkeys(CALLING, _OTHER),
-        **dict.fromkeys(CHAINS, _CHAIN),
+        **dict.fromkeys(CHAINS, _UNUSUAL_CHAIN),
+        **dict.fromkeys(PLAIN_CHAINS, _CHAIN),
         **dict.fromkeys((Op.Phi, Op.Select, Op.CopyObject, Op.Bitcast), _FORWARD),
         **dict.fromkeys((Op.Variable, Op.UntypedVariableKHR), _VARIABLE),
         **dict.fromkeys((Op.ExtInst, Op.ExtInstWithForwardRefsKHR), _EXTENDED),
-        **{Op.Load: _LOAD, Op.Store: _STORE, Op.Label: _LABEL, Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
+        **{Op.Load: _LOAD, Op.Store: _STORE, Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
     }
 )
-_PLAIN_CHAINS = (Op.AccessChain, Op.InBoundsAccessChain)
-_COPY = Op.CopyObject
+_DECLARING = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter})
+_COPY, _BUFFER_POINTER = Op.CopyObject, Op.BufferPointerEXT
 
 
 class Summary:
@@ -78,52 +76,77 @@ class Summary:
         self.globals: set[Variable] = set()
         self.calls: list[tuple[Instruction, Function]] = []
         self.returned: list[Instruction] = []
-        self.local: dict[Instruction, tuple[Instruction, Indices]] = {}
-        """The root and path of each pointer into a root."""
+        self.roots: dict[Instruction, Instruction] = {}
+        """Of each pointer into a root."""
         self.stores: dict[Instruction, list[Instruction]] = {}
         self.passed: dict[Instruction, list[tuple[Instruction, int, Indices]]] = {}
         """By root: the call, the argument's position, and the argument's path."""
         self.clobbered: set[Instruction] = set()
         """The roots that may be written in some other way."""
         self.forwarded: dict[Instruction, Instruction] = {}
-        """For a load, the store before it in its block that certainly supplies its value."""
+        """For a load of a whole variable, the last store to it, if no call and no store to a part came between."""
         self.problems: list[str] = []
-        self._ignored: set[Instruction] = set()  # pointers into memory that is neither local nor the host's
-        self._supplied: set[Instruction] = set()
-        self._latest: dict[Instruction, Instruction] = {}
+        self._is_host: dict[Instruction, bool] = {}  # of the other pointers: whether the host supplies the memory
+        self._paths: dict[Instruction, Indices] = {}
         self._extended: dict[tuple[Instruction, int], bool] = {}
         instructions = function.instructions()
         self.size = len(instructions)
         self._scan(instructions)
 
+    def path(self, pointer: Instruction) -> Indices:
+        """From the root of a pointer in `roots`."""
+        steps = []
+        while pointer is not self.roots[pointer] and pointer not in self._paths:
+            steps.append(pointer)
+            pointer = pointer.operand if pointer.opcode == _COPY else pointer.base
+        path = self._paths.get(pointer, ())
+        for step in reversed(steps):
+            indexes = () if step.opcode == _COPY else step.indexes
+            path = self._paths[step] = (*path, *map(literal_index, indexes))[: MAX_PATH + 1]
+        return path
+
     def _scan(self, instructions: list[Instruction]) -> None:
-        local, ignored, supplied, latest, roles = self.local, self._ignored, self._supplied, self._latest, _ROLES
-        for item in instructions:
+        roots, is_host, stores, sites, roles = self.roots, self._is_host, self.stores, self.sites, _ROLES
+        latest: dict[Instruction, Instruction] = {}
+        for item in [item for item in instructions if roles[item.opcode]]:
             role = roles[item.opcode]
-            if not role:
-                continue
             try:
-                if role == _LABEL:
-                    latest.clear()
-                elif role == _LOAD:
+                if role == _LOAD:
                     pointer = item.pointer
                     if pointer in latest:
                         self.forwarded[item] = latest[pointer]
-                    elif pointer in supplied or (
-                        pointer not in local and pointer not in ignored and self._is_supplied(pointer)
-                    ):
-                        self.sites.append(Site(item, pointer, "read"))
-                elif role == _STORE:
-                    self._store(item)
+                    elif pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
+                        sites.append((item, pointer, "read", True))
                 elif role == _CHAIN:
-                    self._chain(item)
+                    base = item.base
+                    if base not in is_host and base not in roots:
+                        self._sort(base)
+                    if base in roots:
+                        roots[item] = roots[base]
+                    else:
+                        is_host[item] = is_host[base]
+                elif role == _STORE:
+                    pointer, value = item.pointer, item.object
+                    if value in roots or value.opcode in _DECLARING:
+                        self._escape(value)
+                    if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
+                        sites.append((item, pointer, "write", True))
+                    elif root := roots.get(pointer):
+                        stores.setdefault(root, []).append(item)
+                        if pointer is root:
+                            latest[root] = item
+                        else:
+                            latest.pop(root, None)
                 elif role == _FORWARD:
                     if item.result_type.is_pointer:
                         self._forward(item)
                 elif role == _VARIABLE:
-                    local[item] = item, ()
+                    roots[item] = item
                 elif role == _CALL:
+                    latest.clear()
                     self._call(item)
+                elif role == _UNUSUAL_CHAIN:
+                    self._unusual_chain(item)
                 elif role == _RETURN:
                     self.returned.append(item.value)
                     self._escape(item.value)
@@ -131,74 +154,48 @@ class Summary:
                     self._other(item)
             except SpvmodError as error:
                 self.problems.append(f"{error}; it is taken to read and write anything")
-                self.sites += [Site(item, None, "read"), Site(item, None, "write")]
+                sites += [(item, None, "read", False), (item, None, "write", False)]
 
-    def _is_supplied(self, pointer: Instruction) -> bool:
-        """Sort a pointer, if this is the first that is seen of it, and tell whether it leads to the host's memory."""
-        if pointer in self._supplied:
-            return True
-        if pointer in self.local or pointer in self._ignored:
-            return False
-        if isinstance(pointer, Variable):
+    def _sort(self, pointer: Instruction) -> bool:
+        """File a pointer under `roots` or `_is_host`, and tell whether it leads to the host's memory."""
+        if pointer in self.roots or pointer in self._is_host:
+            return self._is_host.get(pointer, False)
+        storage = None if syntax_of(pointer.opcode).category == "Unknown" else pointer.result_type.storage_class
+        if isinstance(pointer, Variable) and not pointer.function:
             self.globals.add(pointer)
-        if syntax_of(pointer.opcode).category != "Unknown":
-            storage = pointer.result_type.storage_class
-            if storage in _LOCAL and (isinstance(pointer, Variable) or pointer in self.parameters):
-                self.local[pointer] = pointer, ()
-                return False
-            if storage not in SUPPLIED:
-                self._ignored.add(pointer)
-                return False
-        self._supplied.add(pointer)
-        return True
+        if storage in _LOCAL and pointer.opcode in _DECLARING:
+            self.roots[pointer] = pointer
+            return False
+        self._is_host[pointer] = found = storage is None or storage in SUPPLIED
+        return found
 
-    def _store(self, store: Instruction) -> None:
-        pointer, value = store.pointer, store.object
-        if value in self.local or isinstance(value, Variable) or value in self.parameters:
-            self._escape(value)
-        if pointer not in self.local and self._is_supplied(pointer):
-            self.sites.append(Site(store, pointer, "write"))
-        elif pointer in self.local:
-            root = self.local[pointer][0]
-            self.stores.setdefault(root, []).append(store)
-            # A parameter can be another name for a Private variable or for another parameter.
-            if pointer is root and root not in self.globals and root not in self.parameters:
-                self._latest[root] = store
-            else:
-                self._latest.pop(root, None)
+    def _root_of(self, value: Instruction) -> Instruction | None:
+        if _is_pointer(value):
+            self._sort(value)
+        return self.roots.get(value)
 
-    def _chain(self, chain: Instruction) -> None:
-        base = chain.base
-        if self._is_supplied(base):
-            self._supplied.add(chain)
-            if chain.opcode not in _PLAIN_CHAINS and chain.result_type.storage_class == StorageClass.UniformConstant:
-                self.sites.append(Site(chain, chain, None))
-        elif base in self.local and chain.opcode in _PLAIN_CHAINS:
-            root, path = self.local[base]
-            self.local[chain] = root, (*path, *map(literal_index, chain.indexes))
-        else:
-            self._escape(base)
-            self._ignored.add(chain)
+    def _escape(self, value: Instruction) -> None:
+        """Note a value that goes where it is not followed."""
+        if root := self._root_of(value):
+            self.clobbered.add(root)
+
+    def _unusual_chain(self, chain: Instruction) -> None:
+        self._escape(chain.base)
+        if chain.result_type.storage_class == StorageClass.UniformConstant:
+            self.sites.append((chain, chain, None, True))
 
     def _forward(self, item: Instruction) -> None:
-        if item.opcode == _COPY and not self._is_supplied(item.operand) and item.operand in self.local:
-            self.local[item] = self.local[item.operand]
+        if item.opcode == _COPY and (root := self._root_of(item.operand)):
+            self.roots.setdefault(item, root)
         else:
             for operand in item.references:
                 self._escape(operand)
 
-    def _escape(self, value: Instruction) -> None:
-        """Note a value that goes where it is not followed."""
-        if _is_pointer(value) and not self._is_supplied(value) and value in self.local:
-            self.clobbered.add(self.local[value][0])
-
     def _call(self, call: Instruction) -> None:
-        self._latest.clear()
         self.calls += [(call, callee) for callee in called_by(call)]
         for at, argument in enumerate(call.arguments):
-            if _is_pointer(argument) and not self._is_supplied(argument) and argument in self.local:
-                root, path = self.local[argument]
-                self.passed.setdefault(root, []).append((call, at, path))
+            if root := self._root_of(argument):
+                self.passed.setdefault(root, []).append((call, at, self.path(argument)))
 
     def _may_touch(self, item: Any) -> bool:
         key = item.set, item.instruction
@@ -211,30 +208,30 @@ class Summary:
         name = syntax_of(item.opcode).name
         if item.opcode in CALLING:
             self.calls += [(item, callee) for callee in called_by(item)]
-        elif item.opcode == Op.BufferPointerEXT:
-            self.sites.append(Site(item, item, None))
-        operands = list(item.references)
-        if item.is_opaque:
-            operands += _possible_operands(item)
+        elif item.opcode == _BUFFER_POINTER:
+            self.sites.append((item, item, None, True))
         known: dict[Instruction, list[MemoryOperand]] = {}
         for entry in memory_operands_of(item):
-            known.setdefault(item.get_operand(entry.name), []).append(entry)
-        for operand in dict.fromkeys([*known, *operands]):
+            known.setdefault(getattr(item, entry.name), []).append(entry)
+        operands = [*known]
+        if not known:
+            operands += [*item.references, *(_possible_operands(item) if item.is_opaque else ())]
+        for operand in dict.fromkeys(operands):
             if operand in known or _is_pointer(operand):
                 self._through_pointer(item, operand, known.get(operand))
             elif item.opcode not in _HARMLESS and (type := operand.type) and type.opcode in HANDLES:
-                self.sites += [Site(item, operand, access) for access in _handle_accesses(name)]
+                self.sites += [(item, operand, access, True) for access in _handle_accesses(name)]
                 if name.startswith("Unknown"):
                     self._not_understood(item)
 
     def _through_pointer(self, item: Instruction, pointer: Instruction, known: list[MemoryOperand] | None) -> None:
-        if not self._is_supplied(pointer):
+        if not self._sort(pointer):
             if not known or any(entry.access != "read" for entry in known):
                 self._escape(pointer)
         elif known:
-            self.sites += [Site(item, pointer, entry.access, entry.is_whole) for entry in known]
+            self.sites += [(item, pointer, entry.access, entry.is_whole) for entry in known]
         elif item.opcode not in _HARMLESS:
-            self.sites += [Site(item, pointer, "read", False), Site(item, pointer, "write", False)]
+            self.sites += [(item, pointer, "read", False), (item, pointer, "write", False)]
             self._not_understood(item)
 
     def _not_understood(self, item: Instruction) -> None:

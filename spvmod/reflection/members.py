@@ -9,11 +9,12 @@ from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import MatrixType, NumberType, PointerType, StructType, VectorType
 from spvmod.ir.walk import post_order
 from spvmod.reflection.layouts import Layout, Member
+from spvmod.reflection.resources import overlaps
 from spvmod.reflection.usage import Use
 
 MAX_MEMBERS = 250_000
 
-QUALIFIERS = {
+QUALIFIERS: dict[int, str] = {
     Decoration.Aliased: "aliased",
     Decoration.Centroid: "centroid",
     Decoration.Coherent: "coherent",
@@ -203,10 +204,3 @@ def _overlapped(members: Members, spans: set[tuple[int, int, int]]) -> list[tupl
             elif any(overlaps(*span, start, end) for span in spans):
                 found.append((*path, at))
     return found
-
-
-def overlaps(offset: int, size: int, stride: int, start: int, end: int | None) -> bool:
-    """Whether `size` bytes from `offset + k * stride` meet the bytes from `start` to `end`, for some k."""
-    if stride:  # the first repetition that ends after `start`
-        offset += ((start - offset - size) // stride + 1) * stride
-    return start < offset + size and (end is None or offset < end)

@@ -21,7 +21,7 @@ from spvmod.reflection.layouts import Layout
 from spvmod.reflection.members import Layouts
 from spvmod.reflection.resources import InlineBlock, SpecConstant
 from spvmod.reflection.result import Reflection
-from spvmod.reflection.stages import InterfaceVariable, Stage
+from spvmod.reflection.stages import InterfaceVariable, Stage, matching
 from spvmod.reflection.usage import Usage, Use, combined
 from spvmod.reflection.vocabulary import generator_name, stage_name
 from spvmod.types.evaluate import Evaluator, SpecValues
@@ -38,17 +38,24 @@ _SPECIALIZABLE = frozenset({Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstan
 _OF_INTEREST = _SPECIALIZABLE | {Op.Variable, Op.UntypedVariableKHR, Op.TypeForwardPointer}
 
 
-def reflect(module: BareModule, spec: SpecValues | None = None) -> Reflection:
+def reflect(
+    module: BareModule, spec: SpecValues | None = None, *, entry_point: str | None = None, stage: str | None = None
+) -> Reflection:
     """Describe a module, with the specialization constants that `spec` gives by SpecId and the defaults of the rest.
 
+    `entry_point` and `stage` leave out the other entry points, and what only they use counts as unused.
     A module that is invalid, or newer than the grammar, is described as far as it can be: see `Reflection.problems`.
     """
     if not isinstance(module, BareModule):
         raise UsageError(f"reflect takes a Module, such as spvmod.load gives, not {type(module).__name__}")
     if spec is not None and not (isinstance(spec, Mapping) and all(isinstance(key, int) for key in spec)):
         raise UsageError(f"spec gives values by SpecId, as in {{4: 5}}, not {spec!r}")
+    entries: list[EntryPoint] = module.entry_points
+    if entry_point is not None or stage is not None:
+        names = [(entry.get_operand("name"), stage_name(entry.execution_model)) for entry in entries]
+        entries = [entries[at] for at in matching(names, entry_point, stage)]
     with paused_collector():
-        return _Reflector(module, spec or {}).reflection()
+        return _Reflector(module, spec or {}).reflection(entries)
 
 
 class _Reflector:
@@ -80,7 +87,7 @@ class _Reflector:
     def each(self, work: Callable[..., T | None], items: Iterable[Any], *arguments: Any) -> tuple[T, ...]:
         return tuple([found for item in items if (found := self.attempt(work, item, *arguments)) is not None])
 
-    def reflection(self) -> Reflection:
+    def reflection(self, entries: list[EntryPoint]) -> Reflection:
         module = self.module
         self.each(self._declare, [item for item in module.section(Section.GLOBALS) if item.opcode in _OF_INTEREST])
         for mode in module.instructions(Op.ExecutionMode, Op.ExecutionModeId):
@@ -90,8 +97,8 @@ class _Reflector:
             self.problems.append(f"no specialization constant has the SpecId {spec_id}, so its value is ignored")
 
         usages: list[Usage] = []
-        stages = self.each(self._stage, module.entry_points, usages)
-        if not module.entry_points:  # a library, any of whose functions may be called
+        stages = self.each(self._stage, entries, usages)
+        if not entries:  # a library, any of whose functions may be called
             usages += self.each(lambda function: Usage([function], self.summaries, self.geometry), module.functions)
         used = set[Variable]().union(*(usage.variables for usage in usages))
         gathered: dict[Instruction, list[Use]] = {}
@@ -150,9 +157,10 @@ class _Reflector:
             if not type.is_scalar:
                 raise MalformedModuleError(f"{item!r} is not a scalar", word_offset=item.word_offset)
             size = (type.format.width + 7) // 8 if isinstance(type, NumberType) else 4
-            value = self.evaluator.value(item) if spec_id in self.evaluator.spec else item.value
+            default = item.value
+            value = self.evaluator.value(item) if spec_id in self.evaluator.spec else default
             self.spec_constants.append(
-                SpecConstant(item.name or None, spec_id, type.spelling, size, item.value, value, item)
+                SpecConstant(item.name or None, spec_id, type.spelling, size, default, value, item)
             )
 
     def _stage(self, entry: EntryPoint, usages: list[Usage]) -> Stage:
@@ -192,7 +200,7 @@ class _Reflector:
         keys = sorted(
             usage.heaps, key=lambda key: (key[0].id, *(part.id if part else 0 for part in key[1][:2]), key[1].path)
         )
-        heaps = self.each(lambda key: self.descriptors.heap_access(*key, usage), keys)
+        heaps = self.each(lambda key: self.descriptors.heap_access(key[0], key[1], usage), keys)
         payloads = [item for storage, items in by_storage.items() if storage in modes.PAYLOADS for item in items]
         return Stage(
             name=name,

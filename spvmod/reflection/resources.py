@@ -33,6 +33,13 @@ def _chosen(sites: tuple[Access, ...], reads: bool, writes: bool, atomics: bool,
     )
 
 
+def overlaps(offset: int, size: int, stride: int, start: int, end: int | None) -> bool:
+    """Whether `size` bytes from `offset + k * stride` meet the bytes from `start` to `end`, for some k."""
+    if stride:  # the first repetition that ends after `start`
+        offset += ((start - offset - size) // stride + 1) * stride
+    return start < offset + size and (end is None or offset < end)
+
+
 class ByteRange(NamedTuple):
     """`size` bytes from `offset + k * stride`, for any integer k.
 
@@ -52,6 +59,11 @@ class ByteRange(NamedTuple):
     """With `start`, the bytes that it stays within as long as no index leaves its array. None is unbounded."""
     name: str | None
     """Of the variable; of the first, where several alias a binding."""
+
+    def overlaps(self, start: int, end: int) -> bool:
+        """Whether it holds any of the bytes from `start` up to `end`, between its own `start` and `end`."""
+        start, end = max(start, self.start), end if self.end is None else min(end, self.end)
+        return start < end and overlaps(self.offset, self.size, self.stride, start, end)
 
 
 class ImageTraits(NamedTuple):

@@ -6,7 +6,7 @@ from spvmod.errors import NotFoundError
 from spvmod.reflection import serialize
 from spvmod.reflection.layouts import Layout
 from spvmod.reflection.resources import Binding, InlineBlock, SpecConstant
-from spvmod.reflection.stages import Stage, by_set, find_binding
+from spvmod.reflection.stages import Stage, by_set, find_binding, matching
 from spvmod.text import listing
 
 if TYPE_CHECKING:
@@ -44,14 +44,12 @@ class Reflection(NamedTuple):
 
     def entry_point(self, name: str | None = None, stage: str | None = None) -> Stage:
         """The one entry point with that name and stage. Leave out what is not needed to tell them apart."""
-        found = [item for item in self.entry_points if name in (None, item.name) and stage in (None, item.stage)]
-        if len(found) != 1:
-            wanted = "".join(f" {part!r}" for part in (name, stage) if part is not None)
-            known = listing(f"{item.name} ({item.stage})" for item in self.entry_points)
-            raise NotFoundError(
-                f"{'several entry points match' if found else 'no entry point matches'}{wanted}; there are: {known}"
-            )
-        return found[0]
+        names = [(item.name, item.stage) for item in self.entry_points]
+        found = matching(names, name, stage)
+        if len(found) > 1:
+            known = listing("{} ({})".format(*names[at]) for at in found)
+            raise NotFoundError(f"several entry points match, so give a name and a stage: {known}")
+        return self.entry_points[found[0]]
 
     def binding(self, key: str | tuple[int, int]) -> Binding:
         """By name, by its block's name, or by (set, binding).

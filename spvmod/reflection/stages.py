@@ -91,6 +91,16 @@ class Stage(NamedTuple):
         return find_binding(self.bindings, key, f"the entry point {self.name!r} uses")
 
 
+def matching(entries: list[tuple[str, str]], name: str | None, stage: str | None) -> list[int]:
+    """The positions of the (name, stage) pairs that match. There has to be one."""
+    found = [at for at, entry in enumerate(entries) if name in (None, entry[0]) and stage in (None, entry[1])]
+    if not found:
+        wanted = "".join(f" {part!r}" for part in (name, stage) if part is not None)
+        known = listing("{} ({})".format(*entry) for entry in entries)
+        raise NotFoundError(f"no entry point matches{wanted}; there are: {known}")
+    return found
+
+
 def by_set(bindings: tuple[Binding, ...]) -> dict[int, tuple[Binding, ...]]:
     sets: dict[int, list[Binding]] = {}
     for binding in bindings:

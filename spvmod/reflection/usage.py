@@ -1,12 +1,11 @@
 """What an entry point's code does, gathered by resource."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from spvmod.analysis.addresses import Term
 from spvmod.analysis.flow import Node
 from spvmod.analysis.frames import Summaries, frames_below
-from spvmod.analysis.origins import Origins, Touch
+from spvmod.analysis.origins import Origins
 from spvmod.analysis.places import Geometry, Place, Slot, coalesced, peeled
 from spvmod.enums import Op
 from spvmod.errors import SpvmodError
@@ -18,14 +17,8 @@ from spvmod.reflection.resources import Access, ByteRange, SamplerPair
 _SAMPLED_IMAGE = Op.TypeSampledImage
 
 
-class Family(NamedTuple):
-    """What byte ranges must share to be made one."""
-
-    access: str
-    element: int | None
-    stride: int
-    start: int
-    end: int | None
+# What byte ranges must share to be made one: access, element, stride, start and end.
+Family = tuple[str, int | None, int, int, int | None]
 
 
 class Use:
@@ -108,8 +101,17 @@ class Usage:
         self.device = Use()
         self.device_types: dict[Type, None] = {}
         self._pairs: set[SamplerPair] = set()
-        for touch in self.origins.touches():
-            self._add(touch)
+        seen: dict[tuple[Place, str | None, int | None], Use] = {}
+        for instruction, access, place, size in self.origins.touches():
+            use = seen.get(key := (place, access, size))
+            if use is None:
+                use = seen[key] = self._use_of(place)
+                if access and place.inside:
+                    self._add_bytes(use, access, place, size)
+            if access:
+                use.sites[Access(access, instruction)] = None
+                if not place.inside:
+                    self._add_descriptor(use, Access(access, instruction), place)
 
     @property
     def pairs(self) -> tuple[SamplerPair, ...]:
@@ -135,20 +137,12 @@ class Usage:
             use.elements.add(place.element)
         return use
 
-    def _add(self, touch: Touch) -> None:
-        instruction, access, place, _ = touch
-        use = self._use_of(place)
-        if access is None:
-            return
-        site = Access(access, instruction)
-        use.sites[site] = None
-        if place.inside:
-            self._add_bytes(use, touch, access)
-            return
+    def _add_descriptor(self, use: Use, site: Access, place: Place) -> None:
+        access, instruction = site
         if place.type and place.type.is_array:  # all of an array of descriptors at once
             use.elements.add((0, 1))
             if peeled(place.type)[1].is_struct:
-                self._add_bytes(use, touch._replace(place=place._replace(type=None, members=None)), access)
+                self._add_bytes(use, access, place._replace(members=None), 0)
         sampler = place.sampler
         if sampler and sampler.root:
             self._use_of(sampler).sites[site] = None
@@ -157,8 +151,7 @@ class Usage:
         if sampler and isinstance(place.root, Variable) and isinstance(sampler.root, Variable):
             self._pairs.add(SamplerPair(place.root, sampler.root, "Dref" in instruction.opcode.name))
 
-    def _add_bytes(self, use: Use, touch: Touch, access: str) -> None:
-        _, _, place, size = touch
+    def _add_bytes(self, use: Use, access: str, place: Place, size: int | None) -> None:
         _, type, _, view, members, matrix, _, _, element, offset, stride, start, end = place
         if members is not None:
             if view is None and type is not None and isinstance(inner := peeled(type)[1], StructType):
@@ -178,7 +171,7 @@ class Usage:
             offset, start, end = _unsigned(offset), 0, None
         elif offset < start:
             offset = start + (offset - start) % stride
-        family = Family(access, None if not element or element[1] else _unsigned(element[0]), stride, start, end)
+        family = (access, None if not element or element[1] else _unsigned(element[0]), stride, start, end)
         use.pieces.setdefault(family, set()).update([(offset + at, length) for at, length in pieces])
         if members is None:
             use.retyped.update([(offset + at, length, stride) for at, length in pieces])

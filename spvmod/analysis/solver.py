@@ -1,0 +1,129 @@
+"""Working out a property of values backwards from where it is wanted, so that most of a module is never visited."""
+
+from typing import Any, Generic, TypeVar
+
+from spvmod.analysis.flow import Flow, Node
+from spvmod.analysis.frames import Frame
+from spvmod.analysis.summaries import Indices
+from spvmod.errors import SpvmodError
+from spvmod.ir.instruction import Instruction
+
+T = TypeVar("T")
+
+# Recursion is several times as fast as a stack of our own, so it is used up to this depth and then started afresh.
+_MAX_DEPTH = 64
+
+
+class _TooDeepError(Exception):
+    """Gathers the nodes that it passes, innermost first."""
+
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+
+
+class Solver(Generic[T]):
+    """Remembers the value of each node. Where values flow in a circle, it widens them until they hold."""
+
+    nothing: T
+    anything: T
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self._values: dict[Node, T] = {}  # in the order in which they were found
+        self._depth = 0
+        # For each meeting of values in progress: what it is assumed to be, and how many values were known when that
+        # was first relied on.
+        self._meetings: dict[Node, list[Any]] = {}
+        self._assumed: dict[Node, T] = {}
+
+    def compute(self, frame: Frame, item: Instruction, path: Indices) -> T:
+        """The value of a node, from `get` and `meet` of others."""
+        raise NotImplementedError
+
+    def union(self, values: list[T]) -> T:
+        raise NotImplementedError
+
+    def widen(self, old: T, new: T) -> T:
+        """`old` if it covers `new`; or else a value that covers both, such that widening comes to rest."""
+        raise NotImplementedError
+
+    def solve(self, frame: Frame, item: Instruction, path: Indices = ()) -> T:
+        """`get`, for callers other than `compute`."""
+        try:
+            return self.get(frame, item, path)
+        except _TooDeepError as error:
+            found = error.nodes
+        values, waiting = self._values, list[Node]()
+        while found or waiting:
+            self._depth = 0
+            for node in reversed(found):  # whatever depends on one of these before its turn lies on a circle with it
+                values[node] = self.anything
+                waiting.append(node)
+            found, node = [], waiting.pop()
+            values.pop(node, None)
+            try:
+                self.get(*node)
+            except _TooDeepError as error:
+                found = error.nodes
+        return values[frame, item, path]
+
+    def get(self, frame: Frame, item: Instruction, path: Indices) -> T:
+        node = frame, item, path
+        value = self._values.get(node)
+        if value is not None:
+            return value
+        if self._depth > _MAX_DEPTH:
+            raise _TooDeepError
+        if self._meetings and (meeting := self._meetings.get(node)):
+            if meeting[1] is None:
+                meeting[1] = len(self._values)
+            return meeting[0]  # type: ignore[no-any-return]
+        self._depth += 1
+        try:
+            value = self.compute(frame, item, path)
+        except SpvmodError:
+            value = self.anything
+        except _TooDeepError as error:
+            error.nodes.append(node)
+            raise
+        self._depth -= 1
+        self._values[node] = value
+        return value
+
+    def meet(self, node: Node, sources: list[Node]) -> T:
+        """The value of a node that is a copy of any of the sources."""
+        if len(sources) < 2:
+            return self.get(*sources[0]) if sources else self.nothing
+        meeting = self._meetings[node] = [self._assumed.get(node, self.nothing), None]
+        try:
+            while True:
+                found = [self.get(*sources[0])]
+                if meeting[1] is None and not meeting[0]:  # a loop's first value is a better start than none
+                    meeting[0] = found[0]
+                for source in sources[1:]:
+                    found.append(self.get(*source))
+                assumed, value = meeting[0], self.union(found)
+                if meeting[1] is None:
+                    return value
+                if assumed:
+                    value = self.widen(assumed, value)
+                if value == assumed:
+                    return value
+                self._forget(meeting[1])
+                meeting[:] = value, None
+                self._assumed[node] = value
+        except _TooDeepError:
+            if meeting[1] is not None:
+                self._forget(meeting[1])
+            raise
+        finally:
+            del self._meetings[node]
+
+    def _forget(self, count: int) -> None:
+        """Drop what was found after the first `count` values."""
+        values = self._values
+        while len(values) > count:
+            values.popitem()
+        for meeting in self._meetings.values():
+            if meeting[1] is not None and meeting[1] > count:
+                meeting[1] = count
