@@ -3,12 +3,30 @@
 import time
 from typing import Any
 
-from spvmod.runtime.api import check, lib, new
+from spvmod.runtime.api import NULL, check, ffi, lib, new
 from spvmod.runtime.device import Device
 from spvmod.runtime.protocol import Program
 
 
 class ComputeDevice(Device):
+    def matrices(self) -> list[tuple[int, ...]]:
+        """The use, component type, rows, columns and scope of each cooperative matrix that the device has."""
+        name = "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR"
+        query, count = ffi.cast(f"PFN_{name}", lib.vkGetInstanceProcAddr(self.instance, name.encode())), new("uint32_t")
+        query(self.physical, count, NULL)
+        items = new("VkCooperativeMatrixPropertiesKHR[]", [new("VkCooperativeMatrixPropertiesKHR")[0]] * count[0])
+        query(self.physical, count, items)
+        return [
+            (*matrix, item.scope)
+            for item in items
+            for matrix in (
+                (0, item.AType, item.MSize, item.KSize),
+                (1, item.BType, item.KSize, item.NSize),
+                (2, item.CType, item.MSize, item.NSize),
+                (2, item.ResultType, item.MSize, item.NSize),
+            )
+        ]
+
     def compile(self, program: Program) -> None:
         self._program = program
         compute = lib.VK_SHADER_STAGE_COMPUTE_BIT

@@ -42,6 +42,7 @@ class Device:
         instance = new("VkInstance")
         check("vkCreateInstance", info, NULL, instance)
         self._destructors.append(("vkDestroyInstance", instance[0]))
+        self.instance = instance[0]
         self._physicals = enumerated("vkEnumeratePhysicalDevices", "VkPhysicalDevice", instance[0])
 
     def describe(self) -> list[Description]:
@@ -49,10 +50,10 @@ class Device:
 
     def open(self, index: int, needs: list[Need]) -> frozenset[str]:
         """Create the logical device. Returns the features and extensions that are enabled."""
-        self._physical = self._physicals[index]
-        self.description = _description(self._physical)
-        selection = Selection(self._physical, self.description, needs)
-        families = enumerated("vkGetPhysicalDeviceQueueFamilyProperties", "VkQueueFamilyProperties", self._physical)
+        self.physical = self._physicals[index]
+        self.description = _description(self.physical)
+        selection = Selection(self.physical, self.description, needs)
+        families = enumerated("vkGetPhysicalDeviceQueueFamilyProperties", "VkQueueFamilyProperties", self.physical)
         able = [at for at, family in enumerate(families) if family.queueFlags & self.queue_flags]
         if not able:
             raise DeviceError(f"{self.description.name} has no queue that can run this stage")
@@ -68,7 +69,7 @@ class Device:
             ppEnabledExtensionNames=[new("char[]", name.encode()) for name in sorted(selection.extensions)],
         )
         handle, self._queue = new("VkDevice"), new("VkQueue")
-        check("vkCreateDevice", self._physical, info, NULL, handle)
+        check("vkCreateDevice", self.physical, info, NULL, handle)
         self.handle = handle[0]
         self._destructors.append(("vkDestroyDevice", self.handle))
         lib.vkGetDeviceQueue(self.handle, family, 0, self._queue)
@@ -116,7 +117,7 @@ class Device:
         """Give a Buffer or an Image memory of its own."""
         needed, offered = new("VkMemoryRequirements"), new("VkPhysicalDeviceMemoryProperties")
         check(f"vkGet{kind}MemoryRequirements", self.handle, handle, needed)
-        lib.vkGetPhysicalDeviceMemoryProperties(self._physical, offered)
+        lib.vkGetPhysicalDeviceMemoryProperties(self.physical, offered)
         local = lib.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
         mapped = lib.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | lib.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
         # Vulkan lists a type before any with more flags, so the first match has none that needs a feature. It also

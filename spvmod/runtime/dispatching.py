@@ -16,14 +16,13 @@ from spvmod.pipeline import Note
 from spvmod.reflection import reflect
 from spvmod.runtime import shaders
 from spvmod.runtime.inputs import Inputs, specialization
-from spvmod.runtime.needs import check_limits, needs_of
+from spvmod.runtime.limits import check_block_layout, check_limits, check_matrices, check_sizes
+from spvmod.runtime.needs import needs_of
 from spvmod.runtime.packing import Buffer
 from spvmod.runtime.process import CrashError
 from spvmod.runtime.protocol import Allocation, Descriptors, Program
 from spvmod.runtime.session import Session, open_session
-from spvmod.validation import ValidationOptions
-
-_VULKAN = ValidationOptions(target_env="vulkan1.4")
+from spvmod.types.evaluate import Evaluator
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -98,17 +97,15 @@ def dispatch(
     module, stored = shaders.load_shader(shader)
     if not (steps := list(passes)):
         shaders.compute_entry(module, entry)  # a clearer error than the validator's
-    notes = module.apply(*steps, validate=_VULKAN)
+    notes = module.apply(*steps, validate=shaders.VULKAN)
     manifest = manifest_of(module) or stored
-    if stored is not None and manifest is not stored:
-        raise UsageError("the shader is instrumented already, so give the passes its source or its plain binary")
     name = shaders.compute_entry(module, entry)
 
     values = specialization(reflect(module).spec_constants, spec) if spec else {}
-    reflection = reflect(module, spec={spec_id: value for spec_id, (value, _) in values.items()})
+    evaluator = Evaluator({spec_id: value for spec_id, (value, _) in values.items()})
+    reflection = reflect(module, spec=evaluator.spec)
     stage = next(item for item in reflection.entry_points if (item.name, item.stage) == (name, "compute"))
-    if not all(stage.local_size or ()):
-        raise UsageError(f"the local size is {stage.local_size}, and must be at least 1 in each dimension")
+    check_sizes(module, stage, evaluator)
     inputs = Inputs(
         reflection, stage, buffers or {}, push or {}, (manifest.set, manifest.binding) if manifest else None
     )
@@ -122,7 +119,8 @@ def dispatch(
     needs = needs_of(module, addresses=any(buffer.is_addressed for buffer in everything))
     with open_session("spvmod.runtime.compute.ComputeDevice", needs, device, timeout) as session:
         check_limits(session.device, stage, counts, descriptors, everything, inputs.push_offset + len(inputs.push))
-        _check_block_layout(module, session)
+        check_block_layout(module, session)
+        check_matrices(module, evaluator, session)
         _upload(session, inputs, everything, manifest)
         constants = {spec_id: data for spec_id, (_, data) in values.items()}
         entry_name = name.encode(errors="surrogateescape")
@@ -155,13 +153,6 @@ def _upload(session: Session, inputs: Inputs, buffers: list[Buffer], manifest: M
         counts = {item.slot: len(item.buffers) for item in inputs.descriptors}
         buffers[-1].data[:] = manifest.initial_contents(address_ranges=ranges, descriptor_counts=counts)
     session.call("filling the buffers", "fill", [buffer.data for buffer in buffers])
-
-
-def _check_block_layout(module: Module, session: Session) -> None:
-    """The module has been judged by the loosest rules, which are a feature."""
-    if "scalarBlockLayout" not in session.features:
-        is_standard = "uniformBufferStandardLayout" in session.features
-        module.validate(attrs.evolve(_VULKAN, block_layout="std430" if is_standard else "relaxed"))
 
 
 def _checked_groups(groups: Any) -> tuple[int, ...]:

@@ -76,9 +76,12 @@ def element_count(title: str, member: Member, value: Any) -> int:
 def as_numbers(title: str, value: Any) -> Array:
     """As Python objects, so that no integer is rounded on the way."""
     try:
-        return numpy.array(value, dtype=object)
-    except ValueError:
-        raise UsageError(f"the rows given for {title} differ in length") from None
+        numbers = numpy.array(value, dtype=object)
+    except (ValueError, RuntimeError):
+        numbers = None
+    if numbers is None or any(isinstance(item, list | tuple | Mapping | Pattern) for item in numbers.ravel()):
+        raise UsageError(f"{title} takes numbers, in rows of equal length")
+    return numbers
 
 
 def check_plain(title: str, array: Array) -> None:

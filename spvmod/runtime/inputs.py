@@ -77,11 +77,7 @@ def _refuse_missing(bindings: list[Binding], stage: Stage, push: Mapping[Any, An
     if bindings or absent:
         names = [f"the buffer {_described(item)}" for item in bindings]
         names += [f"the push constant {key} ({item.type_name})" for key, item in absent.items()]
-        raise MissingInputError(
-            f"no value was given for {listing(names)}, which the shader uses",
-            {item.name or (item.set, item.binding): item.runtime_stride is not None for item in bindings},
-            {key: item.pointer_to is not None for key, item in absent.items()},
-        )
+        raise MissingInputError(f"no value was given for {listing(names)}, which the shader uses", bindings, absent)
 
 
 class Inputs:

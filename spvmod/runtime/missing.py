@@ -1,16 +1,19 @@
 """The error for inputs that a shader uses and was not given."""
 
+from collections.abc import Mapping, Sequence
+
 from spvmod.errors import UsageError
+from spvmod.reflection import Binding, Member
 
 
 class MissingInputError(UsageError):
-    """`buffers` and `push` hold the keys that are missing, each with whether the caller decides its length."""
+    """It holds what is missing, so that the command line can suggest its own options."""
 
     def __init__(
-        self,
-        message: str,
-        buffers: dict[str | tuple[int, int], bool] | None = None,
-        push: dict[str, bool] | None = None,
+        self, message: str, bindings: Sequence[Binding] = (), push: Mapping[str, Member] | None = None
     ) -> None:
         super().__init__(message)
-        self.buffers, self.push = buffers or {}, push or {}
+        self.bindings, self.push = bindings, push or {}
+
+    def __reduce__(self) -> tuple[type[UsageError], tuple[object, ...]]:
+        return UsageError, self.args  # the records lead back to a whole module

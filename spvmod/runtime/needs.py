@@ -1,17 +1,14 @@
-"""What a module needs of a device: a version, extensions and features, and room within its limits."""
-
-import math
+"""What a module needs of a device: a version, extensions and features."""
 
 from spvmod.enums import Capability, ExecutionMode, ExecutionModel, Op, StorageClass
 from spvmod.errors import DeviceError
-from spvmod.ir.type_kinds import ArrayLikeType
+from spvmod.ir.sections import Section
+from spvmod.ir.type_kinds import ArrayLikeType, NumberType, types_within
 from spvmod.ir.values import Variable
 from spvmod.module import Module
-from spvmod.reflection.stages import Stage
-from spvmod.runtime.packing import Buffer
-from spvmod.runtime.protocol import Description, Descriptors, Need
+from spvmod.runtime.protocol import Need
 from spvmod.runtime.registry import CAPABILITIES, EXTENSIONS, FEATURES
-from spvmod.text import listing, plain
+from spvmod.text import listing
 
 _CAPABILITIES = {Capability[name]: ways for name, ways in CAPABILITIES.items() if name in Capability.__members__}
 # Features that widen what a capability or extension allows. Nothing in the module says whether it relies on them.
@@ -29,6 +26,15 @@ _FOR_EXTENSIONS = {
     "SPV_KHR_subgroup_uniform_control_flow": "shaderSubgroupUniformControlFlow",
     "SPV_KHR_relaxed_extended_instruction": "shaderRelaxedExtendedInstruction",
 }
+# By storage class and width. clspv stores narrow numbers without declaring these.
+_NARROW_STORAGE = {
+    (StorageClass.StorageBuffer, 8): Capability.StorageBuffer8BitAccess,
+    (StorageClass.StorageBuffer, 16): Capability.StorageBuffer16BitAccess,
+    (StorageClass.Uniform, 8): Capability.UniformAndStorageBuffer8BitAccess,
+    (StorageClass.Uniform, 16): Capability.UniformAndStorageBuffer16BitAccess,
+    (StorageClass.PushConstant, 8): Capability.StoragePushConstant8,
+    (StorageClass.PushConstant, 16): Capability.StoragePushConstant16,
+}
 
 
 def needs_of(module: Module, *, addresses: bool = False) -> list[Need]:
@@ -44,15 +50,31 @@ def needs_of(module: Module, *, addresses: bool = False) -> list[Need]:
     if addresses and not module.has_capability(Capability.PhysicalStorageBufferAddresses):
         needs.append(Need("an array given as an address", _CAPABILITIES[Capability.PhysicalStorageBufferAddresses]))
     declared = set(module.capabilities)
+    stored = _narrow_storage(module)
     needs += [
         Need(f"the capability {capability.name}", ways, is_optional=capability not in declared)
         for capability, ways in _CAPABILITIES.items()
-        if module.has_capability(capability)
+        if module.has_capability(capability) or capability in stored
     ]
     for cause, features in _COMPANIONS.items():
         if cause in module.extensions if isinstance(cause, str) else module.has_capability(cause):
             needs += [Need(name, FEATURES[name], is_optional=True) for name in features.split()]
     return needs + _implicit_needs(module)
+
+
+def _narrow_storage(module: Module) -> set[Capability | None]:
+    blocks = {
+        (item.storage_class, item.data_type)
+        for item in module.section(Section.GLOBALS)
+        if isinstance(item, Variable) and (item.storage_class, 8) in _NARROW_STORAGE
+    }
+    return {
+        _NARROW_STORAGE.get((storage_class, type.width))
+        for storage_class, block in blocks
+        if block is not None
+        for type in types_within(block)
+        if isinstance(type, NumberType)
+    }
 
 
 def _implicit_needs(module: Module) -> list[Need]:
@@ -77,35 +99,3 @@ def _implicit_needs(module: Module) -> list[Need]:
         optional += ["vertexPipelineStoresAndAtomics", "fragmentStoresAndAtomics"]
     needs = [Need(cause, FEATURES[name]) for name, cause in required.items()]
     return needs + [Need(name, FEATURES[name], is_optional=True) for name in dict.fromkeys(optional)]
-
-
-def check_limits(
-    device: Description,
-    stage: Stage,
-    groups: tuple[int, ...],
-    descriptors: list[Descriptors],
-    buffers: list[Buffer],
-    push_end: int,
-) -> None:
-    def check(limit: str, wanted: int, what: str, axis: int | None = None) -> None:
-        most = device.limits[limit] if axis is None else device.limits[limit][axis]
-        if wanted > most:
-            raise DeviceError(f"{what} is {wanted:,}, and {plain(device.name)} allows {most:,} ({limit})")
-
-    local_size = stage.local_size or (1, 1, 1)
-    for axis, name in enumerate("xyz"):
-        check("maxComputeWorkGroupCount", groups[axis], f"the number of workgroups in {name}", axis)
-        check("maxComputeWorkGroupSize", local_size[axis], f"the local size in {name}", axis)
-    check("maxComputeWorkGroupInvocations", math.prod(local_size), "the number of invocations in a workgroup")
-    check("maxComputeSharedMemorySize", stage.shared_memory_size or 0, "the size of shared memory")
-    check("maxPushConstantsSize", push_end, "the size of the push constants")
-    check("maxMemoryAllocationCount", len(buffers) + 1, "the number of buffers")
-    check("maxPerStageResources", sum(len(item.buffers) for item in descriptors), "the number of descriptors")
-    for kind in ("Storage", "Uniform"):
-        chosen = [item for item in descriptors if item.is_uniform == (kind == "Uniform")]
-        bound = [buffers[at] for item in chosen for at in item.buffers]
-        check(f"maxPerStageDescriptor{kind}Buffers", len(bound), f"the number of {kind.lower()} buffers")
-        for buffer in bound:
-            check(f"max{kind}BufferRange", len(buffer.data), f"the size of {buffer.title}")
-    sets = max((item.slot[0] + 1 for item in descriptors), default=0)
-    check("maxBoundDescriptorSets", sets, "the number of descriptor sets")

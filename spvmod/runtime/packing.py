@@ -76,10 +76,10 @@ class Packer:
         if isinstance(value, numpy.ndarray | numpy.void) and not members.needs_padding(layout, numpy.asarray(value)):
             self._add_bytes(buffer, numpy.asarray(value), layouts, is_raw)
             return buffer
-        if isinstance(value, Pattern) and value.length is not None and layout.runtime_stride is None:
-            if len(layout.members) != 1 or layout.members[0].dims[:1] != (value.length,):
-                raise UsageError(f"{title} has a fixed size of {layout.size_for(0):,} bytes, so give it no length")
-        elif len(layout.members) != 1 and not isinstance(value, Mapping | Pattern):
+        is_fixed = layout.runtime_stride is None and len(layout.members) != 1
+        if isinstance(value, Pattern) and value.length is not None and is_fixed:
+            raise UsageError(f"{title} has a fixed size, so give it no length")
+        if len(layout.members) != 1 and not isinstance(value, Mapping | Pattern):
             raise UsageError(f"{title} takes an array, or values by member name: {member_names(layout.members)}")
         is_whole = isinstance(value, Mapping) or len(layout.members) != 1
         given = by_member(title, value, layout.members, is_strict) if is_whole else [value]
@@ -137,7 +137,7 @@ class Packer:
             memoryview(buffer.data)[:] = data
         for holder, key, view in self._views:
             if isinstance(holder, Buffer):
-                holder.value = view.astype(view.dtype if holder.value is None else holder.value, order="C")
+                holder.value = view.astype(view.dtype if holder.value is None else holder.value, order="C", copy=False)
             else:
                 holder[key] = view.copy()[()]
         for task, target in self._pointers:
@@ -181,6 +181,9 @@ class Packer:
 
     def _put_pattern(self, task: _Task) -> None:
         pending = [self._view(task)]
+        is_whole = members.is_open(task.member) or task.value is OMITTED
+        if not is_whole and task.value.length not in (None, *pending[0].shape[:1]):
+            raise UsageError(f"{task.title} has a fixed size, so give it no length")
         if task.value.make is None:
             return
         if any(type.is_pointer for type in types_within(task.member.declaration)):
@@ -205,7 +208,9 @@ class Packer:
     def _put_elements(self, task: _Task) -> None:
         member, values = task.member, task.value
         if not isinstance(values, list | tuple) or member.dims[0] not in (None, len(values)):
-            raise UsageError(f"{task.title} takes a list of {member.dims[0] or 'its'} elements")
+            raise UsageError(
+                f"{task.title} takes a list of {member.dims[0] or 'any number of'} elements, each given by itself"
+            )
         stride = member.array_stride or 0
         element = member._replace(dims=member.dims[1:], array_strides=member.array_strides[1:], size=stride)
         _store(task, holder := [None] * len(values))

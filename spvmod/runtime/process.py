@@ -36,7 +36,7 @@ class Child:
 
     def __init__(self, launch: Launch) -> None:
         self.launch = launch
-        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 - it lives as long as the process
+        self._log = tempfile.TemporaryFile("w+b", buffering=0)  # noqa: SIM115 - it lives as long as the process
         paths = [os.path.abspath(path) for path in (*sys.path, str(Path(__file__).parents[2]))]
         try:
             self._process = subprocess.Popen(
@@ -95,7 +95,8 @@ class Child:
         """What the loader, layers and driver have written since last asked."""
         self._log.seek(0)
         text = self._log.read().decode(errors="replace")
-        self._log.truncate(0)
+        self._log.seek(0)  # the other process writes at the same position
+        self._log.truncate()
         return text
 
     def finish(self, timeout: float | None) -> str:

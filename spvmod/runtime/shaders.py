@@ -11,8 +11,11 @@ from spvmod.module import Module, load
 from spvmod.passes import Strip  # type: ignore[import-not-found]
 from spvmod.text import listing
 from spvmod.toolchain.compilers import GLSL_STAGES, compile_glsl
+from spvmod.validation import ValidationOptions
 
 Shader = Module | StrPath | bytes | bytearray | memoryview
+
+VULKAN = ValidationOptions(target_env="vulkan1.4")
 
 
 def load_shader(shader: Shader) -> tuple[Module, Manifest | None]:

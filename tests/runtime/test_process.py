@@ -97,6 +97,7 @@ def test_the_validation_layer_loads_though_the_caller_has_loaded_numpy(validated
         with suppress(spvmod.DeviceError):
             session.call("compiling", "compile", program)
     assert "Validation Error" in session.messages and "shaderFloat64" in session.messages
+    assert runtime.dispatch(module, buffers={"v": 0}).messages == ""
 
 
 def test_our_vulkan_calls_are_clean_under_the_validation_layer(validated):
@@ -136,4 +137,7 @@ def test_our_vulkan_calls_are_clean_under_the_validation_layer(validated):
     assert result.messages == ""
     assert result.buffers["banks"] == [{"sum": 5}, {"sum": 5}]
     assert result.buffers["points"][:, 0].tolist() == [8, 8]
+    clspv = sample("clspv/pod_ssbo_clustered")  # stores 16-bit numbers without the capability
+    buffers = {(item.set, item.binding): bytes(256) for item in spvmod.reflect(clspv).bindings}
+    assert runtime.dispatch(clspv, buffers=buffers).messages == ""
     assert runtime.dispatch(glsl("void main() {}", version=(1, 0))).messages == ""

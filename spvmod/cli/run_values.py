@@ -1,0 +1,122 @@
+"""The values that `spvmod run` takes on its command line: files, numbers, patterns, lists and members."""
+
+import io
+import os
+import re
+from functools import partial
+from typing import Any
+
+import numpy
+
+from spvmod.errors import FileError, UsageError
+from spvmod.files import read_file
+from spvmod.runtime.given import Pattern
+from spvmod.runtime.members import Array
+from spvmod.runtime.packing import MAX_BUFFER_BYTES
+
+_FORMS = "a number, FILE.npy, FILE.bin, zeros:N, ones:N, iota:N, random:N, fill:X:N, [A,B,...] or {NAME=VALUE,...}"
+_WORDS = {"true": True, "false": False, "null": None}
+_CLOSING = {"[": "]", "{": "}"}
+_SUFFIXES = (".npy", ".bin")
+
+
+def parse_value(text: str) -> Any:
+    """The outermost list needs no brackets."""
+    if text.lower().endswith(_SUFFIXES) and (os.path.exists(text) or not re.search(r"[][{},]", text)):
+        return _from_file(text)
+    # Each open bracket, what it holds so far, and the name that the next item of a {} takes.
+    stack: list[tuple[str, Any, list[str]]] = [("", [], [])]
+    wants_item = True
+    for token in re.findall(r"""["']?[\w$.]+["']?\s*=|["'][^"']*["']\s*:|[][{},]|[^][{},\s][^][{},]*""", text):
+        bracket, items, names = stack[-1]
+        if token == "," and not wants_item:
+            wants_item = True
+        elif token == _CLOSING.get(bracket) and not names:
+            stack.pop()
+            _append(stack[-1], items)
+            wants_item = False
+        elif token[-1] in "=:" and bracket == "{" and wants_item and not names:
+            names.append(token[:-1].strip().strip("\"'"))
+        elif not wants_item or token in ("]", "}", ",") or (bracket == "{" and not names):
+            raise UsageError(f"{token!r} is out of place; a value is {_FORMS}")
+        elif token in _CLOSING:
+            stack.append((token, [] if token == "[" else {}, []))
+        else:
+            _append(stack[-1], _word(token.strip().strip("\"'")))
+            wants_item = False
+    bracket, items, _ = stack[-1]
+    if bracket or not items:
+        raise UsageError(f"{bracket} is not closed" if bracket else f"the value is missing; give {_FORMS}")
+    return items[0] if len(items) == 1 and not wants_item else items
+
+
+def _append(frame: tuple[str, Any, list[str]], value: Any) -> None:
+    bracket, items, names = frame
+    if bracket != "{":
+        items.append(value)
+    elif names[0] in items:
+        raise UsageError(f"{names[0]} is given twice")
+    else:
+        items[names.pop()] = value
+
+
+def _word(word: str) -> Any:
+    if word.lower().endswith(_SUFFIXES):
+        return _from_file(word)
+    if word.lower() in _WORDS:
+        return _WORDS[word.lower()]
+    if (number := _number(word)) is not None:
+        return number
+    found = re.fullmatch(r"(zeros|iota|random|ones|fill:([^:]+))(?::([0-9]{1,20}))?", word)
+    constant = 1 if word.startswith("ones") else _number(found[2]) if found and found[2] else None
+    if not found or (found[2] and constant is None):
+        raise UsageError(f"{word!r} is not {_FORMS}")
+    make = partial(_filled, constant) if constant is not None else {"iota": _iota, "random": _random}.get(found[1])
+    return Pattern(None if found[3] is None else int(found[3]), make)
+
+
+def _number(word: str) -> int | float | None:
+    for convert in (int, partial(int, base=0), float):
+        try:
+            return convert(word)
+        except ValueError:
+            continue
+    return None
+
+
+def _filled(value: int | float, count: int, dtype: numpy.dtype[Any]) -> Array:
+    try:
+        if dtype.kind != "f" and not (
+            isinstance(value, int) and numpy.iinfo(dtype).min <= value <= numpy.iinfo(dtype).max
+        ):
+            raise OverflowError
+        with numpy.errstate(over="raise"):
+            return numpy.full(count, value if dtype.kind != "f" else float(value), dtype)
+    except (OverflowError, FloatingPointError):
+        raise UsageError(f"{value} is not a value of {dtype.name}") from None
+
+
+def _iota(count: int, dtype: numpy.dtype[Any]) -> Array:
+    with numpy.errstate(over="ignore"):
+        return numpy.arange(count).astype(dtype)
+
+
+def _random(count: int, dtype: numpy.dtype[Any]) -> Array:
+    """The same on every run, and different for each use within one."""
+    if dtype.kind == "f":
+        return _generator.random(count).astype(dtype).clip(0, numpy.nextafter(dtype.type(1), dtype.type(0)))
+    return _generator.integers(numpy.iinfo(dtype).max, size=count, dtype=dtype, endpoint=True)
+
+
+_generator = numpy.random.default_rng(0)
+
+
+def _from_file(path: str) -> Array:
+    path = os.path.expanduser(path)
+    data = read_file(path, MAX_BUFFER_BYTES)
+    if path.lower().endswith(".bin"):
+        return numpy.frombuffer(data, numpy.uint8)
+    try:
+        return numpy.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    except Exception as error:  # NumPy lets through whatever parsing the header raises
+        raise FileError(f"{path} is not an array as numpy.save writes it: {error}") from None
