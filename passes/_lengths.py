@@ -33,15 +33,16 @@ def misfits(module: Module, spec: Mapping[int, bool | int | float]) -> Iterator[
     sizes = [part for item in size_constants(module) for part in item.references[1:]]
     for mode in module.instructions(Op.ExecutionModeId):
         sizes += mode.get_parameters("mode") if mode.mode == ExecutionMode.LocalSizeId else ()
-    for size in filter(_is_open, sizes):
+    for size in filter(is_open, sizes):
         with suppress(LayoutError):  # what has no value is not frozen either
             if evaluator.bits(size) == 0:
                 yield size, "the local size would be 0"
     lengths: dict[Type, int] = {}
     for type in module.types:
-        if isinstance(type, ArrayType) and _is_open(type.length):
+        if isinstance(type, ArrayType) and is_open(type.length):
             with suppress(LayoutError):
-                lengths[type] = evaluator.value(type.length)
+                if type.length.result_type.is_int:
+                    lengths[type] = evaluator.value(type.length)
     for type, length in lengths.items():
         if length < 1:
             yield type.length, f"{type.spelling} would have {length} elements"
@@ -50,7 +51,8 @@ def misfits(module: Module, spec: Mapping[int, bool | int | float]) -> Iterator[
         yield from _counts(module, lengths)
 
 
-def _is_open(constant: Instruction) -> bool:
+def is_open(constant: Instruction) -> bool:
+    """Whether it is a specialization constant."""
     return isinstance(constant, Constant) and constant.is_specialization
 
 

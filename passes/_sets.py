@@ -1,6 +1,16 @@
 """What several passes need to know about extended instruction sets, and about instructions they cannot read."""
 
-from spvmod import Capability, ExtendedInstruction, Instruction, Module, Note, Op, Section
+from spvmod import (
+    Capability,
+    Evaluator,
+    ExtendedInstruction,
+    Instruction,
+    MalformedModuleError,
+    Module,
+    Note,
+    Op,
+    Section,
+)
 
 CLSPV = "NonSemantic.ClspvReflection"
 
@@ -18,6 +28,18 @@ def is_debug_set(name: str) -> bool:
 def clspv_reflection(module: Module) -> list[ExtendedInstruction]:
     imports = [item for item in module.section(Section.IMPORTS) if family(item.get_operand("name")) == CLSPV]
     return [user for item in imports for user in item.uses if isinstance(user, ExtendedInstruction)]
+
+
+def argument(item: Instruction, name: str) -> Instruction:
+    """The grammar lets any argument of a non-semantic instruction be absent, since revisions add and drop them."""
+    found: Instruction | None = item.get_operand(name)
+    if found is None:
+        raise MalformedModuleError(f"{item!r} lacks its operand `{name}`", word_offset=item.word_offset)
+    return found
+
+
+def number(item: Instruction, name: str) -> int:
+    return Evaluator().integer(argument(item, name))
 
 
 def unreadable(module: Module, title: str) -> list[Note]:

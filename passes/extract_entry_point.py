@@ -4,7 +4,7 @@ import attrs
 
 from spvmod import ExecutionModel, Module, Note, Op, Section, UsageError
 
-from ._sets import clspv_reflection
+from ._sets import argument, clspv_reflection
 from .remove_unused import RemoveUnused
 
 
@@ -28,7 +28,7 @@ class ExtractEntryPoint:
         if self.rename not in (None, kept.name):
             for item in clspv_reflection(module):
                 is_kernel = item.extended_name == "Kernel" and item.get_operand("kernel") is kept.function
-                if is_kernel and item.get_operand("name").string == kept.name:
+                if is_kernel and argument(item, "name").string == kept.name:
                     item.set_operand("name", module.insert(Op.String, self.rename))  # the old string may be shared
             kept.name = self.rename
         return RemoveUnused()(module)

@@ -8,7 +8,7 @@ import attrs
 from spvmod import Decoration, EditError, Instruction, Module, NotFoundError, StorageClass, UsageError, Variable
 
 from ._locations import first_location, located_members, spans
-from ._sets import clspv_reflection
+from ._sets import clspv_reflection, number
 
 Slot = tuple[int, int]
 
@@ -41,17 +41,11 @@ class RemapBindings:
         for old, new in slots.items():
             for holder in holders[old] if new != old else ():
                 _set_slot(module, holder, new)
-        members = {item.descriptor_type: (located_members(item), shift) for item, shift in shifts.items()}
-        for block, (locations, shift) in members.items():
-            for member, location in locations.items() if block else ():
-                block.decorate(Decoration.Location, location + shift, member=member)  # type: ignore[union-attr]
-        for variable, shift in shifts.items():
-            if (location := variable.get_decoration(Decoration.Location)) is not None:
-                variable.decorate(Decoration.Location, location + shift)
+        _shift_locations(shifts)
 
     def _new_slots(self, module: Module, holders: dict[Slot, list[Instruction]]) -> dict[Slot, Slot]:
         known_sets = {slot[0] for slot in holders}
-        if missing := [number for number in self.sets if number not in known_sets]:
+        if missing := [old for old in self.sets if old not in known_sets]:
             raise NotFoundError(f"there is no set {missing[0]!r}; the module has: {sorted(known_sets)}")
         stated: dict[Slot, Slot] = {}
         for key, new in self.bindings.items():
@@ -102,7 +96,7 @@ def _holders(module: Module) -> dict[Slot, list[Instruction]]:
             found[variable.slot].append(variable)
     for item in clspv_reflection(module):
         if item.has_operand("binding"):
-            found[item.get_operand("descriptor_set").bits, item.get_operand("binding").bits].append(item)
+            found[number(item, "descriptor_set"), number(item, "binding")].append(item)
     return dict(found)
 
 
@@ -111,8 +105,20 @@ def _set_slot(module: Module, holder: Instruction, slot: Slot) -> None:
         holder.decorate(Decoration.DescriptorSet, slot[0])
         holder.decorate(Decoration.Binding, slot[1])
         return
-    for operand, number in zip(("descriptor_set", "binding"), slot, strict=True):
-        holder.set_operand(operand, module.types.get_constant(module.types.get_int(32), number))
+    for operand, value in zip(("descriptor_set", "binding"), slot, strict=True):
+        holder.set_operand(operand, module.types.get_constant(module.types.get_int(32), value))
+
+
+def _shift_locations(shifts: dict[Variable, int]) -> None:
+    blocks = {
+        block: (located_members(item), shift) for item, shift in shifts.items() if (block := item.descriptor_type)
+    }
+    for block, (locations, shift) in blocks.items():
+        for member, location in locations.items():
+            block.decorate(Decoration.Location, location + shift, member=member)
+    for variable, shift in shifts.items():
+        if (location := variable.get_decoration(Decoration.Location)) is not None:
+            variable.decorate(Decoration.Location, location + shift)
 
 
 def _check_locations(module: Module, shifts: dict[Variable, int]) -> None:
@@ -141,9 +147,9 @@ def _check_locations(module: Module, shifts: dict[Variable, int]) -> None:
 
 
 def _check_numbers(*numbers: object) -> None:
-    for number in numbers:
-        if not (isinstance(number, int) and 0 <= number <= 0xFFFFFFFF):
-            raise UsageError(f"a set, binding or location is an unsigned 32-bit number, not {number!r}")
+    for value in numbers:
+        if not (isinstance(value, int) and 0 <= value <= 0xFFFFFFFF):
+            raise UsageError(f"a set, binding or location is an unsigned 32-bit number, not {value!r}")
 
 
 def _spelled(slot: Slot) -> str:

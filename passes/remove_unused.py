@@ -24,7 +24,7 @@ from spvmod import (
     trim_capabilities,
 )
 
-from ._sets import CLSPV, is_debug_set, unreadable
+from ._sets import CLSPV, argument, is_debug_set, unreadable
 
 _DECLARATIONS = (Op.Undef, Op.String, Op.ExtInstImport)
 _ABOUT_IDS = (Section.NAMES, Section.ANNOTATIONS)
@@ -134,7 +134,7 @@ def _subjects(
         if item.set_family != CLSPV:
             return [None]
         if name == "Kernel":
-            entry = entries.get((item.get_operand("kernel"), item.get_operand("name").string))
+            entry = entries.get((item.get_operand("kernel"), argument(item, "name").string))
             return [entry] if entry else []
         subjects = [item.get_operand(key) for key in ("decl", "kernel", "variable") if item.has_operand(key)]
         return subjects or ([] if name == "ArgumentInfo" else [None])

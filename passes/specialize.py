@@ -22,9 +22,9 @@ from spvmod import (
     UsageError,
 )
 
-from ._lengths import misfits, size_constants
+from ._lengths import is_open, misfits, size_constants
 from ._merging import carry_over, is_unique_type, merge_equal
-from ._sets import clspv_reflection, unreadable
+from ._sets import clspv_reflection, number, unreadable
 
 _COMPOSITES = {
     Op.SpecConstantComposite: Op.ConstantComposite,
@@ -105,19 +105,15 @@ def _held_back(module: Module, spec: dict[int, bool | int | float]) -> dict[Inst
     return held
 
 
-def _is_open(item: Instruction) -> bool:
-    return isinstance(item, Constant) and item.is_specialization
-
-
 def _folded(
     module: Module, item: Constant, evaluator: Evaluator, scalar: Callable[[Type, int], Instruction]
 ) -> Instruction | None:
     """What can stand for a constant whose operands have had their turn."""
     if item.opcode == Op.SpecConstantOp and item.operation == Op.Select:
         _, condition, if_true, if_false = item.operands
-        if condition.result_type.is_bool and not _is_open(condition):  # the other side may have no value
+        if condition.result_type.is_bool and not is_open(condition):  # the other side may have no value
             return if_true if evaluator.bits(condition) else if_false  # type: ignore[no-any-return]
-    if any(map(_is_open, item.references)):
+    if any(map(is_open, item.references)):
         return None
     if item.opcode in _COMPOSITES:
         return module.insert(_COMPOSITES[item.opcode], *item.operands, type=item.result_type)
@@ -164,9 +160,9 @@ def _update_clspv(module: Module, frozen: set[int | None]) -> Iterator[Note]:
     unsized = [item for item in reflection if item.extended_name == "Kernel" and item not in sized]
     for item in reflection:
         name = item.extended_name
-        if name == "ArgumentWorkgroup" and item.get_operand("spec_id").bits in frozen:
-            yield Note(f"the size of a __local argument is now fixed (SpecId {item.get_operand('spec_id').bits})", item)
-        elif name.startswith("SpecConstant") and frozen & (spec_ids := {each.bits for each in item.arguments}):
+        if name == "ArgumentWorkgroup" and (spec_id := number(item, "spec_id")) in frozen:
+            yield Note(f"the size of a __local argument is now fixed (SpecId {spec_id})", item)
+        elif name.startswith("SpecConstant") and frozen & (spec_ids := set(map(Evaluator().integer, item.arguments))):
             yield Note(f"a runtime can no longer set SpecId {sorted(spec_ids & frozen)} of clspv's {name}")
             if spec_ids <= frozen:
                 for size in size_constants(module)[:1] if name == "SpecConstantWorkgroupSize" else ():

@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Sequence
 
-from spvmod.enums import Op
+from spvmod.enums import Decoration, Op
 from spvmod.errors import ToolError
 from spvmod.files import write_file
 from spvmod.ir.values import EntryPoint
@@ -13,7 +13,10 @@ from spvmod.module import Module, load
 from spvmod.toolchain.compilers import compile_glsl
 
 # glslang folds gl_WorkGroupSize into literals unless it is made of specialization constants. These stand in for it.
-SIZE_SPEC_IDS = (2044, 2045, 2046)
+SIZE_SPEC_IDS = (0xFFFFFFFD, 0xFFFFFFFE, 0xFFFFFFFF)
+_SIZE_IDS_IN_GLSL = (2044, 2045, 2046)  # the highest that glslang takes
+# A text of this many characters fits in one instruction, whatever their encoding.
+MAX_TEXT_LENGTH = 60_000
 
 _RAYS = "#extension GL_EXT_ray_tracing : enable\n"
 _MESHES = "#extension GL_EXT_mesh_shader : enable\n"
@@ -53,9 +56,10 @@ def compile_functions(text: str, path: str | None, version: tuple[int, int], ent
     stage, extension, layout = _STAGES[_stage_for(entries)]
     code = re.sub(r"(?s)//[^\n]*|/\*.*?\*/", "", text)
     preamble = extension
-    if "gl_WorkGroupSize" in code and "local_size" not in code and stage in ("comp", "task", "mesh"):
-        preamble += "layout(local_size_x_id = {}, local_size_y_id = {}, local_size_z_id = {}) in;\n".format(
-            *SIZE_SPEC_IDS
+    borrows_size = "gl_WorkGroupSize" in code and "local_size" not in code and stage in ("comp", "task", "mesh")
+    if borrows_size:
+        preamble += "layout(local_size_x_id={}, local_size_y_id={}, local_size_z_id={}) in;\n".format(
+            *_SIZE_IDS_IN_GLSL
         )
     # Not --no-link, which drops the initial values of global variables: glslang stores them at the start of `main`.
     stub = "" if re.search(r"\bvoid\s+main\s*\(", code) else f"\n{layout}void main() {{}}\n"
@@ -72,11 +76,14 @@ def compile_functions(text: str, path: str | None, version: tuple[int, int], ent
             context = f"It was compiled as a .{stage} shader for SPIR-V {version[0]}.{version[1]}, to suit the module."
             error.args = (f"{str(error).replace(scratch, title)}\n{context}",)
             raise
+    for constant in compiled.types.constants if borrows_size else ():
+        if constant.spec_id in _SIZE_IDS_IN_GLSL and not constant.name:
+            constant.decorate(Decoration.SpecId, SIZE_SPEC_IDS[_SIZE_IDS_IN_GLSL.index(constant.spec_id)])
     # The scratch file's name differs from run to run, and its text is not quite the user's.
     for string in compiled.instructions(Op.String):
         if string.string == scratch:
             string.string = title
     for source in compiled.instructions(Op.Source):
-        if source.file and source.file.string == title and len(source.source or "") < 60_000:
+        if source.file and source.file.string == title and len(text) < MAX_TEXT_LENGTH:
             source.source = text
     return compiled

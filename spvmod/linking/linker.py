@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from spvmod.enums import BuiltIn, Decoration, Op, StorageClass
 from spvmod.errors import EditError, UsageError
 from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import Constant, EntryPoint, Variable
 from spvmod.ir.walk import post_order
@@ -86,6 +87,9 @@ class _Copier:
             if not is_implicit(extension):
                 self.module.require_extension(extension)
         size = self._adopt_local_size()
+        of_size = set(self.imported)
+        for item in self.source.section(Section.GLOBALS) if size else ():
+            of_size.update(() if of_size.isdisjoint(item.references) else [item])
         for item in self.source.types.variables:
             self.imported[item] = self._variable(item)
         needs = {function: needed_by(function) for function in self.source.functions}
@@ -94,7 +98,8 @@ class _Copier:
             if not all(callee in self.imported for callee in callees[function]):
                 raise EditError(f"cannot link {function.name or function!r}: it is recursive")
             variables = [item for item in needs[function] if isinstance(item, Variable)]
-            bound = (*size, *(self.imported[item] for item in (*variables, *callees[function])))
+            bound = tuple(self.imported[item] for item in (*variables, *callees[function]))
+            bound += () if of_size.isdisjoint(needs[function]) else size
             copy = self._earlier(function, bound) or self._function(function, needs[function])
             self.imported[function] = self.known[function.id, bound] = copy
         for variable, shared in self.shared.items():
@@ -195,16 +200,25 @@ class _Copier:
             into = imported[block]
             assert isinstance(into, Block)
             for item in block.instructions():
-                if item.opcode == Op.Phi:
-                    imported[item] = module.insert(Op.Phi, type=imported[item.result_type], into=into)  # type: ignore[arg-type]
-                    module._copy_annotations(item, imported[item], imported)
-                else:
-                    imported[item] = module.insert_copy(item, imported, into=into)
-                for variable in dict.fromkeys(other for other in item.references if self.shared.get(other)):  # type: ignore[call-overload]
-                    self.copies.setdefault(variable, []).append(imported[item])
+                imported[item] = self._instruction(item, into)
+                for other in dict.fromkeys(item.references):
+                    if isinstance(other, Variable) and self.shared.get(other):
+                        self.copies.setdefault(other, []).append(imported[item])
         for phi in foreign.instructions(Op.Phi):
             imported[phi].incoming = [(imported[value], imported[parent]) for value, parent in phi.incoming]
         return function
+
+    def _instruction(self, item: Instruction, into: Block) -> Instruction:
+        module, imported = self.module, self.imported
+        type = imported[item.result_type] if item.opcode in (Op.Phi, Op.CopyLogical) else None
+        if isinstance(type, Type) and item.opcode == Op.Phi:
+            copy = module.insert(Op.Phi, type=type, into=into)
+        elif isinstance(type, Type) and type is imported[item.operand.result_type]:  # two types that merged
+            copy = module.insert(Op.CopyObject, imported[item.operand], type=type, into=into)
+        else:
+            return module.insert_copy(item, imported, into=into)
+        module._copy_annotations(item, copy, imported)
+        return copy
 
 
 def _is_merged(item: Instruction) -> bool:

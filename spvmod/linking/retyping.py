@@ -7,6 +7,7 @@ from spvmod.errors import EditError, LimitError
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayType, PointerType
 from spvmod.ir.values import literal_count
+from spvmod.types.evaluate import Evaluator
 
 MAX_CONVERTED_PARTS = 1 << 16
 CHAINS = frozenset({Op.AccessChain, Op.InBoundsAccessChain})
@@ -69,7 +70,7 @@ def follow_type(pointer: Instruction, users: Iterable[Instruction] | None = None
         if user.opcode in CHAINS or user.opcode == Op.CopyObject:
             pointee = type.pointee
             for index in user.indexes if user.opcode in CHAINS else ():
-                pointee = pointee.part(index.bits if pointee.is_struct else None)
+                pointee = pointee.part(Evaluator().integer(index) if pointee.is_struct else None)
             if (user.result_type.storage_class, user.result_type.pointee) != (type.storage_class, pointee):
                 user.result_type = module.types.get_pointer(type.storage_class, pointee)
                 pending += [(user, next_user) for next_user in user.uses]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spvmod.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
-from spvmod.errors import EditError
+from spvmod.errors import EditError, MalformedModuleError
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayLikeType, StructType
 from spvmod.ir.values import EntryPoint, Variable
@@ -12,6 +12,7 @@ from spvmod.linking.capabilities import is_shared_block
 from spvmod.linking.retyping import CHAINS, follow_type
 from spvmod.module import Module
 from spvmod.types.compare import correspondence
+from spvmod.types.evaluate import Evaluator
 
 _PRIVATE_TO_THE_CODE = ("Private", "Workgroup", "CrossWorkgroup", "RayPayloadKHR", "CallableDataKHR")
 _DESCRIPTORS = ("UniformConstant", "Uniform", "StorageBuffer")
@@ -183,12 +184,18 @@ def adopt(shared: Shared, foreign: Variable, users: list[Instruction]) -> None:
         if _has(foreign, kind, range(len(members))):
             variable.decorate(kind)
     block = variable.data_type
+
+    def moved(member: int) -> int:
+        if member >= len(members):
+            raise MalformedModuleError(f"{_title(foreign)} has no member {member}")
+        return members[member]
+
     for user in users if isinstance(block, StructType) and members != tuple(range(block.member_count)) else ():
         if user.opcode in CHAINS and user.indexes:
             first, *rest = user.indexes
-            user.indexes = (types.get_constant(first.result_type, members[first.bits]), *rest)
+            user.indexes = (types.get_constant(first.result_type, moved(Evaluator().integer(first))), *rest)
         elif user.opcode == Op.ArrayLength:
-            user.array_member = members[user.array_member]
+            user.array_member = moved(user.array_member)
         else:
             raise EditError(
                 f"{user!r} uses the whole of {_title(foreign)}, which must then have all the module's members"

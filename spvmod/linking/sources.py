@@ -12,7 +12,7 @@ from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.sections import Section
 from spvmod.ir.values import Constant, EntryPoint, ExtendedInstruction, Variable
 from spvmod.ir.walk import post_order
-from spvmod.linking.glsl import compile_functions
+from spvmod.linking.glsl import MAX_TEXT_LENGTH, compile_functions
 from spvmod.module import Module, load
 from spvmod.text import listing
 
@@ -130,13 +130,12 @@ def _lower_debug_info(source: Module) -> None:
     for item in source.instructions(Op.ExtInst, Op.ExtInstWithForwardRefsKHR):
         if not (isinstance(item, ExtendedInstruction) and set_family(item.set_name).endswith("DebugInfo")):
             continue
-        name = item.extended_name
-        if name == "DebugSource" and item.get_operand("text") and item.get_operand("text").opcode == Op.String:
-            text = item.get_operand("text").string
-            source.insert(Op.Source, 0, 0, item.get_operand("file"), text if len(text) < 60_000 else None)
-        elif name == "DebugLine" and item.get_operand("line_start").opcode == Op.Constant:
-            file, line = item.get_operand("source").get_operand("file"), item.get_operand("line_start").bits
-            source.insert(Op.Line, file, line, 0, before=item)
+        name, arguments = item.extended_name, item.arguments
+        if name == "DebugSource" and [each.opcode for each in arguments] == [Op.String, Op.String]:
+            file, text = arguments
+            source.insert(Op.Source, 0, 0, file, text.string if len(text.string) < MAX_TEXT_LENGTH else None)
+        elif name == "DebugLine" and len(arguments) > 1 and arguments[1].opcode == Op.Constant:
+            source.insert(Op.Line, arguments[0].get_operand("file"), arguments[1].bits, 0, before=item)
         elif name == "DebugNoLine":
             source.insert(Op.NoLine, before=item)
         if item.function is not None and not item.uses:

@@ -177,3 +177,11 @@ def test_device_scope_under_the_vulkan_memory_model_brings_its_capability():
     )
     assert "VulkanMemoryModelDeviceScope" in linked(library(source), glsl(VULKAN + HOST), "f")
     assert "VulkanMemoryModelDeviceScope" not in linked(library(source), glsl(VULKAN + HOST), "g")
+
+
+def test_a_logical_copy_between_types_that_merge_becomes_a_plain_one():
+    source = spvmod.load(library("void f() {}"))
+    first, second = (source.types.create_struct([source.types.get_int(32)]) for _ in range(2))
+    end = source.function("f").entry_block.terminator
+    source.insert(Op.CopyLogical, source.types.get_null(first), type=second, before=end)
+    assert "OpCopyObject" in linked(source, glsl(HOST))

@@ -62,7 +62,9 @@ def test_the_modules_buffer_push_constants_built_ins_and_local_size_are_shared()
     source = """
         layout(binding = 0) buffer Data { float v[]; } data;
         layout(push_constant) uniform Mine { layout(offset = 4) float gain; };
-        float helper(float x) { return x * gain + gl_GlobalInvocationID.x + 100 * gl_WorkGroupSize.x + 1000 * data.v.length(); }
+        float helper(float x) {
+            return x * gain + gl_GlobalInvocationID.x + 100 * gl_WorkGroupSize.x + 1000 * data.v.length();
+        }
     """
     module = wrapped(source)
     assert len(module.types.variables) == len(glsl(HOST).types.variables)
@@ -108,8 +110,11 @@ def test_types_and_constants_are_merged_and_only_what_is_needed_comes():
 
 
 def test_linking_twice_duplicates_nothing_and_two_functions_share_their_globals():
-    source = "uint calls = 0; void count() { calls++; } void a() { count(); } uint b() { count(); return calls + gl_SubgroupID; }"
-    source = "#extension GL_KHR_shader_subgroup_basic : require\n" + source
+    source = """
+        uint calls = 0;
+        void count() { calls++; }
+        void a() { count(); }
+        uint b() { count(); return calls + gl_WorkGroupID.x + gl_WorkGroupSize.y; }"""
     module = glsl(HOST)
     first = spvmod.link(module, source, "a")
     before = module.to_bytes()
@@ -289,3 +294,23 @@ def test_the_example(tmp_path):
     )
     assert result.returncode == 0, result.stderr
     assert "OpFunctionCall" in result.stdout and "set 3, binding 0: repairs" in result.stdout
+
+
+def test_entry_points_with_their_own_push_constants_need_a_link_each():
+    module = sample("cases/multi-entry-resources")
+    source = "layout(push_constant) uniform P { layout(offset = 20) uint n; }; uint f() { return n; }"
+    refused(module, source, "each have their own push-constant block; link it once for each")
+    Builder.at_entry(module.entry_point("scale")).call(spvmod.link(module, source, entry_point="scale"))
+    module.validate()
+    assert re.search(r"OpAccessChain %\w+ %pcB %int_1", disassembled(module))
+
+
+def test_workgroup_blocks_do_not_mix_with_plain_shared_variables():
+    module = glsl("#extension GL_EXT_shared_memory_block : require\nshared S { int s; }; void main() { s = 1; }")
+    refused(module, "shared int mine; void f() { mine = 1; }", "must both be blocks, or neither")
+
+
+def test_a_long_chain_of_calls():
+    source = "".join(f"int f{n}() {{ return {f'f{n - 1}()' if n else 1}; }}\n" for n in range(1200))
+    module = glsl(HOST)
+    assert spvmod.link(module, source).name == "f1199(" and len(module.functions) == 1201

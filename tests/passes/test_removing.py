@@ -65,7 +65,8 @@ def test_exports_are_roots():
 @pytest.mark.parametrize("used", ["a", "c"])
 def test_a_buffer_and_its_counter_stay_together(used):
     module = glsl(
-        f"layout(binding = 0) buffer A {{ uint a; }}; layout(binding = 1) buffer C {{ uint c; }}; void main() {{ {used}++; }}"
+        f"layout(binding = 0) buffer A {{ uint a; }}; layout(binding = 1) buffer C {{ uint c; }};"
+        f"void main() {{ {used}++; }}"
     )
     module.types.find_variable("A").decorate(Decoration.CounterBuffer, module.types.find_variable("C"))
     assert "CounterBuffer" in after(module, RemoveUnused())

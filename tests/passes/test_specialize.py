@@ -55,7 +55,8 @@ def test_partial_leaves_the_rest_open():
 
 def test_an_undefined_value_is_left_with_a_note_unless_it_is_not_selected():
     module = glsl(
-        f"layout(constant_id = 0) const int N = 0; const int Q = N == 0 ? 5 : 8 / N; {OUT} void main() {{ v[0] = Q + 1; }}"
+        f"layout(constant_id = 0) const int N = 0; const int Q = N == 0 ? 5 : 8 / N;"
+        f"{OUT} void main() {{ v[0] = Q + 1; }}"
     )
     text, notes = specialized(module)
     assert re.search(r"OpStore %\d+ %int_6", text) and "SDiv %int_8 %int_0" in text
@@ -73,7 +74,7 @@ def test_an_array_may_shrink_but_not_grow_into_the_next_member():
     assert "OpTypeArray %float %int_2" in specialized(glsl(GROWING), {0: 2})[0]
     module = glsl(GROWING)
     before = module.to_bytes()
-    with pytest.raises(spvmod.EditError, match="member 'first' of 'B' would take 20 bytes.* leaves it 16"):
+    with pytest.raises(spvmod.EditError, match=r"member 'first' of 'B' would take 20 bytes.* leaves it 16"):
         Specialize({0: 5})(module)
     assert module.to_bytes() == before
 
@@ -114,7 +115,8 @@ def test_cooperative_matrices_of_equal_shape_become_one_type():
 
 def test_operations_that_make_composites():
     module = glsl(
-        f"layout(constant_id = 0) const int A = 3; const ivec2 P = ivec2(A, 2).yx * 5; {OUT} void main() {{ v[0] = P[v[1]]; }}"
+        f"layout(constant_id = 0) const int A = 3; const ivec2 P = ivec2(A, 2).yx * 5;"
+        f"{OUT} void main() {{ v[0] = P[v[1]]; }}"
     )
     assert "OpConstantComposite %v2int %int_10 %int_15" in specialized(module)[0]
 
@@ -160,3 +162,13 @@ def test_command_line(tmp_path):
     assert result.returncode == 0, result.stderr
     text = disassembled(spvmod.load(output))
     assert "OpConstant %short -7" in text and "OpConstant %double 2.5" in text and text.count("SpecId") == 4
+
+
+def test_debug_information_describes_the_frozen_constants():
+    source = """
+        layout(constant_id = 0) const bool ON = true; layout(constant_id = 1) const int N = 2;
+        const ivec2 PAIR = ivec2(N, 1);
+        shared int s[N + 1];
+        void main() { if (ON) s[0] = PAIR[s[1]]; }"""
+    text, _ = specialized(glsl(source, flags=("-gV",)), {"N": 40})
+    assert "SpecConstant" not in text and re.search(r"DebugTypeArray %\d+ %int_41", text)

@@ -19,7 +19,7 @@ def stripped(module, **options):
 def test_debug_information_goes_and_code_stays(name):
     module = sample(name)
     assert re.search(DEBUG, disassembled(module))
-    code = [item for item in module.instructions(Op.Load, Op.Store, Op.Label)]
+    code = list(module.instructions(Op.Load, Op.Store, Op.Label))
     text, notes = stripped(module)
     assert not re.search(DEBUG + "|OpString|non_semantic_info|relaxed_extended", text) and not notes
     assert code == list(module.instructions(Op.Load, Op.Store, Op.Label))
@@ -55,7 +55,8 @@ def test_names_can_stay():
 
 @pytest.mark.parametrize("version", [(1, 0), (1, 5)])
 def test_hlsl_reflection_goes_with_its_extensions(version):
-    source = "layout(binding = 0) buffer A { uint a[]; }; layout(binding = 1) buffer C { uint c; }; void main() { a[c] = 1; }"
+    source = "layout(binding = 0) buffer A { uint a[]; }; layout(binding = 1) buffer C { uint c; };"
+    source += "void main() { a[c] = 1; }"
     module = glsl(source, version=version)
     module.apply(InjectUserType({(0, 0): "RWByteAddressBuffer"}))
     module.types.find_variable("A").decorate(Decoration.CounterBuffer, module.types.find_variable("C"))

@@ -141,3 +141,31 @@ def test_tidying_keeps_the_results_of_a_kernel():
     module.apply(Specialize({0: 3, "TAPS": 3, "GAIN": 0.5}), *TIDY, validate=True)
     result = runtime.dispatch(module, buffers={(0, 0): np.zeros(4, np.float32)}, groups=(1, 1, 1))
     assert result.buffers[0, 0].tolist() == [13.5, 13.5, 13.5, 0]
+
+
+def test_the_order_of_opencl_debug_information_survives_merging():
+    """A composite's members come after it and name it as their parent, which only that order allows."""
+    module = spvmod.assemble("""
+        OpCapability Shader
+        %set = OpExtInstImport "OpenCL.DebugInfo.100"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        %text = OpString "s"
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %size = OpConstant %uint 32
+        %again = OpConstant %uint 32
+        %source = OpExtInst %void %set DebugSource %text
+        %unit = OpExtInst %void %set DebugCompilationUnit 1 4 %source HLSL
+        %struct = OpExtInst %void %set DebugTypeComposite %text Structure %source 1 1 %unit %text %size FlagIsPublic %x
+        %basic = OpExtInst %void %set DebugTypeBasic %text %again Unsigned
+        %x = OpExtInst %void %set DebugTypeMember %text %basic %source 1 1 %struct %size %size FlagIsPublic
+        %main = OpFunction %void None %fn
+        %m = OpLabel
+        OpReturn
+        OpFunctionEnd
+    """)
+    module.apply(DeduplicateTypes(), validate=True)
+    assert disassembled(module).count("OpConstant") == 1
