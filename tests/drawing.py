@@ -30,7 +30,8 @@ def draw(vertex, fragment, *, storage=None, uniform=None, vertices=3, size=(8, 8
     for module in (vertex, fragment):
         module.validate()
     codes = [module.to_bytes(byte_order="little") for module in (vertex, fragment)]
-    with open_session("drawing.Canvas", needs_of(vertex) + needs_of(fragment), None, timeout) as session:
+    with open_session("drawing.Canvas", None, timeout) as session:
+        session.enable(needs_of(vertex) + needs_of(fragment))
         session.call("allocating", "allocate", [Allocation(len(data)) for data in contents])
         session.call("filling", "fill", contents)
         session.call("drawing", "draw", codes, descriptors, vertices, size)

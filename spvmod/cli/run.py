@@ -7,7 +7,9 @@ import argparse
 import json
 import re
 import shlex
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -112,18 +114,19 @@ def run(arguments: argparse.Namespace) -> int:
     from spvmod.cli import run_output
 
     try:
-        result = dispatch(
-            read_file(0) if arguments.shader == "-" else Path(arguments.shader),
-            passes=[resolve(spec) for spec in arguments.passes],
-            buffers=_assignments("--buffer", arguments.buffer, _buffer_key),
-            push=_assignments("--push", arguments.push, str),
-            spec=_assignments("--spec", arguments.spec, _spec_key),
-            groups=_groups(arguments.groups),
-            entry=arguments.entry,
-            repeat=arguments.repeat,
-            device=arguments.device,
-            timeout=arguments.timeout,
-        )
+        with redirect_stdout(sys.stderr if arguments.json else sys.stdout):  # a pass may print
+            result = dispatch(
+                read_file(0) if arguments.shader == "-" else Path(arguments.shader),
+                passes=[resolve(spec) for spec in arguments.passes],
+                buffers=_assignments("--buffer", arguments.buffer, _buffer_key),
+                push=_assignments("--push", arguments.push, str),
+                spec=_assignments("--spec", arguments.spec, _spec_key),
+                groups=_groups(arguments.groups),
+                entry=arguments.entry,
+                repeat=arguments.repeat,
+                device=arguments.device,
+                timeout=arguments.timeout,
+            )
     except MissingInputError as error:
         raise UsageError(f"{error}\nFor instance, add: {_example(error.bindings, error.push)}") from None
     if arguments.output:

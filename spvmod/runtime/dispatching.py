@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from spvmod.enums import ExecutionModel
 from spvmod.errors import DeviceError, UsageError
 from spvmod.instrument.instrumenter import manifest_of
 from spvmod.instrument.manifest import Manifest
@@ -16,6 +17,7 @@ from spvmod.pipeline import Note
 from spvmod.reflection import reflect
 from spvmod.runtime import shaders
 from spvmod.runtime.inputs import Inputs, specialization
+from spvmod.runtime.lavapipe import is_lavapipe, mask_device_loads
 from spvmod.runtime.limits import check_block_layout, check_limits, check_matrices, check_sizes
 from spvmod.runtime.needs import needs_of
 from spvmod.runtime.packing import Buffer
@@ -115,9 +117,11 @@ def dispatch(
         descriptors.append(Descriptors((manifest.set, manifest.binding), False, (len(everything),)))
         everything.append(Buffer("the record buffer", bytearray(manifest.size)))
 
-    code = shaders.driver_code(module)
-    needs = needs_of(module, addresses=any(buffer.is_addressed for buffer in everything))
-    with open_session("spvmod.runtime.compute.ComputeDevice", needs, device, timeout) as session:
+    with open_session("spvmod.runtime.compute.ComputeDevice", device, timeout) as session:
+        if is_lavapipe(session.device):
+            mask_device_loads(module, module.entry_point(name, ExecutionModel.GLCompute))
+        code = shaders.driver_code(module)
+        session.enable(needs_of(module, addresses=any(buffer.is_addressed for buffer in everything)))
         check_limits(session.device, stage, counts, descriptors, everything, inputs.push_offset + len(inputs.push))
         check_block_layout(module, session)
         check_matrices(module, evaluator, session)

@@ -58,11 +58,15 @@ def _matches(device: Description, wanted: str) -> bool:
 class Session:
     """A device in a process of its own. `messages` is set when the session ends."""
 
-    def __init__(self, child: Child, device: Description, timeout: float | None) -> None:
-        self._child, self._timeout = child, timeout
+    def __init__(self, child: Child, index: int, device: Description, timeout: float | None) -> None:
+        self._child, self._index, self._timeout = child, index, timeout
         self.device = device
         self.features: frozenset[str] = frozenset()
         self.messages = ""
+
+    def enable(self, needs: list[Need]) -> None:
+        """Create the logical device. This comes before any other call."""
+        self.features = self._child.call(Call("open", (self._index, needs)), "opening the device", _START_SECONDS)
 
     def call(self, activity: str, method: str, *arguments: Any) -> Any:
         """Call a method of the host. `activity` says in an error what was going on."""
@@ -107,14 +111,13 @@ def _search(host: str, wanted: str) -> tuple[Child, int, Description]:
 
 
 @contextmanager
-def open_session(host: str, needs: list[Need], device: str | None, timeout: float | None) -> Iterator[Session]:
+def open_session(host: str, device: str | None, timeout: float | None) -> Iterator[Session]:
     """`host` is the dotted name of a subclass of Device, which is made in the other process."""
     wanted = os.environ.get(SETTING, "") if device is None else device
     child, index, description = _search(host, wanted.strip().lower())
-    session = Session(child, description, timeout)
+    session = Session(child, index, description, timeout)
     try:
         try:
-            session.features = child.call(Call("open", (index, needs)), "opening the device", _START_SECONDS)
             yield session
         except DeviceError as error:
             if child.is_alive and (said := child.take_messages().strip()):

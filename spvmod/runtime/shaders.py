@@ -66,6 +66,11 @@ def driver_code(module: Module) -> bytes:
     """The binary, after removing from `module` what would ask more of the device or the caller than running needs."""
     if any(name.startswith("SPV_GOOGLE_") for name in module.extensions):
         Strip(debug=False, reflection=True)(module)
+    # The two extensions are the same to a shader, but the older one's Vulkan extension excludes Vulkan 1.2's feature.
+    for extension in module.instructions(Op.Extension):
+        if extension.name == "SPV_EXT_physical_storage_buffer":
+            extension.erase()
+            module.require_extension("SPV_KHR_physical_storage_buffer")
     # Vulkan counts a variable that an interface lists as used, and glslang lists them all.
     for entry in module.entry_points if module.version >= (1, 4) else ():
         used = set(module.globals_used_by(entry.function))

@@ -72,6 +72,34 @@ def test_slang_pointers_to_scalars_and_to_pointers():
     assert [slot.tolist() for slot in after["slots"]] == [[5], [6], [7]]
 
 
+def test_a_slang_list_that_ends_in_null():
+    head = {"value": 12, "next": {"value": 30, "next": None}}
+    result = runtime.dispatch(sample("slang/linked_list"), push={"head": head}, buffers={"dst": words(0, 0, 0)})
+    assert result.buffers["dst"][2] == 42
+
+
+@pytest.mark.parametrize("version", [(1, 0), (1, 3), (1, 6)])
+def test_lavapipe_does_not_read_through_a_null_pointer_that_the_shader_checks(version, monkeypatch):
+    monkeypatch.setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")  # it judges the module that is run
+    source = f"""{HEAD}
+        layout(binding = 0) buffer Data {{ uint v; }} data;
+        layout(push_constant) uniform Push {{ Words maybe; }};
+        void main() {{ uint x = 7; if (uint64_t(maybe) != 0) x = maybe.v[0]; data.v = x; }}"""
+    result = runtime.dispatch(
+        glsl(source, version=version), buffers={"data": 0}, push={"maybe": None}, device="lavapipe"
+    )
+    assert (result.buffers["data"], result.messages) == (7, "")
+
+
+def test_checked_accesses_through_a_null_pointer_are_findings():
+    module = glsl(f"""{HEAD}
+        layout(push_constant) uniform Push {{ Words none; Words some; }};
+        void main() {{ some.v[0] = none.v[0]; none.v[1] = 1; some.v[1] = atomicAdd(none.v[2], 1); }}""")
+    result = runtime.dispatch(module, passes=[spvmod.passes.CheckBounds()], push={"none": None, "some": words(5, 5)})
+    assert [str(finding.kind) for finding in result.findings] == ["device-address"] * 3
+    assert result.buffers["some"].tolist() == [0, 0]
+
+
 def test_wrong_values_for_pointers():
     module = sample("kernels/device-address")
     with pytest.raises(spvmod.UsageError, match="words holds uint32, not float64"):

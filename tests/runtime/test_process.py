@@ -63,6 +63,12 @@ def test_no_process_outlives_its_caller(ending):
     os.close(reading)
 
 
+def test_without_a_driver_the_error_says_how_to_get_one(monkeypatch, tmp_path):
+    monkeypatch.setenv("VK_DRIVER_FILES", str(tmp_path / "absent.json"))
+    with pytest.raises(spvmod.DeviceError, match=r"there is no Vulkan device.*spvmod setup"):
+        increment(0)
+
+
 def test_threads_and_forks_each_get_their_own_process():
     assert increment(0) == 1
     with ThreadPoolExecutor(2) as pool:
@@ -75,9 +81,11 @@ def test_threads_and_forks_each_get_their_own_process():
 def test_only_what_the_module_needs_is_enabled_and_robust_buffer_access_is_off():
     layouts = {"scalarBlockLayout", "uniformBufferStandardLayout"}
     widths = ("Int8", "Int16", "Int64", "Float16", "Float64")
-    with open_session(HOST, needs_of(glsl(INCREMENT)), "cpu", 60) as session:
+    with open_session(HOST, "cpu", 60) as session:
+        session.enable(needs_of(glsl(INCREMENT)))
         assert session.features == layouts
-    with open_session(HOST, needs_of(sample("cases/spec-constant-widths")), "cpu", 60) as session:
+    with open_session(HOST, "cpu", 60) as session:
+        session.enable(needs_of(sample("cases/spec-constant-widths")))
         assert session.features - layouts == {f"shader{name}" for name in widths}
 
 
@@ -91,7 +99,8 @@ def validated(monkeypatch):
 def test_the_validation_layer_loads_though_the_caller_has_loaded_numpy(validated):
     """This also shows that the layer is active in the next test."""
     module = glsl("layout(binding = 0) buffer Data { double v; }; void main() { v = 1; }")
-    with open_session(HOST, [], "cpu", 60) as session:  # without the feature that the module needs
+    with open_session(HOST, "cpu", 60) as session:
+        session.enable([])  # without the feature that the module needs
         session.call("allocating", "allocate", [Allocation(8)])
         program = Program(module.to_bytes(), b"main", {}, [Descriptors((0, 0), False, (0,))], 0, b"", (1, 1, 1))
         with suppress(spvmod.DeviceError):
@@ -137,6 +146,9 @@ def test_our_vulkan_calls_are_clean_under_the_validation_layer(validated):
     assert result.messages == ""
     assert result.buffers["banks"] == [{"sum": 5}, {"sum": 5}]
     assert result.buffers["points"][:, 0].tolist() == [8, 8]
+    older = sample("kernels/device-address")
+    older.require_extension("SPV_EXT_physical_storage_buffer")
+    assert runtime.dispatch(older, push={"words": numpy.zeros(20, "uint32")}).messages == ""
     clspv = sample("clspv/pod_ssbo_clustered")  # stores 16-bit numbers without the capability
     buffers = {(item.set, item.binding): bytes(256) for item in spvmod.reflect(clspv).bindings}
     assert runtime.dispatch(clspv, buffers=buffers).messages == ""
