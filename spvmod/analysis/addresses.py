@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from math import gcd
 
-from spvmod.analysis.flow import Flow
+from spvmod.analysis.flow import Flow, loaded
 from spvmod.analysis.frames import Frame
 from spvmod.analysis.solver import Solver
 from spvmod.analysis.summaries import Indices
@@ -114,22 +114,21 @@ def _bitwise(operation: Callable[[int, int], int], a: int, s: int, b: int, t: in
 
 
 Operation = Callable[[int, int, int, int, int], Term]
-_PAIR, _SHIFT = operator.attrgetter("operand_1", "operand_2"), operator.attrgetter("base", "shift")
-_BINARY: dict[int, tuple[Operation, Callable[[Instruction], tuple[Instruction, Instruction]]]] = {
-    Op.IAdd: (_add, _PAIR),
-    Op.ISub: (_subtract, _PAIR),
-    Op.IMul: (_multiply, _PAIR),
-    Op.UDiv: (_divide, _PAIR),
-    Op.SDiv: (_divide_signed, _PAIR),
-    Op.UMod: (partial(_remainder, lambda a, b, modulus: a % modulus % (b % modulus)), _PAIR),
-    Op.SMod: (partial(_remainder, lambda a, b, _: a % b), _PAIR),
-    Op.SRem: (partial(_remainder, lambda a, b, _: abs(a) % abs(b) * (-1 if a < 0 else 1)), _PAIR),
-    Op.BitwiseAnd: (partial(_bitwise, operator.and_), _PAIR),
-    Op.BitwiseOr: (partial(_bitwise, operator.or_), _PAIR),
-    Op.BitwiseXor: (partial(_bitwise, operator.xor), _PAIR),
-    Op.ShiftLeftLogical: (_shift_left, _SHIFT),
-    Op.ShiftRightLogical: (_shift_right, _SHIFT),
-    Op.ShiftRightArithmetic: (_shift_right_signed, _SHIFT),
+_BINARY: dict[int, Operation] = {
+    Op.IAdd: _add,
+    Op.ISub: _subtract,
+    Op.IMul: _multiply,
+    Op.UDiv: _divide,
+    Op.SDiv: _divide_signed,
+    Op.UMod: partial(_remainder, lambda a, b, modulus: a % modulus % (b % modulus)),
+    Op.SMod: partial(_remainder, lambda a, b, _: a % b),
+    Op.SRem: partial(_remainder, lambda a, b, _: abs(a) % abs(b) * (-1 if a < 0 else 1)),
+    Op.BitwiseAnd: partial(_bitwise, operator.and_),
+    Op.BitwiseOr: partial(_bitwise, operator.or_),
+    Op.BitwiseXor: partial(_bitwise, operator.xor),
+    Op.ShiftLeftLogical: _shift_left,
+    Op.ShiftRightLogical: _shift_right,
+    Op.ShiftRightArithmetic: _shift_right_signed,
 }
 # By the offset, the stride and the operand's width.
 _UNARY: dict[int, tuple[Callable[[int, int, int], Term], str]] = {
@@ -139,7 +138,8 @@ _UNARY: dict[int, tuple[Callable[[int, int, int], Term], str]] = {
     Op.UConvert: (lambda a, s, width: (a if s else a % (1 << width), s), "unsigned_value"),
 }
 _CHOOSING = frozenset(("GLSL.std", sign + name) for sign in "US" for name in ("Min", "Max", "Clamp"))
-_BITCAST = Op.Bitcast
+_BITCAST, _LOAD = Op.Bitcast, Op.Load
+_NONE: dict[Instruction, Terms] = {}
 # With a second operand that is not constant, the first makes no difference.
 _DIVIDING = frozenset({Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
 
@@ -149,11 +149,11 @@ def _bounded(terms: Iterable[Term]) -> Terms:
     return tuple(found) if len(found) <= _MAX_TERMS else (join(found[0], found),)
 
 
-class _Widths(dict[Type, int]):
+class _Widths(dict[Instruction, int]):
     """0 for what is not made of numbers that a device computes with."""
 
-    def __missing__(self, type: Type) -> int:
-        scalar = type.scalar_type
+    def __missing__(self, type: Instruction) -> int:
+        scalar = type.scalar_type if isinstance(type, Type) else None
         self[type] = scalar.width if isinstance(scalar, NumberType) and scalar.width <= 64 else 0
         return self[type]
 
@@ -171,18 +171,22 @@ class Integers(Solver[Terms]):
 
     def compute(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
         opcode, widths = item.opcode, self._widths
-        if opcode in _BINARY and (width := widths[item.result_type]):
-            operation, operands = _BINARY[opcode]
-            first, second = operands(item)
-            right = self.get(frame, second, path)
-            if right == ANY_TERMS and opcode in _DIVIDING:
-                return right
-            left = self.get(frame, first, path)
+        if opcode in _BINARY:
+            type, first, second = item._binary()
+            width, known = widths[type], _NONE if path else self.values[frame]
+            right = known[second] if second in known else self.get(frame, second, path)
+            if not width or (right == ANY_TERMS and opcode in _DIVIDING):
+                return ANY_TERMS
+            left = known[first] if first in known else self.get(frame, first, path)
+            operation = _BINARY[opcode]
             if len(left) == 1 == len(right):
                 ((a, s),), ((b, t),) = left, right
                 a, s = term = operation(a, s, b, t, width)
                 return (term if width == 32 and s < _LARGE and -_LARGE < a < _LARGE else _wrapped(a, s, width),)
             return _bounded([_wrapped(*operation(a, s, b, t, width), width) for a, s in left for b, t in right])
+        if opcode == _LOAD:
+            source = loaded(frame, item, path)
+            return self.get(*source) if source else ANY_TERMS
         if not path and isinstance(item, Constant):
             bits, width = self._evaluator.bits(item), widths[item.result_type]
             return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS

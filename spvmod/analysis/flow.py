@@ -83,7 +83,7 @@ class Flow:
             return None
         found: list[Node] = []
         if not path:
-            found += [(frame, store.object, ()) for store in summary.stores.get(root, ())]
+            found += [(frame, value, ()) for _, value in summary.stores.get(root, ())]
         else:
             level = [self._stores_into(summary, root)]
             for depth in range(len(path) + 1):
@@ -101,25 +101,25 @@ class Flow:
     def _stores_into(self, summary: Summary, root: Instruction) -> _Stores:
         if (summary, root) not in self._stores:
             top = self._stores[summary, root] = _Stores()
-            for store in summary.stores.get(root, ()):
+            for pointer, value in summary.stores.get(root, ()):
                 stores = top
-                for index in summary.path(store.pointer):
+                for index in summary.path(pointer):
                     stores = stores.parts.setdefault(index, _Stores())
-                stores.values.append(store.object)
+                stores.values.append(value)
         return self._stores[summary, root]
 
 
-def _load(frame: Frame, load: Instruction, path: Indices) -> Sources:
-    summary, pointer = frame.summary, load.pointer
-    root = summary.roots.get(pointer)
-    if root is None:
+def loaded(frame: Frame, load: Instruction, path: Indices) -> Node | None:
+    """What a load gives, if it is from a local variable."""
+    summary = frame.summary
+    pointer = summary.loads.get(load)
+    if pointer is None:
         return None
-    store = summary.forwarded.get(load)
+    root, store = summary.roots[pointer], summary.forwarded.get(load)
     # A parameter can be another name for a Private variable or for another parameter.
-    is_own = root not in summary.globals and root not in summary.parameters and root not in summary.clobbered
-    if store and is_own and store.block is load.block:
-        return [(frame, store.object, path)]
-    return [(frame, root, (_HELD, *(() if pointer is root else summary.path(pointer)), *path))]
+    if store and not (root in summary.globals or root in summary.parameters or root in summary.clobbered):
+        return frame, store, path
+    return frame, root, (_HELD, *path) if pointer is root else (_HELD, *summary.path(pointer), *path)
 
 
 def _parameter(frame: Frame, parameter: Instruction, path: Indices) -> Sources:
@@ -183,7 +183,7 @@ def _copy(name: str) -> Callable[[Frame, Instruction, Indices], Sources]:
 
 
 _RULES: dict[int, Callable[[Frame, Instruction, Indices], Sources]] = {
-    Op.Load: _load,
+    Op.Load: lambda frame, item, path: [source] if (source := loaded(frame, item, path)) else None,
     Op.FunctionParameter: _parameter,
     Op.FunctionCall: _result,
     Op.Phi: lambda frame, item, path: [(frame, value, path) for value, _ in item.incoming],

@@ -9,7 +9,7 @@ from spvmod.analysis.frames import Frame
 from spvmod.analysis.places import NOWHERE, Geometry, Place, Slot, anywhere_in, decided, merged, peeled
 from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, UNTYPED_CHAINS, WITH_ELEMENT, Access, literal_index
 from spvmod.analysis.solver import Solver
-from spvmod.analysis.summaries import HANDLES, SUPPLIED, Indices
+from spvmod.analysis.summaries import HANDLES, SUPPLIED, Indices, Site
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import SpvmodError
 from spvmod.ir.instruction import Instruction, Type
@@ -24,6 +24,7 @@ _HEAPS = (BuiltIn.ResourceHeapEXT, BuiltIn.SamplerHeapEXT)
 _DESCRIPTORS = (StorageClass.UniformConstant, StorageClass.TileAttachmentQCOM)
 _PHYSICAL, _CONSTANT, _LOAD = StorageClass.PhysicalStorageBuffer, Op.Constant, Op.Load
 _COPY_SIZED, _UNTYPED = Op.CopyMemorySized, Op.TypeUntypedPointerKHR
+_PLAIN_ACCESSES = frozenset({Op.Load, Op.Store})
 _TEXEL_POINTERS = (Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT)
 # What they give belongs to no variable.
 _UNBOUND = frozenset(
@@ -34,12 +35,12 @@ _DESCRIPTOR_TYPES = HANDLES | {Op.TypeBufferEXT}
 _BY_OFFSET = attrgetter("offset")
 
 
-# One place that one instruction can reach:
+# What one instruction can reach through one operand:
 # - the instruction;
 # - the access, or None where it only selects a descriptor of a heap;
-# - the place, whose `type` is what is touched, or None where that is not known;
-# - for an instruction that only starts at the place, how far it goes, or 0 where there is no telling.
-Touch = tuple[Instruction, Access | None, Place, int | None]
+# - the places, whose `type` is what is touched, or None where that is not known;
+# - for an instruction that only starts at a place, how far it goes, or 0 where there is no telling.
+Touch = tuple[Instruction, Access | None, Places, int | None]
 
 
 class Origins(Solver[Places]):
@@ -53,7 +54,7 @@ class Origins(Solver[Places]):
         self.geometry = geometry
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
-        self._moves: dict[tuple[Place, Instruction], Place] = {}  # into the members of structs
+        self._first_steps: dict[tuple[object, ...], Places] = {}
 
     def compute(self, frame: Frame, item: Instruction, path: Indices) -> Places:
         opcode = item.opcode
@@ -96,25 +97,30 @@ class Origins(Solver[Places]):
         return self.integers.solve(frame, index) or ANY_TERMS  # a variable that nothing writes can hold anything
 
     def _chain(self, frame: Frame, chain: Instruction) -> Places:
-        places: Iterable[Place] = self.get(frame, chain.base, ())
-        if NOWHERE in places:
-            places = _addressed(chain.base, frozenset(places))
+        base, indexes = chain.base, chain.indexes
+        bases = self.get(frame, base, ())
         if chain.opcode not in PLAIN_CHAINS:
-            places = self._prepared(frame, chain, places)
-        moves = self._moves
-        for index in chain.indexes:
+            return self._indexed(frame, self._prepared(frame, chain, _addressed(base, bases)), indexes)
+        # Chains mostly start with the same few members, so remember where the first index leads.
+        key = bases, *indexes[:1]
+        first = self._first_steps.get(key)
+        if first is None:
+            first = self._indexed(frame, _addressed(base, bases), indexes[:1])
+            if indexes and indexes[0].opcode == _CONSTANT and NOWHERE not in bases:
+                self._first_steps[key] = first
+        return self._indexed(frame, first, indexes[1:]) if len(indexes) > 1 else first
+
+    def _indexed(self, frame: Frame, places: Iterable[Place], indexes: tuple[Instruction, ...]) -> Places:
+        for index in indexes:
             moved = []
             for place in places:
-                key = place, index
-                if key in moves:
-                    moved.append(moves[key])
-                elif place.type is None:
+                if place.type is None:
                     moved.append(place)
                 elif isinstance(place.type, StructType):
                     member = self.geometry.layout.evaluator.bits(index)
                     if not isinstance(member, int):
                         return _ANYTHING
-                    moved.append(moves.setdefault(key, self.geometry.into_member(place, place.type, member)))
+                    moved.append(self.geometry.into_member(place, place.type, member))
                 else:
                     for term in self._terms(frame, index, place):
                         selector = (frame, index, ()) if place.slot and term[1] else None
@@ -170,34 +176,52 @@ class Origins(Solver[Places]):
         """Everything that the frames can do to the host's memory. What cannot be traced counts for every variable."""
         blind: dict[tuple[StorageClass | None, Access], Instruction] = {}
         for frame in self.flow.frames:
-            for instruction, operand, access, is_whole in frame.summary.sites:
-                size = None
+            for site in frame.summary.sites:
+                instruction, operand, access, is_whole = site
                 try:
-                    places: Iterable[Place] = self.places(frame, operand) if operand else _ANYTHING
-                    if not is_whole:
-                        size = (instruction.opcode == _COPY_SIZED and literal_index(instruction.size)) or 0
-                    elif access is None:
-                        places = [item for item in places if item.slot and (item.inside or _is_descriptor(item.type))]
-                    elif access == "query" and instruction.has_operand("array_member"):
-                        places = [self._measured(instruction, place) for place in places]
-                    elif operand and operand.result_type.opcode == _UNTYPED and not _is_texel(operand):
-                        places = [self._as_accessed(place, _accessed_type(instruction)) for place in places]
-                    for place in places:
-                        if place.root is None:
-                            if access:
-                                blind.setdefault((_storage_of(operand), access), instruction)
-                        elif place.inside or instruction.opcode != _LOAD or not _is_descriptor(instruction.result_type):
-                            yield instruction, access, place, size
-                        elif place.slot:  # to load a handle is not yet to use it
-                            yield instruction, None, place, None
+                    places = self.solve(frame, operand) if operand else _ANYTHING
+                    if is_whole and instruction.opcode in _PLAIN_ACCESSES and self._is_plain(places, operand):
+                        yield instruction, access, places, None
+                        continue
+                    touch = self._touch(site, places)
                 except SpvmodError:
-                    blind.setdefault((_storage_of(operand), access or "read"), instruction)
+                    touch = instruction, access, _ANYTHING, None
+                traced = frozenset([place for place in touch[2] if place.root])
+                if access and len(traced) < len(touch[2]):
+                    blind.setdefault((_storage_of(operand), access), instruction)
+                yield instruction, touch[1], traced, touch[3]
         variables = {variable for frame in self.flow.frames for variable in frame.summary.globals} if blind else set()
         for (storage, access), instruction in blind.items():
             self.problems.append(f"cannot tell what {instruction!r} touches; it is taken to {access} whatever it could")
             for variable in variables:
                 if variable.storage_class == storage or (storage is None and variable.storage_class in SUPPLIED):
-                    yield instruction, access, anywhere_in(variable), 0
+                    yield instruction, access, frozenset({anywhere_in(variable)}), 0
+
+    @staticmethod
+    def _is_plain(places: Places, pointer: Instruction | None) -> bool:
+        """Whether a typed pointer is known to lead into buffers, as nearly all do."""
+        for place in places:
+            if not (place.inside and place.root):
+                return False
+        return pointer is not None and pointer.opcode in PLAIN_CHAINS
+
+    def _touch(self, site: Site, found: Places) -> Touch:
+        instruction, operand, access, is_whole = site
+        if operand is None:
+            return instruction, access, found, None
+        places: Iterable[Place] = _addressed(operand, found)
+        size = None
+        if not is_whole:
+            size = (instruction.opcode == _COPY_SIZED and literal_index(instruction.size)) or 0
+        elif access == "query" and instruction.has_operand("array_member"):
+            places = [self._measured(instruction, place) for place in places]
+        elif access and operand.result_type.opcode == _UNTYPED and not _is_texel(operand):
+            places = [self._as_accessed(place, _accessed_type(instruction)) for place in places]
+        # To load a handle is not yet to use it.
+        if access is None or (instruction.opcode == _LOAD and _is_descriptor(instruction.result_type)):
+            selected = [place for place in places if place.slot and (place.inside or _is_descriptor(place.type))]
+            return instruction, None, frozenset(selected), None
+        return instruction, access, frozenset(places), size
 
     def _as_accessed(self, place: Place, type: Type | None) -> Place:
         """An untyped pointer touches as much as the type that is read or written through it."""
@@ -260,8 +284,12 @@ def _start(variable: Variable) -> Place:
 
 def _addressed(pointer: Instruction, places: Places) -> Places:
     """A device pointer that comes from nowhere known points to the start of whatever its type says."""
-    type = pointer.type
-    if NOWHERE not in places or type is None or not type.is_pointer or type.storage_class != _PHYSICAL:
+    if (
+        NOWHERE not in places
+        or (type := pointer.type) is None
+        or not type.is_pointer
+        or type.storage_class != _PHYSICAL
+    ):
         return places
     return places - _ANYTHING | {Place(type, type.pointee if isinstance(type, PointerType) else None, True)}
 

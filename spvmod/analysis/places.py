@@ -14,6 +14,7 @@ from spvmod.types.layout import ExplicitLayout
 
 MAX_DEPTH = 300  # SPIR-V asks for structs 255 deep
 _MAX_SHAPES = 64  # for one root
+_OFFSET, _MATRIX_STRIDE, _ROW_MAJOR = Decoration.Offset, Decoration.MatrixStride, Decoration.RowMajor
 
 # The MatrixStride of the member that a place is in, and whether that member is row-major.
 MatrixLayout = tuple[int | None, bool] | None
@@ -88,22 +89,23 @@ class Geometry:
 
     def __init__(self, layout: ExplicitLayout) -> None:
         self.layout = layout
-        self._members: dict[tuple[Type, int], tuple[Type, int | None, MatrixLayout]] = {}
+        self._decorations: dict[Instruction, dict[int | None, dict[int, Any]]] = {}
         self._levels: dict[tuple[Type, MatrixLayout], tuple[Type, int | None, int | None]] = {}
         self._footprints: dict[tuple[Type, MatrixLayout], list[tuple[int, int]]] = {}
 
+    def decorations(self, target: Instruction) -> dict[int | None, dict[int, Any]]:
+        """By member and kind, the first operand, or True. Under None are the target's own."""
+        found = self._decorations.get(target)
+        if found is None:
+            found = self._decorations[target] = target._decoration_table()
+        return found
+
     def member(self, struct: StructType, index: int) -> tuple[Type, int | None, MatrixLayout]:
         """The type, offset and matrix layout of a member."""
-        found = self._members.get((struct, index))
-        if found is None:
-            type = struct.part(index)
-            matrix = None
-            if type.is_matrix or type.is_array:
-                stride = struct.get_decoration(Decoration.MatrixStride, member=index)
-                if stride is not None or type.is_matrix:
-                    matrix = stride, struct.has_decoration(Decoration.RowMajor, member=index)
-            found = self._members[struct, index] = type, decided(self.layout.offset, struct, index), matrix
-        return found
+        type, own = struct.part(index), self.decorations(struct).get(index, {})
+        offset = own[_OFFSET] if _OFFSET in own else decided(self.layout.offset, struct, index)
+        has_matrix = _MATRIX_STRIDE in own and (type.is_matrix or type.is_array)
+        return type, offset, (own.get(_MATRIX_STRIDE), _ROW_MAJOR in own) if has_matrix or type.is_matrix else None
 
     def level(self, type: Type, matrix: MatrixLayout) -> tuple[Type, int | None, int | None]:
         """The type of an element, column or component, the bytes from one to the next, and the bytes of them all."""
@@ -226,10 +228,14 @@ class Geometry:
 def coalesced(pieces: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     """(offset, size) in order, with those that touch made one."""
     found: list[tuple[int, int]] = []
+    start = end = 0
     for offset, size in sorted(pieces):
-        if found and offset <= sum(found[-1]):
-            found[-1] = found[-1][0], max(found[-1][1], offset + size - found[-1][0])
+        if found and offset <= end:
+            if offset + size > end:
+                end = offset + size
+                found[-1] = start, end - start
         elif size:
+            start, end = offset, offset + size
             found.append((offset, size))
     return found
 

@@ -29,9 +29,11 @@ class Solver(Generic[T]):
 
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
-        self._values: dict[Node, T] = {}  # in the order in which they were found
+        # By frame; then by instruction, or by instruction and path where there is one.
+        self.values: dict[Frame, dict[Any, T]] = {frame: {} for frame in flow.frames}
+        self._log: list[tuple[dict[Any, T], Any]] = []  # what was found during a meeting, in order
         self._depth = 0
-        # For each meeting of values in progress: what it is assumed to be, and how many values were known when that
+        # For each meeting of values in progress: what it is assumed to be, and how long the log was when that
         # was first relied on.
         self._meetings: dict[Node, list[Any]] = {}
         self._assumed: dict[Node, T] = {}
@@ -53,41 +55,42 @@ class Solver(Generic[T]):
             return self.get(frame, item, path)
         except _TooDeepError as error:
             found = error.nodes
-        values, waiting = self._values, list[Node]()
+        waiting: list[Node] = []
         while found or waiting:
             self._depth = 0
             for node in reversed(found):  # whatever depends on one of these before its turn lies on a circle with it
-                values[node] = self.anything
+                self.values[node[0]][node[1:] if node[2] else node[1]] = self.anything
                 waiting.append(node)
             found, node = [], waiting.pop()
-            values.pop(node, None)
+            self.values[node[0]].pop(node[1:] if node[2] else node[1], None)
             try:
                 self.get(*node)
             except _TooDeepError as error:
                 found = error.nodes
-        return values[frame, item, path]
+        return self.get(frame, item, path)
 
     def get(self, frame: Frame, item: Instruction, path: Indices) -> T:
-        node = frame, item, path
-        value = self._values.get(node)
-        if value is not None:
-            return value
-        if self._depth > _MAX_DEPTH:
+        values, key = self.values[frame], (item, path) if path else item
+        if key in values:
+            return values[key]
+        depth, meetings = self._depth, self._meetings
+        if depth > _MAX_DEPTH:
             raise _TooDeepError
-        if self._meetings and (meeting := self._meetings.get(node)):
+        if meetings and (meeting := meetings.get((frame, item, path))):
             if meeting[1] is None:
-                meeting[1] = len(self._values)
+                meeting[1] = len(self._log)
             return meeting[0]  # type: ignore[no-any-return]
-        self._depth += 1
+        self._depth = depth + 1
         try:
-            value = self.compute(frame, item, path)
+            value = values[key] = self.compute(frame, item, path)
         except SpvmodError:
-            value = self.anything
+            value = values[key] = self.anything
         except _TooDeepError as error:
-            error.nodes.append(node)
+            error.nodes.append((frame, item, path))
             raise
-        self._depth -= 1
-        self._values[node] = value
+        self._depth = depth
+        if meetings:
+            self._log.append((values, key))
         return value
 
     def meet(self, node: Node, sources: list[Node]) -> T:
@@ -120,10 +123,10 @@ class Solver(Generic[T]):
             del self._meetings[node]
 
     def _forget(self, count: int) -> None:
-        """Drop what was found after the first `count` values."""
-        values = self._values
-        while len(values) > count:
-            values.popitem()
+        """Drop what was found after the first `count` entries of the log."""
+        for values, key in self._log[count:]:
+            values.pop(key, None)
+        del self._log[count:]
         for meeting in self._meetings.values():
             if meeting[1] is not None and meeting[1] > count:
                 meeting[1] = count

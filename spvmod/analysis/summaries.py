@@ -6,6 +6,7 @@ from spvmod.analysis.calls import CALLING, called_by
 from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, Access, MemoryOperand, literal_index, memory_operands_of
 from spvmod.enums import Op, StorageClass
 from spvmod.errors import NotFoundError, SpvmodError
+from spvmod.grammar.generated.core import INSTRUCTIONS
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.values import ExtendedInstruction, Variable
@@ -33,7 +34,7 @@ _LOCAL = (StorageClass.Function, StorageClass.Private)
 # - whether it touches exactly what the pointer points to.
 Site = tuple[Instruction, Instruction | None, Access | None, bool]
 
-_INERT, _LOAD, _STORE, _CHAIN, _VARIABLE, _FORWARD, _UNUSUAL_CHAIN, _EXTENDED, _CALL, _RETURN, _OTHER = range(11)
+_LABEL, _LOAD, _STORE, _CHAIN, _VARIABLE, _FORWARD, _UNUSUAL_CHAIN, _EXTENDED, _CALL, _RETURN, _OTHER = range(11)
 _INERT_CATEGORIES = frozenset(
     {"Arithmetic", "Bit", "Relational_and_Logical", "Conversion", "Composite", "Derivative", "Barrier", "Non-Uniform"}
     | {"Primitive", "Debug", "Control-Flow", "Function", "Miscellaneous"}
@@ -45,23 +46,16 @@ _HARMLESS = frozenset(
 )
 
 
-class _Roles(dict[int, int]):
-    def __missing__(self, opcode: int) -> int:
-        self[opcode] = _INERT if syntax_of(opcode).category in _INERT_CATEGORIES else _OTHER
-        return self[opcode]
-
-
-_ROLES = _Roles(
-    {
-        **dict.fromkeys(CALLING, _OTHER),
-        **dict.fromkeys(CHAINS, _UNUSUAL_CHAIN),
-        **dict.fromkeys(PLAIN_CHAINS, _CHAIN),
-        **dict.fromkeys((Op.Phi, Op.Select, Op.CopyObject, Op.Bitcast), _FORWARD),
-        **dict.fromkeys((Op.Variable, Op.UntypedVariableKHR), _VARIABLE),
-        **dict.fromkeys((Op.ExtInst, Op.ExtInstWithForwardRefsKHR), _EXTENDED),
-        **{Op.Load: _LOAD, Op.Store: _STORE, Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
-    }
-)
+_ROLES: dict[int, int] = {
+    **dict.fromkeys(CALLING, _OTHER),
+    **dict.fromkeys(CHAINS, _UNUSUAL_CHAIN),
+    **dict.fromkeys(PLAIN_CHAINS, _CHAIN),
+    **dict.fromkeys((Op.Phi, Op.Select, Op.CopyObject, Op.Bitcast), _FORWARD),
+    **dict.fromkeys((Op.Variable, Op.UntypedVariableKHR), _VARIABLE),
+    **dict.fromkeys((Op.ExtInst, Op.ExtInstWithForwardRefsKHR), _EXTENDED),
+    **{Op.Label: _LABEL, Op.Load: _LOAD, Op.Store: _STORE, Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
+}
+_SKIPPED = {opcode for opcode, row in INSTRUCTIONS.items() if row[1] in _INERT_CATEGORIES} - set(_ROLES)
 _DECLARING = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter})
 _COPY, _BUFFER_POINTER = Op.CopyObject, Op.BufferPointerEXT
 
@@ -78,19 +72,22 @@ class Summary:
         self.returned: list[Instruction] = []
         self.roots: dict[Instruction, Instruction] = {}
         """Of each pointer into a root."""
-        self.stores: dict[Instruction, list[Instruction]] = {}
+        self.loads: dict[Instruction, Instruction] = {}
+        """The pointer of each load from a root."""
+        self.stores: dict[Instruction, list[tuple[Instruction, Instruction]]] = {}
+        """By root: the pointer and the value."""
         self.passed: dict[Instruction, list[tuple[Instruction, int, Indices]]] = {}
         """By root: the call, the argument's position, and the argument's path."""
         self.clobbered: set[Instruction] = set()
         """The roots that may be written in some other way."""
         self.forwarded: dict[Instruction, Instruction] = {}
-        """For a load of a whole variable, the last store to it, if no call and no store to a part came between."""
+        """For a load of a whole root, what its block last stored there, if no call or store to a part came between."""
         self.problems: list[str] = []
         self._is_host: dict[Instruction, bool] = {}  # of the other pointers: whether the host supplies the memory
         self._paths: dict[Instruction, Indices] = {}
         self._extended: dict[tuple[Instruction, int], bool] = {}
-        instructions = function.instructions()
-        self.size = len(instructions)
+        instructions = function._without(_SKIPPED)
+        self.size = 4 * len(instructions)  # roughly, with the arithmetic
         self._scan(instructions)
 
     def path(self, pointer: Instruction) -> Indices:
@@ -108,15 +105,20 @@ class Summary:
     def _scan(self, instructions: list[Instruction]) -> None:
         roots, is_host, stores, sites, roles = self.roots, self._is_host, self.stores, self.sites, _ROLES
         latest: dict[Instruction, Instruction] = {}
-        for item in [item for item in instructions if roles[item.opcode]]:
-            role = roles[item.opcode]
+        loads = self.loads
+        for item in instructions:
+            role = roles.get(item.opcode, _OTHER)
             try:
-                if role == _LOAD:
+                if role == _LABEL:
+                    latest.clear()
+                elif role == _LOAD:
                     pointer = item.pointer
-                    if pointer in latest:
-                        self.forwarded[item] = latest[pointer]
-                    elif pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
+                    if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
                         sites.append((item, pointer, "read", True))
+                    elif pointer in roots:
+                        loads[item] = pointer
+                        if pointer in latest:
+                            self.forwarded[item] = latest[pointer]
                 elif role == _CHAIN:
                     base = item.base
                     if base not in is_host and base not in roots:
@@ -132,9 +134,9 @@ class Summary:
                     if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
                         sites.append((item, pointer, "write", True))
                     elif root := roots.get(pointer):
-                        stores.setdefault(root, []).append(item)
+                        stores.setdefault(root, []).append((pointer, value))
                         if pointer is root:
-                            latest[root] = item
+                            latest[root] = value
                         else:
                             latest.pop(root, None)
                 elif role == _FORWARD:

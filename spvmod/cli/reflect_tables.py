@@ -206,7 +206,9 @@ def _maps(stage: Stage) -> Parts:
     for access in stage.resource_heap_accesses:
         for span in access.byte_ranges:
             element = "computed" if span.element is None else span.element
-            title = f"{span.name or 'heap'}[{element}] as {_joined(*{view.name: 0 for view in access.layouts}) or 'bytes'}"
+            title = (
+                f"{span.name or 'heap'}[{element}] as {_joined(*{view.name: 0 for view in access.layouts}) or 'bytes'}"
+            )
             buffers.setdefault(title, (0, []))[1].append(span)
     if buffers:
         yield _heading(f"Bytes that {stage.name} touches")

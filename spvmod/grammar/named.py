@@ -5,15 +5,28 @@ from functools import lru_cache
 from typing import Any
 
 from spvmod.binary import Words, decode_string, string_bytes
-from spvmod.enums import enum_class
+from spvmod.enums import Op, enum_class
 from spvmod.errors import MalformedModuleError, OperandError
 from spvmod.grammar.operands import PAIRS, Definitions, Field, decode, encode, finish, id_positions, split
 from spvmod.grammar.syntax import ID_KINDS, Operand, enumerant_rows, syntax_of
 
 Shortcut = Callable[[Words, Definitions, int], Any]
+_SPEC_OP = Op.SpecConstantOp
+
+
+@lru_cache(maxsize=256)
+def _plain_operation(head: int, operation: int) -> Any:
+    """What an OpSpecConstantOp with this first word embeds, if ids are all that follow. They are very many."""
+    operands = syntax_of(operation & 0xFFFF).operands
+    is_plain = len(operands) == (head >> 16) - 4 and all(item[::2] == ("IdRef", "") for item in operands)
+    return Op(operation) if is_plain and operands and operation <= 0xFFFF else None
 
 
 def values(words: Words, definitions: Definitions) -> tuple[Any, ...]:
+    if words[0] & 0xFFFF == _SPEC_OP and (operation := _plain_operation(words[0], words[3])):
+        found = (operation, *map(definitions.get, words[4:]))
+        if None not in found:
+            return found
     return tuple([decode(field, words, definitions) for field in split(words, definitions)[0]])
 
 
@@ -92,13 +105,29 @@ def _last_string(words: Words, _: Definitions, at: int) -> str:
     return decode_string(words[at:])
 
 
+def _string_end(words: Words, at: int) -> int:
+    """The index after a string. An IndexError, for one that does not end, leads to the general path."""
+    while words[at] >> 24:
+        at += 1
+    if len(string_bytes(words[at : at + 1])) != (words[at].bit_length() + 7) // 8:
+        raise LookupError
+    return at + 1
+
+
+# A string makes the place of what follows it vary, and OpEntryPoint is read too often to go without.
+_OF_ENTRY_POINT: dict[str, Shortcut] = {
+    "name": lambda words, _, at: decode_string(words[at : _string_end(words, at)]),
+    "interface": lambda words, definitions, at: tuple(map(definitions.__getitem__, words[_string_end(words, at) :])),
+}
+
+
 def _enumerant_reader(kind: str) -> Shortcut:
     members = {int(member): member for member in enum_class(kind).__members__.values()}
     return lambda words, _, at: members[words[at]] if at < len(words) else None
 
 
 _SHORTCUTS: dict[tuple[str, str], Shortcut] = {
-    ("IdRef", "*"): lambda words, definitions, at: tuple([definitions[word] for word in words[at:]]),
+    ("IdRef", "*"): lambda words, definitions, at: tuple(map(definitions.__getitem__, words[at:])),
     ("IdRef", "?"): lambda words, definitions, at: definitions[words[at]] if at < len(words) else None,
     ("LiteralInteger", ""): lambda words, _, at: words[at],
     ("LiteralInteger", "*"): lambda words, _, at: words[at:],
@@ -113,6 +142,8 @@ def shortcut(opcode: int, name: str) -> tuple[Shortcut | None, int] | None:
 
     A reader raises LookupError for whatever it does not handle.
     """
+    if opcode == Op.EntryPoint and name in _OF_ENTRY_POINT:
+        return _OF_ENTRY_POINT[name], 3
     syntax = syntax_of(opcode)
     for at, (kind, title, quantifier) in enumerate(syntax.operands, syntax.first):
         rows = enumerant_rows(kind)

@@ -1,6 +1,6 @@
 """The index of decorations, in all their forms, and editing them one target at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -29,6 +29,12 @@ _REPEATABLE = frozenset(
     {Decoration.FuncParamAttr, Decoration.UserSemantic}
     | {Decoration.CacheControlLoadINTEL, Decoration.CacheControlStoreINTEL}
 )
+
+# The most common decorations, which hold one number or nothing.
+_NUMBERS = frozenset(
+    {Decoration.Offset, Decoration.ArrayStride, Decoration.Binding, Decoration.DescriptorSet, Decoration.Location}
+)
+_FLAGS = frozenset({Decoration.Block, Decoration.NonWritable, Decoration.NonReadable, Decoration.Aliased})
 
 _Key = tuple[int | None, int]  # member, kind
 
@@ -65,6 +71,8 @@ def _operands(instruction: Instruction) -> tuple[Any, ...]:
 
 
 class DecorationIndex:
+    watches = DECORATING.__contains__
+
     def __init__(self, module: Any) -> None:
         self._module = module
         self._direct: dict[int, dict[_Key, list[Instruction]]] = {}
@@ -75,7 +83,12 @@ class DecorationIndex:
 
     def added(self, instruction: Instruction) -> None:
         if instruction.opcode in _DIRECT:
-            self._direct.setdefault(instruction._words[1], {}).setdefault(_key(instruction), []).append(instruction)
+            words = instruction._words
+            key = (words[2], words[3]) if instruction.opcode in _OF_MEMBER else (None, words[2])
+            if words[1] in self._direct:
+                self._direct[words[1]].setdefault(key, []).append(instruction)
+            else:
+                self._direct[words[1]] = {key: [instruction]}
         elif instruction.opcode in _GROUPED:
             self._applications.setdefault(instruction._words[1], []).append(instruction)
             for target, member in _group_targets(instruction):
@@ -90,6 +103,10 @@ class DecorationIndex:
                 self._groups[target].remove((member, instruction))
 
     # Reading
+
+    def targets(self) -> Container[int]:
+        """Every id that may have a decoration."""
+        return self._direct.keys() | self._groups.keys()
 
     def affected_by(self, instruction: Instruction) -> list[int]:
         """The ids whose decorations depend on a decorating instruction."""
@@ -120,6 +137,32 @@ class DecorationIndex:
             for member, instruction in self.sources(target)
         ]
 
+    def table(self, target: int) -> dict[int | None, dict[int, Any]]:
+        """By member and kind, the first operand, or True. Under None, which is always there, are the target's own."""
+        found: dict[int | None, dict[int, Any]] = {None: {}}
+        if target in self._groups:
+            pairs = [((member, _key(source)[1]), [source]) for member, source in self.sources(target)][::-1]
+        else:
+            pairs = self._direct.get(target, {}).items()  # type: ignore[assignment]
+        for (member, kind), instructions in pairs:
+            if instructions:
+                value: Any = True
+                if kind in _NUMBERS and len(words := instructions[0]._words) == (4 if member is None else 5):
+                    value = words[-1]
+                elif kind not in _FLAGS:
+                    value = (*_operands(instructions[0]), True)[0]
+                if member in found:
+                    found[member][kind] = value
+                else:
+                    found[member] = {kind: value}
+        return found
+
+    def targets_with(self, kind: int) -> list[int]:
+        """The ids that have a kind of decoration themselves, and not on a member."""
+        key = None, kind
+        direct = [target for target, kinds in self._direct.items() if kinds.get(key)]
+        return direct + [target for target in self._groups if self._matching(target, None, kind)]
+
     def _matching(self, target: int, member: int | None, kind: int) -> list[Instruction]:
         found = self._direct[target].get((member, kind), []) if target in self._direct else []
         for grouped_member, application in self._groups.get(target, ()):
@@ -128,7 +171,10 @@ class DecorationIndex:
         return found
 
     def get(self, target: int, member: int | None, kind: int) -> tuple[Any, ...] | None:
-        found = self._matching(target, member, kind)
+        if target in self._groups:
+            found = self._matching(target, member, kind)
+        elif target not in self._direct or not (found := self._direct[target].get((member, kind), [])):
+            return None
         return _operands(found[0]) if found else None
 
     # Editing

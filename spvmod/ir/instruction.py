@@ -54,6 +54,7 @@ class Names(Protocol):
 
 class Decorations(Protocol):
     def all(self, target: int) -> list[AppliedDecoration]: ...
+    def table(self, target: int) -> dict[int | None, dict[int, Any]]: ...
     def get(self, target: int, member: int | None, kind: int) -> tuple[Any, ...] | None: ...
     def set(self, target: Instruction, member: int | None, kind: Decoration, operands: tuple[Any, ...]) -> None: ...
     def remove(self, target: Instruction, member: int | None, kind: Decoration) -> None: ...
@@ -66,6 +67,7 @@ class Owner(Protocol):
     def _names(self) -> Names: ...
     @property
     def _decorations(self) -> Decorations: ...
+    def _read_functions(self) -> bool: ...
     def _users(self, instruction: Instruction) -> Snapshot[Instruction]: ...
     def _set_operands(self, instruction: Instruction, words: Words) -> None: ...
     def _replace_uses(self, old: Instruction, new: Instruction, keep: Iterable[Instruction]) -> None: ...
@@ -154,8 +156,10 @@ class Instruction:
 
     @property
     def result_type(self) -> Type:
-        if not syntax_of(self.opcode).has_type:
-            raise OperandError(f"{self!r} has no result type")
+        if self.opcode not in _TYPED:
+            if not syntax_of(self.opcode).has_type:
+                raise OperandError(f"{self!r} has no result type")
+            _TYPED.add(self.opcode)
         found = self._place.definitions.get(self._words[1])
         if not isinstance(found, Type):
             raise self._malformed(f"the result type of {self!r} is not a type")
@@ -164,6 +168,14 @@ class Instruction:
     @result_type.setter
     def result_type(self, value: Type) -> None:
         self.set_operand("result_type", value)
+
+    def _binary(self) -> tuple[Instruction, Instruction, Instruction]:
+        """The result type and both operands of an operation such as OpIAdd, at the cost of reading one of them."""
+        words, definitions = self._words, self._place.definitions
+        try:
+            return definitions[words[1]], definitions[words[3]], definitions[words[4]]
+        except KeyError as error:
+            raise self._malformed(f"{self!r} uses %{error.args[0]}, but nothing defines that id") from None
 
     @property
     def operands(self) -> tuple[Any, ...]:
@@ -203,6 +215,8 @@ class Instruction:
         try:
             return reader(self._words, self._place.definitions, *arguments)
         except MalformedModuleError as error:
+            if self._place.owner._read_functions():  # it may name something in one
+                return self._decoded(reader, *arguments)
             raise self._malformed(str(error)) from None
 
     def _malformed(self, message: str) -> MalformedModuleError:
@@ -229,7 +243,7 @@ class Instruction:
     def name(self) -> str | None:
         """The OpName of the result; or the operand `name`, for the opcodes that have one."""
         if self.opcode in _NAME_OPERAND:
-            return self.get_operand("name")  # type: ignore[no-any-return]
+            return _read_name(self)  # type: ignore[no-any-return]
         return self._place.owner._names.get(self.id, None)
 
     @name.setter
@@ -243,6 +257,9 @@ class Instruction:
     def decorations(self) -> list[AppliedDecoration]:
         """Every decoration of the result and of its members."""
         return self._place.owner._decorations.all(self.id)
+
+    def _decoration_table(self) -> dict[int | None, dict[int, Any]]:
+        return self._place.owner._decorations.table(self.id)
 
     def has_decoration(self, kind: Decoration, *, member: int | None = None) -> bool:
         return self._place.owner._decorations.get(self.id, member, kind) is not None
@@ -286,6 +303,7 @@ class Instruction:
         return f"<{text if len(text) <= 160 else text[:157] + '...'}>"
 
 
+_TYPED: set[int] = set()  # the opcodes seen so far that have a result type
 _NAME_OPERAND = frozenset(
     {Op.Name, Op.MemberName, Op.Extension, Op.ExtInstImport, Op.EntryPoint, Op.TypeOpaque}
     | {Op.ConditionalExtensionINTEL, Op.ConditionalEntryPointINTEL}
@@ -310,6 +328,7 @@ def _operand_property(name: str) -> property:
     return property(read, lambda self, value: self.set_operand(name, value))
 
 
+_read_name: Any = _operand_property("name").fget
 for _name in OPERAND_NAMES.split():
     if _name != "name":
         setattr(Instruction, _name, _operand_property(_name))
@@ -318,9 +337,8 @@ for _name in OPERAND_NAMES.split():
 def run_of(first: Instruction, last: Instruction) -> list[Instruction]:
     """The instructions from `first` to `last`, both included."""
     found = [first]
-    while first is not last and first._next:
-        first = first._next
-        found.append(first)
+    while first is not last and (following := first._next) is not None:
+        found.append(first := following)
     return found
 
 
@@ -461,6 +479,14 @@ class Function(Instruction):
 
     def _extent(self) -> list[Instruction]:
         return run_of(self, self._place.last)
+
+    def _without(self, skipped: set[int]) -> list[Instruction]:
+        """The body, less the instructions with some opcodes."""
+        found, item, last = [], self, self._place.last
+        while item is not last and (item := item._next) is not None:
+            if item.opcode not in skipped:
+                found.append(item)
+        return found
 
     @property
     def return_type(self) -> Type:

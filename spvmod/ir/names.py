@@ -11,6 +11,8 @@ _NAME = Op.Name
 
 
 class NameIndex:
+    watches = NAMING.__contains__
+
     def __init__(self, module: Any) -> None:
         self._module = module
         self._by_target: dict[int, dict[int | None, list[Instruction]]] = {}
@@ -37,7 +39,7 @@ class NameIndex:
         return members.get(member, []) if members else []
 
     def get(self, target: int, member: int | None) -> str | None:
-        found = self._naming(target, member)
+        found = self._by_target[target].get(member) if target in self._by_target else None
         return decode_string(found[0]._words[2 if member is None else 3 :]) if found else None
 
     def set(self, target: Instruction, member: int | None, name: str | None) -> None:

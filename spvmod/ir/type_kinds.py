@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from spvmod.enums import Decoration, Op
@@ -10,6 +12,9 @@ from spvmod.errors import OperandError
 from spvmod.grammar.numbers import NumberFormat, number_format
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.walk import post_order
+
+_format_of = lru_cache(maxsize=1024)(number_format)
+_name_of: Callable[[NumberFormat], str] = lru_cache(maxsize=64)(attrgetter("name"))
 
 
 def _type_operand(name: str, index: int) -> Any:
@@ -40,13 +45,13 @@ class NumberType(Type):
     @property
     def format(self) -> NumberFormat:
         """Converts between the type's Python values and bit patterns."""
-        found = number_format(self._words)
+        found = _format_of(self._words)
         if found is None:
             raise self._malformed(f"{self!r} has an impossible width")
         return found
 
     def _spell(self, depth: int) -> str:
-        return self.format.name
+        return _name_of(self.format)
 
 
 class IntType(NumberType):

@@ -38,6 +38,10 @@ class Constant(Instruction):
     def bits(self) -> int:
         """The bit pattern of a scalar, which keeps what `value` cannot: the payload of a NaN."""
         if self.opcode in LITERALS:
+            words = self._words
+            declared = self._place.definitions.get(words[1])
+            if isinstance(declared, NumberType) and declared._words[2] == 32 and len(words) == 4:
+                return words[3]
             return self._decoded(literal_format).bits_in(self._words[3:])  # type: ignore[no-any-return]
         if self.opcode in TRUTHS or (self.opcode == Op.ConstantNull and self.result_type.is_scalar):
             return int(TRUTHS.get(self.opcode, 0))

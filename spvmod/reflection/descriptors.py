@@ -9,7 +9,7 @@ from spvmod.errors import MalformedModuleError
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import Variable
-from spvmod.reflection.members import Layouts, decorations_of, qualifiers_of
+from spvmod.reflection.members import Layouts, qualifiers_of
 from spvmod.reflection.resources import Binding, ByteRange, HeapAccess, IndexSource, InlineBlock
 from spvmod.reflection.usage import Usage, Use, combined
 from spvmod.reflection.vocabulary import buffer_type, handle_type, image_traits
@@ -31,7 +31,7 @@ class Descriptors:
         self._words_left = MAX_WORD_OFFSETS
 
     def declare(self, variable: Variable) -> None:
-        own = decorations_of(variable)[None]
+        own = self._layouts.geometry.decorations(variable)[None]
         name, explicit = variable.display_name, self._layouts.geometry.layout
         if Decoration.Binding not in own:
             self._problems.append(f"{name or f'%{variable.id}'} has no Binding, so it is not among the bindings")

@@ -4,15 +4,15 @@ from typing import Any
 
 from spvmod.analysis.places import MAX_DEPTH, Geometry, decided, peeled
 from spvmod.enums import Decoration, StorageClass
-from spvmod.errors import LayoutError, LimitError
-from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.type_kinds import MatrixType, NumberType, PointerType, StructType, VectorType
-from spvmod.ir.walk import post_order
+from spvmod.errors import LayoutError, LimitError, MalformedModuleError
+from spvmod.ir.instruction import Type
+from spvmod.ir.type_kinds import MatrixType, NumberType, PointerType, RuntimeArrayType, StructType, VectorType
 from spvmod.reflection.layouts import Layout, Member
 from spvmod.reflection.resources import overlaps
 from spvmod.reflection.usage import Use
 
 MAX_MEMBERS = 250_000
+_OPEN = (0, 0)  # the extent of a struct while it is being measured
 
 QUALIFIERS: dict[int, str] = {
     Decoration.Aliased: "aliased",
@@ -36,20 +36,8 @@ Decorated = dict[int, Any]
 Marks = dict[int, "Marks"] | None
 
 
-def decorations_of(target: Instruction) -> dict[int | None, Decorated]:
-    """By member; under None, those of the target itself."""
-    found: dict[int | None, Decorated] = {None: {}}
-    for kind, operands, member, _ in target.decorations:
-        found.setdefault(member, {}).setdefault(kind, operands[0] if operands else True)
-    return found
-
-
 def qualifiers_of(decorated: Decorated) -> tuple[str, ...]:
-    return tuple(sorted([QUALIFIERS[kind] for kind in decorated if kind in QUALIFIERS]))
-
-
-def _structs_in(struct: Type) -> list[Type]:
-    return [inner for part in struct.parts if (inner := peeled(part)[1]).is_struct]
+    return tuple(sorted(map(QUALIFIERS.__getitem__, QUALIFIERS.keys() & decorated)))
 
 
 class Layouts:
@@ -70,23 +58,33 @@ class Layouts:
     def declare(self, struct: StructType) -> Layout:
         """The layout of a struct that is listed once more, with nothing used."""
         self.count(struct)
-        for item in post_order(list[Type]([struct]), _structs_in, done=self._unused):
-            assert isinstance(item, StructType)
-            self._unused[item] = self._build(item)
-        return self._unused[struct]
+        return self._unused.get(struct) or self._build(struct)
 
     def count(self, struct: Type) -> None:
         """Note that a struct is listed once more, and refuse if that makes too many members in all."""
-        for item in post_order([struct], _structs_in, done=self._extents):
-            inner = [self._extents[part] for part in _structs_in(item)]
-            size = min(len(item.parts) + sum(size for size, _ in inner), MAX_MEMBERS + 1)
-            self._extents[item] = size, 1 + max((depth for _, depth in inner), default=0)
-        size, depth = self._extents[struct]
-        self._expanded += size
-        if depth > MAX_DEPTH:
-            raise LimitError(f"{struct.spelling} nests structs deeper than the limit of {MAX_DEPTH}")
+        self._expanded += self._extent(struct, struct, MAX_DEPTH)[0]
         if self._expanded > MAX_MEMBERS:
             raise LimitError(f"with {struct.spelling}, the layouts expand past the limit of {MAX_MEMBERS:,} members")
+
+    def _extent(self, outermost: Type, struct: Type, room: int) -> tuple[int, int]:
+        """How many members a struct expands to, and how deep it goes."""
+        found = self._extents.get(struct)
+        if found is None and room:
+            self._extents[struct] = _OPEN
+            try:
+                size, depth = len(parts := struct.parts), 0
+                for part in parts:
+                    if (inner := peeled(part)[1] if part.is_array else part).is_struct:
+                        more, below = self._extent(outermost, inner, room - 1)
+                        size, depth = size + more, max(depth, below)
+            finally:
+                del self._extents[struct]
+            found = self._extents[struct] = min(size, MAX_MEMBERS + 1), depth + 1
+        if found is _OPEN:
+            raise MalformedModuleError(f"{struct!r} is defined in terms of itself", word_offset=struct.word_offset)
+        if found is None or found[1] > room:
+            raise LimitError(f"{outermost.spelling} nests structs deeper than the limit of {MAX_DEPTH}")
+        return found
 
     def marked(self, struct: StructType, use: Use) -> Layout:
         """The layout of a struct that has been declared, as it is used."""
@@ -102,7 +100,7 @@ class Layouts:
             if at < len(members):
                 member = members[at]
                 inner = member.members and self._marked(member.members, marks and marks[at])
-                found[at] = Member(*member[:3], True, *member[4:-1], inner)  # type: ignore[call-arg, arg-type]
+                found[at] = Member._make((*member[:3], True, *member[4:-1], inner))
         return self._used.setdefault(id(members), tuple(found)) if marks is None else tuple(found)
 
     def _measure(self, measure: Any, *arguments: Any) -> int | None:
@@ -113,32 +111,41 @@ class Layouts:
             return None
 
     def _build(self, struct: StructType) -> Layout:
-        explicit, decorations = self.geometry.layout, decorations_of(struct)
+        geometry, decorations = self.geometry, self.geometry.decorations(struct)
         members = []
+        end: int | None = 0
+        runtime_stride = None
         for at in range(struct.member_count):
-            type, offset, matrix = self.geometry.member(struct, at)
+            type, offset, matrix = geometry.member(struct, at)
             if type not in self._traits:
+                if isinstance(held := peeled(type)[1], StructType) and held not in self._unused:
+                    self._build(held)
                 self._traits[type] = self._traits_of(type)
             size, shape, pointer, inner = self._traits[type]
             if offset is None:
-                self._measure(explicit.offset, struct, at)
+                self._measure(geometry.layout.offset, struct, at)
             if type.is_matrix:
-                size = self._measure(explicit.member_size, struct, at)
-            order = (matrix or (None, False)) if shape[-1] else (None, None)
-            qualifiers = qualifiers_of(decorations.get(at, {}))
+                size = self._measure(geometry.layout.member_size, struct, at)
+            order = (matrix or (None, False)) if shape[-1] is not None else (None, None)
+            own = decorations.get(at, {})
+            qualifiers = () if QUALIFIERS.keys().isdisjoint(own) else qualifiers_of(own)
             name = struct.member_name(at) or None
-            members.append(Member(name, offset, size, False, *shape, *order, *pointer, qualifiers, type, inner))  # type: ignore[call-arg]
-        ends = [None if item.offset is None or item.size is None else item.offset + item.size for item in members]
-        size = None if None in ends else max((end or 0 for end in ends), default=0)
-        stride = next((item.array_stride for item in reversed(members) if item.dims[:1] == (None,)), None)
-        return Layout(struct.name or None, size, stride, tuple(members), struct)
+            members.append(Member._make((name, offset, size, False, *shape, *order, *pointer, qualifiers, type, inner)))
+            end = None if end is None or offset is None or size is None else max(end, offset + size)
+            if isinstance(type, RuntimeArrayType):
+                runtime_stride = members[-1].array_stride
+        layout = self._unused[struct] = Layout(struct.name or None, end, runtime_stride, tuple(members), struct)
+        return layout
 
     def _traits_of(self, type: Type) -> tuple[Any, ...]:
         """What a member's record owes to its type alone."""
         explicit = self.geometry.layout
         levels, inner = peeled(type)
-        dims = tuple([self._measure(explicit.length, level) for level in levels])
-        strides = tuple([self._measure(explicit.stride, level) for level in levels])
+        dims: tuple[int | None, ...] = ()
+        strides: tuple[int | None, ...] = ()
+        for level in levels:
+            dims += (self._measure(explicit.length, level),)
+            strides += (self._measure(explicit.stride, level),)
         scalar = inner.scalar_type
         components = inner.component_count if isinstance(inner, VectorType) else None
         columns, rows = (inner.column_count, inner.row_count) if isinstance(inner, MatrixType) else (None, None)

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from spvmod.analysis.places import peeled
-from spvmod.enums import BuiltIn, Decoration, Op, StorageClass
+from spvmod.enums import BuiltIn, Decoration, StorageClass
 from spvmod.errors import LayoutError
 from spvmod.ir.bare import BareModule
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import StructType
-from spvmod.ir.values import Constant, Variable
+from spvmod.ir.values import COMPOSITES, Constant, Variable
 from spvmod.reflection.stages import Payload
 from spvmod.reflection.vocabulary import snake_case
 from spvmod.types.evaluate import Evaluator
-from spvmod.types.layout import ExplicitLayout, place
+from spvmod.types.layout import ExplicitLayout, Placement, place
 
 WITH_WORKGROUPS = ("compute", "task", "mesh", "kernel")
 PAYLOADS = frozenset(
@@ -28,7 +28,6 @@ TOPOLOGIES = {
     "OutputLinesEXT": "lines",
     "OutputTrianglesEXT": "triangles",
 }
-_BUILT_IN = Decoration.BuiltIn
 
 LocalSize = tuple[tuple[int, ...], tuple[int | None, ...]]  # the sizes, and their SpecIds
 
@@ -50,19 +49,16 @@ def mode_operands(mode: Instruction, evaluator: Evaluator) -> tuple[Any, ...]:
 
 
 def workgroup_size_constant(module: BareModule) -> Instruction | None:
-    """From the decorations, since they are far fewer than the constants."""
-    for item in module.instructions(Op.Decorate):
-        if item.decoration == _BUILT_IN and item.target.get_decoration(_BUILT_IN) == BuiltIn.WorkgroupSize:
-            groups = module.instructions(Op.GroupDecorate)
-            grouped = [target for group in groups if group.decoration_group is item.target for target in group.targets]
-            if constant := next((target for target in (item.target, *grouped) if isinstance(target, Constant)), None):
-                return constant
+    for target in module._decorations.targets_with(Decoration.BuiltIn):
+        found = module._definitions.get(target)
+        if isinstance(found, Constant) and found.get_decoration(Decoration.BuiltIn) == BuiltIn.WorkgroupSize:
+            return found
     return None
 
 
 def local_size(modes: Iterable[Instruction], builtin: Instruction | None, evaluator: Evaluator) -> LocalSize | None:
     """The WorkgroupSize built-in overrides the execution mode."""
-    if builtin is not None and not builtin.has_operand("constituents"):
+    if builtin is not None and builtin.opcode not in COMPOSITES:
         sizes = evaluator.bits(builtin) if builtin.result_type.is_vector(3) else None
         if not (isinstance(sizes, tuple) and len(sizes) == 3 and all(isinstance(size, int) for size in sizes)):
             raise LayoutError(f"the WorkgroupSize {builtin!r} is not three numbers")
@@ -80,14 +76,20 @@ def local_size(modes: Iterable[Instruction], builtin: Instruction | None, evalua
 def shared_memory_size(variables: Iterable[Variable], explicit: ExplicitLayout) -> int:
     """As Vulkan bounds it: blocks overlay each other, and other variables follow each other by the std430 rules."""
     blocks = end = 0
+    placements: dict[Type, Placement] = {}
     for variable in variables:
         if (type := variable.data_type) is None:
             continue
         if isinstance(type, StructType) and type.is_block:
             blocks = max(blocks, explicit.size(type))
         else:
-            placed = place(type, "std430", explicit.evaluator)[type, False]
-            end += -end % placed.alignment + placed.size
+            levels, inner = peeled(type)
+            if inner not in placements:
+                placements[inner] = place(inner, "std430", explicit.evaluator)[inner, False]
+            size, alignment = placements[inner][:2]
+            for level in levels:
+                size = (size + -size % alignment) * (explicit.length(level) or 0)
+            end += -end % alignment + size
     return blocks + end
 
 

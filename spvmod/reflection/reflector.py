@@ -23,7 +23,7 @@ from spvmod.reflection.resources import InlineBlock, SpecConstant
 from spvmod.reflection.result import Reflection
 from spvmod.reflection.stages import InterfaceVariable, Stage, matching
 from spvmod.reflection.usage import Usage, Use, combined
-from spvmod.reflection.vocabulary import generator_name, stage_name
+from spvmod.reflection.vocabulary import generator_name
 from spvmod.types.evaluate import Evaluator, SpecValues
 from spvmod.types.layout import ExplicitLayout
 
@@ -33,8 +33,10 @@ _BOUND = frozenset(
     {StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.UniformConstant}
     | {StorageClass.AtomicCounter, StorageClass.TileAttachmentQCOM}
 )
+_UNIFORM_CONSTANT = StorageClass.UniformConstant
 _INLINE = (StorageClass.PushConstant, StorageClass.ShaderRecordBufferKHR)
 _SPECIALIZABLE = frozenset({Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse})
+_PREAMBLE = (Op.Capability, Op.Extension, Op.ExtInstImport, Op.ExecutionMode, Op.ExecutionModeId, Op.Source)
 _OF_INTEREST = _SPECIALIZABLE | {Op.Variable, Op.UntypedVariableKHR, Op.TypeForwardPointer}
 
 
@@ -52,7 +54,7 @@ def reflect(
         raise UsageError(f"spec gives values by SpecId, as in {{4: 5}}, not {spec!r}")
     entries: list[EntryPoint] = module.entry_points
     if entry_point is not None or stage is not None:
-        names = [(entry.get_operand("name"), stage_name(entry.execution_model)) for entry in entries]
+        names = [(entry.get_operand("name"), entry.stage) for entry in entries]
         entries = [entries[at] for at in matching(names, entry_point, stage)]
     with paused_collector():
         return _Reflector(module, spec or {}).reflection(entries)
@@ -89,8 +91,12 @@ class _Reflector:
 
     def reflection(self, entries: list[EntryPoint]) -> Reflection:
         module = self.module
-        self.each(self._declare, [item for item in module.section(Section.GLOBALS) if item.opcode in _OF_INTEREST])
-        for mode in module.instructions(Op.ExecutionMode, Op.ExecutionModeId):
+        preamble: dict[int, list[Instruction]] = {opcode: [] for opcode in _PREAMBLE}
+        for item in module.instructions(*_PREAMBLE):
+            preamble[item.opcode].append(item)
+        declarations = module._run(Section.GLOBALS, Section.GLOBALS)
+        self.each(self._declare, [item for item in declarations if item.opcode in _OF_INTEREST])
+        for mode in (*preamble[Op.ExecutionMode], *preamble[Op.ExecutionModeId]):
             self.attempt(lambda mode: self.modes.setdefault(mode.entry_point, []).append(mode), mode)
         self.workgroup_size = self.attempt(modes.workgroup_size_constant, module)
         for spec_id in sorted(set(self.evaluator.spec) - {constant.spec_id for constant in self.spec_constants}):
@@ -116,10 +122,12 @@ class _Reflector:
             if variable.storage_class == StorageClass.PushConstant
         ]
         pointees = self._pointees(usages)
-        clspv = self.attempt(self._clspv)
-        language, language_version, file = self.attempt(self._source) or (None, None, None)
-        extensions = self.each(lambda item: item.name, module.instructions(Op.Extension))
-        imports = self.each(lambda item: item.name, module.instructions(Op.ExtInstImport))
+        language, language_version, file = next(iter(self.each(_source, preamble[Op.Source][:1])), (None, None, None))
+        extensions = self.each(lambda item: item.name, preamble[Op.Extension])
+        imports = self.each(lambda item: item.name, preamble[Op.ExtInstImport])
+        is_clspv = any(name.startswith("NonSemantic.ClspvReflection") for name in imports)
+        clspv = self.attempt(_clspv, module) if is_clspv else None
+        memory_model = module.memory_model
         self.problems += [problem for summary in self.summaries.values() for problem in summary.problems]
         self.problems += [problem for usage in usages for problem in usage.origins.problems]
         return Reflection(
@@ -134,9 +142,9 @@ class _Reflector:
             source_language=language,
             source_version=language_version,
             source_file=file,
-            addressing_model=module.memory_model.addressing_model.name,
-            memory_model=module.memory_model.memory_model.name,
-            capabilities=tuple(sorted({capability.name for capability in module.capabilities})),
+            addressing_model=memory_model.addressing_model.name,
+            memory_model=memory_model.memory_model.name,
+            capabilities=tuple(sorted({item.capability.name for item in preamble[Op.Capability]})),
             extensions=tuple(sorted(set(extensions))),
             imports=imports,
             clspv=clspv,
@@ -145,10 +153,11 @@ class _Reflector:
 
     def _declare(self, item: Instruction) -> None:
         if isinstance(item, Variable):
-            if item.storage_class in _INLINE:
+            storage = item.storage_class
+            if storage in _INLINE:
                 self.layouts.declare(block_of(item))
                 self.inline.append(item)
-            elif item.storage_class in _BOUND and item.builtin is None:
+            elif storage in _BOUND and (storage != _UNIFORM_CONSTANT or item.builtin is None):
                 self.descriptors.declare(item)
         elif not isinstance(item, Constant):
             self.forward.append(item.pointer_type)
@@ -164,7 +173,7 @@ class _Reflector:
             )
 
     def _stage(self, entry: EntryPoint, usages: list[Usage]) -> Stage:
-        name, stage = entry.get_operand("name"), stage_name(entry.execution_model)
+        name, stage = entry.name or "", entry.stage
         usage = Usage([entry.function], self.summaries, self.geometry)
         usages.append(usage)
         used = sorted(usage.variables, key=lambda variable: variable.id)
@@ -239,16 +248,13 @@ class _Reflector:
                 found.append(layouts.marked(struct, use)._replace(name=layouts.pointee_name(struct)))
         return tuple(found)
 
-    def _source(self) -> tuple[str, int, str | None] | None:
-        for source in self.module.instructions(Op.Source):
-            file = source.file.string if source.file and source.file.opcode == Op.String else None
-            return source.source_language.name, source.version, file
-        return None
 
-    def _clspv(self) -> Any:
-        names = self.each(lambda item: item.name, self.module.instructions(Op.ExtInstImport))
-        if not any(name.startswith("NonSemantic.ClspvReflection") for name in names):
-            return None
-        from spvmod.clspv import reflect_clspv
+def _source(source: Instruction) -> tuple[str, int, str | None]:
+    file = source.file.string if source.file and source.file.opcode == Op.String else None
+    return source.source_language.name, source.version, file
 
-        return reflect_clspv(self.module)
+
+def _clspv(module: BareModule) -> Any:
+    from spvmod.clspv import reflect_clspv  # few modules need it, and it takes long to import
+
+    return reflect_clspv(module)

@@ -1,11 +1,12 @@
 """What an entry point's code does, gathered by resource."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from spvmod.analysis.addresses import Term
 from spvmod.analysis.flow import Node
 from spvmod.analysis.frames import Summaries, frames_below
-from spvmod.analysis.origins import Origins
+from spvmod.analysis.origins import Origins, Places
 from spvmod.analysis.places import Geometry, Place, Slot, coalesced, peeled
 from spvmod.enums import Op
 from spvmod.errors import SpvmodError
@@ -27,8 +28,8 @@ class Use:
     def __init__(self) -> None:
         self.sites: dict[Access, None] = {}
         self.elements: set[Term] = set()
-        self.pieces: dict[Family, set[tuple[int, int]]] = {}
-        self.paths: dict[StructType | None, set[tuple[int, ...]]] = {}
+        self.pieces: dict[Family, set[tuple[int, int]]] = defaultdict(set)
+        self.paths: dict[StructType | None, set[tuple[int, ...]]] = defaultdict(set)
         """By the struct that they start in, the members that are used whole."""
         self.retyped: set[tuple[int, int, int]] = set()
         """(offset, size, stride) of what is touched as another type than the block declares."""
@@ -40,9 +41,9 @@ class Use:
         self.elements |= other.elements
         self.retyped |= other.retyped
         for family, pieces in other.pieces.items():
-            self.pieces.setdefault(family, set()).update(pieces)
+            self.pieces[family].update(pieces)
         for view, paths in other.paths.items():
-            self.paths.setdefault(view, set()).update(paths)
+            self.paths[view].update(paths)
 
     @property
     def indices(self) -> tuple[int, ...]:
@@ -101,17 +102,21 @@ class Usage:
         self.device = Use()
         self.device_types: dict[Type, None] = {}
         self._pairs: set[SamplerPair] = set()
-        seen: dict[tuple[Place, str | None, int | None], Use] = {}
-        for instruction, access, place, size in self.origins.touches():
-            use = seen.get(key := (place, access, size))
-            if use is None:
-                use = seen[key] = self._use_of(place)
-                if access and place.inside:
-                    self._add_bytes(use, access, place, size)
+        seen: dict[tuple[Places, str | None, int | None], list[tuple[Use, Place]]] = {}
+        for instruction, access, places, size in self.origins.touches():
+            reached = seen.get(key := (places, access, size))
+            if reached is None:
+                reached = seen[key] = []
+                for place in places:
+                    reached.append((use := self._use_of(place), place))
+                    if access and place.inside:
+                        self._add_bytes(use, access, place, size)
             if access:
-                use.sites[Access(access, instruction)] = None
-                if not place.inside:
-                    self._add_descriptor(use, Access(access, instruction), place)
+                site = Access(access, instruction)
+                for use, place in reached:
+                    use.sites[site] = None
+                    if not place.inside:
+                        self._add_descriptor(use, site, place)
 
     @property
     def pairs(self) -> tuple[SamplerPair, ...]:
@@ -156,7 +161,7 @@ class Usage:
         if members is not None:
             if view is None and type is not None and isinstance(inner := peeled(type)[1], StructType):
                 view = inner
-            use.paths.setdefault(view, set()).add(members)
+            use.paths[view].add(members)
         if access == "query" or use is self.device:
             return
         try:
@@ -172,6 +177,7 @@ class Usage:
         elif offset < start:
             offset = start + (offset - start) % stride
         family = (access, None if not element or element[1] else _unsigned(element[0]), stride, start, end)
-        use.pieces.setdefault(family, set()).update([(offset + at, length) for at, length in pieces])
-        if members is None:
-            use.retyped.update([(offset + at, length, stride) for at, length in pieces])
+        for at, length in pieces:
+            use.pieces[family].add((offset + at, length))
+            if members is None:
+                use.retyped.add((offset + at, length, stride))

@@ -2,7 +2,7 @@
 
 import re
 
-from spvmod.enums import ExecutionModel, Op, StorageClass
+from spvmod.enums import Op, StorageClass
 from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import ImageType, NumberType, SampledImageType, VectorType
 from spvmod.reflection.resources import ImageTraits
@@ -53,11 +53,6 @@ _DESCRIPTOR_TYPES = {
 def snake_case(name: str) -> str:
     """An enumerant's name in lower case, without its vendor."""
     return re.sub("(?<=[a-z])(?=[A-Z])", "_", re.sub("(KHR|EXT|NV|AMDX?|QCOM|ARM)$", "", name)).lower()
-
-
-def stage_name(model: ExecutionModel) -> str:
-    name = snake_case(model.name)
-    return {"glcompute": "compute", "ray_generation": "raygen"}.get(name, name)
 
 
 def generator_name(word: int) -> str:

@@ -9,7 +9,7 @@ from spvmod.enums import Op
 from spvmod.errors import LayoutError, LimitError, OperandError, UsageError
 from spvmod.grammar.numbers import NumberFormat
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.type_kinds import ArrayType, NumberType
+from spvmod.ir.type_kinds import ArrayType, IntType, NumberType
 from spvmod.ir.values import COMPOSITES, LITERALS, REPLICATED, TRUTHS, Constant, checked_count, literal_count
 from spvmod.ir.walk import post_order
 
@@ -17,6 +17,7 @@ SpecValues = Mapping[int, bool | int | float]
 
 MAX_ELEMENTS = 1 << 22  # in all, since a few words can declare a null array of a million
 
+_QUICK_DEPTH = 16
 _BOOL = NumberFormat(1)
 _HALF = NumberFormat(16, floating=True)
 
@@ -118,13 +119,37 @@ class Evaluator:
         if constant not in known:
             if constant.opcode == _CONSTANT:
                 known[constant] = constant.bits
-            else:
+            elif not self._is_quick(constant, _QUICK_DEPTH):
                 for item in post_order([constant], _ingredients, done=known):
                     known[item] = result = self._compute(item)
                     self._elements += len(result) if isinstance(result, tuple) else 0
                     if self._elements > MAX_ELEMENTS:
                         raise LimitError(f"the constants expand to more than the limit of {MAX_ELEMENTS:,} elements")
         return known[constant]
+
+    def _is_quick(self, item: Instruction, depth: int) -> bool:
+        """Evaluate a shallow expression of scalars, which nearly all are, by recursion. Tell whether it is one."""
+        known, opcode = self._known, item.opcode
+        if opcode in LITERALS:
+            known[item] = self._literal(item) if self.spec else item.bits
+            return True
+        if opcode != _SPEC_OP or not depth:
+            return False
+        operation, *operands = item.operands
+        if operation not in _OPERATIONS or not isinstance(result := item.result_type, IntType):
+            return False
+        for operand in operands:
+            if not isinstance(operand, Constant) or not (operand in known or self._is_quick(operand, depth - 1)):
+                return False
+        reading, compute = _OPERATIONS[operation]
+        values = [known[operand] for operand in operands]
+        if tuple in map(type, values):
+            return False
+        if reading == "u" and operation not in _SHIFTS and all(values[1:]):  # nothing can go wrong
+            known[item] = int(compute(*values)) & (1 << result.format.width) - 1
+        else:
+            known[item] = self._compute(item)
+        return True
 
     def integer(self, constant: Instruction) -> int:
         """The unsigned value of an integer scalar."""
