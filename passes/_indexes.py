@@ -57,7 +57,8 @@ class IndexChecks:
     """Makes comparisons just before the chains of one function, without changing its control flow."""
 
     def __init__(self, probes: Instrumenter, function: Function) -> None:
-        self._probes = probes
+        self._probes, self._function, self._entry = probes, function, function.entry_block
+        self._labels: dict[object, str] = {}
         self._proofs = Proofs(function)
         self._made: dict[object, Instruction] = {}
         self._clamped: dict[tuple[Instruction, int], Instruction] = {}
@@ -127,7 +128,10 @@ class IndexChecks:
             length = builder.cooperative_matrix_length_khr(container)
         elif length is None:
             raise _UncheckableError(f"the length of a {container.spelling} is not known")
-        return self._below(builder, step.value, length, kind, f"an index is outside {describe(path, at)}", step.chain)
+        key = path.root, at, *[outer.value for outer in path.steps[:at] if outer.container.is_struct]
+        if key not in self._labels:
+            self._labels[key] = f"an index is outside {describe(path, at)}"
+        return self._below(builder, step.value, length, kind, self._labels[key], step.chain)
 
     def _below(
         self, builder: Builder, index: Instruction, length: Instruction | int, kind: str, label: str, at: Instruction
@@ -145,10 +149,7 @@ class IndexChecks:
     def _earlier(self, key: object, at: Instruction) -> Instruction | None:
         """A value that was made for an earlier chain and is at hand here too. Chains come in the function's order."""
         found = self._made.get(key)
-        if found is None or found.block is at.block:
-            return found
-        assert found.block and at.block
-        return found if self._proofs.flow.dominates(found.block, at.block) else None
+        return found if found is not None and found.block in (at.block, self._entry) else None
 
     def _descriptor_count(self, builder: Builder, path: Path, at: int) -> Instruction:
         if at or not isinstance(path.root, Variable) or path.root.slot is None:
@@ -178,6 +179,8 @@ class IndexChecks:
         elif any(step.position < 0 for step in path.steps[:at]):
             raise _UncheckableError("OpPtrAccessChain chooses the buffer")
         else:
+            if not outer and isinstance(path.root, Variable):  # once for the function, and outside every loop
+                builder = Builder.at_entry(self._function)
             found = builder.array_length(builder.access_chain(path.root, *outer) if outer else path.root)
         self._made[key] = found
         return found

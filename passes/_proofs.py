@@ -1,10 +1,12 @@
 """Proving that an index is in range. Specialization constants may change, so their defaults prove nothing."""
 
 from collections.abc import Callable
+from functools import cached_property
 
-from spvmod import ControlFlow, Function, Instruction, Op
+from spvmod import Block, ControlFlow, Function, Instruction, Op
 
 _DEPTH = 12  # further back, little more is proved
+_SEARCH = 512  # blocks; giving up costs only a needless check
 _CONSTANT, _LESS, _BRANCH = Op.Constant, Op.ULessThan, Op.BranchConditional
 # From the largest values of the operands, and the value of the last if it is a constant, to that of the result.
 _LARGEST: dict[Op, Callable[[list[int], int | None], int | None]] = {
@@ -27,7 +29,9 @@ class Proofs:
     """For one function, whose control flow must not change while this is in use."""
 
     def __init__(self, function: Function) -> None:
-        self.flow = ControlFlow(function)
+        self._function = function
+        self._flow = ControlFlow(function)
+        self._is_after: dict[Block, dict[Block, bool]] = {}
         self._largest: dict[Instruction, int] = {}
 
     def is_below(self, index: Instruction, length: Instruction | int, at: Instruction) -> bool:
@@ -51,20 +55,36 @@ class Proofs:
             self._largest[value] = most
         return self._largest[value]
 
+    @cached_property
+    def _tests(self) -> dict[Instruction, list[tuple[Instruction, Instruction]]]:
+        """By value: each bound that a branch tests it to be below, and that branch."""
+        tests: dict[Instruction, list[tuple[Instruction, Instruction]]] = {}
+        for branch in self._function.instructions(_BRANCH):
+            if (test := branch.condition).opcode == _LESS:
+                tests.setdefault(test.operand_1, []).append((test.operand_2, branch))
+        return tests
+
     def _is_tested(self, index: Instruction, length: Instruction | int, limit: int | None, at: Instruction) -> bool:
         """Whether the shader has compared the two itself, as the condition of a loop does."""
-        users = index.uses
-        for test in users if len(users) < 64 else ():  # a much-used index would make this quadratic
-            if test.opcode != _LESS or test.operand_1 is not index:
-                continue
-            bound = test.operand_2
+        for bound, branch in self._tests.get(index, ())[:_DEPTH]:
             if bound is length or (limit is not None and self._most(bound, _DEPTH) <= limit):
-                for branch in test.uses:
-                    if branch.opcode == _BRANCH and branch.function is at.function and self._leads_only_to(branch, at):
-                        return True
+                target = branch.true_label
+                is_sole_way = target is not branch.false_label and len(self._flow.predecessors(target)) == 1
+                if is_sole_way and at.block is not None and self._comes_only_after(at.block, target):
+                    return True
         return False
 
-    def _leads_only_to(self, branch: Instruction, at: Instruction) -> bool:
-        target = branch.true_label
-        is_sole_way = target is not branch.false_label and len(self.flow.predecessors(target)) == 1
-        return is_sole_way and at.block is not None and self.flow.dominates(target, at.block)
+    def _comes_only_after(self, block: Block, target: Block) -> bool:
+        """Whether `target` dominates `block`. Searching back from one block costs less than the whole dominator tree."""
+        known = self._is_after.setdefault(target, {target: True})
+        seen, pending = {block}, [block]
+        while pending and block not in known:
+            item = pending.pop()
+            sources = () if known.get(item) else self._flow.predecessors(item)
+            if known.get(item) is False or not (sources or item in known) or len(seen) > _SEARCH:
+                known[block] = False
+            pending += [source for source in sources if source not in seen]
+            seen.update(sources)
+        if block not in known:
+            known.update(dict.fromkeys(seen, True))
+        return known[block]

@@ -18,6 +18,7 @@ from spvmod import (
     StorageClass,
     Variable,
     memory_operands_of,
+    paused_collector,
     trace,
     why_not_guardable,
 )
@@ -32,7 +33,14 @@ _FORWARDING = {
     *(Op.CopyObject, Op.SampledImage, Op.Image, Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT),
     Op.BufferPointerEXT,
 }
-_STARTING = _CHAINS | _COMPONENTS | {Op.RawAccessChainNV}
+_ACCESSES, _CHOOSING = {Op.Load, Op.Store}, {Op.Phi, Op.Select}
+# Most of a shader, passed over for speed: conversions, arithmetic, comparisons and bit operations, and control flow.
+_WITHOUT_POINTERS = {
+    *(opcode for opcode in Op if Op.ConvertFToU <= opcode <= Op.QuantizeToF16 or Op.SNegate <= opcode <= Op.BitCount),
+    *(Op.Label, Op.Branch, Op.BranchConditional, Op.Switch, Op.SelectionMerge, Op.LoopMerge, Op.Line, Op.Variable),
+    *(Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.CompositeExtract, Op.VectorShuffle),
+} - _CHOOSING
+_INSERT = Op.VectorInsertDynamic
 _LOAD, _CALL, _DEVICE = Op.Load, Op.FunctionCall, StorageClass.PhysicalStorageBuffer
 
 
@@ -48,10 +56,11 @@ class CheckBounds(Instrumenting):
     )
 
     def __call__(self, module: Module) -> list[Note]:
-        scope = Scope(self, module, address_ranges=self.address_ranges)
-        mailboxes: _Mailboxes = {}
-        for function in scope.functions:
-            _FunctionChecker(scope, function, mailboxes).run()
+        with paused_collector():
+            scope = Scope(self, module, address_ranges=self.address_ranges)
+            mailboxes: _Mailboxes = {}
+            for function in scope.functions:
+                _FunctionChecker(scope, function, mailboxes).run()
         return scope.probes.notes
 
 
@@ -66,33 +75,46 @@ class _FunctionChecker:
         self.scope, self.probes, self.function, self.mailboxes = scope, scope.probes, function, mailboxes
         self.indexes = IndexChecks(scope.probes, function)
         self.checks: dict[Instruction, list[Check]] = {}  # of each pointer and descriptor that may be out of range
-        self.users: set[Instruction] = set()
         self.sites: list[tuple[Instruction, list[Check]]] = []
         self.escapes: list[tuple[Instruction, list[Check]]] = []
 
     def run(self) -> None:
         has_addresses = self.probes.module.has_capability(Capability.PhysicalStorageBufferAddresses)
-        instructions = self.function.instructions()
+        instructions = [item for item in self.function.instructions() if item.opcode not in _WITHOUT_POINTERS]
         for parameter in self.function.parameters:
             self._track(parameter, self._receive(parameter))
+        tracked, is_original = self.checks, self.probes.is_original
         for item in instructions:
-            is_wanted = item.opcode in _STARTING or item in self.users or (has_addresses and memory_operands_of(item))
-            if is_wanted and self.probes.is_original(item):
+            if item.opcode in _ACCESSES and not has_addresses and item.pointer not in tracked:
+                continue
+            if item.opcode not in _CHOOSING and is_original(item):
                 self._visit(item)
+        for item in instructions if tracked else ():  # afterwards, since a phi may come before its operands
+            if item.opcode in _CHOOSING and not item.result_type.is_scalar and is_original(item):
+                self._choose(item)
         for item, checks in self.escapes:
             self.probes.check_all(item, _without_consequences(item, checks))
-        # Last first: an index may be the result of an earlier access, whose guard then updates the report's use of it.
-        for item, checks in reversed(self.sites):
-            self._protect(item, checks)
+        guards = []
+        for item, checks in reversed(self.sites):  # last first, so that a zeroed result reaches later reports too
+            needed = _without_consequences(item, checks) if checks[1:] else checks
+            if why_not_guardable(item) is None:
+                guards.append((item, needed, item.vector if item.opcode == _INSERT else None))
+            else:
+                self._report_and_zero(item, needed)
+        self.probes.guard_all(reversed(guards))
 
     def _track(self, value: Instruction, checks: list[Check]) -> None:
         if checks:
             self.checks[value] = checks
-            for user in value.uses:
-                if user.opcode == Op.Phi and self.probes.is_original(user):  # it may have been passed already
-                    self._escape(value, next(block.terminator for item, block in user.incoming if item is value))
-                else:
-                    self.users.add(user)
+
+    def _choose(self, item: Instruction) -> None:
+        if item.opcode == Op.Phi:
+            sources = [(value, block.terminator) for value, block in item.incoming]
+        else:
+            sources = [(item.object_1, item), (item.object_2, item)]
+        for value, where in sources:
+            if value in self.checks and self.scope.has_line(item):
+                self._escape(value, where)
 
     def _visit(self, item: Instruction) -> None:
         opcode = item.opcode
@@ -117,6 +139,14 @@ class _FunctionChecker:
         return [check for operand in dict.fromkeys(item.references) for check in self.checks.get(operand, ())]
 
     def _use(self, item: Instruction) -> None:
+        if item.opcode in _ACCESSES:  # the common case: one logical pointer, and a value that is none
+            pointer = item.pointer
+            if pointer.result_type.storage_class != _DEVICE and (
+                item.opcode == _LOAD or item.object not in self.checks
+            ):
+                if pointer in self.checks:
+                    self.sites.append((item, self.checks[pointer]))
+                return
         operands = memory_operands_of(item)
         pointers = [item.get_operand(operand.name) for operand in operands]
         is_image_use = "Image" in item.opcode.name
@@ -168,12 +198,8 @@ class _FunctionChecker:
             )
         ]
 
-    def _protect(self, item: Instruction, checks: Sequence[Check]) -> None:
-        checks = _without_consequences(item, checks)
-        if why_not_guardable(item) is None:
-            self.probes.guard(item, checks, item.vector if item.opcode == Op.VectorInsertDynamic else None)
-            return
-        # It has to run in every invocation, so it runs with a safe index and its result is zeroed.
+    def _report_and_zero(self, item: Instruction, checks: Sequence[Check]) -> None:
+        """For what has to run in every invocation: it runs with a safe index."""
         for operand in memory_operands_of(item):
             self.indexes.clamp(trace(item.get_operand(operand.name)))
         self.probes.check_all(item, checks)

@@ -42,6 +42,7 @@ from spvmod.ir.instruction import Block as Block
 from spvmod.ir.instruction import Function as Function
 from spvmod.ir.instruction import Instruction as Instruction
 from spvmod.ir.instruction import Type as Type
+from spvmod.ir.parse import paused_collector as paused_collector
 from spvmod.ir.sections import Section as Section
 from spvmod.ir.type_kinds import ArrayType as ArrayType
 from spvmod.ir.type_kinds import BoolType as BoolType

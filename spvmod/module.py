@@ -58,7 +58,7 @@ class Module(BareModule):
     def copy(self) -> Module:
         """An independent module with the same bytes, and the same probes if it is instrumented."""
         twin = _parsed(self.to_bytes())
-        twin._original = self._original
+        twin._original, twin._has_additions = self._original, self._has_additions
         twins = dict(zip(self.instructions(), twin.instructions(), strict=True))
         for original, copy in twins.items():
             copy.word_offset = original.word_offset

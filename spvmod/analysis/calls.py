@@ -26,23 +26,27 @@ def called_by(instruction: Instruction) -> list[Function]:
 
 
 class CallIndex:
+    watches = (CALLING | {Op.EntryPoint}).__contains__
+
     def __init__(self, module: BareModule) -> None:
         self.module = module
         self.calls_in: dict[Function | None, dict[Instruction, list[Function]]] = {}
         self.calls_of: dict[Function, dict[Instruction, None]] = {}
-        self.entries: dict[Function, list[EntryPoint]] | None = None
+        self.entries: dict[Function | None, list[EntryPoint]] | None = None
         for instruction in module._scan(*CALLING):
             self.added(instruction)
 
     def added(self, instruction: Instruction) -> None:
         if instruction.opcode in CALLING:
-            self.calls_in.setdefault(instruction.function, {})[instruction] = callees = called_by(instruction)
+            caller = instruction._place.function
+            self.calls_in.setdefault(caller, {})[instruction] = callees = called_by(instruction)
             for callee in callees:
                 self.calls_of.setdefault(callee, {})[instruction] = None
                 # Another call of a function that those entry points reach already changes nothing.
-                reached = self.entries or {}
-                if not set(reached.get(instruction.function, ())) <= set(reached.get(callee, ())):  # type: ignore[arg-type]
-                    self.entries = None
+                if self.entries is not None:
+                    newcomers, present = self.entries.get(caller, ()), self.entries.get(callee, ())
+                    if newcomers != present and not set(newcomers) <= set(present):
+                        self.entries = None
         elif isinstance(instruction, EntryPoint):
             self.entries = None
 
@@ -79,7 +83,7 @@ class CallGraph:
     def entry_points_of(self, function: Function) -> list[EntryPoint]:
         """The entry points that can reach a function. They may be of several stages."""
         if self._index.entries is None:
-            entries: dict[Function, list[EntryPoint]] = {}
+            entries: dict[Function | None, list[EntryPoint]] = {}
             for entry in self._index.module.entry_points:
                 for reached in self.reachable(entry):
                     entries.setdefault(reached, []).append(entry)

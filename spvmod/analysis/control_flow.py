@@ -24,8 +24,11 @@ class _Shape:
         for block, successors in self.successors.items():
             for successor in successors:
                 self.predecessors[successor].append(block)
+
+    @cached_property
+    def order(self) -> list[Block]:
         entry = list(self.successors)[:1]
-        self.order = list(post_order(entry, lambda block: self.successors[block][::-1], allow_cycles=True))[::-1]
+        return list(post_order(entry, lambda block: self.successors[block][::-1], allow_cycles=True))[::-1]
 
     @cached_property
     def dominators(self) -> dict[Block, Block | None]:
@@ -67,12 +70,14 @@ class _Shape:
 
 
 class _Shapes:
+    watches = _SHAPING.__contains__
+
     def __init__(self, module: BareModule) -> None:
         self.by_function: dict[Function | None, _Shape] = {}
 
     def added(self, instruction: Instruction) -> None:
-        if instruction.opcode in _SHAPING:
-            self.by_function.pop(instruction.function, None)
+        if self.by_function:
+            self.by_function.pop(instruction._place.function, None)
 
     removed = added
 

@@ -16,7 +16,7 @@ class Markers(NamedTuple):
     scope: Instruction | None = None
 
 
-_NONE = Markers()
+NO_MARKERS = Markers()
 # By name: which of the markers it sets, and whether it starts or ends one.
 _EFFECTS = {
     "Line": ("line", True),
@@ -55,13 +55,19 @@ class MarkerIndex:
 
     def __init__(self, module: BareModule) -> None:
         self._known: dict[Instruction, Markers] = {}
+        self._module = module
         imports = (item.get_operand("name") for item in module._scan(Op.ExtInstImport))
-        self.any = any("DebugInfo" in name for name in imports) or bool(module._scan(Op.String))
+        self.any = Op.Line in module._opcodes or any("DebugInfo" in name for name in imports)
         self.is_repeating = False  # set while a split repeats the markers in force, which changes no answer
+
+    def watches(self, opcode: Op) -> bool:
+        return self.any or opcode in _CANDIDATES
 
     def added(self, instruction: Instruction) -> None:
         if instruction.opcode in _CANDIDATES and is_marker(instruction):
-            self.any = True
+            if not self.any:
+                self.any = True
+                self._module._watchers.clear()
             self._forget(instruction)
         elif instruction is instruction._place.block:
             self._forget(instruction)
@@ -81,13 +87,13 @@ class MarkerIndex:
     def at(self, instruction: Instruction) -> Markers:
         """For a marker, those in force after it."""
         if not self.any:
-            return _NONE
+            return NO_MARKERS
         known, unknown = self._known, []
         item = instruction
         while item not in known and item._place is instruction._place and item._previous:
             unknown.append(item)
             item = item._previous
-        markers = known[item] if item._place is instruction._place and item in known else _NONE
+        markers = known[item] if item._place is instruction._place and item in known else NO_MARKERS
         for item in reversed(unknown):
             known[item] = markers = _after(markers, item)
         return markers

@@ -25,14 +25,14 @@ class SourceLocation(NamedTuple):
 
 
 class _Sources:
+    watches = frozenset({Op.String, Op.Source, Op.SourceContinued, Op.ExtInst}).__contains__
+
     def __init__(self, module: BareModule) -> None:
         self._module = module
         self._files: dict[str, dict[int, str]] | None = None
 
     def added(self, instruction: Instruction) -> None:
-        if instruction._place.function is None and (
-            instruction.section == Section.SOURCES or instruction.opcode == Op.ExtInst
-        ):
+        if instruction._place.function is None:
             self._files = None
 
     removed = added
@@ -48,6 +48,8 @@ class _Sources:
 
     def _texts(self) -> list[tuple[str, list[bytes]]]:
         texts: list[tuple[str, list[bytes]]] = []
+        if Op.String not in self._module._opcodes:  # only a string can name a file
+            return texts
         for item in self._module._run(Section.SOURCES, Section.SOURCES) + self._module._run(
             Section.GLOBALS, Section.GLOBALS
         ):

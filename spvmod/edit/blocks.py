@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from spvmod.analysis.markers import MarkerIndex, Markers, debug_name, is_marker
+from spvmod.analysis.markers import NO_MARKERS, MarkerIndex, Markers, debug_name, is_marker
 from spvmod.enums import Op
 from spvmod.errors import EditError
 from spvmod.ir.bare import BareModule
@@ -13,6 +13,7 @@ from spvmod.ir.sections import TERMINATORS
 SAME_BLOCK = frozenset({Op.SampledImage, Op.Image})
 LEADING = frozenset({Op.Phi, Op.Variable, Op.UntypedVariableKHR})
 _PASSIVE = frozenset({Op.Line, Op.NoLine, Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
+_BEFORE_PHI = _PASSIVE | {Op.Phi}
 _LABEL, _BRANCH, _LOOP_MERGE, _EXT_INST = Op.Label, Op.Branch, Op.LoopMerge, Op.ExtInst
 _SELECTION_MERGE, _CONDITIONAL = Op.SelectionMerge, Op.BranchConditional
 
@@ -20,12 +21,13 @@ _SELECTION_MERGE, _CONDITIONAL = Op.SelectionMerge, Op.BranchConditional
 class Pinned:
     """The few instructions that care which block they are in, so that a module without any pays nothing."""
 
+    watches = (SAME_BLOCK | {Op.ExtInst}).__contains__
+
     def __init__(self, module: BareModule) -> None:
-        self.has_images = False
+        self.has_images = not SAME_BLOCK.isdisjoint(module._opcodes)
         self.definitions: dict[Instruction | None, Instruction] = {}  # DebugFunctionDefinition, by function
-        if module._index(MarkerIndex).any or module._scan(Op.TypeSampledImage):
-            for instruction in module._scan(*SAME_BLOCK, Op.ExtInst):
-                self.added(instruction)
+        for instruction in module._scan(Op.ExtInst) if module._index(MarkerIndex).any else ():
+            self.added(instruction)
 
     def added(self, instruction: Instruction) -> None:
         if instruction.opcode in SAME_BLOCK:
@@ -92,8 +94,10 @@ def markers_at(point: Instruction) -> Markers:
 
 
 def _is_loop_header(point: Instruction) -> bool:
-    block = point._place.block
-    merge = block.merge if block else None
+    last = point._place.last
+    if last.opcode in TERMINATORS and last._previous.opcode not in _PASSIVE:  # as nearly always
+        return bool(last._previous.opcode == _LOOP_MERGE)
+    merge = point.block.merge if point.block else None
     return merge is not None and merge.opcode == _LOOP_MERGE
 
 
@@ -102,18 +106,17 @@ def _cut(point: Instruction, markers: Markers) -> tuple[Block, Block]:
     module: BareModule = point.module
     head = point._place.block
     assert head is not None
-    successors = head.successors
+    phis = [phi for successor in head.successors if successor._next.opcode in _BEFORE_PHI for phi in successor.phis]
     index, pinned = module._index(MarkerIndex), module._index(Pinned)
     index.is_repeating = True
     try:
-        tail = module._put(point._previous, _LABEL)
-        assert isinstance(tail, Block)
-        _repeat(markers, tail)
+        tail: Block = module._put(point._previous, _LABEL)
+        if index.any:
+            _repeat(markers, tail)
     finally:
         index.is_repeating = False
-    for successor in successors:
-        for phi in successor.phis:
-            module._retarget(phi, head, tail)
+    for phi in phis:
+        module._retarget(phi, head, tail)
     if pinned.definitions and (definition := pinned.definitions.get(point.function)) and definition.block is tail:
         module.move(definition, into=head)  # it has to stay in the function's first block
     if pinned.has_images:
@@ -175,6 +178,7 @@ def _leave_header(point: Instruction) -> tuple[Block, Instruction]:
 class Gap(NamedTuple):
     """Room for control flow: `head` has no terminator yet, and whatever is built has to end up at `tail`."""
 
+    module: BareModule
     head: Block
     tail: Block
     point: Instruction
@@ -183,19 +187,19 @@ class Gap(NamedTuple):
 
     def new_block(self) -> Block:
         """An empty block, after the others in the gap."""
-        block: Block = self.tail.module._put(self.tail._previous, _LABEL)
-        _repeat(self.markers, block)
+        block: Block = self.module._put(self.tail._previous, _LABEL)
+        if self.markers is not NO_MARKERS:
+            _repeat(self.markers, block)
         return block
 
     def new_arm(self) -> Instruction:
         """A block that branches to the tail. Returns that branch."""
-        return self.tail.module._append(self.new_block(), _BRANCH, self.tail.id)  # type: ignore[no-any-return]
+        return self.module._put(self.new_block()._place.last, _BRANCH, self.tail.id)  # type: ignore[no-any-return]
 
     def select(self, condition: Instruction, true_label: Instruction, false_label: Instruction) -> Instruction:
         """End the head as the header of a selection. Returns its branch."""
-        module: BareModule = self.head.module
-        module._append(self.head, _SELECTION_MERGE, self.tail.id, 0)
-        return module._append(self.head, _CONDITIONAL, condition.id, true_label.id, false_label.id)
+        merge = self.module._put(self.head._place.last, _SELECTION_MERGE, self.tail.id, 0)
+        return self.module._put(merge, _CONDITIONAL, condition.id, true_label.id, false_label.id)  # type: ignore[no-any-return]
 
 
 def open_gap(point: Instruction) -> Gap:
@@ -203,7 +207,7 @@ def open_gap(point: Instruction) -> Gap:
     if _is_loop_header(point):  # one block cannot head two constructs
         _, point = _leave_header(point)
     markers = markers_at(point)
-    return Gap(*_cut(point, markers), point, markers)
+    return Gap(point.module, *_cut(point, markers), point, markers)
 
 
 def replace_terminator(block: Block, terminator: Instruction) -> None:

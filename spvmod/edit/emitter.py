@@ -16,7 +16,8 @@ from spvmod.grammar.operands import flatten
 from spvmod.grammar.syntax import ID_KINDS, extended_syntax, syntax_of
 from spvmod.ir.instruction import Block, Function, Instruction, Type
 from spvmod.ir.sections import MERGES, TERMINATORS, home_of
-from spvmod.ir.values import Constant, Variable
+from spvmod.ir.type_kinds import IntType
+from spvmod.ir.values import Constant, ExtendedInstruction, Variable
 from spvmod.module import Module
 from spvmod.types.manager import TypeManager
 
@@ -31,6 +32,12 @@ _ONLY_IN = {
     ),
     **dict.fromkeys((Op.EmitVertex, Op.EndPrimitive, Op.EmitStreamVertex, Op.EndStreamPrimitive), "Geometry"),
 }
+_COMPARING = frozenset(
+    {Op.IEqual, Op.INotEqual, Op.ULessThan, Op.ULessThanEqual, Op.UGreaterThan, Op.UGreaterThanEqual}
+)
+_ON_WORDS = _COMPARING | {Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.ShiftRightLogical}
+_VALUES = (Instruction, Constant, ExtendedInstruction)
+BOOLEAN_RESULTS = _COMPARING | {Op.LogicalAnd, Op.LogicalOr, Op.LogicalNot}
 _RARE = TERMINATORS | MERGES | set(_ONLY_IN) | {Op.Phi, Op.Select, Op.FunctionCall}
 
 
@@ -79,6 +86,8 @@ class Emitter(CoreMethods):
         return self._point
 
     def _emit_core(self, title: str, opcode: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
+        if opcode in _ON_WORDS and len(positional) == 2 and not named and (made := self._on_words(opcode, *positional)):
+            return made
         member, rule, is_declaration = _plan(opcode)
         syntax = syntax_of(opcode)
         type = named.pop("type", None)
@@ -91,6 +100,32 @@ class Emitter(CoreMethods):
         if syntax.name.startswith("Type") and syntax.has_result:
             return self.types.get_type(member, *operands)
         return self.module.insert(member, *operands, type=type)
+
+    def _is_at_hand(self, item: Any) -> bool:
+        """Whether `item` is an instruction that passes every check of `_check_reach`."""
+        point = self._point
+        return (
+            isinstance(item, Instruction)
+            and item._next is not None
+            and item._place.definitions is point._place.definitions
+            and item._place.function in (None, point._place.function)
+            and item is not point
+            and item not in self._out_of_scope
+        )
+
+    def _on_words(self, opcode: int, first: Any, second: Any) -> Instruction | None:
+        """Most of what passes build is arithmetic on two uint32, which needs none of the general machinery."""
+        word = first.type if self._is_at_hand(first) and type(first) in _VALUES else None
+        if not isinstance(word, IntType) or word.width != 32 or word.signedness:
+            return None
+        if second.__class__ is int and 0 <= second <= 0xFFFFFFFF:
+            second = self.types.get_constant(word, second)
+        elif not self._is_at_hand(second) or type(second) not in _VALUES or second.type is not word:
+            return None
+        result = self.types.get_bool() if opcode in BOOLEAN_RESULTS else word
+        made: Instruction = self.module._put(self._live_point()._previous, opcode, first.id, second.id, type=result)
+        self._made.append(made)
+        return made
 
     def _emit_glsl(self, title: str, number: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
         syntax = extended_syntax("GLSL.std.450", number)

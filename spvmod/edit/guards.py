@@ -1,6 +1,6 @@
 """Making one instruction conditional, and knowing which must not be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -13,9 +13,9 @@ from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.bare import BareModule
-from spvmod.ir.instruction import Function, Instruction, Snapshot, Type
+from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
-from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS
+from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS, Section, home_of
 from spvmod.ir.type_kinds import VectorLikeType, VectorType, types_within
 from spvmod.ir.values import ExtendedInstruction
 
@@ -25,6 +25,7 @@ _CONVERGENT_WORDS = (
     *("CooperativeMatrix", "SetMeshOutputs", "ImageSampleWeighted", "ImageSampleFootprint", "ImageBoxFilter"),
 )
 _CARRIED_OVER = (Decoration.NonUniform, Decoration.RelaxedPrecision)
+_PLAIN_ACCESSES = frozenset({4 << 16 | Op.Load, 3 << 16 | Op.Store})  # by first word: those with no memory operands
 _CALL, _PHI = Op.FunctionCall, Op.Phi
 
 
@@ -46,21 +47,36 @@ def _is_convergent(instruction: Instruction) -> bool:
     return is_computing and instruction.result_type.opcode.name.startswith("TypeCooperativeMatrix")
 
 
-class _Facts:
-    """Answers about types and functions, kept until one of those changes."""
+class _TypeFacts:
+    """Answers about types, kept until a type or constant changes."""
+
+    @staticmethod
+    def watches(opcode: Op) -> bool:
+        return home_of(opcode) in (Section.GLOBALS, Section.ANNOTATIONS, Section.CAPABILITIES)
 
     def __init__(self, module: BareModule) -> None:
         self.unmergeable: dict[Type, Type | None] = {}
+        self.zeros: dict[Type, tuple[Type, Instruction]] = {}  # the carrier, and its zero
+
+    def added(self, instruction: Instruction) -> None:
+        if not instruction.id:
+            self.zeros.clear()
+
+    def removed(self, instruction: Instruction) -> None:
+        self.unmergeable.clear()
+        self.zeros.clear()
+
+
+class _FunctionFacts:
+    def __init__(self, module: BareModule) -> None:
         self.convergent: dict[Function | None, Instruction | None] = {}
 
     def added(self, instruction: Instruction) -> None:
-        if self.convergent and instruction.function in self.convergent and _is_convergent(instruction):
+        if instruction.function in self.convergent and _is_convergent(instruction):
             del self.convergent[instruction.function]
 
     def removed(self, instruction: Instruction) -> None:
-        if isinstance(instruction, Type):
-            self.unmergeable.clear()
-        elif self.convergent and self.convergent.get(instruction.function) is instruction:
+        if self.convergent.get(instruction.function) is instruction:
             del self.convergent[instruction.function]
 
 
@@ -74,25 +90,27 @@ def why_not_guardable(instruction: Instruction, *, uniform: bool = False) -> str
     """The reason for which `guard` would refuse an instruction, or None."""
     if instruction._place.block is None or instruction.opcode in _STRUCTURAL:
         return "it is part of the module's or its block's structure"
-    if debug_name(instruction):
+    is_access = instruction._words[0] in _PLAIN_ACCESSES
+    if not is_access and debug_name(instruction):
         return "it is debug information"
-    if instruction.is_opaque:
+    if not is_access and instruction.is_opaque:
         return "it is newer than the grammar"
     module: BareModule = instruction.module
-    facts = module._index(_Facts)
     if type := instruction.type:
-        if type not in facts.unmergeable:
-            facts.unmergeable[type] = next((part for part in types_within(type) if not _can_merge(part)), None)
-        if (part := facts.unmergeable[type]) or instruction.opcode in SAME_BLOCK:
+        unmergeable = module._index(_TypeFacts).unmergeable
+        if type not in unmergeable:
+            unmergeable[type] = next((part for part in types_within(type) if not _can_merge(part)), None)
+        if (part := unmergeable[type]) or instruction.opcode in SAME_BLOCK:
             return f"its result, a {(part or type).spelling}, cannot pass through a phi; guard what uses it instead"
-    if uniform:
+    if uniform or is_access:
         return None
     if _is_convergent(instruction):
         return "it depends on neighbouring invocations, so it misbehaves under a condition that differs between them"
     for callee in CallGraph(module).reachable(instruction.callee) if instruction.opcode == _CALL else ():
-        if callee not in facts.convergent:
-            facts.convergent[callee] = next(filter(_is_convergent, callee.instructions()), None)
-        if found := facts.convergent[callee]:
+        convergent = module._index(_FunctionFacts).convergent
+        if callee not in convergent:
+            convergent[callee] = next(filter(_is_convergent, callee.instructions()), None)
+        if found := convergent[callee]:
             return f"it leads to Op{found.opcode.name}, which depends on neighbouring invocations"
     return None
 
@@ -111,42 +129,85 @@ def guard(
     EditError for what must not become conditional; `uniform` promises that all invocations agree on the condition,
     which allows barriers, derivatives and subgroup operations.
     """
-    if reason := why_not_guardable(instruction, uniform=uniform):
-        raise EditError(f"cannot guard {instruction!r}: {reason}")
+    _refuse_if_unguardable(instruction, uniform)
+    users = instruction.uses
+    if opaque := next((user for user in users if user.is_opaque), None):
+        raise EditError(f"cannot guard {instruction!r}: {opaque!r} is newer than the grammar and may use it")
+    result, _ = _wrap(instruction, condition, fallback, otherwise)
+    for user in users if result else ():
+        instruction.module._retarget(user, instruction, result)
+    return result
+
+
+def guard_all(guards: Iterable[tuple[Instruction, Instruction, Any, Callable[[Builder], object] | None]]) -> None:
+    """As `guard` for each (instruction, condition, fallback, otherwise), with one sweep for the uses of them all."""
+    new_ids: dict[Function | None, dict[int, int]] = {}
+    own_users = set()
+    try:
+        for instruction, condition, fallback, otherwise in guards:
+            _refuse_if_unguardable(instruction, uniform=False)
+            if instruction.id in (ids := new_ids.setdefault(instruction._place.function, {})):
+                raise EditError(f"{instruction!r} is given twice; give it once, with all its checks")
+            result, own_user = _wrap(instruction, condition, fallback, otherwise)
+            if result is not None:
+                ids[instruction.id] = result.id
+                own_users.add(own_user)
+    finally:
+        for function, ids in new_ids.items():
+            if function and ids:
+                function.module._replace_within(function, ids, own_users)
+
+
+def _refuse_if_unguardable(instruction: Instruction, uniform: bool) -> None:
+    if instruction._next is None or (reason := why_not_guardable(instruction, uniform=uniform)):
+        raise EditError(f"cannot guard {instruction!r}: {reason if instruction._next else 'it is erased'}")
+
+
+def _wrap(
+    instruction: Instruction, condition: Instruction, fallback: Any, otherwise: Callable[[Builder], object] | None
+) -> tuple[Instruction, Instruction] | tuple[None, None]:
+    """All but replacing the uses. Returns what stands for the result, and the one new user of the instruction."""
     module = instruction.module
     builder = Builder(instruction, instruction)
     condition = builder._condition("guard", condition)
     type = instruction.type
-    type = None if type is None or type.is_void else type
-    carrier = _carrier(builder, type) if type else None
-    if type and carrier:
-        fallback = _fallback(builder, fallback, type, carrier)
-    users = instruction.uses if type else Snapshot()
-    if opaque := next((user for user in users if user.is_opaque), None):
-        raise EditError(f"cannot guard {instruction!r}: {opaque!r} is newer than the grammar and may use it")
+    carrier = None
+    if type is not None and not type.is_void:
+        zeros = module._index(_TypeFacts).zeros
+        if fallback is None and type in zeros:
+            carrier, fallback = zeros[type]
+        else:
+            carrier, is_zero = _carrier(builder, type), fallback is None
+            fallback = _fallback(builder, fallback, type, carrier)
+            if is_zero and fallback.function is None:
+                zeros[type] = carrier, fallback
 
     gap = open_gap(instruction)
     taken, skipped = gap.new_arm(), gap.new_arm() if otherwise else None
-    gap.select(condition, taken._place.block, skipped._place.block if skipped else gap.tail)  # type: ignore[arg-type]
-    module.move(instruction, before=taken)
+    inside: Any = taken._place.block
+    gap.select(condition, inside, skipped._place.block if skipped else gap.tail)  # type: ignore[arg-type]
+    module._unlink(instruction)
+    module._link(instruction, taken._previous)
     if module._index(Pinned).has_images:
         localize_images(instruction)
     if otherwise and skipped:
-        otherwise(Builder(skipped, instruction))
+        builder._point = skipped
+        otherwise(builder)
     if type is None or carrier is None:
-        return None
+        return None, None
 
     value = instruction if carrier is type else _convert(Builder(taken, instruction), instruction, carrier)
-    incoming = [value.id, taken._place.block.id, fallback.id, (skipped._place.block if skipped else gap.head).id]  # type: ignore[union-attr]
+    outside: Any = skipped._place.block if skipped else gap.head
+    incoming = (
+        (value.id, inside.id) if skipped and skipped.is_erased else (value.id, inside.id, fallback.id, outside.id)
+    )
     merged: Instruction = module._put(gap.tail, _PHI, *incoming, type=carrier)
     result = merged if carrier is type else _convert(Builder.before(gap.tail), merged, type)
-    if instruction.decorations:
-        for kind in filter(instruction.has_decoration, _CARRIED_OVER):
-            merged.decorate(kind)
-            result.decorate(kind)
-    for user in users:
-        module._retarget(user, instruction, result)
-    return result
+    for applied in module._decorations.all(instruction.id) if module._decorations.is_decorated(instruction.id) else ():
+        if applied.kind in _CARRIED_OVER:
+            merged.decorate(applied.kind)
+            result.decorate(applied.kind)
+    return result, merged if carrier is type else value
 
 
 def _carrier(builder: Builder, type: Type) -> Type:

@@ -1,18 +1,20 @@
 """Keeping entry points' interface lists true as code comes to use global variables and to call functions."""
 
 from spvmod.analysis.calls import CallGraph
+from spvmod.enums import Op
 from spvmod.ir.bare import BareModule
 from spvmod.ir.instruction import Function, Instruction
-from spvmod.ir.values import EntryPoint, Variable
+from spvmod.ir.values import Variable
 
 
 class _Listed:
+    watches = frozenset({Op.EntryPoint}).__contains__
+
     def __init__(self, module: BareModule) -> None:
         self.interfaces: dict[Instruction, set[Variable]] = {}
 
     def added(self, instruction: Instruction) -> None:
-        if type(instruction) is EntryPoint:
-            self.interfaces.pop(instruction, None)
+        self.interfaces.pop(instruction, None)
 
     removed = added
 

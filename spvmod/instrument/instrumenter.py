@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,14 +10,15 @@ from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.markers import debug_name
 from spvmod.analysis.source_lines import SourceLocation, source_location
 from spvmod.edit.builder import Builder
-from spvmod.edit.guards import guard
+from spvmod.edit.call import Call
+from spvmod.edit.guards import guard, guard_all
 from spvmod.enums import Op
 from spvmod.errors import EditError, OperandError, UsageError
 from spvmod.instrument import manifest as layout
 from spvmod.instrument import printf, routines
-from spvmod.instrument.manifest import DescriptorCount, Manifest, Region, Site, Value
+from spvmod.instrument.manifest import DescriptorCount, Manifest, Region, Value
 from spvmod.instrument.records import Records, free_slot
-from spvmod.instrument.values import describe, words_of
+from spvmod.instrument.values import describe, describe_word, words_of
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot
 from spvmod.ir.values import Variable
 from spvmod.module import Module
@@ -107,7 +108,7 @@ class Instrumenter:
     def count(self, where: Where, label: str = "count", amount: Any = 1) -> None:
         """Add `amount`, a number or a uint32, to `report.counters[label]` each time that this point is reached."""
         builder = self._builder(where, [amount])
-        self._count(builder, self._site(builder, "count", label=label), amount)
+        self._count(builder, self._site(builder, "count", {"label": label}), amount)
 
     def count_block(self, block: Block, instructions: Sequence[Instruction] | None = None) -> None:
         """Count a block's executions into `report.blocks`, and into `report.line_counts` for its code's lines."""
@@ -115,13 +116,13 @@ class Instrumenter:
         locations = [location for item in code if (location := source_location(item))]
         builder = Builder.before(block)
         lines = tuple(dict.fromkeys((location.file, location.line) for location in locations))
-        self._count(builder, self._site(builder, "block", next(iter(locations), None), lines=lines), 1)
+        self._count(builder, self._site(builder, "block", {"lines": lines}, (), next(iter(locations), None)), 1)
 
-    def _count(self, builder: Builder, site: Site, amount: Any) -> None:
+    def _count(self, builder: Builder, offset: int, amount: Any) -> None:
         records = self._records
         routine = records.routine("count", 2, lambda body: routines.count(body, records.variable))
         records.prepare(builder.function, identifies=False)
-        builder.call(routine, site.offset, amount)
+        records.call(builder, routine, offset, [builder._coerce("count", "amount", amount, builder.types.get_int(32))])
 
     def log(self, where: Where, *values: Any, label: str = "", format: str | None = None) -> None:
         """Append a line to `report.logs` each time this point is reached; with a printf `format`, to `prints` too."""
@@ -138,13 +139,12 @@ class Instrumenter:
         if records.log is None:
             capacity = records.log_size // 4
             records.log = Region(records.allocate(layout.LOG_HEADER_WORDS + capacity), capacity)
-        self._site(builder, "log", label=label, format=format, values=described)
-        number, region = len(records.sites), records.log
+        number, region = self._site(builder, "log", {"label": label, "format": format}, described), records.log
         routine = records.routine(
             "log", 1 + len(words), lambda body: routines.log(body, records.variable, records.invocation, region)
         )
         records.prepare(builder.function, identifies=True)
-        builder.call(routine, number, *words)
+        records.call(builder, routine, number, words)
 
     def check(
         self,
@@ -166,14 +166,22 @@ class Instrumenter:
 
     def guard(self, instruction: Instruction, checks: Sequence[Check], fallback: Any = None) -> Instruction | None:
         """As `check_all`, and the instruction runs only where all hold; see `spvmod.guard`."""
+        _, condition, _, otherwise = self._guard(instruction, checks, fallback)
+        return guard(instruction, condition, fallback, otherwise=otherwise)
+
+    def guard_all(self, guards: Iterable[tuple[Instruction, Sequence[Check], Any]]) -> None:
+        """As `guard` for each (instruction, checks, fallback), but faster, and one may use another's result."""
+        guard_all(self._guard(*item) for item in guards)
+
+    def _guard(
+        self, instruction: Instruction, checks: Sequence[Check], fallback: Any
+    ) -> tuple[Instruction, Instruction, Any, Callable[[Builder], None]]:
         if not checks:
             raise UsageError("a guard needs at least one check")
         condition = checks[0].condition
-        if len(checks) > 1:
-            builder = Builder.before(instruction)
-            for check in checks[1:]:
-                condition = builder.logical_and(condition, check.condition)
-        return guard(instruction, condition, fallback, otherwise=partial(self._report, checks=checks, has_failed=True))
+        for check in checks[1:]:
+            condition = Builder.before(instruction).logical_and(condition, check.condition)
+        return instruction, condition, fallback, partial(self._report, checks=checks, has_failed=True)
 
     def _report(self, builder: Builder, checks: Sequence[Check], has_failed: bool) -> None:
         group = len(self._records.sites)
@@ -194,11 +202,14 @@ class Instrumenter:
     def _record(self, builder: Builder, check: Check, group: int) -> None:
         records = self._records
         described, words = self._recorded(builder, check.values or {})
-        site = self._site(builder, "check", kind=str(check.kind), label=check.label, values=described, group=group)
-        routine = records.routine(
-            "report", 1 + len(words), lambda body: routines.report(body, records.variable, records.invocation)
+        offset = self._site(
+            builder, "check", {"kind": str(check.kind), "label": check.label, "group": group}, described
         )
-        builder.call(routine, site.offset, *words)
+        routine = records.routine("report", 1 + len(words), self._build_report)
+        records.call(builder, routine, offset, words)
+
+    def _build_report(self, body: Builder) -> None:
+        routines.report(body, self._records.variable, self._records.invocation)
 
     # What only the host knows
 
@@ -235,7 +246,10 @@ class Instrumenter:
     def note(self, instruction: Instruction, reason: str) -> None:
         """List something that was left unchecked, in `notes` and in the manifest."""
         function = instruction.function
-        place = source_location(instruction) or f"{_name_of(function) or 'the module'}, word {instruction.word_offset}"
+        place = (
+            source_location(instruction)
+            or f"{self._records.name_of(function) or 'the module'}, word {instruction.word_offset}"
+        )
         self._records.notes.append(Note(f"{place}: {reason}", instruction))
 
     @property
@@ -259,20 +273,36 @@ class Instrumenter:
 
     @staticmethod
     def _recorded(builder: Builder, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], list[Instruction]]:
-        items = {name: builder._coerce("a probe", name, item) for name, item in values.items()}
-        described = tuple([describe(name, item.result_type) for name, item in items.items()])
-        return described, [word for item in items.values() for word in words_of(builder, item)]
+        described, words = [], []
+        word = builder.types.get_int(32)
+        for name, item in values.items():
+            if builder._is_at_hand(item) and item.type is word and not isinstance(item, Function):
+                described.append(describe_word(name))
+                words.append(item)
+            else:
+                call = Call("a probe", (), (), {}, None, builder.types)
+                value = call.coerce(name, item)
+                builder._check_reach(call, [value])
+                described.append(describe(name, value.result_type))
+                words += words_of(builder, value)
+        return tuple(described), words
 
-    def _site(self, builder: Builder, role: Any, location: SourceLocation | None = None, **fields: Any) -> Site:
+    def _site(
+        self,
+        builder: Builder,
+        role: str,
+        fields: dict[str, Any],
+        values: tuple[Value, ...] = (),
+        location: SourceLocation | None = None,
+    ) -> int:
+        """Returns the offset of the new site's slot, or for a log site its number."""
         records, origin = self._records, builder._origin
-        if location := location or (None if origin.is_erased else source_location(origin)):
-            fields.update(file=location.file, line=location.line, column=location.column)
-        offset = None if role == "log" else records.allocate(layout.site_words(role, fields.get("values", ())))
-        site = Site(
-            role=role, offset=offset, function=_name_of(builder.function), word_offset=origin.word_offset, **fields
-        )
-        records.sites.append(site)
-        return site
+        if records.has_lines and location is None and not origin.is_erased:
+            location = source_location(origin)
+        offset = None if role == "log" else records.allocate(layout.site_words(role, values))
+        function = records.name_of(builder.function)
+        records.sites.append((role, offset, values, function, origin.word_offset, location, fields))
+        return len(records.sites) if offset is None else offset
 
 
 def _sized(name: str, wanted: int | None, current: int, region: Region | None) -> int:
@@ -286,10 +316,6 @@ def _sized(name: str, wanted: int | None, current: int, region: Region | None) -
 def _is_code(instruction: Instruction) -> bool:
     """A variable stands in the first block whatever line declares it, and would make that line look executed."""
     return instruction.opcode not in _NOT_CODE and debug_name(instruction) is None
-
-
-def _name_of(function: Function | None) -> str | None:
-    return (function.name or f"%{function.id}").partition("(")[0] if function else None
 
 
 def manifest_of(module: Module) -> Manifest | None:

@@ -10,14 +10,16 @@ from typing import Any
 import attrs
 from sortedcontainers import SortedSet
 
-from spvmod.analysis.calls import CallGraph
-from spvmod.analysis.source_lines import source_files
+from spvmod.analysis.calls import CallGraph, CallIndex
+from spvmod.analysis.markers import MarkerIndex
+from spvmod.analysis.source_lines import SourceLocation, source_files
+from spvmod.edit import interfaces
 from spvmod.edit.builder import Builder
-from spvmod.enums import Capability, Decoration
+from spvmod.enums import Capability, Decoration, Op
 from spvmod.errors import EditError, LimitError
 from spvmod.instrument import manifest as layout
 from spvmod.instrument import stages
-from spvmod.instrument.manifest import DescriptorCount, Entry, Manifest, Region, Site
+from spvmod.instrument.manifest import DescriptorCount, Entry, Manifest, Region, Site, Value
 from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.type_kinds import RuntimeArrayType
 from spvmod.ir.values import Variable
@@ -25,6 +27,7 @@ from spvmod.module import Module
 from spvmod.pipeline import Note
 
 NAME = "spvmod.records"
+_CALL = Op.FunctionCall
 _GUARANTEED_SETS = 4  # the least maxBoundDescriptorSets that Vulkan allows
 # What a probe's own arithmetic can come to need, by the Vulkan feature that enables it.
 _FEATURES = {
@@ -34,6 +37,17 @@ _FEATURES = {
     "Float16": "shaderFloat16",
     "Float64": "shaderFloat64",
 }
+
+
+# A Site in the making: role, offset, values, function, word offset, location and further fields. A module has thousands.
+_Draft = tuple[Any, int | None, tuple[Value, ...], str | None, int | None, SourceLocation | None, dict[str, Any]]
+
+
+def _finished(draft: _Draft) -> Site:
+    role, offset, values, function, word_offset, location, fields = draft
+    if location is not None:
+        fields = {**fields, "file": location.file, "line": location.line, "column": location.column}
+    return Site(role=role, offset=offset, values=values, function=function, word_offset=word_offset, **fields)
 
 
 def free_slot(module: Module, set: int | None, binding: int | None) -> tuple[int, int]:
@@ -73,7 +87,7 @@ class Records:
             raise EditError("the module is instrumented already; apply all the passes to the original in one go")
         self.module = module
         self.slot: tuple[int, int] | None = None
-        self.sites: list[Site] = []
+        self.sites: list[_Draft] = []
         self.notes: list[Note] = []
         self.log: Region | None = None
         self.log_size = 4 << 20
@@ -88,7 +102,36 @@ class Records:
         self._parts: dict[object, Any] = {}  # the variables and routines, by what they are for
         self._prepared: set[Instruction] = set()
         # What was loaded has a word offset. This is the rest of the program: what was built before the first probe.
-        self._built = {item for item in module.instructions() if item.word_offset is None}
+        everything = module.instructions() if module._has_additions else ()
+        self._built = {item for item in everything if item.word_offset is None}
+        self._function_names: dict[Function, str] = {}
+        self._ready: dict[tuple[Function, object], object] = {}  # as of which answer of the call graph
+
+    @property
+    def has_lines(self) -> bool:
+        return self.module._index(MarkerIndex).any
+
+    def name_of(self, function: Function | None) -> str | None:
+        if function is not None and function not in self._function_names:
+            self._function_names[function] = (function.name or f"%{function.id}").partition("(")[0]
+        return None if function is None else self._function_names[function]
+
+    def _is_new(self, function: Function, what: object) -> bool:
+        """Whether this is the first time for a function since the entry points that reach it may have changed."""
+        reach = self.module._index(CallIndex).entries
+        is_new = reach is None or self._ready.get((function, what)) is not reach
+        self._ready[function, what] = reach
+        return is_new
+
+    def call(self, builder: Builder, routine: Function, first: int, words: list[Instruction]) -> None:
+        """As `builder.call` for a routine, whose arguments are known to be words."""
+        point = builder._live_point()
+        if self._is_new(builder.function, routine):
+            interfaces.note_call(builder.function, routine)
+        types = builder.types
+        number = types.get_constant(types.get_int(32), first)
+        arguments = [word.id for word in words]
+        self.module._put(point._previous, _CALL, routine.id, number.id, *arguments, type=routine.result_type)
 
     def is_original(self, instruction: Instruction) -> bool:
         return instruction.word_offset is not None or instruction in self._built
@@ -131,6 +174,9 @@ class Records:
         return self.part("invocation", make)  # type: ignore[no-any-return]
 
     def routine(self, name: str, words: int, build: Callable[[Builder], None], result: Type | None = None) -> Function:
+        if (found := self._parts.get((name, words))) and not found.is_erased:
+            return found  # type: ignore[no-any-return]
+
         def make() -> Function:
             parameters = [self.module.types.get_int(32)] * words
             with Builder.new_function(self.module, result, parameters, name=f"spvmod.{name}{words}") as builder:
@@ -141,8 +187,9 @@ class Records:
 
     def prepare(self, function: Function, identifies: bool) -> None:
         """Get the entry points that reach a function ready for a probe in it."""
-        graph = CallGraph(self.module)
-        for entry in graph.entry_points_of(function):
+        if not self._is_new(function, identifies):
+            return
+        for entry in CallGraph(self.module).entry_points_of(function):
             if feature := stages.feature_of(entry):
                 self._features[feature] = None
             if not identifies or entry.function in self._prepared:
@@ -161,7 +208,8 @@ class Records:
     def manifest(self) -> Manifest:
         variable = self._parts.get("records")
         slot = (variable.slot if variable else None) or self.slot or free_slot(self.module, None, None)
-        files = {site.file for site in self.sites} | {file for site in self.sites for file, _ in site.lines}
+        sites = tuple(map(_finished, self.sites))
+        files = {site.file for site in sites} | {file for site in sites for file, _ in site.lines}
         added = [item.name for item in self.module.capabilities if item not in self._capabilities]
         crc32 = layout.checksum(self.module)
         manifest = Manifest(
@@ -171,7 +219,7 @@ class Records:
             features=(*self._features, *(_FEATURES[name] for name in added if name in _FEATURES)),
             module_crc32=crc32,
             entry_points=tuple(self._entries),
-            sites=tuple(self.sites),
+            sites=sites,
             log=self.log,
             address_table=self.address_table,
             descriptor_counts=tuple(self.descriptor_counts.values()),
@@ -192,6 +240,7 @@ class Records:
         twin.__dict__.update({name: item.copy() for name, item in vars(self).items() if isinstance(item, list | dict)})
         twin.module = next(iter(twins.values())).module
         twin._parts = {key: twins[item] for key, item in self._parts.items() if item in twins}
+        twin._ready, twin._function_names = {}, {}
         twin._prepared = {twins[item] for item in self._prepared if item in twins}
         twin._built = {twins[item] for item in self._built if item in twins}
         return twin

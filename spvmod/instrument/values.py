@@ -1,5 +1,7 @@
 """Turning a shader's values into the 32-bit words that a record holds."""
 
+from functools import lru_cache
+
 from spvmod.edit.builder import Builder
 from spvmod.edit.call import count_of
 from spvmod.enums import StorageClass
@@ -21,6 +23,11 @@ def describe(name: str, type: Type) -> Value:
     if scalar.is_bool:
         return Value(name, "bool", 32, count)
     return Value(name, "float" if scalar.is_float else "int" if scalar.is_signed else "uint", scalar.width, count)
+
+
+@lru_cache(maxsize=256)
+def describe_word(name: str) -> Value:
+    return Value(name, "uint", 32)
 
 
 def words_of(builder: Builder, value: Instruction) -> list[Instruction]:

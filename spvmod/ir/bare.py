@@ -26,6 +26,7 @@ class BareModule(Editable):
 
     def __getitem__(self, result_id: int) -> Instruction:
         """The instruction that defines an id."""
+        self._read_functions()
         if result_id not in self._definitions:
             raise NotFoundError(f"nothing defines the id %{result_id}")
         return self._definitions[result_id]
@@ -44,6 +45,7 @@ class BareModule(Editable):
     @property
     def functions(self) -> Snapshot[Function]:
         found: Snapshot[Function] = Snapshot()
+        self._read_functions()
         node = self._starts[Section.FUNCTIONS]._next
         while node._words:
             if isinstance(node, Function):

@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from spvmod import binary
 from spvmod.binary import ByteOrder, Words
 from spvmod.enums import Op
 from spvmod.errors import EditError, LimitError
 from spvmod.ir.instruction import Block, Function, Instruction, Place, Snapshot, with_opcodes
+from spvmod.ir.nodes import shape_of
 from spvmod.ir.sections import Section, home_of
 
 
 class Index(Protocol):
-    """Something derived from a module that follows its edits. A changed instruction is removed, then added."""
+    """Something derived from a module that follows its edits. A changed instruction is removed, then added.
+
+    With a method `watches(opcode)`, it hears only of the opcodes for which that is true.
+    """
 
     def added(self, instruction: Instruction) -> None: ...
     def removed(self, instruction: Instruction) -> None: ...
 
 
 IndexT = TypeVar("IndexT", bound=Index)
+
+
+class Unread(NamedTuple):
+    """A module's functions, while they are still only words."""
+
+    words: Words
+    highest_id: int
+    read: Callable[[], None]
 
 
 class Chain:
@@ -36,6 +48,10 @@ class Chain:
         self._is_bound_checked = False
         self._definitions: dict[int, Instruction] = {}
         self._indexes: dict[object, Any] = {}
+        self._watchers: dict[int, list[Index]] = {}
+        self._opcodes: set[Op] = set()  # every opcode that the module holds or has held
+        self._unread: Unread | None = None
+        self._has_additions = False
         self._has_strays = False  # whether some instruction stands outside the section of its opcode
         # An empty node opens each section, and one more closes the last, so that every instruction has neighbours.
         self._starts = {
@@ -69,8 +85,11 @@ class Chain:
         return self._bound
 
     def _new_id(self) -> int:
-        # A careless producer may have written too small a bound.
-        bound = self._bound if self._is_bound_checked else max(self._bound, max(self._definitions, default=0) + 1)
+        bound = self._bound
+        if not self._is_bound_checked:  # a careless producer may have written too small a bound
+            bound = max(
+                bound, max(self._definitions, default=0) + 1, self._unread.highest_id + 1 if self._unread else 0
+            )
         if bound >= binary.MAX_BOUND:
             raise LimitError(f"no id is left below SPIR-V's limit of {binary.MAX_BOUND:,}; run CompactIds first")
         self._bound, self._is_bound_checked = bound + 1, True
@@ -81,12 +100,29 @@ class Chain:
         found = self._indexes.get(make)
         if found is None:
             found = self._indexes[make] = make(self)
+            self._watchers.clear()
+        return found
+
+    def _watching(self, opcode: Op) -> list[Index]:
+        self._opcodes.add(opcode)
+        self._has_additions = True
+        found = [index for index in self._indexes.values() if not hasattr(index, "watches") or index.watches(opcode)]
+        self._watchers[opcode] = found
         return found
 
     # Reading
 
+    def _read_functions(self) -> bool:
+        """Call this before anything that may concern a function. Returns whether they were still unread."""
+        unread, self._unread = self._unread, None
+        if unread is not None:
+            unread.read()
+        return unread is not None
+
     def _run(self, first: int, last: int) -> list[Instruction]:
         """The instructions of the sections from `first` to `last`."""
+        if last == len(Section):
+            self._read_functions()
         found: list[Instruction] = []
         add = found.append
         for section in range(first, last + 1):
@@ -98,7 +134,9 @@ class Chain:
 
     def _scan(self, *opcodes: Op) -> Snapshot[Instruction]:
         """The instructions with these opcodes, or all, looking only at the sections where they can be."""
-        homes = [home_of(opcode) for opcode in opcodes]
+        homes = [home_of(opcode) for opcode in self._opcodes.intersection(opcodes)]
+        if opcodes and not homes:
+            return Snapshot()
         if self._has_strays or not homes:
             return with_opcodes(self._run(1, len(Section)), opcodes)
         first = min(home or Section.GLOBALS for home in homes)
@@ -110,6 +148,7 @@ class Chain:
         while node is not None:
             words += node._words
             node = node._next
+        words += self._unread.words if self._unread else ()
         return words
 
     # Editing
@@ -130,27 +169,59 @@ class Chain:
             place.last = node
         if node.id:
             self._definitions[node.id] = node
-        for index in self._indexes.values():
+        watchers = self._watchers.get(node.opcode)
+        for index in self._watching(node.opcode) if watchers is None else watchers:
             index.added(node)
+
+    def _put(self, previous: Instruction, opcode: int, *operands: int, type: Instruction | None = None) -> Any:
+        """Make and link in one step, for the library's own code, whose operands (as words) and place are right.
+
+        Everything that instrumentation adds passes through here, hence the repetition of `_link`.
+        """
+        member, kind, id_at = shape_of(opcode)
+        node = kind()
+        node.opcode, node.word_offset = member, None
+        head = len(operands) + id_at + 1 << 16 | opcode
+        if id_at:
+            node.id = result = self._new_id()
+            node._words = (head, type.id, result, *operands) if type else (head, result, *operands)
+            self._definitions[result] = node
+        else:
+            node.id, node._words = 0, (head, *operands)
+        node._previous, node._next, node._place = previous, previous._next, previous._place
+        previous._next = node._next._previous = node
+        if kind is Block:
+            self._open_block(node, node._place)  # type: ignore[arg-type]
+        elif node._place.last is previous:
+            node._place.last = node
+        watchers = self._watchers.get(opcode)
+        for index in self._watching(member) if watchers is None else watchers:
+            index.added(node)
+        return node
+
+    def _append(self, block: Block, opcode: int, *operands: int) -> Instruction:
+        return self._put(block._place.last, opcode, *operands)  # type: ignore[no-any-return]
 
     def _open_block(self, label: Block, old: Place) -> None:
         new = Place(old.owner, old.definitions, old.section, old.function, label, label)
         if old.block is None or old.last is label._previous:
             label._place = new
             return
-        head, tail = [label._previous], [label]
-        while head[-1] is not old.block and tail[-1] is not old.last:
-            head.append(head[-1]._previous)
-            tail.append(tail[-1]._next)
-        if tail[-1] is old.last:
-            new.last, old.last, moved = old.last, label._previous, tail
+        head, tail, first, last = label._previous, label, old.block, old.last
+        while head is not first and tail is not last:
+            head, tail = head._previous, tail._next
+        if tail is last:
+            new.last, old.last, node = last, label._previous, label
         else:
-            new.block, new.last, old.block, moved = old.block, label._previous, label, head
-        for node in moved:
+            new.block, new.last, old.block, node = first, label._previous, label, first
+        stop = new.last._next
+        while node is not stop:
             node._place = new
+            node = node._next
 
     def _unlink(self, node: Instruction) -> None:
-        for index in self._indexes.values():
+        watchers = self._watchers.get(node.opcode)
+        for index in self._watching(node.opcode) if watchers is None else watchers:
             index.removed(node)
         previous, following = node._previous, node._next
         previous._next, following._previous = following, previous
@@ -162,7 +233,8 @@ class Chain:
 
     def _rewrite(self, node: Instruction, words: Words) -> None:
         self._check_present(node)
-        indexes = list(self._indexes.values())
+        indexes = self._watchers.get(node.opcode)
+        indexes = self._watching(node.opcode) if indexes is None else indexes
         for index in indexes:
             index.removed(node)
         node._words = words

@@ -1,6 +1,6 @@
 """The index of decorations, in all their forms, and editing them one target at a time."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -104,9 +104,9 @@ class DecorationIndex:
 
     # Reading
 
-    def targets(self) -> Container[int]:
-        """Every id that may have a decoration."""
-        return self._direct.keys() | self._groups.keys()
+    def is_decorated(self, target: int) -> bool:
+        """False only where there is surely no decoration."""
+        return target in self._direct or target in self._groups
 
     def affected_by(self, instruction: Instruction) -> list[int]:
         """The ids whose decorations depend on a decorating instruction."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -164,31 +164,19 @@ class Editable(Chain):
         into: Block | Function | None = None,
     ) -> Instruction:
         opcode = words[0] & 0xFFFF
-        self._position(opcode, before, after, into)
+        previous = self._position(opcode, before, after, into)
         self._requirements.satisfy(words)
+        if previous._place.function is None:  # declaring what it needs may have moved the end of its section
+            previous = self._position(opcode, before, after, into)
         if syntax_of(opcode).has_result:
             words = codec.with_result(words, self._new_id())
         node = new_node(words)
-        # Found again, since declaring what it needs may have moved the end of its section.
-        self._link(node, self._position(opcode, before, after, into))
+        self._link(node, previous)
         if type(node) is Function:
             self._link(new_node((1 << 16 | Op.FunctionEnd,)), node)
         elif node._place.function is None and (before or after or opcode in (Op.DecorateId, Op.MemberDecorateIdEXT)):
             self._is_unsettled |= node.section == Section.GLOBALS or not (before or after)
         return node
-
-    def _put(self, previous: Instruction, opcode: int, *operands: int, type: Type | None = None) -> Instruction:
-        """For the library's own control flow, whose operands (given as words) and place are known to be right."""
-        head = [opcode] if type is None else [opcode, type.id]
-        if syntax_of(opcode).has_result:
-            head.append(self._new_id())
-        head[0] |= len(head) + len(operands) << 16
-        node = new_node((*head, *operands))
-        self._link(node, previous)
-        return node
-
-    def _append(self, block: Block, opcode: int, *operands: int) -> Instruction:
-        return self._put(block._place.last, opcode, *operands)
 
     def _position(
         self, opcode: int, before: Instruction | None, after: Instruction | None, into: Block | Function | None
@@ -227,6 +215,8 @@ class Editable(Chain):
     def _section_end(self, opcode: int, home: Section | None) -> Instruction:
         if home is None and opcode not in _GLOBAL_TOO and syntax_of(opcode).category not in ("Unknown", "@exclude"):
             raise EditError(f"Op{syntax_of(opcode).name} belongs in a function: say where, with before, after or into")
+        if home == Section.FUNCTIONS:
+            self._read_functions()
         last: Instruction = self._starts[(home or Section.GLOBALS) + 1]._previous
         if opcode == Op.Function:  # ahead of trailing non-semantic instructions
             while last._words and last._place.function is None:
@@ -320,6 +310,16 @@ class Editable(Chain):
         """Make one instruction in a function use `new` wherever it used `old`."""
         if old.id in user._words:
             self._rewrite(user, _retargeted(user, old, new))
+
+    def _replace_within(self, function: Function, new_ids: dict[int, int], keep: Container[Instruction]) -> None:
+        """Replace many of a function's own values in one sweep, which costs less than building the index of uses."""
+        are_absent = set(new_ids).isdisjoint
+        for user in [item for item in function._extent() if not are_absent(item._words) and item not in keep]:
+            words = codec.with_ids(user._words, self._definitions, new_ids)
+            if (opaque := used_positions(user)[1]) and not are_absent(words[opaque:]):
+                raise EditError(f"{user!r} is newer than the grammar and may use a value that has to be replaced")
+            if words != user._words:
+                self._rewrite(user, words)
 
     def _is_listed(self, variable: Instruction) -> bool:
         """Whether entry points of this version list such a variable in their interface."""

@@ -4,6 +4,7 @@ from spvmod.enums import Op
 from spvmod.ir.chain import Chain
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.sections import Section
+from spvmod.ir.values import ExtendedInstruction
 from spvmod.ir.walk import post_order
 
 
@@ -23,6 +24,13 @@ def settle(module: Chain) -> None:
         if item.opcode == Op.ExtInstWithForwardRefsKHR:
             return [item.result_type]
         found = [*item.references, *decorated.get(item, ())]
+        if (
+            isinstance(item, ExtendedInstruction)
+            and not item.is_non_semantic
+            and item.extended_name == "DebugTypeComposite"
+        ):
+            members = set(item.get_operand("members"))  # they may come later, and name it as their parent
+            found = [other for other in found if other not in members]
         if isinstance(item, Type):
             found = [forward.get(other, other) for other in (*found, item) if other is not item or other in forward]
         return [other for other in found if other._place is item._place]

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from spvmod import binary
@@ -10,19 +11,19 @@ from spvmod.binary import Words
 from spvmod.enums import Op
 from spvmod.errors import MalformedModuleError
 from spvmod.grammar.syntax import syntax_of
-from spvmod.ir.chain import Chain
-from spvmod.ir.instruction import Function, Instruction, Place, Type
+from spvmod.ir.chain import Chain, Unread
+from spvmod.ir.instruction import Block, Function, Instruction, Place, Type
 from spvmod.ir.nodes import shape_of
 from spvmod.ir.sections import Section, home_of
 
-# An instruction's role is the number of its home section, or one of these.
-_ANYWHERE, _LABEL, _END, _CALL, _UNKNOWN, _NEUTRAL, _NOTHING = 0, -1, -2, -3, -4, -5, -6
-_GLOBALS, _FUNCTIONS = int(Section.GLOBALS), int(Section.FUNCTIONS)
-_ROLES: dict[int, int] = {Op.Label: _LABEL, Op.FunctionEnd: _END, Op.FunctionCall: _CALL, Op.Nop: _NEUTRAL}
-
-# By first word: opcode, class, word count, index of the result id, role.
+# By first word: opcode, class, word count, index of the result id, and the number of the home section (or 0, or below).
 _Row = tuple[Op, type[Instruction], int, int, int]
 _ROWS: dict[int, _Row] = {}
+_GLOBALS, _FUNCTIONS = int(Section.GLOBALS), int(Section.FUNCTIONS)
+_FUNCTION, _FUNCTION_END, _CALL = Op.Function, Op.FunctionEnd, Op.FunctionCall
+# Not a section: what has to be looked at more closely.
+_LABEL, _CALLS = -1, -2
+_HOMES: dict[int, int] = {Op.FunctionEnd: _FUNCTIONS, Op.Label: _LABEL, Op.FunctionCall: _CALLS}
 
 
 @contextmanager
@@ -47,98 +48,221 @@ def _row(head: int, at: int) -> _Row:
         )
         raise MalformedModuleError(f"{cause}; it takes at least {least} word{'s' * (least > 1)}", word_offset=at)
     member, kind, id_at = shape_of(opcode)
-    if syntax.category == "Unknown":
-        return member, kind, count, id_at, _UNKNOWN
-    row = member, kind, count, id_at, _ROLES.get(opcode) or int(home_of(opcode) or _ANYWHERE)
-    if count < 128:
+    row = member, kind, count, id_at, _HOMES.get(opcode) or int(home_of(opcode) or 0)
+    if count < 128 and syntax.category != "Unknown":
         _ROWS[head] = row
     return row
 
 
 def parse(module: Chain, data: bytes) -> None:
-    """Fill an empty module. Instructions keep their order even where it breaks the rules."""
+    """Fill an empty module. Instructions keep their order even where it breaks the rules.
+
+    Functions that are plainly in order stay words until something asks for one, since many scripts never do.
+    """
     with paused_collector():
         header, words = binary.unpack(data)
         module._version, module.generator, module._bound, module._schema, module.byte_order = header
-        calls, unknown = _link_all(module, words)
-    for node in unknown:
-        _guess_result(module, node)
-    _check_whole(module, calls, len(words))
+        _Parser(module, words).run()
 
 
-def _link_all(module: Chain, words: Words) -> tuple[list[Instruction], list[Instruction]]:
-    definitions, starts, rows = module._definitions, module._starts, _ROWS
-    previous = starts[1]
-    place = previous._place
-    section = expected = 1
-    calls, unknown = [], []
-    at, end = binary.HEADER_WORDS, len(words)
-    node: Any = None
-    while at < end:
-        try:
-            opcode, kind, count, id_at, role = rows[words[at]]
-        except KeyError:
-            opcode, kind, count, id_at, role = _row(words[at], at)
-        stop = at + count
-        if stop > end:
-            raise MalformedModuleError(
-                f"truncated: Op{opcode.name} takes {count} words, but only {end - at} remain", word_offset=at
-            )
-        node = kind()
-        node.opcode = opcode
-        node.word_offset = at
-        node._words = own = words[at:stop]
-        if id_at:
-            node.id = result = own[id_at]
-            if result in definitions or not result:
-                cause = f"the id %{result} is defined twice" if result else f"Op{opcode.name} has the result id 0"
-                raise MalformedModuleError(cause, word_offset=at)
-            definitions[result] = node
+@cache
+def _is_unknown(opcode: int) -> bool:
+    return syntax_of(opcode).category == "Unknown"
+
+
+def _defined_twice(result: int, at: int) -> MalformedModuleError:
+    return MalformedModuleError(f"the id %{result} is defined twice", word_offset=at)
+
+
+class _Parser:
+    """Its two loops repeat a few lines on purpose: each then meets mostly one class, which CPython specializes for."""
+
+    def __init__(self, module: Chain, words: Words) -> None:
+        self.module, self.words = module, words
+        self.rows: dict[int, _Row] = {}  # those that this module uses
+        self.at = binary.HEADER_WORDS
+        self.section = 1
+        self.previous = module._starts[1]
+
+    def run(self) -> None:
+        module = self.module
+        has_functions = self._declarations()
+        ids = self._skim() if has_functions else None
+        module._opcodes.update([row[0] for row in self.rows.values()])
+        if ids is None:
+            self._finish()
         else:
-            node.id = 0
-        if role != expected:
-            if role in (_LABEL, _END):
-                function = place.function
-                if function is None or function._place.last is not None:
-                    raise MalformedModuleError(f"Op{opcode.name} stands outside a function", word_offset=at)
-                if place.block is not None:
-                    place.last = previous
-                if role == _LABEL:
-                    place = Place(place.owner, definitions, place.section, function, node)
-                else:
-                    place = function._place
-                    place.last = node
-                    expected = _NOTHING  # whatever comes next has to leave the function's place
-            elif role == _UNKNOWN:
-                unknown.append(node)
-            elif role != _NEUTRAL:
-                if role == _CALL:
-                    calls.append(node)
-                home = role if role > 0 else max(section, _GLOBALS)
-                while section < home:
-                    section += 1
-                    previous._next, starts[section]._previous = starts[section], previous
-                    previous = starts[section]
-                    place = previous._place
-                if home < section:
-                    module._has_strays = True
+            self._enter(_FUNCTIONS + 1, self.previous)
+            module._unread = Unread(self.words[self.at :], max(ids), self._resume)
+        if zero := module._definitions.get(0):
+            raise MalformedModuleError(f"Op{zero.opcode.name} has the result id 0", word_offset=zero.word_offset)
+        if not module._scan(Op.MemoryModel):
+            raise MalformedModuleError("truncated: the module has no OpMemoryModel", word_offset=len(self.words))
+        # A file that was cut between two functions shows only in what names the lost ones.
+        for user in module._scan(Op.EntryPoint, *([Op.FunctionCall] if ids is None else [])):
+            function = user._words[2 if user.opcode == Op.EntryPoint else 3]
+            if function not in module._definitions and function not in (ids or ()):
+                raise MalformedModuleError(
+                    f"truncated or damaged: Op{user.opcode.name} names the function %{function}, which is not defined",
+                    word_offset=user.word_offset,
+                )
+
+    def _skim(self) -> set[int] | None:
+        """The ids in the functions, if reading those later is sure to succeed and to change nothing else."""
+        words, rows, at, end = self.words, self.rows, self.at, len(self.words)
+        results, notable = [], []
+        try:
+            while at < end:
+                try:
+                    _, _, count, id_at, home = rows[words[at]]
+                except KeyError:
+                    _, _, count, id_at, home = self._row(at)
+                if id_at:
+                    results.append(words[at + id_at])
+                if home and home != _LABEL:
+                    notable.append(at)
+                at += count
+        except IndexError:
+            return None
+        ids = set(results)
+        if at != end or len(ids) != len(results) or 0 in ids or not ids.isdisjoint(self.module._definitions):
+            return None
+        opcodes = {row[0] for row in rows.values()}
+        if any(map(_is_unknown, opcodes)):
+            return None
+        start: int | None = self.at  # where the next function has to start; None inside one
+        for at in notable:
+            opcode = words[at] & 0xFFFF
+            if opcode == _FUNCTION and at == start:
+                start = None
+            elif opcode == _FUNCTION_END and start is None:
+                start = at + (words[at] >> 16)
+            elif opcode != _CALL or start is not None or words[at + 3] not in ids:
+                return None
+        return ids if start == end else None
+
+    def _resume(self) -> None:
+        self.section, self.previous = _FUNCTIONS, self.module._starts[_FUNCTIONS]
+        with paused_collector():
+            self._finish()
+
+    def _finish(self) -> None:
+        module = self.module
+        while self._declarations():
+            self._function()
+        self._enter(_FUNCTIONS + 1, self.previous)
+        module._opcodes.update([row[0] for row in self.rows.values()])
+        if unknown := list(filter(_is_unknown, module._opcodes)):
+            for node in module._scan(*unknown):
+                _guess_result(module, node)
+
+    def _row(self, at: int) -> _Row:
+        head = self.words[at]
+        row = self.rows[head] = _ROWS.get(head) or _row(head, at)
+        return row
+
+    def _enter(self, section: int, previous: Instruction) -> Instruction:
+        """Link the markers up to that of `section`, and return it."""
+        while self.section < section:
+            self.section += 1
+            marker = self.module._starts[self.section]
+            previous._next, marker._previous = marker, previous
+            previous = marker
+        return previous
+
+    def _cut_short(self, at: int) -> MalformedModuleError:
+        opcode, _, count, _, _ = self.rows[self.words[at]]
+        left = len(self.words) - at
+        return MalformedModuleError(
+            f"truncated: Op{opcode.name} takes {count} words, but only {left} remain", word_offset=at
+        )
+
+    def _declarations(self) -> bool:
+        """Read what stands outside functions. Returns whether an OpFunction comes next."""
+        words, rows, definitions = self.words, self.rows, self.module._definitions
+        at, end, previous, section = self.at, len(words), self.previous, self.section
+        place = self.module._starts[section]._place
+        while at < end:
+            try:
+                opcode, kind, count, id_at, home = rows[words[at]]
+            except KeyError:
+                opcode, kind, count, id_at, home = self._row(at)
+            if home != section or home == _FUNCTIONS:
+                if home > 0 or (section < _GLOBALS and opcode != Op.Nop and not _is_unknown(opcode)):
+                    previous = self._enter(home if home > 0 else _GLOBALS, previous)
+                    section = self.section
+                    place = self.module._starts[section]._place
+                if home < section and (home > 0 or section < _GLOBALS):
+                    self.module._has_strays = True
                 if kind is Function:
-                    if place.function is not None and place.function._place.last is None:
+                    break
+                if kind is Block or opcode == _FUNCTION_END:
+                    raise MalformedModuleError(f"Op{opcode.name} stands outside a function", word_offset=at)
+            stop = at + count
+            if stop > end:
+                raise self._cut_short(at)
+            node = kind()
+            node.opcode = opcode
+            node.word_offset = at
+            node._words = own = words[at:stop]
+            if id_at:
+                node.id = result = own[id_at]
+                if result in definitions:
+                    raise _defined_twice(result, at)
+                definitions[result] = node
+            else:
+                node.id = 0
+            node._place = place
+            node._previous = previous
+            previous._next = previous = node
+            at = stop
+        self.at, self.previous = at, previous
+        return at < end
+
+    def _function(self) -> None:
+        words, rows, definitions = self.words, self.rows, self.module._definitions
+        at, end, previous = self.at, len(words), self.previous
+        owner = previous._place.owner
+        place = outer = Place(owner, definitions, Section.FUNCTIONS)
+        while at < end:
+            try:
+                opcode, kind, count, id_at, home = rows[words[at]]
+            except KeyError:
+                opcode, kind, count, id_at, home = self._row(at)
+            stop = at + count
+            if stop > end:
+                raise self._cut_short(at)
+            node: Any = kind()
+            node.opcode = opcode
+            node.word_offset = at
+            node._words = own = words[at:stop]
+            if id_at:
+                node.id = result = own[id_at]
+                if result in definitions:
+                    raise _defined_twice(result, at)
+                definitions[result] = node
+            else:
+                node.id = 0
+            if home:
+                if kind is Block:
+                    place.last = previous
+                    place = Place(owner, definitions, outer.section, outer.function, node)
+                elif kind is Function:
+                    if outer.function is not None:
                         raise MalformedModuleError("OpFunction stands inside another function", word_offset=at)
-                    place = Place(place.owner, definitions, place.section, node)
-                expected = section if section < _FUNCTIONS else _ANYWHERE
-            if role != _END and place.last is not None:
-                place = starts[_FUNCTIONS]._place
-        node._place = place
-        node._previous = previous
-        previous._next = previous = node
-        at = stop
-    for marker in list(starts.values())[section:]:
-        previous._next, marker._previous = marker, previous
-        previous = marker
-    if place.function is not None and place.function._place.last is None:
+                    outer.function = node
+                elif opcode == _FUNCTION_END:
+                    place.last, outer.last = previous, node
+                    node._place, node._previous, previous._next = outer, previous, node
+                    self.at, self.previous = stop, node
+                    return
+                elif home > 0:
+                    self.module._has_strays = True
+            node._place = place
+            node._previous = previous
+            previous._next = previous = node
+            at = stop
         raise MalformedModuleError("truncated: the last function has no OpFunctionEnd", word_offset=end)
-    return calls, unknown
 
 
 def _guess_result(module: Chain, node: Instruction) -> None:
@@ -154,16 +278,3 @@ def _guess_result(module: Chain, node: Instruction) -> None:
         if result == words[1]:
             node.__class__ = Type
         node.id, definitions[result] = result, node
-
-
-def _check_whole(module: Chain, calls: list[Instruction], end: int) -> None:
-    """Notice a file that was cut between two instructions."""
-    if not module._scan(Op.MemoryModel):
-        raise MalformedModuleError("truncated: the module has no OpMemoryModel", word_offset=end)
-    wanted = [(entry, entry._words[2]) for entry in module._scan(Op.EntryPoint)]
-    for user, function in wanted + [(call, call._words[3]) for call in calls]:
-        if function not in module._definitions:
-            raise MalformedModuleError(
-                f"truncated or damaged: Op{user.opcode.name} names the function %{function}, which is not defined",
-                word_offset=user.word_offset,
-            )

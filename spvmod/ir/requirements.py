@@ -99,6 +99,8 @@ def _type_needs(words: Words) -> list[Needs]:
 
 
 class Requirements:
+    watches = _DECLARING.__contains__
+
     def __init__(self, module: Any) -> None:
         self._module = module
         self._declared: list[Instruction] = list(module._scan(*_DECLARING))

@@ -43,7 +43,12 @@ class Constants(Table):
 
         A composite takes a sequence of values or constants; a vector also takes one value for all its components.
         """
-        return self._get_constant(type, self._made_words(type, value, bits))
+        if value.__class__ is not int or bits is not None:  # only an int is its own bit pattern
+            return self._get_constant(type, self._made_words(type, value, bits))
+        answers = self._declarations.answers
+        if (type, value) not in answers:
+            answers[type, value] = self._get_constant(type, self._made_words(type, value, None))
+        return answers[type, value]  # type: ignore[no-any-return]
 
     def _get_constant(self, type: Type, words: Words) -> Constant:
         if words[0] & 0xFFFF == Op.SpecConstantComposite:
@@ -103,7 +108,7 @@ class Constants(Table):
 
     def require_arithmetic(self, type: Type) -> None:
         """Declare Int8, Float16 and their like for the numbers in a type. Storage capabilities allow no constants."""
-        for part in types_within(type):
+        for part in types_within(type) if type.parts else (type,):
             if capability := arithmetic_capability(part):
                 self._module.require_capability(capability)
 

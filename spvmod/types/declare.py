@@ -35,7 +35,17 @@ def _finding(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P],
 
 
 def _getting(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P], T]:
-    return _verb(Table._get, describe)  # type: ignore[no-any-return]
+    def method(self: Table, *arguments: Any, **options: Any) -> Any:
+        if describe is requests.function or describe is requests.general:  # their arguments may be lists
+            return self._get(describe(*arguments, **options))
+        key = (describe, *arguments, *options.items())
+        answers = self._declarations.answers
+        if key not in answers:
+            answers[key] = self._get(describe(*arguments, **options))
+        return answers[key]
+
+    method.__doc__ = describe.__doc__
+    return method
 
 
 def _creating(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P], T]:

@@ -6,13 +6,17 @@ from spvmod.enums import Op
 from spvmod.ir.bare import BareModule
 from spvmod.ir.decorations import DECORATING
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.sections import Section
+from spvmod.ir.sections import Section, home_of
 
 _GLOBALS, _NAME = Section.GLOBALS, Op.Name
+_GLOBAL_TOO = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.Undef})
 
 
 class KeyedIndex:
     """An edit only marks the ids that it touches; the next look-up files them again."""
+
+    kinds: tuple[type[Instruction], ...] = (Instruction,)
+    """The classes of instruction that can have a key."""
 
     def __init__(self, module: BareModule) -> None:
         self.module = module
@@ -22,8 +26,15 @@ class KeyedIndex:
         self._filed: dict[int, tuple[Instruction, list[Hashable]]] = {}
         self._stale: dict[int, None] = {}
         self._unsorted: set[Hashable] = set()
-        for instruction in module.section(Section.GLOBALS):
+        self._start([item for item in module.section(Section.GLOBALS) if isinstance(item, self.kinds)])
+
+    def _start(self, declarations: list[Instruction]) -> None:
+        for instruction in declarations:
             self._file(instruction)
+
+    @staticmethod
+    def watches(opcode: Op) -> bool:
+        return home_of(opcode) is not None or opcode in _GLOBAL_TOO
 
     def keys_of(self, instruction: Instruction) -> Iterable[Hashable]:
         raise NotImplementedError

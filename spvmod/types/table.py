@@ -9,6 +9,7 @@ from spvmod.enums import AddressingModel, Capability, Decoration, Op, StorageCla
 from spvmod.errors import EditError
 from spvmod.grammar.operands import without_result
 from spvmod.ir.bare import BareModule
+from spvmod.ir.decorations import DECORATING
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ImageType, IntType
 from spvmod.ir.values import Constant
@@ -22,6 +23,7 @@ REPEATABLE = frozenset(
     | {Op.TypeNodePayloadArrayAMDX}
 )
 _UNDEF = Op.Undef
+_LITERAL = 4 << 16 | Op.Constant  # the first word of a constant of up to 32 bits
 _UNDECORATED: frozenset[tuple[int | None, Words]] = frozenset()
 
 Fingerprint = frozenset[tuple[int | None, Words]]
@@ -42,6 +44,56 @@ class Request(NamedTuple, Generic[T]):
 
 
 class _Declarations(KeyedIndex):
+    """A module has hundreds of constants and a pass asks for few, so most are filed only as far as it takes.
+
+    Undecorated literals sit in a flat dictionary until something touches them. The rest wait by opcode.
+    """
+
+    def _start(self, declarations: list[Instruction]) -> None:
+        self.answers: dict[Hashable, Any] = {}  # of get_*, by its arguments; good until a declaration changes
+        self._literals: dict[Words, Instruction] = {}
+        self._waiting: dict[int, list[Instruction]] = {}
+        is_decorated = self._decorations.is_decorated
+        for item in declarations:
+            words = item._words
+            if (
+                words[0] == _LITERAL
+                and not is_decorated(item.id)
+                and self._literals.setdefault((words[1], words[3]), item) is item
+            ):
+                continue
+            self._waiting.setdefault(item.opcode, []).append(item)
+        for item in self.exclusive:
+            self._touch(item)
+
+    def added(self, instruction: Instruction) -> None:
+        if instruction.id and instruction._next._words and instruction._place.function is None:
+            self.answers.clear()  # it may now be the first of its kind
+        self._touch(instruction)
+
+    def removed(self, instruction: Instruction) -> None:
+        self.answers.clear()
+        self._touch(instruction)
+
+    def _touch(self, instruction: Instruction) -> None:
+        super().added(instruction)
+        touched = [instruction]
+        if instruction.opcode in DECORATING:
+            definitions = self.module._definitions
+            touched = [definitions[at] for at in self._decorations.affected_by(instruction) if at in definitions]
+            if any(isinstance(item, Type | Constant) or item.opcode == _UNDEF for item in touched):
+                self.answers.clear()
+        for item in touched:
+            if item._words[0] == _LITERAL and self._literals.get((item._words[1], item._words[3])) is item:
+                del self._literals[item._words[1], item._words[3]]
+
+    def matches(self, words: Words, fingerprint: Fingerprint) -> Collection[Instruction]:
+        for item in self._waiting.pop(words[0] & 0xFFFF, ()):
+            self._stale[item.id] = None
+        if words[0] == _LITERAL and (literal := self._literals.pop((words[1], words[3]), None)):
+            self._stale[literal.id] = None
+        return self.lookup((without_result(words), fingerprint))
+
     @cached_property
     def exclusive(self) -> set[Instruction]:
         """What create_* made, and is never an answer to find_* or get_*. It outlasts a rebuild of the index."""
@@ -70,10 +122,10 @@ class Table:
     def _set_exclusive(self, declaration: Instruction, is_exclusive: bool = True) -> None:
         exclusive = self._declarations.exclusive
         (exclusive.add if is_exclusive else exclusive.discard)(declaration)
-        self._declarations.added(declaration)
+        self._declarations.removed(declaration)  # files it anew
 
     def _matches(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> Collection[Any]:
-        return self._declarations.lookup((without_result(words), fingerprint))
+        return self._declarations.matches(words, fingerprint)
 
     def _find_words(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> Any:
         return next(iter(self._matches(words, fingerprint)), None)

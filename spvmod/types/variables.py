@@ -31,6 +31,8 @@ _STORAGE_CAPABILITIES = {
 
 
 class _Variables(KeyedIndex):
+    kinds = (Variable, StructType)
+
     def keys_of(self, instruction: Instruction) -> Iterator[Hashable]:
         # Each link from a block to its variable is filed apart, so that an edit to any one of them is noticed.
         if isinstance(instruction, Variable | PointerType | ArrayLikeType):
