@@ -104,6 +104,8 @@ class Geometry:
         """The type, offset and matrix layout of a member."""
         type, own = struct.part(index), self.decorations(struct).get(index, {})
         offset = own[_OFFSET] if _OFFSET in own else decided(self.layout.offset, struct, index)
+        if offset is None and not index and Decoration.OffsetIdEXT not in own:
+            offset = 0  # invalid, but where any layout rule would put it
         has_matrix = _MATRIX_STRIDE in own and (type.is_matrix or type.is_array)
         return type, offset, (own.get(_MATRIX_STRIDE), _ROW_MAJOR in own) if has_matrix or type.is_matrix else None
 

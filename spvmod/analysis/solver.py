@@ -1,5 +1,6 @@
 """Working out a property of values backwards from where it is wanted, so that most of a module is never visited."""
 
+from collections import Counter
 from typing import Any, Generic, TypeVar
 
 from spvmod.analysis.flow import Flow, Node
@@ -58,9 +59,13 @@ class Solver(Generic[T]):
         waiting: list[Node] = []
         while found or waiting:
             self._depth = 0
-            for node in reversed(found):  # whatever depends on one of these before its turn lies on a circle with it
+            # Whatever depends on one of these before its turn lies on a circle with it. So does one that came twice.
+            for node, count in Counter(reversed(found)).items():
                 self.values[node[0]][node[1:] if node[2] else node[1]] = self.anything
-                waiting.append(node)
+                if count == 1:
+                    waiting.append(node)
+            if not waiting:
+                break
             found, node = [], waiting.pop()
             self.values[node[0]].pop(node[1:] if node[2] else node[1], None)
             try:

@@ -73,8 +73,14 @@ class Descriptors:
             variable=variable,
         )
         self._slots.setdefault((binding.set, binding.binding), []).append(variable)
-        if binding.counter:
-            self._counters.add(binding.counter)
+
+    def pair_counters(self) -> None:
+        """Call once all are declared. Unless asked to decorate counters, DXC and glslang only name them."""
+        named = {item.name: item.variable for item in self._declared.values() if item.layout}
+        for variable, item in self._declared.items():
+            if counter := item.counter or named.get(f"counter.var.{item.name}") or named.get(f"{item.name}@count"):
+                self._declared[variable] = item._replace(counter=counter)
+                self._counters.add(counter)
 
     def used_bindings(self, used: set[Variable], uses: Mapping[Instruction, Use]) -> list[Binding]:
         """In the order of set and binding."""

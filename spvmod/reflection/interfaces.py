@@ -37,7 +37,6 @@ class _Inherited(NamedTuple):
 class Interfaces:
     def __init__(self, layouts: Layouts) -> None:
         self._layouts = layouts
-        self._counted: set[Variable] = set()
 
     def variable(self, variable: Variable, stage: str, used: Container[Variable]) -> InterfaceVariable:
         type = variable.data_type or variable.result_type
@@ -45,9 +44,7 @@ class Interfaces:
         block = peeled(type)[1]
         of_members = []
         if isinstance(block, StructType):
-            if variable not in self._counted:
-                self._counted.add(variable)
-                self._layouts.count(block)
+            self._layouts.count(block)
             decorations = self._layouts.geometry.decorations(block)
             of_members = [decorations.get(at, {}) for at in range(block.member_count)]
 

@@ -12,6 +12,7 @@ from spvmod.reflection.resources import overlaps
 from spvmod.reflection.usage import Use
 
 MAX_MEMBERS = 250_000
+_OFFSET = Decoration.Offset
 _OPEN = (0, 0)  # the extent of a struct while it is being measured
 
 QUALIFIERS: dict[int, str] = {
@@ -50,7 +51,7 @@ class Layouts:
         self._used: dict[int, Members] = {}
         self._extents: dict[Type, tuple[int, int]] = {}
         self._traits: dict[Type, tuple[Any, ...]] = {}
-        self._expanded = 0
+        self._expanded = self._repeated = 0
         self._pointee_names: dict[StructType, str] = {}
         self.pointees: list[StructType] = []
         self._names: set[str] = set()
@@ -90,7 +91,12 @@ class Layouts:
         """The layout of a struct that has been declared, as it is used."""
         layout, paths = self._unused[struct], use.paths.get(struct, ())
         marks = _marks([*paths, *(_overlapped(layout.members, use.retyped) if use.retyped else ())])
-        return layout if marks == {} else layout._replace(members=self._marked(layout.members, marks))
+        if marks == {}:
+            return layout
+        self._repeated += self._extents[struct][0]
+        if self._repeated > 10 * MAX_MEMBERS:
+            raise LimitError(f"the entry points use layouts of more than the limit of {10 * MAX_MEMBERS:,} members")
+        return layout._replace(members=self._marked(layout.members, marks))
 
     def _marked(self, members: Members, marks: Marks) -> Members:
         if marks is None and id(members) in self._used:
@@ -122,12 +128,11 @@ class Layouts:
                     self._build(held)
                 self._traits[type] = self._traits_of(type)
             size, shape, pointer, inner = self._traits[type]
-            if offset is None:
-                self._measure(geometry.layout.offset, struct, at)
+            if _OFFSET not in (own := decorations.get(at, {})):
+                self._measure(geometry.layout.offset, struct, at)  # for its complaint, unless there is an OffsetIdEXT
             if type.is_matrix:
                 size = self._measure(geometry.layout.member_size, struct, at)
             order = (matrix or (None, False)) if shape[-1] is not None else (None, None)
-            own = decorations.get(at, {})
             qualifiers = () if QUALIFIERS.keys().isdisjoint(own) else qualifiers_of(own)
             name = struct.member_name(at) or None
             members.append(Member._make((name, offset, size, False, *shape, *order, *pointer, qualifiers, type, inner)))

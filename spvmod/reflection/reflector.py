@@ -96,6 +96,7 @@ class _Reflector:
             preamble[item.opcode].append(item)
         declarations = module._run(Section.GLOBALS, Section.GLOBALS)
         self.each(self._declare, [item for item in declarations if item.opcode in _OF_INTEREST])
+        self.descriptors.pair_counters()
         for mode in (*preamble[Op.ExecutionMode], *preamble[Op.ExecutionModeId]):
             self.attempt(lambda mode: self.modes.setdefault(mode.entry_point, []).append(mode), mode)
         self.workgroup_size = self.attempt(modes.workgroup_size_constant, module)
