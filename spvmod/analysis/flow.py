@@ -11,9 +11,10 @@ from spvmod.ir.type_kinds import VectorType
 from spvmod.ir.values import Variable
 
 # One scalar, pointer or handle within a value. For a root, a path that starts with _HELD stands for whatever it may
-# hold, and one that starts with _WRITTEN for what the frame and its callees write to it.
+# hold, and one that starts with _WRITTEN for what the frame and its callees write to it. One that starts with
+# _STORED stands for the stores to one part: the length of that part's path follows, then the whole path.
 Node = tuple[Frame, Instruction, Indices]
-_HELD, _WRITTEN = -1, -2
+_HELD, _WRITTEN, _STORED = -1, -2, -3
 _CALL = Op.FunctionCall
 
 # The nodes that a value may be a copy of; None where it can be something else.
@@ -23,7 +24,8 @@ Sources = list[Node] | None
 class _Stores:
     """The stores into one root, by path."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: Indices) -> None:
+        self.path = path
         self.values: list[Instruction] = []
         self.parts: dict[int | None, _Stores] = {}
 
@@ -49,6 +51,11 @@ class Flow:
                 return self._held(frame, item, path[1:])
             if path[0] == _WRITTEN:
                 return self._written(frame, item, path[1:])
+            if path[0] == _STORED:
+                stores, length = self._stores_into(frame.summary, item), path[1] or 0
+                for index in path[2 : 2 + length]:
+                    stores = stores.parts[index]
+                return [(frame, value, path[2 + length :]) for value in stores.values]
         rule = _RULES.get(item.opcode)
         return rule(frame, item, path) if rule else None
 
@@ -87,7 +94,8 @@ class Flow:
         else:
             level = [self._stores_into(summary, root)]
             for depth in range(len(path) + 1):
-                found += [(frame, value, path[depth:]) for stores in level for value in stores.values]
+                # As one node, since a store with a computed index is a source of every element.
+                found += [(frame, root, (_STORED, depth, *item.path, *path[depth:])) for item in level if item.values]
                 level = [part for stores in level for index in path[depth : depth + 1] for part in stores.at(index)]
         for call, position, prefix in summary.passed.get(root, ()):
             if all(a == b or a is None or b is None for a, b in zip(prefix, path, strict=False)):
@@ -100,11 +108,11 @@ class Flow:
 
     def _stores_into(self, summary: Summary, root: Instruction) -> _Stores:
         if (summary, root) not in self._stores:
-            top = self._stores[summary, root] = _Stores()
+            top = self._stores[summary, root] = _Stores(())
             for pointer, value in summary.stores.get(root, ()):
                 stores = top
                 for index in summary.path(pointer):
-                    stores = stores.parts.setdefault(index, _Stores())
+                    stores = stores.parts.setdefault(index, _Stores((*stores.path, index)))
                 stores.values.append(value)
         return self._stores[summary, root]
 

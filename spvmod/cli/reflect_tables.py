@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Literal
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -73,9 +74,11 @@ def _table(headers: str, rows: Iterable[Row]) -> Parts:
     if not kept:
         return
     table = Table(box=None, pad_edge=False, header_style="dim underline")
-    for _, header in kept:
-        is_number = header in _NUMBERS
-        table.add_column(header, justify="right" if is_number else "left", overflow="fold", no_wrap=is_number)
+    for at, header in kept:
+        justify: Literal["left", "right"] = "right" if header in _NUMBERS else "left"
+        # Where the terminal is narrow, the last column gives way first.
+        is_short = at < kept[-1][0] and all(len(cells[at]) <= 20 for cells, _ in shown)
+        table.add_column(header, justify=justify, overflow="fold", no_wrap=is_short)
     for cells, style in shown:
         table.add_row(*(Text(plain(cells[at])) for at, _ in kept), style=style)
     yield _indented(table)
@@ -152,17 +155,21 @@ def _binding_row(item: Binding) -> Row:
         item.input_attachment_index is not None and f"attachment {item.input_attachment_index}",
         item.counter and f"counter {item.counter.display_name or f'%{item.counter.id}'}",
         item.is_counter and "a counter",
-        item.aliased and "shares its binding",
+        item.aliased and "aliased",
         _indices(item) and f"elements {_indices(item)}",
-        *item.qualifiers,
+        *(qualifier for qualifier in item.qualifiers if qualifier != "aliased" or not item.aliased),
     )
     access = _joined(*item.access) or ("none" if item.used else "unused")
     cells = item.set, item.binding, _name(item) + _dims(item.dims), item.type or "?", access, notes
     return cells, "" if item.used else "dim"
 
 
+def _builtins(item: InterfaceVariable) -> list[str]:
+    return [part.builtin for part in (item, *(item.members or ())) if part.builtin]
+
+
 def _interface_rows(direction: str, variables: Sequence[InterfaceVariable]) -> Iterator[Row]:
-    stack = [(0, item) for item in reversed(variables)]
+    stack = [(0, item) for item in reversed(variables) if not _builtins(item)]
     while stack:
         depth, item = stack.pop()
         location = None if item.location is None else str(item.location)
@@ -171,14 +178,13 @@ def _interface_rows(direction: str, variables: Sequence[InterfaceVariable]) -> I
         rates = {"patch": item.patch, "per vertex": item.per_vertex, "per primitive": item.per_primitive}
         notes = _joined(
             not (item.used or depth) and "unused",
-            item.builtin and f"built-in {item.builtin}",
             item.semantic,
             item.component and f"component {item.component}",
             item.blend_index and f"index {item.blend_index}",
             *(rate for rate, applies in rates.items() if applies and not depth),
             *item.qualifiers,
         )
-        name, format = _nested(item.name or "", depth), item.format if location else None
+        name, format = _nested(item.name or "", depth), item.format
         cells = "" if depth else direction, location, name, item.type_name + _dims(item.dims), format, notes
         yield cells, "" if item.used else "dim"
         stack += [(depth + 1, member) for member in reversed(item.members or ())]
@@ -237,8 +243,11 @@ def _stage(stage: Stage, has_others: bool) -> Parts:
         if pair.image is not pair.sampler:
             image, sampler = (item.name or f"%{item.id}" for item in pair[:2])
             yield _line(f"{'compares' if pair.comparison else 'samples'} {image} with {sampler}")
+    for title, variables in (("inputs", stage.inputs), ("outputs", stage.outputs)):
+        if names := [name + " (unused)" * (not item.used) for item in variables for name in _builtins(item)]:
+            yield _line(f"built-in {title}: {_joined(*names)}")
     rows = [*_interface_rows("in", stage.inputs), *_interface_rows("out", stage.outputs)]
-    yield from _table("direction location name type format notes", rows)
+    yield from _table("in/out location name type format notes", rows)
     payloads = [((item.kind, item.location, item.name, item.type_name, item.size), "") for item in stage.payloads]
     yield from _table("payload location name type size", payloads)
     heaps = [*stage.resource_heap_accesses, *stage.sampler_heap_accesses]

@@ -273,7 +273,8 @@ def _ingredients(item: Instruction) -> tuple[Instruction, ...]:
     if isinstance(item, Type):
         return (*item.parts, item.length) if isinstance(item, ArrayType) else item.parts
     if item.opcode in COMPOSITES or item.opcode == _SPEC_OP:
-        return tuple(other for other in item.references if not isinstance(other, Type))
+        operands = item.operands if item.opcode == _SPEC_OP else item.constituents
+        return tuple([other for other in operands if isinstance(other, Instruction) and not isinstance(other, Type)])
     if item.opcode in REPLICATED:
         type = item.result_type
         return (item.get_operand("value"), *([type.length] if isinstance(type, ArrayType) else []))

@@ -42,6 +42,7 @@ def spans(stage, access="write", binding=0):
         ("uint at = 2; words[at] = 1; at += 5; words[at] = 1;", [(8, 4, 0), (28, 4, 0)]),
         ("uvec2 v = uvec2(x, 5); words[v.y] = 1;", [(20, 4, 0)]),
         ("uint at[2] = uint[](3, 7); words[at[x]] = 1;", [(12, 4, 0), (28, 4, 0)]),
+        ("uint at[2] = uint[](3, 7); at[x] = 9; words[at[1]] = 1;", [(28, 4, 0), (36, 4, 0)]),
         ("int e = 3; frexp(float(x), e); words[e] = 1;", [(0, 4, 4)]),
         ("uint never; words[never] = 1;", [(0, 4, 4)]),
     ],
