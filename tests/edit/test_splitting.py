@@ -171,7 +171,10 @@ def test_a_sampled_image_is_made_again_in_each_block():
 
 
 def test_an_image_taken_from_a_sampled_image_is_treated_alike():
-    source = "layout(binding = 0) uniform sampler2D s; layout(location = 0) out vec4 c; void main() { c = texelFetch(s, ivec2(0), 0); }"
+    source = """
+        layout(binding = 0) uniform sampler2D s; layout(location = 0) out vec4 c;
+        void main() { c = texelFetch(s, ivec2(0), 0); }
+    """
     module = support.glsl(source, "frag")
     (fetch,) = module.instructions(Op.ImageFetch)
     assert why_not_guardable(fetch.image)

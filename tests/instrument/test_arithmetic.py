@@ -72,7 +72,6 @@ def test_conversions_and_library_functions():
     """
     module = kernel(body, storage(x="float", y="float", h="float16_t"))
     result = run(module, ARITHMETIC, x=f32([1e5, 1e30, 0]), y=f32(8), h=numpy.zeros(2, "float16"))
-    print(result.buffers, faults(result))
     born = dict.fromkeys(["to half", "from double", "from integer", "exp", "fma"], "infinity")
     assert faults(result) == sorted((tag, kind, 1) for tag, kind in (born | {"normalize": "nan", "mod": "nan"}).items())
 

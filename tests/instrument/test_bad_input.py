@@ -175,3 +175,10 @@ def test_names_stay_plain_in_notes_and_dot():
     probes = spvmod.Instrumenter(module)
     probes.note(function.instructions(Op.Store)[0], "unchecked")
     assert str(probes.notes[0]).isprintable()
+
+
+def test_a_vector_of_no_components():
+    module = kernel("a[0] = a[1] * a[2];", storage(a="vec4"))
+    module.instructions(Op.FMul)[0].type.set_operand("component_count", 0)
+    with pytest.raises(spvmod.SpvmodError):
+        spvmod.load(module.to_bytes()).apply(passes.CheckArithmetic())

@@ -123,3 +123,24 @@ def test_a_full_table_names_the_option_and_no_table_gives_a_warning():
         found.initial_contents([(0, 4), (8, 4), (16, 4)])
     assert "not checked" in spvmod.Report.decode(found, found.initial_contents()).warnings[0]
     assert spvmod.Report.decode(found, found.initial_contents([])).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("member", "access", "needed"),
+    [
+        ("mat4 m", "determinant(p.m)", 64),
+        ("mat3 m", "determinant(p.m)", 44),
+        ("layout(row_major) mat4 m", "length(p.m[0])", 52),
+        ("vec3 v", "length(p.v)", 12),
+    ],
+)
+def test_an_access_is_as_long_as_its_layout_makes_it(member, access, needed):
+    declarations = f"""
+        layout(buffer_reference, buffer_reference_align = 4) buffer Record {{ {member}; }};
+        layout(push_constant) uniform P {{ uint64_t start; }};
+        layout(binding = 0) buffer A {{ float a[]; }};
+    """
+    body = f"Record p = Record(start + 4 * i);\na[i] = {access};  // x"
+    result = run(kernel(body, declarations, size=2), BOUNDS, push={"start": u32(needed // 4)}, a=numpy.zeros(2, "f"))
+    assert faults(result) == [("x", "device-address", 1)]
+    assert list(result.findings[0].invocation.coordinates.values()) == [1, 0, 0]

@@ -42,7 +42,7 @@ def coverage_first():
 # Each pair of passes comes in both orders, and each pass in each place.
 @pytest.mark.parametrize(
     "order",
-    list(itertools.permutations(FOUR))[::3] + [FOUR[::-1]],
+    [*list(itertools.permutations(FOUR))[::3], FOUR[::-1]],
     ids=lambda order: "-".join(step.__name__ for step in order),
 )
 def test_any_order_gives_the_same_report(order, coverage_first):
@@ -108,6 +108,15 @@ def test_limit_by_binding():
         kernel(LINES, AB).apply(passes.CheckBounds(bindings=["c"]))
 
 
+def test_one_binding_needs_no_list():
+    assert checked_lines(kernel(LINES, AB), passes.CheckBounds(bindings=(0, 1))) == ["b", "both"]
+
+
+def test_other_passes_are_limited_to_the_blocks_that_access_a_binding():
+    module = kernel("if (i > 0) a[0] = 1 / i;  // a\nif (i > 1) b[0] = 2 / i;  // b", AB)
+    assert checked_lines(module, passes.CheckArithmetic(bindings=[(0, 1)])) == ["b"]
+
+
 def test_limit_by_line():
     b = line_of(kernel(LINES, AB), "b")
     assert checked_lines(kernel(LINES, AB), passes.CheckBounds(lines=[b])) == ["b"]
@@ -156,19 +165,53 @@ LAUNCH = ("LaunchIdKHR.x", "LaunchIdKHR.y", "LaunchIdKHR.z")
 MESH, RAY = "#extension GL_EXT_mesh_shader : require\n", "#extension GL_EXT_ray_tracing : require\n"
 STAGES = {
     "vert": ("", "gl_Position = vec4(gl_VertexIndex);", VERTEX_STORES, ("VertexIndex", "InstanceIndex")),
-    "tesc": ("layout(vertices = 3) out;", "gl_out[gl_InvocationID].gl_Position = gl_in[n].gl_Position; barrier();", VERTEX_STORES, ("PrimitiveId", "InvocationId")),
+    "tesc": (
+        "layout(vertices = 3) out;",
+        "gl_out[gl_InvocationID].gl_Position = gl_in[n].gl_Position; barrier();",
+        VERTEX_STORES,
+        ("PrimitiveId", "InvocationId"),
+    ),
     "tese": ("layout(triangles) in;", "gl_Position = gl_in[n].gl_Position;", VERTEX_STORES, ("PrimitiveId",)),
-    "geom": ("layout(points) in; layout(points, max_vertices = 1) out;", "EmitVertex();", VERTEX_STORES, ("PrimitiveId", "InvocationId")),
-    "frag": ("layout(location = 0) in float v[2];", "if (interpolateAtCentroid(v[n]) > dFdx(x)) discard;", ("fragmentStoresAndAtomics",), ("FragCoord.x", "FragCoord.y")),
+    "geom": (
+        "layout(points) in; layout(points, max_vertices = 1) out;",
+        "EmitVertex();",
+        VERTEX_STORES,
+        ("PrimitiveId", "InvocationId"),
+    ),
+    "frag": (
+        "layout(location = 0) in float v[2];",
+        "if (interpolateAtCentroid(v[n]) > dFdx(x)) discard;",
+        ("fragmentStoresAndAtomics",),
+        ("FragCoord.x", "FragCoord.y"),
+    ),
     "task": (MESH + "taskPayloadSharedEXT uint load[4];", "load[n] = 1; EmitMeshTasksEXT(1, 1, 1);", (), GLOBAL),
-    "mesh": (MESH + "layout(points, max_vertices = 4, max_primitives = 4) out;", "SetMeshOutputsEXT(4, 4); gl_MeshVerticesEXT[n].gl_Position = vec4(x); gl_PrimitivePointIndicesEXT[n] = 0;", (), GLOBAL),
-    "rgen": (RAY + "layout(binding = 1) uniform accelerationStructureEXT scenes[2]; layout(location = 0) rayPayloadEXT float load;", "traceRayEXT(scenes[n], 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0);", (), LAUNCH),
+    "mesh": (
+        MESH + "layout(points, max_vertices = 4, max_primitives = 4) out;",
+        "SetMeshOutputsEXT(4, 4); gl_MeshVerticesEXT[n].gl_Position = vec4(x); gl_PrimitivePointIndicesEXT[n] = 0;",
+        (),
+        GLOBAL,
+    ),
+    "rgen": (
+        RAY
+        + "layout(binding = 1) uniform accelerationStructureEXT scenes[2];"
+        + "layout(location = 0) rayPayloadEXT float load;",
+        "traceRayEXT(scenes[n], 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0);",
+        (),
+        LAUNCH,
+    ),
     "rint": (RAY, "reportIntersectionEXT(x, 0);", (), LAUNCH),
     "rahit": (RAY, "if (x > 0) ignoreIntersectionEXT;", (), LAUNCH),
-    "rchit": (RAY + "layout(shaderRecordEXT) buffer R { float record[4]; }; layout(location = 0) rayPayloadInEXT float load[2];", "load[n] = record[n];", (), LAUNCH),
+    "rchit": (
+        RAY
+        + "layout(shaderRecordEXT) buffer R { float record[4]; };"
+        + "layout(location = 0) rayPayloadInEXT float load[2];",
+        "load[n] = record[n];",
+        (),
+        LAUNCH,
+    ),
     "rmiss": (RAY, "", (), LAUNCH),
     "rcall": (RAY, "", (), LAUNCH),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -204,6 +247,17 @@ def test_device_scope_is_not_used_under_the_vulkan_memory_model():
     assert not module.has_capability(Capability.VulkanMemoryModelDeviceScope)
     assert not any(item.decoration == Decoration.Coherent for item in module.instructions(Op.Decorate))
     assert faults(run(module, a=u32(1))) == [("x", "buffer-bounds", 2)]
+
+
+@pytest.mark.parametrize("name", ["main", "other"])
+def test_a_finding_in_a_shared_function_names_the_entry_point_that_ran(name):
+    module = kernel("put();", AB + "void put() { a[9] = 1; }")
+    with spvmod.Builder.new_function(module) as builder:
+        builder.call(module.function("put"))
+    entry = module.add_entry_point(spvmod.ExecutionModel.GLCompute, builder.function, "other")
+    module.set_execution_mode(entry, spvmod.ExecutionMode.LocalSize, 1, 1, 1)
+    (finding,) = runtime.dispatch(module, passes=[passes.CheckBounds()], buffers={"a": u32(1)}, entry=name).findings
+    assert (finding.function, finding.invocation.entry_point) == ("put", name)
 
 
 def test_an_opencl_kernel_is_refused():

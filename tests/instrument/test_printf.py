@@ -139,3 +139,14 @@ def test_a_shader_without_printf_gets_no_log():
     module.apply(PRINTF, passes.CheckBounds())
     assert manifest(module).log is None
     assert manifest(module).size < 100
+
+
+def test_a_constant_string_argument():
+    module = kernel('debugPrintfEXT("[%-6s] %d", 1, 2);')
+    (call,) = module.instructions(Op.ExtInst)
+    format, _, number = call.arguments
+    module.insert(
+        Op.ExtInst, call.set, 1, format, module.insert(Op.String, "100%"), number, type=call.type, before=call
+    )
+    call.erase()
+    assert run(module, PRINTF).prints == ["[100%  ] 2"]
