@@ -1,5 +1,29 @@
 """The stock passes. Each is a callable that edits a module in place, written on the public API alone."""
 
+from .check_arithmetic import CheckArithmetic
+from .check_bounds import CheckBounds
+from .compact_ids import CompactIds
+from .coverage import Coverage
+from .deduplicate_types import DeduplicateTypes
+from .extract_entry_point import ExtractEntryPoint
+from .lower_printf import LowerPrintf
+from .remap_bindings import RemapBindings
+from .remove_unused import RemoveUnused
+from .specialize import Specialize
+from .strip import Strip
 from .user_type import InjectUserType
 
-__all__ = ["InjectUserType"]
+__all__ = [
+    "CheckArithmetic",
+    "CheckBounds",
+    "CompactIds",
+    "Coverage",
+    "DeduplicateTypes",
+    "ExtractEntryPoint",
+    "InjectUserType",
+    "LowerPrintf",
+    "RemapBindings",
+    "RemoveUnused",
+    "Specialize",
+    "Strip",
+]

@@ -1,8 +1,12 @@
 """For CheckBounds: the comparison that each index of an access chain needs."""
 
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
 from spvmod import (
     ArrayType,
     Builder,
+    Capability,
     Check,
     Constant,
     Decoration,
@@ -23,6 +27,16 @@ from ._proofs import Proofs
 DESCRIPTOR, BUFFER, ARRAY, ADDRESS = "descriptor-index", "buffer-bounds", "array-bounds", "device-address"
 _BOUND = {StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer}
 _DEVICE = StorageClass.PhysicalStorageBuffer
+
+
+class Bound(NamedTuple):
+    """The check of one index, and where that index stands if it can still be clamped."""
+
+    check: Check
+    chain: Instruction | None = None
+    position: int = 0
+    has_element: bool = False
+    """Whether index 0 is sure to be in range."""
 
 
 class _UncheckableError(Exception):
@@ -58,48 +72,46 @@ class IndexChecks:
 
     def __init__(self, probes: Instrumenter, function: Function) -> None:
         self._probes, self._function, self._entry = probes, function, function.entry_block
-        self._labels: dict[object, str] = {}
+        self._has_non_uniform = probes.module.has_capability(Capability.ShaderNonUniform)
+        self._labels: dict[object, tuple[str, str]] = {}  # kind and label, by what is indexed
         self._proofs = Proofs(function)
         self._made: dict[object, Instruction] = {}
         self._clamped: dict[tuple[Instruction, int], Instruction] = {}
-        self._chains: dict[Instruction, list[tuple[Check, Instruction, int]]] = {}
 
-    def of_chain(self, chain: Instruction, path: Path) -> list[Check]:
-        """The checks of a chain's own indexes. A descriptor's index is also clamped: a wrong one can crash a driver."""
-        found = self._chains[chain] = []
-        builder = None
-        for at, step in enumerate(path.steps):
-            if step.chain is not chain or step.container.is_struct:
+    def of_chain(self, chain: Instruction, only: Container[Instruction]) -> list[Bound]:
+        """For a chain's own indexes; if `only` is not empty, for those variables alone."""
+        found = []
+        path = trace(chain)
+        for at, step in enumerate(path.steps if not only or path.root in only else ()):
+            container = step.container
+            if step.chain is not chain or container.is_struct:
                 continue
-            length = _fixed_length(step.container) if step.position >= 0 else None
+            length = _fixed_length(container) if step.position >= 0 else None
             if length is not None and self._proofs.is_below(step.value, length, chain):
                 continue
-            builder = builder or Builder.before(chain)
             try:
-                check = self._compare(builder, path, at, length)
+                check = self._compare(Builder.before(chain), path, at, length)
             except _UncheckableError as reason:
                 self._probes.note(chain, f"an index into {describe(path, at)} is not checked: {reason}")
                 continue
             if check:
-                found.append((check, chain, step.position))
-                if check.kind == DESCRIPTOR:
-                    self._clamp(check, chain, step.position)
-        return [check for check, _, _ in found]
+                # A bound range is never empty, so an array that starts its block has a first element.
+                has_element = check.kind != BUFFER or path.steps[at - 1].container.member_count == 1
+                found.append(Bound(check, chain, step.position, has_element))
+                if check.kind == DESCRIPTOR:  # at once, since merely loading a wrong one can crash a driver
+                    self.clamp(found[-1:])
+        return found
 
-    def clamp(self, path: Path) -> None:
+    def clamp(self, bounds: Sequence[Bound]) -> None:
         """Make a pointer safe to use unguarded, by sending each index that is out of range to 0."""
-        for chain in dict.fromkeys(step.chain for step in path.steps):
-            for entry in self._chains.get(chain, ()):
-                self._clamp(*entry)
-
-    def _clamp(self, check: Check, chain: Instruction, position: int) -> None:
-        if (chain, position) not in self._clamped:
-            indexes = list(chain.indexes)
-            safe = Builder.before(chain).select(check.condition, indexes[position], 0)
-            if chain.has_decoration(Decoration.NonUniform):
-                safe.decorate(Decoration.NonUniform)
-            self._clamped[chain, position] = indexes[position] = safe
-            chain.indexes = indexes
+        for check, chain, position, _ in bounds:
+            if chain is not None and (chain, position) not in self._clamped:
+                indexes = list(chain.indexes)
+                safe = Builder.before(chain).select(check.condition, indexes[position], 0)
+                if self._has_non_uniform and chain.has_decoration(Decoration.NonUniform):
+                    safe.decorate(Decoration.NonUniform)
+                self._clamped[chain, position] = indexes[position] = safe
+                chain.indexes = indexes
 
     def of_component(self, instruction: Instruction) -> list[Check]:
         """For OpVectorExtractDynamic and OpVectorInsertDynamic."""
@@ -118,9 +130,13 @@ class IndexChecks:
             if step.value.opcode == Op.Constant and not step.value.bits:
                 return None
             raise _UncheckableError("OpPtrAccessChain steps through an array that its pointer does not name")
-        is_descriptor = storage_class in _BOUND and _holds_descriptors(container)
-        kind = DESCRIPTOR if is_descriptor else BUFFER if isinstance(container, RuntimeArrayType) else ARRAY
-        if length is None and is_descriptor:
+        key = path.root, container, *[outer.value for outer in path.steps[:at] if outer.container.is_struct]
+        if key not in self._labels:
+            is_descriptor = storage_class in _BOUND and _holds_descriptors(container)
+            kind = DESCRIPTOR if is_descriptor else BUFFER if isinstance(container, RuntimeArrayType) else ARRAY
+            self._labels[key] = kind, f"an index is outside {describe(path, at)}"
+        kind, label = self._labels[key]
+        if length is None and kind == DESCRIPTOR:
             length = self._descriptor_count(builder, path, at)
         elif length is None and kind == BUFFER:
             length = self._buffer_length(builder, path, at)
@@ -128,10 +144,7 @@ class IndexChecks:
             length = builder.cooperative_matrix_length_khr(container)
         elif length is None:
             raise _UncheckableError(f"the length of a {container.spelling} is not known")
-        key = path.root, at, *[outer.value for outer in path.steps[:at] if outer.container.is_struct]
-        if key not in self._labels:
-            self._labels[key] = f"an index is outside {describe(path, at)}"
-        return self._below(builder, step.value, length, kind, self._labels[key], step.chain)
+        return self._below(builder, step.value, length, kind, label, step.chain)
 
     def _below(
         self, builder: Builder, index: Instruction, length: Instruction | int, kind: str, label: str, at: Instruction
@@ -139,7 +152,9 @@ class IndexChecks:
         """Indexes are compared, unsigned, since a byte offset would wrap."""
         limit = builder.constant(length) if isinstance(length, int) else length
         condition = self._earlier((index, limit), at)
-        if condition is None:
+        if condition is None and index.result_type is limit.result_type and index.result_type.width == 32:
+            condition = self._made[index, limit] = builder.u_less_than(index, limit)
+        elif condition is None:
             width = max(32, index.result_type.width, limit.result_type.width)
             condition = self._made[index, limit] = builder.u_less_than(
                 _widened(builder, index, width), _widened(builder, limit, width)

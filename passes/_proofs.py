@@ -37,6 +37,8 @@ class Proofs:
     def is_below(self, index: Instruction, length: Instruction | int, at: Instruction) -> bool:
         """Whether `index`, read as unsigned, is below `length` whenever `at` runs."""
         limit = length if isinstance(length, int) else length.bits if length.opcode == _CONSTANT else None
+        if limit is not None and limit > 127:
+            limit = min(limit, 1 << index.result_type.width - 1)  # an index is signed, whatever its type says
         if index.opcode == _CONSTANT:
             return limit is not None and index.bits < limit
         return (limit is not None and self._most(index, _DEPTH) < limit) or self._is_tested(index, length, limit, at)
@@ -75,7 +77,7 @@ class Proofs:
         return False
 
     def _comes_only_after(self, block: Block, target: Block) -> bool:
-        """Whether `target` dominates `block`. Searching back from one block costs less than the whole dominator tree."""
+        """Whether `target` dominates `block`. Searching back from it costs less than the whole dominator tree."""
         known = self._is_after.setdefault(target, {target: True})
         seen, pending = {block}, [block]
         while pending and block not in known:

@@ -68,7 +68,8 @@ class Scope:
 
 
 def _listed(items: Sequence[str | tuple[int, int]]) -> Sequence[str | tuple[int, int]]:
-    return [items] if isinstance(items, str) else items
+    is_one = isinstance(items, str) or (isinstance(items, tuple) and all(isinstance(item, int) for item in items))
+    return [items] if is_one and items else items  # type: ignore[list-item]
 
 
 def _parse_lines(item: int | range | str) -> tuple[tuple[str, ...], range]:

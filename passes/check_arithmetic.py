@@ -10,10 +10,12 @@ from spvmod import (
     Builder,
     Check,
     Constant,
+    Decoration,
     ExtendedInstruction,
     Function,
     Instruction,
     Instrumenter,
+    MalformedModuleError,
     Module,
     Note,
     Op,
@@ -71,7 +73,7 @@ _FROM_OTHER_INVOCATIONS = {
     *(Op.CooperativeMatrixMulAddNV, Op.DPdx, Op.DPdy, Op.DPdxFine, Op.DPdyFine, Op.DPdxCoarse, Op.DPdyCoarse),
     *(Op.Fwidth, Op.FwidthFine, Op.FwidthCoarse),
 }
-_INFINITY = 0x7F800000  # as a float32's bits; every NaN's are greater
+_INFINITY, _NAN = 1, 2  # the bits that `_classify` sets
 
 
 @attrs.frozen(kw_only=True)
@@ -116,7 +118,9 @@ def _check(probes: Instrumenter, instruction: Instruction, kinds: set[Kind]) -> 
 
 
 def _is_plain(type: Type) -> bool:
-    return type.is_scalar or type.is_vector() or type.is_matrix
+    if type.is_matrix:
+        return 2 <= type.column_count <= 4 and 2 <= type.row_count <= 4
+    return type.is_scalar or (type.is_vector() and 2 <= type.component_count <= 16)
 
 
 def _narrows(conversion: Instruction) -> bool:
@@ -178,54 +182,59 @@ def _check_result(
 ) -> None:
     """The operands are looked at only once the result is not finite, which keeps the common path short."""
     builder = Builder.after(instruction)
-    result = _magnitude(probes, builder, instruction)
-    is_suspect = builder.u_greater_than_equal(result, _INFINITY)
+    result = _classify(probes, builder, instruction)
+    is_suspect = builder.i_not_equal(result, 0)
     with builder.if_(builder.logical_and(is_suspect, is_defined) if is_defined else is_suspect):
         values = _named_operands(instruction)
-        floats = [
-            _magnitude(probes, builder, item) for item in values.values() if item.result_type.scalar_type.is_float
-        ]
-        given = reduce(builder.glsl.u_max, floats) if floats else builder.constant(0)
+        floats = [_classify(probes, builder, item) for item in values.values() if item.result_type.scalar_type.is_float]
+        given = reduce(builder.bitwise_or, floats) if floats else builder.constant(0)
         name = (
             instruction.extended_name
             if isinstance(instruction, ExtendedInstruction)
             else f"Op{instruction.opcode.name}"
         )
         checks = []
+        born = builder.bitwise_and(result, builder.not_(given))
         if "nan" in kinds:
-            is_fine = builder.logical_or(builder.i_equal(result, _INFINITY), builder.u_greater_than(given, _INFINITY))
-            checks.append(Check(is_fine, "nan", f"{name} makes a NaN", values))
+            checks.append(Check(builder.u_less_than(born, _NAN), "nan", f"{name} makes a NaN", values))
         if "infinity" in kinds:
-            is_fine = builder.logical_or(
-                builder.i_not_equal(result, _INFINITY), builder.u_greater_than_equal(given, _INFINITY)
-            )
+            is_fine = builder.i_equal(builder.bitwise_and(result, _INFINITY), 0)
+            is_fine = builder.logical_or(is_fine, builder.i_not_equal(given, 0))
             checks.append(Check(is_fine, "infinity", f"{name} makes an infinity", values))
         probes.check_all(builder, checks)
 
 
-def _magnitude(probes: Instrumenter, builder: Builder, value: Instruction) -> Instruction:
-    """A number that compares with _INFINITY as the worst component does: bits, since a driver may fold OpIsNan away."""
+def _classify(probes: Instrumenter, builder: Builder, value: Instruction) -> Instruction:
+    """Whether any component is infinite, or a NaN. It tests bits, since a driver may fold OpIsNan away."""
+    if not _is_plain(value.result_type):
+        raise MalformedModuleError(f"{value!r} is no scalar, vector or matrix", word_offset=value.word_offset)
     if value.result_type.scalar_type.width < 32 and not value.result_type.is_matrix:
         value = builder.f_convert(value)
+        value.decorate(Decoration.NoContraction)  # or a driver cancels it against the conversion that overflowed
     type = value.result_type
 
     def make() -> Function:
         word = builder.types.get_int(32)
-        with Builder.new_function(builder.module, word, [type], name="spvmod.magnitude") as body:
+        with Builder.new_function(builder.module, word, [type], name="spvmod.classify") as body:
             (item,) = body.parameters
             if not type.is_scalar:
                 count = type.column_count if type.is_matrix else type.component_count
-                parts = [_magnitude(probes, body, body.composite_extract(item, at)) for at in range(count)]
-                body.return_value(reduce(body.glsl.u_max, parts))
-            elif type.width == 32:
-                body.return_value(body.bitwise_and(body.bitcast(item, type=word), 0x7FFFFFFF))
+                parts = [_classify(probes, body, body.composite_extract(item, at)) for at in range(count)]
+                body.return_value(reduce(body.bitwise_or, parts))
             else:
-                bits = body.bitcast(item, type=body.types.get_vector(word, 2))
-                high = body.bitwise_or(
-                    body.composite_extract(bits, 1), body.glsl.u_min(body.composite_extract(bits, 0), 1)
-                )
-                shift = 0x7FF00000 - _INFINITY  # from a double's infinity to a float's
-                body.return_value(body.i_sub(body.glsl.u_max(body.bitwise_and(high, 0x7FFFFFFF), shift), shift))
+                top, infinity = _top_word(body, item), 0x7F800000 if type.width == 32 else 0x7FF00000
+                worse = body.select(body.u_greater_than(top, infinity), _NAN, 0)
+                body.return_value(body.select(body.i_equal(top, infinity), _INFINITY, worse))
         return body.function
 
-    return builder.call(probes.helper(f"magnitude of {type.spelling}", make), value)
+    return builder.call(probes.helper(f"classify {type.spelling}", make), value)
+
+
+def _top_word(builder: Builder, value: Instruction) -> Instruction:
+    """A float's bits without the sign; for a double the high word, with bit 0 set if the low word is not zero."""
+    word = builder.types.get_int(32)
+    if value.result_type.width == 32:
+        return builder.bitwise_and(builder.bitcast(value, type=word), 0x7FFFFFFF)
+    bits = builder.bitcast(value, type=builder.types.get_vector(word, 2))
+    low, high = (builder.composite_extract(bits, at) for at in range(2))
+    return builder.bitwise_and(builder.bitwise_or(high, builder.glsl.u_min(low, 1)), 0x7FFFFFFF)

@@ -10,20 +10,23 @@ from spvmod import (
     Check,
     ExtendedInstruction,
     Function,
+    Guard,
     Instruction,
     LayoutError,
     Module,
     Note,
     Op,
+    PointerType,
     StorageClass,
-    Variable,
     memory_operands_of,
     paused_collector,
     trace,
     why_not_guardable,
 )
 
-from ._indexes import ADDRESS, BUFFER, DESCRIPTOR, IndexChecks, describe
+from ._carrying import Mailboxes, PointerPhi, through_select
+from ._extents import bytes_touched
+from ._indexes import ADDRESS, BUFFER, DESCRIPTOR, Bound, IndexChecks, describe
 from ._scope import Instrumenting, Scope
 
 _CHAINS = {opcode for opcode in Op if opcode.name.endswith(("AccessChain", "AccessChainKHR"))}
@@ -40,8 +43,8 @@ _WITHOUT_POINTERS = {
     *(Op.Label, Op.Branch, Op.BranchConditional, Op.Switch, Op.SelectionMerge, Op.LoopMerge, Op.Line, Op.Variable),
     *(Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.CompositeExtract, Op.VectorShuffle),
 } - _CHOOSING
-_INSERT = Op.VectorInsertDynamic
-_LOAD, _CALL, _DEVICE = Op.Load, Op.FunctionCall, StorageClass.PhysicalStorageBuffer
+_LOAD, _STORE, _CALL, _RAW_CHAIN = Op.Load, Op.Store, Op.FunctionCall, Op.RawAccessChainNV
+_COPY, _DEVICE = Op.CopyMemory, StorageClass.PhysicalStorageBuffer
 
 
 @attrs.frozen(kw_only=True)
@@ -58,194 +61,157 @@ class CheckBounds(Instrumenting):
     def __call__(self, module: Module) -> list[Note]:
         with paused_collector():
             scope = Scope(self, module, address_ranges=self.address_ranges)
-            mailboxes: _Mailboxes = {}
+            mailboxes = Mailboxes()
             for function in scope.functions:
                 _FunctionChecker(scope, function, mailboxes).run()
         return scope.probes.notes
 
 
-# By parameter and kind: the variable in which a caller leaves (is at fault, index, length), and what it indexed.
-_Mailboxes = dict[Instruction, dict[str, tuple[Variable, list[str]]]]
-
-
 class _FunctionChecker:
     """First every comparison is made, while the control flow still stands; then the accesses are guarded."""
 
-    def __init__(self, scope: Scope, function: Function, mailboxes: _Mailboxes) -> None:
+    def __init__(self, scope: Scope, function: Function, mailboxes: Mailboxes) -> None:
         self.scope, self.probes, self.function, self.mailboxes = scope, scope.probes, function, mailboxes
         self.indexes = IndexChecks(scope.probes, function)
-        self.checks: dict[Instruction, list[Check]] = {}  # of each pointer and descriptor that may be out of range
-        self.sites: list[tuple[Instruction, list[Check]]] = []
+        self.bounds: dict[Instruction, list[Bound]] = {}  # of each pointer and descriptor that may be out of range
+        self.phis: list[PointerPhi] = []
+        self.guards: list[Guard] = []
         self.escapes: list[tuple[Instruction, list[Check]]] = []
 
     def run(self) -> None:
         has_addresses = self.probes.module.has_capability(Capability.PhysicalStorageBufferAddresses)
         instructions = [item for item in self.function.instructions() if item.opcode not in _WITHOUT_POINTERS]
         for parameter in self.function.parameters:
-            self._track(parameter, self._receive(parameter))
-        tracked, is_original = self.checks, self.probes.is_original
+            self._track(parameter, self.mailboxes.receive(self.function, parameter))
+        bounds, is_original = self.bounds, self.probes.is_original
         for item in instructions:
-            if item.opcode in _ACCESSES and not has_addresses and item.pointer not in tracked:
-                continue
-            if item.opcode not in _CHOOSING and is_original(item):
+            if (has_addresses or item.opcode != _LOAD or item.pointer in bounds) and is_original(item):
                 self._visit(item)
-        for item in instructions if tracked else ():  # afterwards, since a phi may come before its operands
-            if item.opcode in _CHOOSING and not item.result_type.is_scalar and is_original(item):
-                self._choose(item)
+        for phi in self.phis:
+            for pointer, _ in phi.phi.incoming:
+                self.indexes.clamp(bounds.get(pointer, ()))
+            phi.finish(bounds)
         for item, checks in self.escapes:
-            self.probes.check_all(item, _without_consequences(item, checks))
-        guards = []
-        for item, checks in reversed(self.sites):  # last first, so that a zeroed result reaches later reports too
-            needed = _without_consequences(item, checks) if checks[1:] else checks
-            if why_not_guardable(item) is None:
-                guards.append((item, needed, item.vector if item.opcode == _INSERT else None))
-            else:
-                self._report_and_zero(item, needed)
-        self.probes.guard_all(reversed(guards))
+            self.probes.check_all(item, checks)
+        self.probes.guard_all(self.guards)
 
-    def _track(self, value: Instruction, checks: list[Check]) -> None:
-        if checks:
-            self.checks[value] = checks
-
-    def _choose(self, item: Instruction) -> None:
-        if item.opcode == Op.Phi:
-            sources = [(value, block.terminator) for value, block in item.incoming]
-        else:
-            sources = [(item.object_1, item), (item.object_2, item)]
-        for value, where in sources:
-            if value in self.checks and self.scope.has_line(item):
-                self._escape(value, where)
+    def _track(self, value: Instruction, bounds: list[Bound]) -> None:
+        if bounds:
+            self.bounds[value] = bounds
 
     def _visit(self, item: Instruction) -> None:
         opcode = item.opcode
         if opcode in _CHAINS:
-            path = trace(item)
-            is_selected = not self.scope.variables or path.root in self.scope.variables
-            own = self.indexes.of_chain(item, path) if is_selected else []
-            self._track(item, self.checks.get(item.base, []) + own)
-        elif opcode == Op.RawAccessChainNV:
-            self.probes.note(item, "OpRawAccessChainNV is not checked; it has robustness operands of its own")
-        elif opcode in _COMPONENTS:
-            if not self.scope.variables and self.scope.has_line(item) and (checks := self.indexes.of_component(item)):
-                self.sites.append((item, checks))
+            self._track(item, [*self.bounds.get(item.base, ()), *self.indexes.of_chain(item, self.scope.variables)])
+        elif opcode in _ACCESSES and self._is_plain_access(item):
+            if (bounds := self.bounds.get(item.pointer)) and self.scope.has_line(item):
+                self._guard(item, bounds, [], can_run=opcode == _LOAD and item.memory_access is None)
+        elif opcode in _CHOOSING:
+            self._choose(item)
         elif opcode in _FORWARDING or (opcode == _LOAD and _is_descriptor(item)):
             self._track(item, self._inherited(item))
         elif opcode == _CALL:
-            self._send(item)
-        elif not (isinstance(item, ExtendedInstruction) and item.is_non_semantic) and self.scope.has_line(item):
+            for parameter, argument in zip(item.callee.parameters, item.arguments, strict=False):
+                if bounds := self.bounds.get(argument):
+                    self.indexes.clamp(bounds)
+                    self.mailboxes.send(item, parameter, bounds)
+        elif not self.scope.has_line(item) or (isinstance(item, ExtendedInstruction) and item.is_non_semantic):
+            pass
+        elif opcode in _COMPONENTS:
+            if not self.scope.variables and (checks := self.indexes.of_component(item)):
+                self.guards.append(Guard(item, checks, item.vector if opcode == Op.VectorInsertDynamic else None))
+        elif opcode == _RAW_CHAIN:
+            self.probes.note(item, "OpRawAccessChainNV is not checked; it has robustness operands of its own")
+        elif opcode == _COPY and item.source in self.bounds and item.memory_access is None and _is_typed(item):
+            self._split_copy(item)
+        else:
             self._use(item)
 
-    def _inherited(self, item: Instruction) -> list[Check]:
-        return [check for operand in dict.fromkeys(item.references) for check in self.checks.get(operand, ())]
+    def _split_copy(self, copy: Instruction) -> None:
+        """A read that fails gives zero, which then has to be written."""
+        builder = Builder.before(copy)
+        load = builder.load(copy.source)
+        store = builder.store(copy.target, load)
+        self.probes.replace(copy, load, store)
+        self._visit(load)
+        self._visit(store)
+
+    def _is_plain_access(self, item: Instruction) -> bool:
+        """The common case: a load or store of data through one logical pointer."""
+        storage_class = item.pointer.result_type.storage_class
+        if item.opcode == _LOAD:
+            return storage_class != _DEVICE and not _is_descriptor(item)
+        return storage_class != _DEVICE and item.object not in self.bounds
+
+    def _inherited(self, item: Instruction) -> list[Bound]:
+        return [bound for operand in dict.fromkeys(item.references) for bound in self.bounds.get(operand, ())]
+
+    def _choose(self, item: Instruction) -> None:
+        type = item.result_type
+        if not type.is_pointer or type.storage_class == _DEVICE:  # an address is checked where it is used
+            return
+        if item.opcode == Op.Phi:
+            self.phis.append(PointerPhi(item))
+            self._track(item, self.phis[-1].bounds)
+        else:
+            sides = [self.bounds.get(pointer, []) for pointer in (item.object_1, item.object_2)]
+            self.indexes.clamp(sides[0] + sides[1])
+            self._track(item, through_select(item, *sides))
 
     def _use(self, item: Instruction) -> None:
-        if item.opcode in _ACCESSES:  # the common case: one logical pointer, and a value that is none
-            pointer = item.pointer
-            if pointer.result_type.storage_class != _DEVICE and (
-                item.opcode == _LOAD or item.object not in self.checks
-            ):
-                if pointer in self.checks:
-                    self.sites.append((item, self.checks[pointer]))
-                return
         operands = memory_operands_of(item)
         pointers = [item.get_operand(operand.name) for operand in operands]
-        is_image_use = "Image" in item.opcode.name
-        for value in () if is_image_use else dict.fromkeys(item.references):
-            if value in self.checks and value not in pointers:
+        if "Image" in item.opcode.name:
+            pointers = list(dict.fromkeys(item.references))
+        for value in dict.fromkeys(item.references):
+            if value in self.bounds and value not in pointers:
                 self._escape(value, item)
-        checks = (
-            self._inherited(item)
-            if is_image_use
-            else [check for pointer in pointers for check in self.checks.get(pointer, ())]
-        )
-        for operand, pointer in zip(operands, pointers, strict=True):
+        addresses = []
+        for operand, pointer in zip(operands, pointers, strict=False):
             if not operand.is_whole:
-                self.probes.note(
-                    item,
-                    f"only the start of Op{item.opcode.name} is checked: its other operands decide how far it reaches",
-                )
+                reason = "its other operands decide how far it reaches"
+                self.probes.note(item, f"only the start of Op{item.opcode.name} is checked: {reason}")
             if pointer.result_type.storage_class == _DEVICE and operand.access != "query":
-                checks += self._address_check(item, pointer)
-        if checks:
-            self.sites.append((item, checks))
+                addresses += self._address_check(item, pointer)
+        bounds = [bound for pointer in pointers for bound in self.bounds.get(pointer, ())]
+        if bounds or addresses:
+            self._guard(item, bounds, addresses, can_run=False)
+
+    def _guard(self, item: Instruction, bounds: list[Bound], addresses: list[Check], can_run: bool) -> None:
+        """A load runs with safe indexes and has its result zeroed, which costs less than a branch around it.
+
+        So does what has to run in every invocation, such as sampling with derivatives.
+        """
+        if can_run:
+            runs = all(bound.has_element for bound in bounds)
+        else:
+            runs = item.opcode != _STORE and why_not_guardable(item) is not None
+        if runs:
+            self.indexes.clamp(bounds)
+        self.guards.append(Guard(item, _checks(item, bounds) + addresses, None, runs))
 
     def _escape(self, value: Instruction, where: Instruction) -> None:
         """A pointer goes where its accesses cannot be followed, so it is judged and made safe here."""
-        if value.result_type.is_pointer:
-            if value.result_type.storage_class == _DEVICE:
-                return  # an address past the end is no fault until it is used, and then it is checked
-            self.indexes.clamp(trace(value))
-        self.escapes.append((where, self.checks[value]))
+        if not (value.result_type.is_pointer and value.result_type.storage_class == _DEVICE):
+            self.indexes.clamp(self.bounds[value])
+            self.escapes.append((where, _checks(where, self.bounds[value])))
 
     def _address_check(self, item: Instruction, pointer: Instruction) -> list[Check]:
-        path = trace(pointer)
-        if self.scope.variables and not (
-            path.root.opcode == _LOAD and trace(path.root.pointer).root in self.scope.variables
-        ):
+        path, selected = trace(pointer), self.scope.variables
+        if selected and not (path.root.opcode == _LOAD and trace(path.root.pointer).root in selected):
             return []
-        accessed = path.pointee or (item.object.result_type if item.has_operand("object") else item.type)
         try:
-            size = self.probes.module.types.size_of(accessed) if accessed else 1
-        except LayoutError:
+            size = max(bytes_touched(item, path), 1)
+        except LayoutError as error:
             size = 1
-        condition = self.probes.is_registered(Builder.before(item), pointer, max(size, 1))
-        return [
-            Check(
-                condition,
-                ADDRESS,
-                f"{describe(path)} lies in no registered buffer",
-                {"address": pointer, "bytes": size},
-            )
-        ]
+            self.probes.note(item, f"only the first byte at {describe(path)} is checked: {error}")
+        condition = self.probes.is_registered(Builder.before(item), pointer, size)
+        label = f"{describe(path)} lies in no registered buffer"
+        return [Check(condition, ADDRESS, label, {"address": pointer, "bytes": size})]
 
-    def _report_and_zero(self, item: Instruction, checks: Sequence[Check]) -> None:
-        """For what has to run in every invocation: it runs with a safe index."""
-        for operand in memory_operands_of(item):
-            self.indexes.clamp(trace(item.get_operand(operand.name)))
-        self.probes.check_all(item, checks)
-        type = item.type
-        if type is not None and (type.is_scalar or type.is_vector()):
-            users, builder = item.uses, Builder.after(item)
-            zeroed = item
-            for check in checks:
-                zeroed = builder.select(check.condition, zeroed, builder.zero(type))
-            item.replace_uses_with(zeroed, keep=[user for user in item.uses if user not in users])
 
-    # Through calls. A shader has no recursion, so one variable for each parameter is enough.
-
-    def _send(self, call: Instruction) -> None:
-        builder = Builder.before(call)
-        for parameter, argument in zip(call.callee.parameters, call.arguments, strict=False):
-            for check in self.checks.get(argument, ()):
-                boxes = self.mailboxes.setdefault(parameter, {})
-                if check.kind not in boxes:
-                    triple = builder.types.get_vector(builder.types.get_int(32), 3)
-                    boxes[check.kind] = (
-                        builder.types.create_private_variable(triple, initializer=builder.zero(triple)),
-                        [],
-                    )
-                variable, labels = boxes[check.kind]
-                labels.append(check.label)
-                details = [_as_word(builder, value) for value in (check.values or {}).values()]
-                builder.store(
-                    variable,
-                    builder.select(check.condition, builder.load(variable), builder.composite_construct(1, *details)),
-                )
-
-    def _receive(self, parameter: Instruction) -> list[Check]:
-        checks = []
-        for kind, (variable, labels) in self.mailboxes.get(parameter, {}).items():
-            builder = Builder.at_entry(self.function)
-            message = builder.load(variable)
-            builder.store(variable, 0)  # for the callers that have nothing to send
-            is_fault, index, length = (builder.composite_extract(message, at) for at in range(3))
-            label = (
-                labels[0]
-                if len(set(labels)) == 1
-                else f"an index is outside what {parameter.name or 'a parameter'} points into"
-            )
-            checks.append(Check(builder.i_equal(is_fault, 0), kind, label, {"index": index, "length": length}))
-        return checks
+def _is_typed(copy: Instruction) -> bool:
+    return isinstance(copy.source.type, PointerType) and isinstance(copy.target.type, PointerType)
 
 
 def _is_descriptor(load: Instruction) -> bool:
@@ -253,23 +219,13 @@ def _is_descriptor(load: Instruction) -> bool:
     return not (type.is_scalar or type.is_pointer or type.is_struct or type.parts)
 
 
-def _as_word(builder: Builder, value: Instruction) -> Instruction:
-    word = builder.types.get_int(32)
-    if value.result_type.width != 32:
-        return builder.u_convert(value)
-    return value if value.result_type is word else builder.bitcast(value, type=word)
-
-
-def _without_consequences(item: Instruction, checks: Sequence[Check]) -> Sequence[Check]:
+def _checks(item: Instruction, bounds: Sequence[Bound]) -> list[Check]:
     """Past a wrong descriptor, the buffer's length is another buffer's and says nothing."""
-    descriptors = [check.condition for check in checks if check.kind == DESCRIPTOR]
-    if not descriptors or not any(check.kind == BUFFER for check in checks):
-        return checks
-    builder = Builder.before(item)
-    kept = []
-    for check in checks:
-        condition = check.condition
-        for descriptor in descriptors if check.kind == BUFFER else ():
-            condition = builder.logical_or(condition, builder.logical_not(descriptor))
-        kept.append(check._replace(condition=condition))
-    return kept
+    checks = [bound.check for bound in bounds]
+    for descriptor in [check for check in checks if check.kind == DESCRIPTOR] if checks[1:] else ():
+        for at, check in enumerate(checks):
+            if check.kind == BUFFER:
+                builder = Builder.before(item)
+                excused = builder.logical_or(check.condition, builder.logical_not(descriptor.condition))
+                checks[at] = check._replace(condition=excused)
+    return checks

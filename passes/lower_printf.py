@@ -29,7 +29,7 @@ class LowerPrintf(Instrumenting):
                     except OperandError as error:
                         scope.probes.note(call, f"this printf is left as it is: {error}")
                     else:
-                        call.erase()
+                        scope.probes.replace(call)
         # With nothing non-semantic left, the device needs no extension for it.
         module.erase(*(item for item in imports if (item.name or "").startswith(_SET) and not item.uses))
         if not any((item.name or "").startswith("NonSemantic.") for item in imports):

@@ -18,9 +18,11 @@ _PUBLIC = {
     "spvmod.errors": """DeviceError EditError FileError LayoutError LimitError MalformedModuleError NotFoundError
         OperandError SpvmodError ToolError UsageError ValidationError""",
     "spvmod.hlsl": "UserType",
-    "spvmod.instrument.instrumenter": "Check Instrumenter",
+    "spvmod.instrument.guarding": "Guard",
+    "spvmod.instrument.instrumenter": "Instrumenter",
     "spvmod.instrument.manifest": "Manifest",
     "spvmod.instrument.report": "Finding Report",
+    "spvmod.instrument.sites": "Check",
     "spvmod.ir.instruction": "Block Function Instruction Type",
     "spvmod.ir.parse": "paused_collector",
     "spvmod.ir.sections": "Section",

@@ -33,11 +33,12 @@ from spvmod.errors import ToolError as ToolError
 from spvmod.errors import UsageError as UsageError
 from spvmod.errors import ValidationError as ValidationError
 from spvmod.hlsl import UserType as UserType
-from spvmod.instrument.instrumenter import Check as Check
+from spvmod.instrument.guarding import Guard as Guard
 from spvmod.instrument.instrumenter import Instrumenter as Instrumenter
 from spvmod.instrument.manifest import Manifest as Manifest
 from spvmod.instrument.report import Finding as Finding
 from spvmod.instrument.report import Report as Report
+from spvmod.instrument.sites import Check as Check
 from spvmod.ir.instruction import Block as Block
 from spvmod.ir.instruction import Function as Function
 from spvmod.ir.instruction import Instruction as Instruction

@@ -1,7 +1,9 @@
 """The header, words and strings of a SPIR-V binary, and telling it from what people mistake for one."""
 
+import array
 import re
 import struct
+import sys
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -74,7 +76,10 @@ def unpack(data: bytes) -> tuple[Header, Words]:
 
 
 def pack(words: Sequence[int], byte_order: ByteOrder) -> bytes:
-    return struct.pack(f"{'<' if byte_order == 'little' else '>'}{len(words)}I", *words)
+    packed = array.array("I", words)
+    if byte_order != sys.byteorder:
+        packed.byteswap()
+    return packed.tobytes()
 
 
 def string_end(words: Sequence[int], start: int) -> int | None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from spvmod.errors import UsageError
 from spvmod.ir.instruction import Instruction
+from spvmod.text import plain
 
 
 class Note(NamedTuple):
@@ -14,7 +15,7 @@ class Note(NamedTuple):
     instruction: Instruction | None = None
 
     def __str__(self) -> str:
-        return self.message
+        return plain(self.message)
 
 
 def name_of(step: Callable[..., object]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from spvmod.analysis.dot import dot_string
@@ -99,10 +100,15 @@ class ControlFlow:
         return shapes[self.function]
 
     def successors(self, block: Block) -> list[Block]:
-        return list(self._shape.successors[block])
+        return self._edges(self._shape.successors, block)
 
     def predecessors(self, block: Block) -> list[Block]:
-        return list(self._shape.predecessors[block])
+        return self._edges(self._shape.predecessors, block)
+
+    def _edges(self, edges: Mapping[Block, Sequence[Block]], block: Block) -> list[Block]:
+        if block not in edges:
+            raise UsageError(f"{block!r} is no block of {self.function!r}")
+        return list(edges[block])
 
     def reverse_post_order(self) -> list[Block]:
         """The reachable blocks, each after all that dominate it."""

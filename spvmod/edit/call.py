@@ -28,10 +28,15 @@ def shaped_like(types: TypeManager, scalar: Type, model: Type) -> Type:
     return types.get_vector(scalar, model.component_count) if isinstance(model, VectorType) else scalar
 
 
+def widest(values: Sequence[Any]) -> Any:
+    """The one whose default type can hold them all: a float, or else a negative number."""
+    return max(values, key=lambda item: (not isinstance(item, Integral), isinstance(item, Integral) and int(item) < 0))
+
+
 def default_type(types: TypeManager, value: Any, kind: str = "") -> Type:
     """bool, float32 or uint32; int32 for a negative number; a vector for a sequence."""
     if isinstance(value, Sequence) and not isinstance(value, str) and value:
-        model = next((item for item in value if not isinstance(item, Integral) or int(item) < 0), value[0])
+        model = widest(value)
         return types.get_vector(default_type(types, model, kind), len(value))
     if isinstance(value, Instruction):
         return value.result_type
@@ -110,12 +115,12 @@ class Call:
         given = [self.given(name) for name in names]
         lead = next((at for at, item in enumerate(given) if isinstance(item, Instruction)), None)
         if lead is None:
-            model = next((item for item in given if not isinstance(item, Integral) or int(item) < 0), given[0])
+            model = widest(given)
             type = fallback or default_type(self.types, model, kind)
         else:
             type = self.value(names[lead], kind=kind).result_type
         for name, item in zip(names, given, strict=True):
-            if kind == "i" and isinstance(item, Instruction) and is_value(item) and _same_bits(item.result_type, type):
+            if kind == "i" and isinstance(item, Instruction) and is_value(item) and same_bits(item.result_type, type):
                 continue
             self.value(name, type, kind)
         return type
@@ -129,7 +134,7 @@ class Call:
         return type.pointee if isinstance(type, PointerType) else None
 
 
-def _same_bits(a: Type, b: Type) -> bool:
+def same_bits(a: Type, b: Type) -> bool:
     return a is b or (
         kind_of(a) == "i" == kind_of(b) and a.scalar_type.width == b.scalar_type.width and count_of(a) == count_of(b)
     )

@@ -16,7 +16,7 @@ from spvmod.grammar.operands import flatten
 from spvmod.grammar.syntax import ID_KINDS, extended_syntax, syntax_of
 from spvmod.ir.instruction import Block, Function, Instruction, Type
 from spvmod.ir.sections import MERGES, TERMINATORS, home_of
-from spvmod.ir.type_kinds import IntType
+from spvmod.ir.type_kinds import NumberType
 from spvmod.ir.values import Constant, ExtendedInstruction, Variable
 from spvmod.module import Module
 from spvmod.types.manager import TypeManager
@@ -35,9 +35,11 @@ _ONLY_IN = {
 _COMPARING = frozenset(
     {Op.IEqual, Op.INotEqual, Op.ULessThan, Op.ULessThanEqual, Op.UGreaterThan, Op.UGreaterThanEqual}
 )
-_ON_WORDS = _COMPARING | {Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.ShiftRightLogical}
+_LOGICAL = frozenset({Op.LogicalAnd, Op.LogicalOr})
+_SELECT, _VECTOR, _NON_UNIFORM = Op.Select, Op.TypeVector, Capability.ShaderNonUniform
+_ON_SCALARS = _COMPARING | _LOGICAL | {Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.ShiftRightLogical}
 _VALUES = (Instruction, Constant, ExtendedInstruction)
-BOOLEAN_RESULTS = _COMPARING | {Op.LogicalAnd, Op.LogicalOr, Op.LogicalNot}
+BOOLEAN_RESULTS = _COMPARING | _LOGICAL | {Op.LogicalNot}
 _RARE = TERMINATORS | MERGES | set(_ONLY_IN) | {Op.Phi, Op.Select, Op.FunctionCall}
 
 
@@ -86,7 +88,14 @@ class Emitter(CoreMethods):
         return self._point
 
     def _emit_core(self, title: str, opcode: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
-        if opcode in _ON_WORDS and len(positional) == 2 and not named and (made := self._on_words(opcode, *positional)):
+        if (
+            opcode in _ON_SCALARS
+            and len(positional) == 2
+            and not named
+            and (made := self._on_scalars(opcode, *positional))
+        ):
+            return made
+        if opcode == _SELECT and len(positional) == 3 and not named and (made := self._select_quickly(*positional)):
             return made
         member, rule, is_declaration = _plan(opcode)
         syntax = syntax_of(opcode)
@@ -113,19 +122,36 @@ class Emitter(CoreMethods):
             and item not in self._out_of_scope
         )
 
-    def _on_words(self, opcode: int, first: Any, second: Any) -> Instruction | None:
-        """Most of what passes build is arithmetic on two uint32, which needs none of the general machinery."""
-        word = first.type if self._is_at_hand(first) and type(first) in _VALUES else None
-        if not isinstance(word, IntType) or word.width != 32 or word.signedness:
-            return None
-        if second.__class__ is int and 0 <= second <= 0xFFFFFFFF:
-            second = self.types.get_constant(word, second)
-        elif not self._is_at_hand(second) or type(second) not in _VALUES or second.type is not word:
-            return None
-        result = self.types.get_bool() if opcode in BOOLEAN_RESULTS else word
-        made: Instruction = self.module._put(self._live_point()._previous, opcode, first.id, second.id, type=result)
+    # Most of what passes build is of two forms, which need none of the general machinery. Each returns None for others.
+
+    def _type_at_hand(self, item: Any) -> Type | None:
+        return item.type if item.__class__ in _VALUES and self._is_at_hand(item) else None
+
+    def _peer(self, item: Any, type: Type) -> Instruction | None:
+        if item.__class__ is int and type.is_int and 0 <= item < 1 << 31:
+            return self.types.get_constant(type, item)
+        return item if self._type_at_hand(item) is type else None
+
+    def _put(self, opcode: int, type: Type, *ids: int) -> Instruction:
+        made: Instruction = self.module._put(self._live_point()._previous, opcode, *ids, type=type)
         self._made.append(made)
         return made
+
+    def _on_scalars(self, opcode: int, first: Any, second: Any) -> Instruction | None:
+        type = self._type_at_hand(first)
+        fits = type is not None and (type.is_bool if opcode in _LOGICAL else type.is_int and type.width == 32)
+        if type is None or not fits or (other := self._peer(second, type)) is None:
+            return None
+        return self._put(opcode, self.types.get_bool() if opcode in _COMPARING else type, first.id, other.id)
+
+    def _select_quickly(self, condition: Any, first: Any, second: Any) -> Instruction | None:
+        type, truth, module = self._type_at_hand(first), self._type_at_hand(condition), self.module
+        if type is None or truth is None or not truth.is_bool or module.has_capability(_NON_UNIFORM):
+            return None
+        scalar = type.scalar_type if type.opcode == _VECTOR and module.version >= (1, 4) else type
+        if not isinstance(scalar, NumberType) or scalar.width < 32 or (other := self._peer(second, type)) is None:
+            return None
+        return self._put(_SELECT, type, condition.id, first.id, other.id)
 
     def _emit_glsl(self, title: str, number: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
         syntax = extended_syntax("GLSL.std.450", number)

@@ -1,6 +1,6 @@
 """Making one instruction conditional, and knowing which must not be."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -129,58 +129,65 @@ def guard(
     EditError for what must not become conditional; `uniform` promises that all invocations agree on the condition,
     which allows barriers, derivatives and subgroup operations.
     """
-    _refuse_if_unguardable(instruction, uniform)
+    refuse_if_unguardable(instruction, uniform)
     users = instruction.uses
     if opaque := next((user for user in users if user.is_opaque), None):
         raise EditError(f"cannot guard {instruction!r}: {opaque!r} is newer than the grammar and may use it")
-    result, _ = _wrap(instruction, condition, fallback, otherwise)
+    if isinstance(condition, Instruction) and _comes_after(condition, instruction):
+        raise EditError(f"the condition {condition!r} comes after {instruction!r}; build it with Builder.before")
+    result, _ = wrap(instruction, condition, fallback, otherwise)
     for user in users if result else ():
         instruction.module._retarget(user, instruction, result)
     return result
 
 
-def guard_all(guards: Iterable[tuple[Instruction, Instruction, Any, Callable[[Builder], object] | None]]) -> None:
-    """As `guard` for each (instruction, condition, fallback, otherwise), with one sweep for the uses of them all."""
-    new_ids: dict[Function | None, dict[int, int]] = {}
-    own_users = set()
-    try:
-        for instruction, condition, fallback, otherwise in guards:
-            _refuse_if_unguardable(instruction, uniform=False)
-            if instruction.id in (ids := new_ids.setdefault(instruction._place.function, {})):
-                raise EditError(f"{instruction!r} is given twice; give it once, with all its checks")
-            result, own_user = _wrap(instruction, condition, fallback, otherwise)
-            if result is not None:
-                ids[instruction.id] = result.id
-                own_users.add(own_user)
-    finally:
-        for function, ids in new_ids.items():
-            if function and ids:
-                function.module._replace_within(function, ids, own_users)
+def _comes_after(late: Instruction, early: Instruction) -> bool:
+    """Within one block. Walking on from both at once takes no longer than the distance between them."""
+    if late._place is not early._place:
+        return False
+    from_early, from_late = early, late
+    while from_early is not late and from_late is not early and from_late._place is early._place:
+        from_early, from_late = from_early._next or from_early, from_late._next
+    return from_late is not early
 
 
-def _refuse_if_unguardable(instruction: Instruction, uniform: bool) -> None:
+def refuse_if_unguardable(instruction: Instruction, uniform: bool = False) -> None:
     if instruction._next is None or (reason := why_not_guardable(instruction, uniform=uniform)):
         raise EditError(f"cannot guard {instruction!r}: {reason if instruction._next else 'it is erased'}")
 
 
-def _wrap(
+# What now stands for a result, and the one new instruction that still uses the result itself.
+Replacement = tuple[Instruction, Instruction] | tuple[None, None]
+
+
+def _other_value(builder: Builder, type: Type, fallback: Any) -> tuple[Type, Instruction]:
+    """The carrier of a type, and the fallback in it."""
+    zeros = builder.module._index(_TypeFacts).zeros
+    if fallback is None and type in zeros:
+        return zeros[type]
+    carrier = _carrier(builder, type)
+    found = carrier, _fallback(builder, fallback, type, carrier)
+    if fallback is None and found[1].function is None:
+        zeros[type] = found
+    return found
+
+
+def _carry_over(instruction: Instruction, *others: Instruction) -> None:
+    decorations = instruction.module._decorations
+    for applied in decorations.all(instruction.id) if decorations.is_decorated(instruction.id) else ():
+        for other in others if applied.kind in _CARRIED_OVER else ():
+            other.decorate(applied.kind)
+
+
+def wrap(
     instruction: Instruction, condition: Instruction, fallback: Any, otherwise: Callable[[Builder], object] | None
-) -> tuple[Instruction, Instruction] | tuple[None, None]:
-    """All but replacing the uses. Returns what stands for the result, and the one new user of the instruction."""
+) -> Replacement:
+    """All of `guard` but its refusals and replacing the uses."""
     module = instruction.module
     builder = Builder(instruction, instruction)
     condition = builder._condition("guard", condition)
     type = instruction.type
-    carrier = None
-    if type is not None and not type.is_void:
-        zeros = module._index(_TypeFacts).zeros
-        if fallback is None and type in zeros:
-            carrier, fallback = zeros[type]
-        else:
-            carrier, is_zero = _carrier(builder, type), fallback is None
-            fallback = _fallback(builder, fallback, type, carrier)
-            if is_zero and fallback.function is None:
-                zeros[type] = carrier, fallback
+    carrier, other = _other_value(builder, type, fallback) if type and not type.is_void else (None, None)
 
     gap = open_gap(instruction)
     taken, skipped = gap.new_arm(), gap.new_arm() if otherwise else None
@@ -193,21 +200,35 @@ def _wrap(
     if otherwise and skipped:
         builder._point = skipped
         otherwise(builder)
-    if type is None or carrier is None:
+    if type is None or carrier is None or other is None:
         return None, None
 
     value = instruction if carrier is type else _convert(Builder(taken, instruction), instruction, carrier)
-    outside: Any = skipped._place.block if skipped else gap.head
-    incoming = (
-        (value.id, inside.id) if skipped and skipped.is_erased else (value.id, inside.id, fallback.id, outside.id)
-    )
+    incoming = [value.id, inside.id]
+    if not (skipped and skipped.is_erased):  # `otherwise` may have returned or killed
+        incoming += [other.id, (skipped._place.block if skipped else gap.head).id]  # type: ignore[union-attr]
     merged: Instruction = module._put(gap.tail, _PHI, *incoming, type=carrier)
     result = merged if carrier is type else _convert(Builder.before(gap.tail), merged, type)
-    for applied in module._decorations.all(instruction.id) if module._decorations.is_decorated(instruction.id) else ():
-        if applied.kind in _CARRIED_OVER:
-            merged.decorate(applied.kind)
-            result.decorate(applied.kind)
+    _carry_over(instruction, merged, result)
     return result, merged if carrier is type else value
+
+
+def can_mask(instruction: Instruction) -> bool:
+    """Whether OpSelect can choose between its result and another in any version of SPIR-V."""
+    type = instruction.type
+    return type is not None and (type.is_scalar or isinstance(type, VectorType))
+
+
+def mask(instruction: Instruction, condition: Instruction, fallback: Any) -> Replacement:
+    """As `wrap`, but the instruction runs in any case, and only its result depends on the condition."""
+    type = instruction.result_type
+    builder = Builder(instruction._next, instruction)
+    carrier, other = _other_value(builder, type, fallback)
+    value = instruction if carrier is type else _convert(builder, instruction, carrier)
+    chosen = builder.select(condition, value, other)
+    result = chosen if carrier is type else _convert(builder, chosen, type)
+    _carry_over(instruction, chosen, result)
+    return result, chosen if carrier is type else value
 
 
 def _carrier(builder: Builder, type: Type) -> Type:
@@ -230,7 +251,7 @@ def _fallback(builder: Builder, fallback: Any, type: Type, carrier: Type) -> Ins
     if not isinstance(fallback, Instruction):
         return builder._coerce("guard", "fallback", fallback, carrier)
     value = builder._coerce("guard", "fallback", fallback, type)
-    if value is builder._point:
+    if value is builder._origin:
         raise EditError("an instruction cannot be its own fallback")
     return value if carrier is type else _convert(builder, value, carrier)
 

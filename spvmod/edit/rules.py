@@ -5,9 +5,10 @@ A result type is derived from the operands, never looked up by shape, since two 
 
 from collections.abc import Callable
 from functools import cache
+from numbers import Real
 
 from spvmod.analysis.pointers import literal_index
-from spvmod.edit.call import Call, count_of, kind_of, shaped_like
+from spvmod.edit.call import Call, count_of, default_type, kind_of, same_bits, shaped_like, widest
 from spvmod.enums import Capability, MemoryAccess, MemoryModel, Scope, StorageClass
 from spvmod.errors import OperandError
 from spvmod.ir.instruction import Function, Instruction, Type
@@ -53,7 +54,9 @@ def _uniform(kind: str) -> Rule:
         type = call.peers(_names(call), kind, call.type)
         if type.is_matrix:
             call.fail(f"it takes scalars or vectors, not {type.spelling}")
-        return type if kind == "i" else _exactly(call, type)
+        if kind == "i" and call.type and (same_bits(call.type, type) or call.title == "bit_count"):
+            return call.type
+        return _exactly(call, type)
 
     return rule
 
@@ -137,8 +140,14 @@ def _reduce(call: Call) -> Type:
 
 @_for("Select")
 def _select(call: Call) -> Type:
-    call.value("condition", kind="b")
-    return _exactly(call, call.peers(["object_1", "object_2"], fallback=call.type))
+    condition = call.value("condition", kind="b").result_type
+    objects, fallback = [call.given("object_1"), call.given("object_2")], call.type
+    if fallback is None and all(isinstance(item, Real) for item in objects):
+        fallback = shaped_like(call.types, default_type(call.types, objects).scalar_type, condition)
+    type = call.peers(["object_1", "object_2"], fallback=fallback)
+    if count_of(condition) not in (1, count_of(type)):
+        call.fail(f"a {condition.spelling} cannot choose among the components of {type.spelling}")
+    return _exactly(call, type)
 
 
 @_for("CopyObject")
@@ -234,6 +243,9 @@ def _shuffle(call: Call) -> Type:
     first, second = call.value("vector_1").result_type, call.value("vector_2").result_type
     if not (first.is_vector() and second.is_vector() and first.scalar_type is second.scalar_type):
         call.fail(f"it takes two vectors of one component type, not {first.spelling} and {second.spelling}")
+    for component in call.values["components"]:
+        if component != 0xFFFFFFFF and component not in range(count_of(first) + count_of(second)):
+            call.fail(f"{first.spelling} and {second.spelling} together have no component {component!r}")
     return call.types.get_vector(first.scalar_type, len(call.values["components"]))
 
 
@@ -284,7 +296,7 @@ def _construct(call: Call) -> Type | None:
         return type
     if not parts:
         call.fail("it takes constituents")
-    lead = next((item for item in parts if isinstance(item, Instruction)), parts[0])
+    lead = next((item for item in parts if isinstance(item, Instruction)), None) or widest(parts)
     scalar = (type or call.coerce("constituents", lead).result_type).scalar_type
     parts[:] = [call.coerce("constituents", item, None if isinstance(item, Instruction) else scalar) for item in parts]
     if not scalar.is_scalar or any(item.result_type.scalar_type is not scalar for item in parts):
@@ -309,14 +321,13 @@ def _access_chain(call: Call) -> Type:
 
 def _align(call: Call, type: Type) -> None:
     """An access through a device pointer has to state its alignment. The widest scalar's always holds."""
-    if (
-        call.value("pointer").result_type.storage_class == StorageClass.PhysicalStorageBuffer
-        and call.values.get("memory_access") is None
-    ):
-        sizes = [
-            call.types.size_of(part) for part in types_within(type) if isinstance(part, NumberType) or part.is_pointer
-        ]
-        call.values["memory_access"] = (MemoryAccess.Aligned, max(sizes, default=1))
+    given = call.values.get("memory_access")
+    mask, *parameters = given if isinstance(given, tuple) else (given or 0,)
+    is_device = call.value("pointer").result_type.storage_class == StorageClass.PhysicalStorageBuffer
+    if is_device and isinstance(mask, int) and not mask & MemoryAccess.Aligned:
+        scalars = [part for part in types_within(type) if isinstance(part, NumberType) or part.is_pointer]
+        alignment = max(map(call.types.size_of, scalars), default=1)
+        call.values["memory_access"] = (MemoryAccess(mask | MemoryAccess.Aligned), alignment, *parameters)
 
 
 @_for("Load")
@@ -446,6 +457,33 @@ def rule_for(name: str) -> Rule | None:
 # GLSL.std.450
 
 
+def _square(call: Call) -> Type:
+    matrix = _float_shape(call, "x", MatrixType)
+    if matrix.column_count != matrix.row_count:
+        call.fail(f"it takes a square matrix, not {matrix.spelling}")
+    return matrix
+
+
+@_for("Cross", _GLSL_RULES)
+def _cross(call: Call) -> Type:
+    type = call.peers(["x", "y"], "f", call.type)
+    if not type.is_vector(3):
+        call.fail(f"it takes vectors of 3 components, not {type.spelling}")
+    return type
+
+
+def _pack(call: Call) -> Type:
+    floats, word = (
+        call.types.get_vector(call.types.get_float(32), 4 if "4x8" in call.title else 2),
+        call.types.get_int(32),
+    )
+    if "unpack" in call.title:
+        call.value(_names(call)[0], kind="i")
+        return floats
+    call.value("v", floats)
+    return word
+
+
 def _mixed(shared: str, others_kind: str) -> Rule:
     def rule(call: Call) -> Type:
         type = call.peers(shared.split(), "f", call.type)
@@ -463,8 +501,8 @@ def _mixed(shared: str, others_kind: str) -> Rule:
 
 _for("SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb FindSMsb FindUMsb", _GLSL_RULES)(_uniform("i"))
 _for("Length Distance", _GLSL_RULES)(lambda call: call.peers(_names(call), "f").scalar_type)
-_for("Determinant", _GLSL_RULES)(lambda call: _float_shape(call, "x", MatrixType).scalar_type)
-_for("MatrixInverse", _GLSL_RULES)(lambda call: _float_shape(call, "x", MatrixType))
+_for("Determinant", _GLSL_RULES)(lambda call: _square(call).scalar_type)
+_for("MatrixInverse", _GLSL_RULES)(_square)
 _for("Modf Frexp", _GLSL_RULES)(lambda call: call.value("x", kind="f").result_type)
 _for("Ldexp", _GLSL_RULES)(_mixed("x", "i"))
 _for("Refract", _GLSL_RULES)(_mixed("i n", "f"))
@@ -475,10 +513,8 @@ _for("UnpackDouble2x32", _GLSL_RULES)(lambda call: call.types.get_vector(call.ty
 def glsl_rule_for(name: str) -> Rule | None:
     if name in _GLSL_RULES:
         return _GLSL_RULES[name]
-    if name.startswith("Pack"):
-        return lambda call: call.types.get_int(32)
-    if name.startswith("Unpack"):
-        return lambda call: call.types.get_vector(call.types.get_float(32), 4 if "4x8" in name else 2)
+    if name.startswith(("Pack", "Unpack")):
+        return _pack
     if name.startswith("Interpolate"):
         return lambda call: call.pointee("interpolant")
     return None if name.endswith("Struct") else _uniform("f")

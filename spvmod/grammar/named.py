@@ -22,6 +22,10 @@ def _plain_operation(head: int, operation: int) -> Any:
     return Op(operation) if is_plain and operands and operation <= 0xFFFF else None
 
 
+# Their ids decide what their other words mean.
+_SELECTING = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR, Op.Switch})
+
+
 def values(words: Words, definitions: Definitions) -> tuple[Any, ...]:
     if words[0] & 0xFFFF == _SPEC_OP and (operation := _plain_operation(words[0], words[3])):
         found = (operation, *map(definitions.get, words[4:]))
@@ -74,6 +78,12 @@ def raw_string(words: Words, definitions: Definitions, name: str) -> bytes:
 
 
 def replaced(words: Words, definitions: Definitions, name: str, value: Any) -> Words:
+    plan = shortcut(words[0] & 0xFFFF, name)
+    if plan and plan[0] in (None, _SHORTCUTS["IdRef", "*"]):  # ids, at a known place
+        items = value if plan[0] and isinstance(value, list | tuple) else [value]
+        ids = [item.id for item in items if definitions.get(getattr(item, "id", 0)) is item and item is not None]
+        if len(ids) == len(items) and words[0] & 0xFFFF not in _SELECTING:
+            return finish([*words[: plan[1]], *ids, *(() if plan[0] else words[plan[1] + 1 :])])
     if name == "result_type" and syntax_of(words[0] & 0xFFFF).has_type:
         operand, start, end = Operand("IdRef", name, ""), 1, 2
     else:

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.markers import debug_name
-from spvmod.analysis.source_lines import SourceLocation, source_location
+from spvmod.analysis.source_lines import source_location
 from spvmod.edit.builder import Builder
-from spvmod.edit.call import Call
-from spvmod.edit.guards import guard, guard_all
+from spvmod.edit.guards import guard, refuse_if_unguardable
 from spvmod.enums import Op
 from spvmod.errors import EditError, OperandError, UsageError
 from spvmod.instrument import manifest as layout
-from spvmod.instrument import printf, routines
-from spvmod.instrument.manifest import DescriptorCount, Manifest, Region, Value
+from spvmod.instrument import routines, sites
+from spvmod.instrument.guarding import Guard, guard_all
+from spvmod.instrument.manifest import DescriptorCount, Manifest, Region
 from spvmod.instrument.records import Records, free_slot
-from spvmod.instrument.values import describe, describe_word, words_of
+from spvmod.instrument.sites import Check
+from spvmod.instrument.values import words_of
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot
 from spvmod.ir.values import Variable
 from spvmod.module import Module
@@ -29,20 +29,11 @@ Where = Instruction | Builder
 _NOT_CODE = frozenset({Op.Line, Op.NoLine, Op.Variable, Op.UntypedVariableKHR, Op.Phi})
 
 
-class Check(NamedTuple):
-    """A condition that should hold, and what to record where it does not."""
-
-    condition: Instruction
-    kind: str = "check"
-    label: str = ""
-    values: Mapping[str, Any] | None = None
-
-
 class Instrumenter:
     """Adds probes, which record into one extra storage buffer. All Instrumenters of a module share that buffer.
 
-    A probe goes before the instruction that it is given, or after it if it records that instruction's own result. Give
-    a Builder instead to put it after code of your own. `log_size` is in bytes, and `address_ranges` is how many
+    A probe goes before the instruction that it is given, or after it if it needs that instruction's result. Give
+    a Builder instead to put it exactly there. `log_size` is in bytes, and `address_ranges` is how many
     buffers a host can register for `is_registered`.
     """
 
@@ -106,45 +97,21 @@ class Instrumenter:
     # Probes
 
     def count(self, where: Where, label: str = "count", amount: Any = 1) -> None:
-        """Add `amount`, a number or a uint32, to `report.counters[label]` each time that this point is reached."""
-        builder = self._builder(where, [amount])
-        self._count(builder, self._site(builder, "count", {"label": label}), amount)
+        """Add `amount`, a number or a 32-bit integer, to `report.counters[label]` each time this point is reached."""
+        sites.count(self._records, self._builder(where, [amount]), "count", {"label": str(label)}, amount, None)
 
     def count_block(self, block: Block, instructions: Sequence[Instruction] | None = None) -> None:
         """Count a block's executions into `report.blocks`, and into `report.line_counts` for its code's lines."""
         code = [item for item in (block.instructions() if instructions is None else instructions) if _is_code(item)]
         locations = [location for item in code if (location := source_location(item))]
-        builder = Builder.before(block)
         lines = tuple(dict.fromkeys((location.file, location.line) for location in locations))
-        self._count(builder, self._site(builder, "block", {"lines": lines}, (), next(iter(locations), None)), 1)
-
-    def _count(self, builder: Builder, offset: int, amount: Any) -> None:
-        records = self._records
-        routine = records.routine("count", 2, lambda body: routines.count(body, records.variable))
-        records.prepare(builder.function, identifies=False)
-        records.call(builder, routine, offset, [builder._coerce("count", "amount", amount, builder.types.get_int(32))])
+        sites.count(self._records, Builder.before(block), "block", {"lines": lines}, 1, next(iter(locations), None))
 
     def log(self, where: Where, *values: Any, label: str = "", format: str | None = None) -> None:
         """Append a line to `report.logs` each time this point is reached; with a printf `format`, to `prints` too."""
-        records, builder = self._records, self._builder(where, values)
-        if format is not None:
-            strings = [
-                item.string if isinstance(item, Instruction) and item.opcode == Op.String else None for item in values
-            ]
-            format = printf.with_strings(format, strings)
-            values = tuple(item for item, text in zip(values, strings, strict=True) if text is None)
-        described, words = self._recorded(builder, {str(at): item for at, item in enumerate(values)})
-        for problem in printf.mismatches(format, described) if format is not None else ():
+        builder = self._builder(where, values)
+        for problem in sites.log(self._records, builder, values, str(label), format):
             self.note(builder._origin, f"the format {format!r} does not fit its arguments: {problem}")
-        if records.log is None:
-            capacity = records.log_size // 4
-            records.log = Region(records.allocate(layout.LOG_HEADER_WORDS + capacity), capacity)
-        number, region = self._site(builder, "log", {"label": label, "format": format}, described), records.log
-        routine = records.routine(
-            "log", 1 + len(words), lambda body: routines.log(body, records.variable, records.invocation, region)
-        )
-        records.prepare(builder.function, identifies=True)
-        records.call(builder, routine, number, words)
 
     def check(
         self,
@@ -159,57 +126,29 @@ class Instrumenter:
 
     def check_all(self, where: Where, checks: Sequence[Check]) -> None:
         """As `check`, for several at one site. Of those of one kind, only the first that fails counts."""
-        builder = self._builder(
-            where, [item for check in checks for item in (check.condition, *(check.values or {}).values())]
-        )
-        self._report(builder, checks, has_failed=False)
+        used = [item for check in checks for item in (check.condition, *(check.values or {}).values())]
+        builder = self._builder(where, used)
+        if checks:
+            sites.report(self._records, builder, [(builder._origin, checks)])
 
     def guard(self, instruction: Instruction, checks: Sequence[Check], fallback: Any = None) -> Instruction | None:
         """As `check_all`, and the instruction runs only where all hold; see `spvmod.guard`."""
-        _, condition, _, otherwise = self._guard(instruction, checks, fallback)
-        return guard(instruction, condition, fallback, otherwise=otherwise)
-
-    def guard_all(self, guards: Iterable[tuple[Instruction, Sequence[Check], Any]]) -> None:
-        """As `guard` for each (instruction, checks, fallback), but faster, and one may use another's result."""
-        guard_all(self._guard(*item) for item in guards)
-
-    def _guard(
-        self, instruction: Instruction, checks: Sequence[Check], fallback: Any
-    ) -> tuple[Instruction, Instruction, Any, Callable[[Builder], None]]:
         if not checks:
             raise UsageError("a guard needs at least one check")
-        condition = checks[0].condition
-        for check in checks[1:]:
-            condition = Builder.before(instruction).logical_and(condition, check.condition)
-        return instruction, condition, fallback, partial(self._report, checks=checks, has_failed=True)
+        refuse_if_unguardable(instruction)
+        builder = Builder.before(instruction)
+        condition = sites.all_hold(builder, [check.condition for check in checks])
+        return guard(instruction, condition, fallback, otherwise=lambda failed: self.check_all(failed, checks))
 
-    def _report(self, builder: Builder, checks: Sequence[Check], has_failed: bool) -> None:
-        group = len(self._records.sites)
-        self._records.prepare(builder.function, identifies=True)
-        if has_failed and len(checks) == 1:
-            self._record(builder, checks[0], group)
-            return
-        passed: dict[str, Instruction] = {}
-        for at, check in enumerate(checks):
-            is_first_fault = builder.logical_not(builder._condition("check", check.condition))
-            if earlier := passed.get(check.kind):
-                is_first_fault = builder.logical_and(earlier, is_first_fault)
-            if any(later.kind == check.kind for later in checks[at + 1 :]):
-                passed[check.kind] = builder.logical_and(earlier, check.condition) if earlier else check.condition
-            with builder.if_(is_first_fault):
-                self._record(builder, check, group)
+    def guard_all(self, guards: Iterable[Guard]) -> None:
+        """As `guard` for each, in the order of the code. It is faster, here and on the device."""
+        guard_all(self._records, [Guard(*item) for item in guards])
 
-    def _record(self, builder: Builder, check: Check, group: int) -> None:
-        records = self._records
-        described, words = self._recorded(builder, check.values or {})
-        offset = self._site(
-            builder, "check", {"kind": str(check.kind), "label": check.label, "group": group}, described
-        )
-        routine = records.routine("report", 1 + len(words), self._build_report)
-        records.call(builder, routine, offset, words)
-
-    def _build_report(self, body: Builder) -> None:
-        routines.report(body, self._records.variable, self._records.invocation)
+    def replace(self, instruction: Instruction, *stand_ins: Instruction) -> None:
+        """Erase an original instruction. Later passes take `stand_ins`, or else an OpNop, for it and its line."""
+        for stand_in in stand_ins or [self.module.insert(Op.Nop, before=instruction)]:
+            self._records.adopt(stand_in, instruction)
+        instruction.erase()
 
     # What only the host knows
 
@@ -266,43 +205,22 @@ class Instrumenter:
         if isinstance(where, Function):
             builder = Builder.at_entry(where)
         elif isinstance(where, Instruction):
-            builder = Builder.after(where) if any(item is where for item in used) else Builder.before(where)
+            last = self._last_needed(where, used)
+            builder = Builder.before(where) if last is None else Builder.after(last)
+            builder._origin = where
         if builder is None or builder.module is not self.module:
             raise OperandError(f"a probe goes at an instruction or a Builder of its module, not at {where!r}")
         return builder
 
-    @staticmethod
-    def _recorded(builder: Builder, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], list[Instruction]]:
-        described, words = [], []
-        word = builder.types.get_int(32)
-        for name, item in values.items():
-            if builder._is_at_hand(item) and item.type is word and not isinstance(item, Function):
-                described.append(describe_word(name))
-                words.append(item)
-            else:
-                call = Call("a probe", (), (), {}, None, builder.types)
-                value = call.coerce(name, item)
-                builder._check_reach(call, [value])
-                described.append(describe(name, value.result_type))
-                words += words_of(builder, value)
-        return tuple(described), words
-
-    def _site(
-        self,
-        builder: Builder,
-        role: str,
-        fields: dict[str, Any],
-        values: tuple[Value, ...] = (),
-        location: SourceLocation | None = None,
-    ) -> int:
-        """Returns the offset of the new site's slot, or for a log site its number."""
-        records, origin = self._records, builder._origin
-        if records.has_lines and location is None and not origin.is_erased:
-            location = source_location(origin)
-        offset = None if role == "log" else records.allocate(layout.site_words(role, values))
-        function = records.name_of(builder.function)
-        records.sites.append((role, offset, values, function, origin.word_offset, location, fields))
-        return len(records.sites) if offset is None else offset
+    def _last_needed(self, where: Instruction, used: Sequence[Any]) -> Instruction | None:
+        """What a probe has to follow: `where` if it records that, or code that its author built after it."""
+        wanted = {item for item in used if isinstance(item, Instruction)}
+        last = where if where in wanted or where.opcode == Op.FunctionParameter else None
+        item = where.following if wanted and where.block else None
+        while item is not None and (not self.is_original(item) or item.opcode in _NOT_CODE):
+            last = item if item in wanted else last
+            item = item.following
+        return last
 
 
 def _sized(name: str, wanted: int | None, current: int, region: Region | None) -> int:

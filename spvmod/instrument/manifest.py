@@ -154,6 +154,8 @@ class Manifest:
             if (item.set, item.binding) in counts
         ]
         for offset, word in (*self._first_words, *given):
+            if not 0 <= word <= UNKNOWN:
+                raise UsageError(f"{word} is not a number of descriptors")
             struct.pack_into("<I", data, 4 * offset, word)
         if self.address_table and address_ranges is not None:
             spans = _disjoint(address_ranges)

@@ -67,11 +67,14 @@ def _padded(match: re.Match[str], text: str) -> str:
 def _one(match: re.Match[str], value: Value, item: Any) -> str:
     letter, flags, precision = match["letter"][0], match["flags"], match["precision"]
     if letter not in _FLOAT_LETTERS and value.type != "float":
-        return _integer(match, letter, int(item), value.width)
+        return _integer(match, letter, int(item), max(value.width, 32) if value.type == "uint" else value.width)
     number = float(item)
     letter = letter if letter in _FLOAT_LETTERS else "g"
     if letter in "aA" and math.isfinite(number):
         text = _hexadecimal(number, precision, flags)
+        if "0" in flags and "-" not in flags:
+            sign, _, rest = text.partition("0x")
+            text = f"{sign}0x" + rest.zfill(int(match["width"] or 0) - len(sign) - 2)
         return _padded(match, text.upper() if letter == "A" else text)
     flags = flags if math.isfinite(number) else flags.replace("0", "")
     letter = {"a": "f", "A": "F"}.get(letter, letter)
@@ -112,4 +115,5 @@ def _hexadecimal(number: float, precision: str | None, flags: str) -> str:
         places = int(precision or 0)
         scaled, rest = divmod(int(digits, 16) << 4 * places, 1 << 52)
         digits = f"{scaled + (rest + (scaled & 1) > 1 << 51):0{places + 1}x}"
-    return f"{_sign(math.copysign(1, number) < 0, flags)}0x{digits[0]}{'.' * (len(digits) > 1)}{digits[1:]}p{exponent}"
+    point = "." if digits[1:] or "#" in flags else ""
+    return f"{_sign(math.copysign(1, number) < 0, flags)}0x{digits[0]}{point}{digits[1:]}p{exponent}"

@@ -13,12 +13,11 @@ from sortedcontainers import SortedSet
 from spvmod.analysis.calls import CallGraph, CallIndex
 from spvmod.analysis.markers import MarkerIndex
 from spvmod.analysis.source_lines import SourceLocation, source_files
-from spvmod.edit import interfaces
 from spvmod.edit.builder import Builder
-from spvmod.enums import Capability, Decoration, Op
+from spvmod.enums import Capability, Decoration
 from spvmod.errors import EditError, LimitError
 from spvmod.instrument import manifest as layout
-from spvmod.instrument import stages
+from spvmod.instrument import routines, stages
 from spvmod.instrument.manifest import DescriptorCount, Entry, Manifest, Region, Site, Value
 from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.type_kinds import RuntimeArrayType
@@ -27,7 +26,6 @@ from spvmod.module import Module
 from spvmod.pipeline import Note
 
 NAME = "spvmod.records"
-_CALL = Op.FunctionCall
 _GUARANTEED_SETS = 4  # the least maxBoundDescriptorSets that Vulkan allows
 # What a probe's own arithmetic can come to need, by the Vulkan feature that enables it.
 _FEATURES = {
@@ -39,7 +37,7 @@ _FEATURES = {
 }
 
 
-# A Site in the making: role, offset, values, function, word offset, location and further fields. A module has thousands.
+# A Site in the making: role, offset, values, function, word offset, location, further fields. There are thousands.
 _Draft = tuple[Any, int | None, tuple[Value, ...], str | None, int | None, SourceLocation | None, dict[str, Any]]
 
 
@@ -116,25 +114,20 @@ class Records:
             self._function_names[function] = (function.name or f"%{function.id}").partition("(")[0]
         return None if function is None else self._function_names[function]
 
-    def _is_new(self, function: Function, what: object) -> bool:
+    def is_new(self, function: Function, what: object) -> bool:
         """Whether this is the first time for a function since the entry points that reach it may have changed."""
         reach = self.module._index(CallIndex).entries
-        is_new = reach is None or self._ready.get((function, what)) is not reach
+        found = reach is None or self._ready.get((function, what)) is not reach
         self._ready[function, what] = reach
-        return is_new
-
-    def call(self, builder: Builder, routine: Function, first: int, words: list[Instruction]) -> None:
-        """As `builder.call` for a routine, whose arguments are known to be words."""
-        point = builder._live_point()
-        if self._is_new(builder.function, routine):
-            interfaces.note_call(builder.function, routine)
-        types = builder.types
-        number = types.get_constant(types.get_int(32), first)
-        arguments = [word.id for word in words]
-        self.module._put(point._previous, _CALL, routine.id, number.id, *arguments, type=routine.result_type)
+        return found
 
     def is_original(self, instruction: Instruction) -> bool:
         return instruction.word_offset is not None or instruction in self._built
+
+    def adopt(self, stand_in: Instruction, original: Instruction) -> None:
+        stand_in.word_offset = original.word_offset
+        if original in self._built:
+            self._built.add(stand_in)
 
     def allocate(self, words: int) -> int:
         if 4 * (self._words + words) > layout.MAX_BYTES:
@@ -174,20 +167,33 @@ class Records:
         return self.part("invocation", make)  # type: ignore[no-any-return]
 
     def routine(self, name: str, words: int, build: Callable[[Builder], None], result: Type | None = None) -> Function:
-        if (found := self._parts.get((name, words))) and not found.is_erased:
-            return found  # type: ignore[no-any-return]
+        """A function that takes `words` words."""
+        return self._routine(f"{name}{words}", build, result, lambda: [self.module.types.get_int(32)] * words)
 
+    def report_routine(self, words: int) -> Function:
+        if (found := self._parts.get(f"report{words}")) and not found.is_erased:  # asked for at every check
+            return found  # type: ignore[no-any-return]
+        types = self.module.types
+        return self._routine(
+            f"report{words}",
+            lambda body: routines.report(body, self.variable, self.invocation),
+            None,
+            lambda: [types.get_int(32), types.get_bool(), *[types.get_int(32)] * words],
+        )
+
+    def _routine(
+        self, name: str, build: Callable[[Builder], None], result: Type | None, parameters: Callable[[], list[Type]]
+    ) -> Function:
         def make() -> Function:
-            parameters = [self.module.types.get_int(32)] * words
-            with Builder.new_function(self.module, result, parameters, name=f"spvmod.{name}{words}") as builder:
+            with Builder.new_function(self.module, result, parameters(), name=f"spvmod.{name}") as builder:
                 build(builder)
             return builder.function
 
-        return self.part((name, words), make)  # type: ignore[no-any-return]
+        return self.part(name, make)  # type: ignore[no-any-return]
 
     def prepare(self, function: Function, identifies: bool) -> None:
         """Get the entry points that reach a function ready for a probe in it."""
-        if not self._is_new(function, identifies):
+        if not self.is_new(function, identifies):
             return
         for entry in CallGraph(self.module).entry_points_of(function):
             if feature := stages.feature_of(entry):
@@ -195,7 +201,7 @@ class Records:
             if not identifies or entry.function in self._prepared:
                 continue
             self._prepared.add(entry.function)
-            builder = Builder.at_entry(entry)
+            builder = Builder.before(entry.function.entry_block or entry)  # ahead of any probe
             try:
                 coordinates, names = stages.load_coordinates(builder, entry), stages.coordinates_of(entry)
             except EditError as error:

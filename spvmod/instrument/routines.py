@@ -1,4 +1,4 @@
-"""The functions that probes call on the device. Each fills in the body of a function that takes only words."""
+"""The functions that probes call on the device. Each fills in the body of a function."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -40,9 +40,9 @@ def count(builder: Builder, records: Variable) -> None:
 
 
 def report(builder: Builder, records: Variable, invocation: Variable) -> None:
-    """(slot, values...). Whoever finds the count at zero writes the details, so they are all of one invocation."""
-    slot, *values = builder.parameters
-    with builder.if_(builder.i_equal(_add(builder, records, slot, 1), 0)):
+    """(slot, holds, values...). Whoever finds the count at zero writes the details, so they are of one invocation."""
+    slot, holds, *values = builder.parameters
+    with builder.if_(builder.logical_not(holds)), builder.if_(builder.i_equal(_add(builder, records, slot, 1), 0)):
         _write_details(builder, records, invocation, builder.i_add(slot, layout.COUNT_WORDS), values)
 
 

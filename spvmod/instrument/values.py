@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from spvmod.edit.builder import Builder
 from spvmod.edit.call import count_of
-from spvmod.enums import StorageClass
+from spvmod.enums import Decoration, StorageClass
 from spvmod.errors import OperandError
 from spvmod.instrument.manifest import Value
 from spvmod.ir.instruction import Instruction, Type
@@ -16,7 +16,7 @@ def describe(name: str, type: Type) -> Value:
     count = type.column_count * type.row_count if isinstance(type, MatrixType) else count_of(type)
     if type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer:
         return Value(name, "address", 64)
-    if not (scalar.is_scalar and (type is scalar or isinstance(type, VectorType | MatrixType))):
+    if not (0 < count <= 16 and scalar.is_scalar and (type is scalar or isinstance(type, VectorType | MatrixType))):
         raise OperandError(
             f"{name} is a {type.spelling}; only scalars, vectors, matrices and device pointers can be recorded"
         )
@@ -43,7 +43,10 @@ def words_of(builder: Builder, value: Instruction) -> list[Instruction]:
         not type.is_matrix and not scalar.is_bool and scalar.width < 32
     ):  # first, since storage capabilities allow no more
         convert = builder.f_convert if scalar.is_float else builder.s_convert if scalar.is_signed else builder.u_convert
-        return words_of(builder, convert(value))
+        wide = convert(value)
+        if scalar.is_float:  # or a driver cancels it against a narrowing, and records the value unrounded
+            wide.decorate(Decoration.NoContraction)
+        return words_of(builder, wide)
     if type is not scalar:
         count = type.column_count if type.is_matrix else type.component_count
         return [item for at in range(count) for item in words_of(builder, builder.composite_extract(value, at))]

@@ -26,6 +26,7 @@ from spvmod.ir.values import EntryPoint, Variable
 _GLOBAL_TOO = frozenset(
     {Op.Variable, Op.UntypedVariableKHR, Op.Undef, Op.Line, Op.NoLine, Op.ExtInst, Op.ExtInstWithForwardRefsKHR}
 )
+_PHI = Op.Phi
 _NOT_IN_BLOCKS = frozenset({Op.FunctionParameter, Op.FunctionEnd})
 _OUTSIDE_BLOCKS = frozenset({Op.Label, Op.FunctionParameter, Op.Line, Op.NoLine})
 
@@ -298,7 +299,11 @@ class Editable(Chain):
         if not (old.id and new.id):
             raise EditError(f"{new if old.id else old!r} has no result")
         kept = {new, *keep}
-        edits = [(user, _retargeted(user, old, new)) for user in self._users(old) if user not in kept]
+        users = [user for user in self._users(old) if user not in kept]
+        phis = {user: None for user in users if user.opcode == _PHI and not isinstance(old, Type)}
+        edits = [(user, _retargeted(user, old, new)) for user in users if user not in phis]
+        for phi in phis:
+            self._retarget(phi, old, new)
         for user, changed in edits:
             self._rewrite(user, changed)
             if isinstance(user, EntryPoint):
@@ -308,8 +313,19 @@ class Editable(Chain):
 
     def _retarget(self, user: Instruction, old: Instruction, new: Instruction) -> None:
         """Make one instruction in a function use `new` wherever it used `old`."""
-        if old.id in user._words:
+        if user.opcode != _PHI:
             self._rewrite(user, _retargeted(user, old, new))
+            return
+        # A phi can have thousands of operands, all ids, and no index but that of uses depends on them.
+        words, at = list(user._words), 2
+        for _ in range(user._words[3:].count(old.id)):
+            at = words.index(old.id, at + 1)
+            words[at] = new.id
+        if at > 2:
+            user._words = tuple(words)
+            if uses := self._indexes.get(Uses):
+                del uses.users[old.id][user]
+                uses.users.setdefault(new.id, {})[user] = None
 
     def _replace_within(self, function: Function, new_ids: dict[int, int], keep: Container[Instruction]) -> None:
         """Replace many of a function's own values in one sweep, which costs less than building the index of uses."""

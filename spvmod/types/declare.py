@@ -35,7 +35,7 @@ def _finding(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P],
 
 
 def _getting(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P], T]:
-    def method(self: Table, *arguments: Any, **options: Any) -> Any:
+    def method(self: Table, /, *arguments: Any, **options: Any) -> Any:
         if describe is requests.function or describe is requests.general:  # their arguments may be lists
             return self._get(describe(*arguments, **options))
         key = (describe, *arguments, *options.items())

@@ -31,7 +31,7 @@ _STORAGE_CAPABILITIES = {
 
 
 class _Variables(KeyedIndex):
-    kinds = (Variable, StructType)
+    kinds = (Variable, Type)
 
     def keys_of(self, instruction: Instruction) -> Iterator[Hashable]:
         # Each link from a block to its variable is filed apart, so that an edit to any one of them is noticed.
@@ -94,6 +94,9 @@ class Variables(Types):
         """
         if isinstance(key, str):
             slots = list(dict.fromkeys(item.slot for item in self.find_variables(key) if item.slot))
+            slots = slots or list(
+                {item.slot: None for item in self.variables if item.slot and item.display_name == key}
+            )
         elif isinstance(key, tuple) and len(key) == 2:
             slots = [key] if self._variables("slot", key) else []
         else:

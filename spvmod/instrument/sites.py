@@ -1,0 +1,134 @@
+"""Emitting sites: the code that records a count, a log line or a failed check."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spvmod.analysis.source_lines import SourceLocation, source_location
+from spvmod.edit import interfaces
+from spvmod.edit.blocks import open_gap
+from spvmod.edit.builder import Builder
+from spvmod.edit.call import Call
+from spvmod.enums import Op
+from spvmod.instrument import manifest as layout
+from spvmod.instrument import printf, routines
+from spvmod.instrument.manifest import Region, Value
+from spvmod.instrument.records import Records
+from spvmod.instrument.values import describe, describe_word, words_of
+from spvmod.ir.instruction import Function, Instruction
+
+_CALL = Op.FunctionCall
+
+
+class Check(NamedTuple):
+    """A condition that should hold, and what to record where it does not."""
+
+    condition: Instruction
+    kind: str = "check"
+    label: str = ""
+    values: Mapping[str, Any] | None = None
+
+
+def _add_site(
+    records: Records,
+    origin: Instruction,
+    function: Function,
+    role: str,
+    fields: dict[str, Any],
+    values: tuple[Value, ...] = (),
+    location: SourceLocation | None = None,
+) -> int:
+    """Returns the offset of the site's slot, or for a log site its number."""
+    if location is None and records.has_lines and not origin.is_erased:
+        location = source_location(origin)
+    offset = None if role == "log" else records.allocate(layout.site_words(role, values))
+    records.sites.append((role, offset, values, records.name_of(function), origin.word_offset, location, fields))
+    return len(records.sites) if offset is None else offset
+
+
+def _call(records: Records, builder: Builder, routine: Function, first: int, rest: Sequence[Instruction]) -> None:
+    """As `builder.call`, for arguments that are known to fit."""
+    if records.is_new(builder.function, routine):
+        interfaces.note_call(builder.function, routine)
+    number = builder.types.get_constant(builder.types.get_int(32), first)
+    builder._put(_CALL, routine.result_type, routine.id, number.id, *[item.id for item in rest])
+
+
+def _recorded(builder: Builder, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], list[Instruction]]:
+    described, words = [], []
+    word = builder.types.get_int(32)
+    for name, item in values.items():
+        if builder._type_at_hand(item) is word:
+            described.append(describe_word(name))
+            words.append(item)
+        else:
+            call = Call("a probe", (), (), {}, None, builder.types)
+            value = call.coerce(name, item)
+            builder._check_reach(call, [value])
+            described.append(describe(name, value.result_type))
+            words += words_of(builder, value)
+    return tuple(described), words
+
+
+def count(
+    records: Records, builder: Builder, role: str, fields: dict[str, Any], amount: Any, location: SourceLocation | None
+) -> None:
+    is_signed = isinstance(amount, Instruction) and amount.type is builder.types.find_int(32, signed=True) is not None
+    amount = builder.bitcast(amount, type=builder.types.get_int(32)) if is_signed else amount
+    call = Call("count", (), (), {}, None, builder.types)
+    amount = call.coerce("amount", amount, builder.types.get_int(32))
+    builder._check_reach(call, [amount])
+    routine = records.routine("count", 2, lambda body: routines.count(body, records.variable))
+    records.prepare(builder.function, identifies=False)
+    offset = _add_site(records, builder._origin, builder.function, role, fields, (), location)
+    _call(records, builder, routine, offset, [amount])
+
+
+def log(records: Records, builder: Builder, values: Sequence[Any], label: str, format: str | None) -> list[str]:
+    """Returns the ways in which the format does not fit the values."""
+    if format is not None:
+        strings = [item.string if getattr(item, "opcode", None) == Op.String else None for item in values]
+        format = printf.with_strings(format, strings)
+        values = [item for item, text in zip(values, strings, strict=True) if text is None]
+    described, words = _recorded(builder, {str(at): item for at, item in enumerate(values)})
+    if records.log is None:
+        capacity = records.log_size // 4
+        records.log = Region(records.allocate(layout.LOG_HEADER_WORDS + capacity), capacity)
+    region = records.log
+    routine = records.routine(
+        "log", 1 + len(words), lambda body: routines.log(body, records.variable, records.invocation, region)
+    )
+    records.prepare(builder.function, identifies=True)
+    number = _add_site(records, builder._origin, builder.function, "log", {"label": label, "format": format}, described)
+    _call(records, builder, routine, number, words)
+    return [] if format is None else printf.mismatches(format, described)
+
+
+def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction:
+    first, *others = dict.fromkeys(conditions)
+    found = builder._condition("check", first)
+    for condition in others:
+        found = builder.logical_and(found, builder._condition("check", condition))
+    return found
+
+
+def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction, Sequence[Check]]]) -> None:
+    """One branch, seldom taken, records the failed checks of several instructions."""
+    function = builder.function
+    is_fine = all_hold(builder, [check.condition for _, checks in sites for check in checks])
+    records.prepare(function, identifies=True)
+    gap = open_gap(builder._live_point())
+    end = gap.new_arm()
+    gap.select(is_fine, gap.tail, end._place.block)  # type: ignore[arg-type]
+    with builder._inside(end, gap.point):
+        for origin, checks in sites:
+            group = len(records.sites)
+            for at, check in enumerate(checks):
+                holds = check.condition
+                for earlier in checks[:at]:  # of one kind, only the first that fails counts
+                    if earlier.kind == check.kind:
+                        holds = builder.logical_or(holds, builder.logical_not(earlier.condition))
+                described, words = _recorded(builder, check.values or {})
+                routine = records.report_routine(len(words))
+                fields = {"kind": str(check.kind), "label": str(check.label), "group": group}
+                offset = _add_site(records, origin, function, "check", fields, described)
+                _call(records, builder, routine, offset, [holds, *words])
