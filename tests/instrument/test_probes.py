@@ -106,9 +106,9 @@ def test_a_check_reports_and_goes_on():
 
 def test_a_check_of_an_instructions_own_result_goes_after_the_code_that_tests_it():
     module = kernel("a[i] = i * 3;  // here", A, size=4)
-    (product,) = module.instructions(Op.IMul)
+    probes, (product,) = Instrumenter(module), module.instructions(Op.IMul)
     is_small = Builder.after(product).u_less_than(product, 5)
-    Instrumenter(module).check(product, is_small, "large", values={"product": product})
+    probes.check(product, is_small, "large", values={"product": product})
     assert faults(run(module, a=u32(4))) == [("here", "large", 2)]
 
 
