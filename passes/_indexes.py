@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spvmod import (
     ArrayType,
     Builder,
+    CallGraph,
     Capability,
     Check,
     Constant,
@@ -15,6 +16,7 @@ from spvmod import (
     Instrumenter,
     Op,
     Path,
+    PointerType,
     RuntimeArrayType,
     StorageClass,
     Type,
@@ -26,6 +28,7 @@ from ._proofs import Proofs
 
 DESCRIPTOR, BUFFER, ARRAY, ADDRESS = "descriptor-index", "buffer-bounds", "array-bounds", "device-address"
 _BOUND = {StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer}
+_NO_LENGTH = "SPIR-V cannot ask for the length of a buffer through a variable pointer"
 _DEVICE = StorageClass.PhysicalStorageBuffer
 
 
@@ -189,16 +192,45 @@ class IndexChecks:
         found = self._earlier(key, path.steps[at].chain)
         if found is not None:
             return found
-        if not member.chain.base.result_type.has_operand("pointee") or member.chain.has_operand("base_type"):
-            found = _untyped_length(builder, path, at, outer)
-        elif any(step.position < 0 for step in path.steps[:at]):
+        if any(step.position < 0 for step in path.steps[:at]):
             raise _UncheckableError("OpPtrAccessChain chooses the buffer")
+        if path.root.opcode == Op.Select and not outer and isinstance(path.root.type, PointerType):
+            found = _chosen_length(builder, path.root)
+        elif _is_variable_pointer(path.root):
+            raise _UncheckableError(_NO_LENGTH)
+        elif member.chain.opcode.name.startswith("Untyped"):
+            found = _untyped_length(builder, path, at, outer)
         else:
             if not outer and isinstance(path.root, Variable):  # once for the function, and outside every loop
                 builder = Builder.at_entry(self._function)
             found = builder.array_length(builder.access_chain(path.root, *outer) if outer else path.root)
         self._made[key] = found
         return found
+
+
+def _is_variable_pointer(root: Instruction) -> bool:
+    """Whether it may be one of several objects. A parameter is so if any argument for it is."""
+    seen, pending = {root}, [root]
+    while pending:
+        item = pending.pop()
+        if item.opcode == Op.FunctionParameter and item.function:
+            at = item.function.parameters.index(item)
+            calls = [call for call in CallGraph(item.module).calls_of(item.function) if call.opcode == Op.FunctionCall]
+            paths = [trace(argument) for call in calls for argument in call.arguments[at : at + 1]]
+            if any(step.position < 0 for path in paths for step in path.steps):
+                return True
+            pending += {path.root for path in paths} - seen
+            seen.update(pending)
+        elif not isinstance(item, Variable) and item.opcode != Op.BufferPointerEXT:
+            return True
+    return False
+
+
+def _chosen_length(builder: Builder, select: Instruction) -> Instruction:
+    sides = select.object_1, select.object_2
+    if any(_is_variable_pointer(trace(side).root) for side in sides):
+        raise _UncheckableError(_NO_LENGTH)
+    return builder.select(select.condition, *map(builder.array_length, sides))
 
 
 def _untyped_length(builder: Builder, path: Path, at: int, outer: list[Instruction]) -> Instruction:

@@ -118,9 +118,12 @@ def _check(probes: Instrumenter, instruction: Instruction, kinds: set[Kind]) -> 
 
 
 def _is_plain(type: Type) -> bool:
-    if type.is_matrix:
-        return 2 <= type.column_count <= 4 and 2 <= type.row_count <= 4
-    return type.is_scalar or (type.is_vector() and 2 <= type.component_count <= 16)
+    counts = (
+        [type.column_count, type.row_count] if type.is_matrix else [type.component_count] if type.is_vector() else []
+    )
+    if not all(2 <= count <= 16 for count in counts):
+        raise MalformedModuleError(f"{type!r} has an impossible size", word_offset=type.word_offset)
+    return type.is_scalar or bool(counts)
 
 
 def _narrows(conversion: Instruction) -> bool:

@@ -210,6 +210,7 @@ class Instrumenter:
             builder._origin = where
         if builder is None or builder.module is not self.module:
             raise OperandError(f"a probe goes at an instruction or a Builder of its module, not at {where!r}")
+        builder._point = self._records.past_prologue(builder._point)
         return builder
 
     def _last_needed(self, where: Instruction, used: Sequence[Any]) -> Instruction | None:
@@ -217,7 +218,7 @@ class Instrumenter:
         wanted = {item for item in used if isinstance(item, Instruction)}
         last = where if where in wanted or where.opcode == Op.FunctionParameter else None
         item = where.following if wanted and where.block else None
-        while item is not None and (not self.is_original(item) or item.opcode in _NOT_CODE):
+        while item is not None and (item.word_offset is None or item.opcode in _NOT_CODE):
             last = item if item in wanted else last
             item = item.following
         return last

@@ -11,8 +11,9 @@ import attrs
 from sortedcontainers import SortedSet
 
 from spvmod.analysis.calls import CallGraph, CallIndex
-from spvmod.analysis.markers import MarkerIndex
+from spvmod.analysis.markers import MarkerIndex, is_marker
 from spvmod.analysis.source_lines import SourceLocation, source_files
+from spvmod.edit.blocks import code_point
 from spvmod.edit.builder import Builder
 from spvmod.enums import Capability, Decoration
 from spvmod.errors import EditError, LimitError
@@ -98,7 +99,7 @@ class Records:
         self._features: dict[str, None] = {}
         self._capabilities = module.capabilities
         self._parts: dict[object, Any] = {}  # the variables and routines, by what they are for
-        self._prepared: set[Instruction] = set()
+        self._prepared: dict[Instruction | None, Instruction] = {}  # by entry function: where it stores its invocation
         # What was loaded has a word offset. This is the rest of the program: what was built before the first probe.
         everything = module.instructions() if module._has_additions else ()
         self._built = {item for item in everything if item.word_offset is None}
@@ -200,7 +201,6 @@ class Records:
                 self._features[feature] = None
             if not identifies or entry.function in self._prepared:
                 continue
-            self._prepared.add(entry.function)
             builder = Builder.before(entry.function.entry_block or entry)  # ahead of any probe
             try:
                 coordinates, names = stages.load_coordinates(builder, entry), stages.coordinates_of(entry)
@@ -209,7 +209,17 @@ class Records:
                 self.notes.append(Note(f"invocations of {entry.name} are not identified: {error}", entry))
             self._entries.append(Entry(entry.name or "", entry.stage, names))
             who = builder.composite_construct(len(self._entries), *coordinates, *[0] * (3 - len(coordinates)))
-            builder.store(self.invocation, who)
+            self._prepared[entry.function] = builder.store(self.invocation, who)
+
+    def past_prologue(self, point: Instruction) -> Instruction:
+        """`point`, or the first place after it at which the invocation is known."""
+        store = self._prepared.get(point.function)
+        item = point
+        while store is not None and item._place is store._place and (item.word_offset is None or is_marker(item)):
+            if item is store:
+                return code_point(store._next)
+            item = item._next
+        return point
 
     def manifest(self) -> Manifest:
         variable = self._parts.get("records")
@@ -247,7 +257,7 @@ class Records:
         twin.module = next(iter(twins.values())).module
         twin._parts = {key: twins[item] for key, item in self._parts.items() if item in twins}
         twin._ready, twin._function_names = {}, {}
-        twin._prepared = {twins[item] for item in self._prepared if item in twins}
+        twin._prepared = {twins[key]: twins[item] for key, item in self._prepared.items() if key and item in twins}
         twin._built = {twins[item] for item in self._built if item in twins}
         return twin
 

@@ -9,7 +9,7 @@ from spvmod.errors import EditError, OperandError
 from spvmod.grammar.operands import finish
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
-from spvmod.ir.type_kinds import ArrayType, NumberType, RuntimeArrayType, VectorLikeType, types_within
+from spvmod.ir.type_kinds import ArrayType, IntType, NumberType, RuntimeArrayType, VectorLikeType, types_within
 from spvmod.ir.values import Constant, literal_count
 from spvmod.types.keyed import KeyedIndex
 from spvmod.types.table import Table
@@ -47,7 +47,11 @@ class Constants(Table):
             return self._get_constant(type, self._made_words(type, value, bits))
         answers = self._declarations.answers
         if (type, value) not in answers:
-            answers[type, value] = self._get_constant(type, self._made_words(type, value, None))
+            is_word = isinstance(type, IntType) and type.width == 32 and self._module._definitions.get(type.id) is type
+            if is_word and 0 <= value < 1 << 31:
+                answers[type, value] = self._declarations.literal(type, value)
+            else:
+                answers[type, value] = self._get_constant(type, self._made_words(type, value, None))
         return answers[type, value]  # type: ignore[no-any-return]
 
     def _get_constant(self, type: Type, words: Words) -> Constant:

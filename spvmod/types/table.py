@@ -11,6 +11,7 @@ from spvmod.grammar.operands import without_result
 from spvmod.ir.bare import BareModule
 from spvmod.ir.decorations import DECORATING
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import ImageType, IntType
 from spvmod.ir.values import Constant
 from spvmod.types.keyed import KeyedIndex
@@ -22,7 +23,7 @@ REPEATABLE = frozenset(
     {Op.TypeStruct, Op.TypeArray, Op.TypeRuntimeArray, Op.TypePointer, Op.TypeUntypedPointerKHR}
     | {Op.TypeNodePayloadArrayAMDX}
 )
-_UNDEF = Op.Undef
+_UNDEF, _CONSTANT = Op.Undef, Op.Constant
 _LITERAL = 4 << 16 | Op.Constant  # the first word of a constant of up to 32 bits
 _UNDECORATED: frozenset[tuple[int | None, Words]] = frozenset()
 
@@ -87,12 +88,23 @@ class _Declarations(KeyedIndex):
             if item._words[0] == _LITERAL and self._literals.get((item._words[1], item._words[3])) is item:
                 del self._literals[item._words[1], item._words[3]]
 
-    def matches(self, words: Words, fingerprint: Fingerprint) -> Collection[Instruction]:
+    def lookup(self, key: Any) -> Collection[Instruction]:
+        words = key[0]
         for item in self._waiting.pop(words[0] & 0xFFFF, ()):
             self._stale[item.id] = None
-        if words[0] == _LITERAL and (literal := self._literals.pop((words[1], words[3]), None)):
+        if words[0] == _LITERAL and (literal := self._literals.pop(words[1:], None)):
             self._stale[literal.id] = None
-        return self.lookup((without_result(words), fingerprint))
+        return super().lookup(key)
+
+    def literal(self, type: Type, word: int) -> Instruction:
+        """Find or make a constant of one word. Every probe asks for a new one, so this avoids the general path."""
+        module, key = self.module, (type.id, word)
+        if found := next(iter(self.lookup(((_LITERAL, *key), _UNDECORATED))), None):
+            return found
+        made: Instruction = module._put(module._starts[Section.FUNCTIONS]._previous, _CONSTANT, word, type=type)
+        del self._stale[made.id]
+        self._literals[key] = made
+        return made
 
     @cached_property
     def exclusive(self) -> set[Instruction]:
@@ -125,7 +137,7 @@ class Table:
         self._declarations.removed(declaration)  # files it anew
 
     def _matches(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> Collection[Any]:
-        return self._declarations.matches(words, fingerprint)
+        return self._declarations.lookup((without_result(words), fingerprint))
 
     def _find_words(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> Any:
         return next(iter(self._matches(words, fingerprint)), None)

@@ -208,7 +208,7 @@ def test_a_chosen_pointer_that_is_indexed_further_and_passed_on():
 def test_a_copy_between_two_buffers_needs_both_in_range():
     body = "%p = OpAccessChain %pWord %a %c0 %i\n%q = OpAccessChain %pWord %b %c0 %i\nOpCopyMemory %p %q"
     result = run(assembly(body, size=4), BOUNDS, a=u32([7, 7, 7]), b=u32([1, 2]))
-    assert faults(result) == [("", "buffer-bounds", 2)]
+    assert faults(result) == [("", "buffer-bounds", 1), ("", "buffer-bounds", 2)]  # the write, and the read
     assert after(result, "a") == [1, 2, 0]  # the read gives zero, and that write is in range
 
 
