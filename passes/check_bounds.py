@@ -42,6 +42,7 @@ _WITHOUT_POINTERS = {
     *(opcode for opcode in Op if Op.ConvertFToU <= opcode <= Op.QuantizeToF16 or Op.SNegate <= opcode <= Op.BitCount),
     *(Op.Label, Op.Branch, Op.BranchConditional, Op.Switch, Op.SelectionMerge, Op.LoopMerge, Op.Line, Op.Variable),
     *(Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.CompositeExtract, Op.VectorShuffle),
+    *(Op.CompositeConstruct, Op.Return, Op.ControlBarrier),
 } - _CHOOSING
 _LOAD, _STORE, _CALL, _RAW_CHAIN = Op.Load, Op.Store, Op.FunctionCall, Op.RawAccessChainNV
 _COPY, _DEVICE = Op.CopyMemory, StorageClass.PhysicalStorageBuffer
@@ -160,6 +161,8 @@ class _FunctionChecker:
 
     def _use(self, item: Instruction) -> None:
         operands = memory_operands_of(item)
+        if not operands and self.bounds.keys().isdisjoint(item.references):
+            return
         pointers = [item.get_operand(operand.name) for operand in operands]
         if "Image" in item.opcode.name:
             pointers = list(dict.fromkeys(item.references))

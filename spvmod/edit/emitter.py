@@ -132,7 +132,8 @@ class Emitter(CoreMethods):
             return self.types.get_constant(type, item)
         return item if self._type_at_hand(item) is type else None
 
-    def _put(self, opcode: int, type: Type, *ids: int) -> Instruction:
+    def _put(self, opcode: int, type: Type | None, *ids: int) -> Instruction:
+        """With operands as words, and no checks."""
         made: Instruction = self.module._put(self._live_point()._previous, opcode, *ids, type=type)
         self._made.append(made)
         return made

@@ -174,7 +174,7 @@ class Instrumenter:
             raise OperandError(f"{variable!r} has no binding")
         if slot not in records.descriptor_counts:
             records.descriptor_counts[slot] = DescriptorCount(*slot, records.allocate(1))
-        return builder.load(routines.word_at(builder, records.variable, records.descriptor_counts[slot].offset))
+        return builder.load(builder.access_chain(records.variable, 0, records.descriptor_counts[slot].offset))
 
     # Shared helpers, notes and results
 

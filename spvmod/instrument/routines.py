@@ -4,33 +4,49 @@ from collections.abc import Sequence
 from typing import Any
 
 from spvmod.edit.builder import Builder
+from spvmod.enums import Op
 from spvmod.instrument import manifest as layout
 from spvmod.instrument.manifest import Region
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import Variable
 
 
-def word_at(builder: Builder, records: Variable, base: Any, offset: int = 0) -> Instruction:
-    """A pointer into the record buffer."""
-    index = base + offset if isinstance(base, int) else builder.i_add(base, offset) if offset else base
-    return builder.access_chain(records, 0, index)
+def _pointer(builder: Builder, records: Variable, base: Any, offset: int = 0) -> Instruction:
+    """Into the record buffer. Every instrumented module gets these routines, so the commonest steps go unchecked."""
+    types = builder.types
+    word = types.get_int(32)
+    index = (
+        types.get_constant(word, base + offset)
+        if isinstance(base, int)
+        else builder.i_add(base, offset)
+        if offset
+        else base
+    )
+    type = types.get_pointer(records.storage_class, word)
+    return builder._put(Op.AccessChain, type, records.id, types.get_constant(word, 0).id, index.id)
 
 
 def _add(builder: Builder, records: Variable, slot: Instruction, amount: Any) -> Instruction:
     """Add to a 64-bit count with 32-bit atomics, which every device has. Returns the low word as it was."""
-    before = builder.atomic_i_add(word_at(builder, records, slot), value=amount)
+    before = builder.atomic_i_add(_pointer(builder, records, slot), value=amount)
     with builder.if_(builder.u_less_than(builder.i_add(before, amount), before)):
-        builder.atomic_i_add(word_at(builder, records, slot, 1), value=1)
+        builder.atomic_i_add(_pointer(builder, records, slot, 1), value=1)
     return before
 
 
 def _write_details(
-    builder: Builder, records: Variable, invocation: Variable, base: Instruction, values: Sequence[Instruction]
+    builder: Builder,
+    records: Variable,
+    invocation: Variable,
+    base: Instruction,
+    start: int,
+    values: Sequence[Instruction],
 ) -> None:
-    who = builder.load(invocation)
-    words = [*(builder.composite_extract(who, at) for at in range(layout.INVOCATION_WORDS)), *values]
-    for offset, word in enumerate(words):
-        builder.store(word_at(builder, records, base, offset), word)
+    who = builder._put(Op.Load, invocation.data_type, invocation.id)
+    word = builder.types.get_int(32)
+    parts = [builder._put(Op.CompositeExtract, word, who.id, at) for at in range(layout.INVOCATION_WORDS)]
+    for offset, value in enumerate([*parts, *values], start):
+        builder._put(Op.Store, None, _pointer(builder, records, base, offset).id, value.id)
 
 
 def count(builder: Builder, records: Variable) -> None:
@@ -43,22 +59,22 @@ def report(builder: Builder, records: Variable, invocation: Variable) -> None:
     """(slot, holds, values...). Whoever finds the count at zero writes the details, so they are of one invocation."""
     slot, holds, *values = builder.parameters
     with builder.if_(builder.logical_not(holds)), builder.if_(builder.i_equal(_add(builder, records, slot, 1), 0)):
-        _write_details(builder, records, invocation, builder.i_add(slot, layout.COUNT_WORDS), values)
+        _write_details(builder, records, invocation, slot, layout.COUNT_WORDS, values)
 
 
 def log(builder: Builder, records: Variable, invocation: Variable, region: Region) -> None:
     """(site number, values...)"""
     site, *values = builder.parameters
     length = 1 + layout.INVOCATION_WORDS + len(values)
-    cursor = word_at(builder, records, region.offset)
+    cursor = _pointer(builder, records, region.offset)
     start = builder.atomic_i_add(cursor, value=length)
     with builder.if_(builder.u_less_than_equal(builder.i_add(start, length), region.capacity)):
         base = builder.i_add(start, region.offset + layout.LOG_HEADER_WORDS)
-        builder.store(word_at(builder, records, base), site)
-        _write_details(builder, records, invocation, builder.i_add(base, 1), values)
+        builder.store(_pointer(builder, records, base), site)
+        _write_details(builder, records, invocation, base, 1, values)
     with builder.else_():
         builder.atomic_u_min(cursor, value=region.capacity)  # or a flood would wrap it round to the start
-        builder.atomic_i_add(word_at(builder, records, region.offset, 1), value=1)
+        builder.atomic_i_add(_pointer(builder, records, region.offset, 1), value=1)
 
 
 def _at_most(builder: Builder, a: Sequence[Instruction], b: Sequence[Instruction]) -> Instruction:
@@ -75,9 +91,9 @@ def is_registered(builder: Builder, records: Variable, table: Region) -> None:
 
     def bound(index: Instruction, which: int) -> list[Instruction]:
         base = builder.i_add(builder.i_mul(index, layout.RANGE_WORDS), table.offset + 1 + 2 * which)
-        return [builder.load(word_at(builder, records, base, half)) for half in (0, 1)]
+        return [builder.load(_pointer(builder, records, base, half)) for half in (0, 1)]
 
-    ranges = builder.load(word_at(builder, records, table.offset))
+    ranges = builder.load(_pointer(builder, records, table.offset))
     is_unknown = builder.i_equal(ranges, layout.UNKNOWN)
     low = builder.variable(word, 0)
     high = builder.variable(word, builder.select(builder.u_less_than_equal(ranges, table.capacity), ranges, 0))

@@ -152,6 +152,8 @@ class Instruction:
     @property
     def type(self) -> Type | None:
         """The result type, or None where the opcode has none. `result_type` raises instead."""
+        if self.opcode in _TYPED and isinstance(found := self._place.definitions.get(self._words[1]), Type):
+            return found
         return self.result_type if syntax_of(self.opcode).has_type else None
 
     @property

@@ -1,6 +1,7 @@
 """The capabilities and extensions that a module has, and adding those that an instruction needs."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 from spvmod.binary import Words, decode_string
@@ -10,6 +11,7 @@ from spvmod.grammar.operands import imported_name, split
 from spvmod.grammar.syntax import Needs, enumerant_rows, enumerants_of, extended_syntax, syntax_of
 from spvmod.ir.instruction import Instruction
 
+_EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
 _DECLARING = frozenset({Op.Capability, Op.Extension})
 
 # Where the grammar offers a choice and the module has made none: what compilers declare for Vulkan.
@@ -98,6 +100,20 @@ def _type_needs(words: Words) -> list[Needs]:
     return []
 
 
+@lru_cache(maxsize=4096)
+def _needs_of(head: int, rest: Words) -> list[tuple[str, Needs]]:
+    """From the first word, and those from the first literal on."""
+    syntax = syntax_of(head & 0xFFFF)
+    words = (head, *[0] * (_first_literal(head & 0xFFFF) - 1), *rest)
+    found = [(f"Op{syntax.name}", needs) for needs in (syntax.needs, *_type_needs(words))]
+    has_enumerants = any(enumerant_rows(operand.kind) for operand in syntax.operands)
+    for field in split(words, {})[0] if has_enumerants else ():
+        if enumerant_rows(field.kind):
+            enumerants = enumerants_of(field.kind, words[field.start]) or ()
+            found += [(f"{field.kind} {item.name}", item.needs) for item in enumerants]
+    return [(title, needs) for title, needs in found if needs != _any_of()]
+
+
 class Requirements:
     watches = _DECLARING.__contains__
 
@@ -136,32 +152,23 @@ class Requirements:
         opcode = words[0] & 0xFFFF
         if not _may_need_something(opcode):
             return
-        syntax = syntax_of(opcode)
-        is_type = syntax.name.startswith("Type")
-        # Most edits repeat a few forms, so remember those that are met. Types are few, and all their words matter.
-        form = None if is_type else (self._module._version, words[0], words[_first_literal(opcode) :])
+        # Most edits repeat a few forms, in which the ids make no difference.
+        form = (self._module._version, words[0], words[_first_literal(opcode) :])
         if form in self._met:
             return
-        wanted = [(f"Op{syntax.name}", needs) for needs in (syntax.needs, *(_type_needs(words) if is_type else ()))]
-        wanted += self._operand_needs(words)
+        if opcode in _EXTENDED:
+            syntax = extended_syntax(imported_name(self._module._definitions, words[3]), words[4])
+            wanted: Sequence[tuple[str, Needs]] = [
+                (f"Op{Op(opcode).name}", syntax_of(opcode).needs),
+                (syntax.name, syntax.needs),
+            ]
+        else:
+            wanted = _needs_of(words[0], form[2])
         for title, needs in wanted:
             self._check_version(title, needs)
         for _, needs in wanted:
             self._meet(needs, implies=opcode == Op.Capability)
-        if form:
-            self._met.add(form)
-
-    def _operand_needs(self, words: Words) -> list[tuple[str, Needs]]:
-        definitions = self._module._definitions
-        found = []
-        for field in split(words, definitions)[0]:
-            word = words[field.start]
-            if field.kind == "LiteralExtInstInteger":
-                syntax = extended_syntax(imported_name(definitions, words[field.start - 1]), word)
-                found.append((syntax.name, syntax.needs))
-            elif enumerant_rows(field.kind):
-                found += [(f"{field.kind} {item.name}", item.needs) for item in enumerants_of(field.kind, word) or ()]
-        return found
+        self._met.add(form)
 
     def _check_version(self, title: str, needs: Needs) -> None:
         version = self._module.version

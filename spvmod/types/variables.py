@@ -31,6 +31,19 @@ _STORAGE_CAPABILITIES = {
 
 
 class _Variables(KeyedIndex):
+    kinds = (Variable,)
+
+    def keys_of(self, instruction: Instruction) -> Iterator[Hashable]:
+        if isinstance(instruction, Variable):
+            yield instruction.storage_class.name, None
+            yield "name", instruction.name or None
+            yield "slot", instruction.slot
+            yield "builtin", instruction.builtin
+
+
+class _Blocks(KeyedIndex):
+    """A block lends its name and its built-ins to its variables."""
+
     kinds = (Variable, Type)
 
     def keys_of(self, instruction: Instruction) -> Iterator[Hashable]:
@@ -38,15 +51,10 @@ class _Variables(KeyedIndex):
         if isinstance(instruction, Variable | PointerType | ArrayLikeType):
             with suppress(MalformedModuleError):  # one broken type must not hide every variable
                 yield from {("holder", item) for item in instruction.references if isinstance(item, Type)}
-        if isinstance(instruction, Variable):
-            yield instruction.storage_class.name, None
-            yield "name", instruction.name or None
-            yield "slot", instruction.slot
-            yield "builtin", instruction.builtin
-        elif isinstance(instruction, StructType):  # a block lends its name and its built-ins to its variables
-            yield "block name", instruction.name
+        elif isinstance(instruction, StructType):
+            yield "name", instruction.name
             yield from {
-                ("block builtin", item.operands[0]) for item in instruction.decorations if item.kind.name == "BuiltIn"
+                ("builtin", item.operands[0]) for item in instruction.decorations if item.kind.name == "BuiltIn"
             }
 
 
@@ -63,10 +71,12 @@ class Variables(Types):
     def _of_blocks(self, kind: str, key: Hashable) -> list[Variable]:
         """The variables that hold the structs with that key, or arrays of them."""
 
-        def holders(item: Instruction) -> list[Variable]:
-            return [] if isinstance(item, Variable) else self._variables("holder", item)
+        index = self._module._index(_Blocks)
 
-        blocks: list[Instruction] = list(self._variables(kind, key))
+        def holders(item: Instruction) -> list[Instruction]:
+            return [] if isinstance(item, Variable) else list(index.lookup(("holder", item)))
+
+        blocks = list(index.lookup((kind, key)))
         reached = post_order(blocks, holders, allow_cycles=True)
         return [item for item in reached if isinstance(item, Variable) and item.descriptor_type in blocks]
 
@@ -81,7 +91,7 @@ class Variables(Types):
             raise OperandError("look variables up either by name or by set and binding")
         if name is None:
             return self._variables("slot", (set, binding))
-        return self._variables("name", name) or [item for item in self._of_blocks("block name", name) if not item.name]
+        return self._variables("name", name) or [item for item in self._of_blocks("name", name) if not item.name]
 
     def find_variable(self, name: str | None = None, *, set: int = 0, binding: int | None = None) -> Variable | None:
         """The first of `find_variables`. There are several where variables alias, as Slang's often do."""
@@ -128,9 +138,11 @@ class Variables(Types):
     ) -> Variable | None:
         """The variable of a built-in input or output. For a member of a block such as gl_PerVertex, the block's."""
         storage_class = StorageClass.Output if output else StorageClass.Input
-        for variable in self._variables("builtin", builtin) + self._of_blocks("block builtin", builtin):
-            if variable.storage_class == storage_class and (entry_point is None or variable in entry_point.interface):
-                return variable
+        for look_up in (self._variables, self._of_blocks):
+            for variable in look_up("builtin", builtin):
+                is_listed = entry_point is None or variable in entry_point.interface
+                if variable.storage_class == storage_class and is_listed:
+                    return variable
         return None
 
     def get_builtin(
