@@ -1,11 +1,11 @@
 """For CheckBounds: how far an access through a device pointer reaches."""
 
-from spvmod import Decoration, Instruction, LayoutError, Path
+from spvmod import Decoration, Instruction, LayoutError, PointerPath
 
 _MAX_NESTING = 1024  # a damaged module's array may hold itself
 
 
-def bytes_touched(item: Instruction, path: Path) -> int:
+def bytes_touched(item: Instruction, path: PointerPath) -> int:
     """From the pointer to the end of the last scalar, so that padding after it may lie outside the buffer."""
     type = path.pointee or (item.object.result_type if item.has_operand("object") else item.type)
     if type is None:

@@ -15,13 +15,13 @@ from spvmod import (
     Instruction,
     Instrumenter,
     Op,
-    Path,
+    PointerPath,
     PointerType,
     RuntimeArrayType,
     StorageClass,
     Type,
     Variable,
-    trace,
+    trace_pointer,
 )
 
 from ._proofs import Proofs
@@ -46,12 +46,12 @@ class _UncheckableError(Exception):
     pass
 
 
-def describe(path: Path, steps: int | None = None) -> str:
+def describe(path: PointerPath, steps: int | None = None) -> str:
     """What a pointer's first steps select, as source code would say it: `lights.items[].color`."""
     root = path.root
     text = root.name or ""
     if not text and root.opcode == Op.Load:  # a device pointer is known by where it was loaded from
-        source = trace(root.pointer)
+        source = trace_pointer(root.pointer)
         text = describe(source) if source.root.opcode != Op.Load else ""
     if not text and path.steps and path.steps[0].container.is_struct:
         text = (
@@ -84,7 +84,7 @@ class IndexChecks:
     def of_chain(self, chain: Instruction, only: Container[Instruction]) -> list[Bound]:
         """For a chain's own indexes; if `only` is not empty, for those variables alone."""
         found = []
-        path = trace(chain)
+        path = trace_pointer(chain)
         for at, step in enumerate(path.steps if not only or path.root in only else ()):
             container = step.container
             if step.chain is not chain or container.is_struct:
@@ -124,7 +124,7 @@ class IndexChecks:
         label = f"an index is outside {instruction.vector.name or 'a vector'}"
         return [self._below(Builder.before(instruction), instruction.index, length, ARRAY, label, instruction)]
 
-    def _compare(self, builder: Builder, path: Path, at: int, length: Instruction | int | None) -> Check | None:
+    def _compare(self, builder: Builder, path: PointerPath, at: int, length: Instruction | int | None) -> Check | None:
         step = path.steps[at]
         container, storage_class = step.container, step.chain.result_type.storage_class
         if length is None and storage_class == _DEVICE and (container.is_array or step.position < 0):
@@ -169,7 +169,7 @@ class IndexChecks:
         found = self._made.get(key)
         return found if found is not None and found.block in (at.block, self._entry) else None
 
-    def _descriptor_count(self, builder: Builder, path: Path, at: int) -> Instruction:
+    def _descriptor_count(self, builder: Builder, path: PointerPath, at: int) -> Instruction:
         if at or not isinstance(path.root, Variable) or path.root.slot is None:
             is_heap = isinstance(path.root, Variable) and path.root.builtin is not None
             raise _UncheckableError(
@@ -179,7 +179,7 @@ class IndexChecks:
         self._made[path.root] = found
         return found
 
-    def _buffer_length(self, builder: Builder, path: Path, at: int) -> Instruction:
+    def _buffer_length(self, builder: Builder, path: PointerPath, at: int) -> Instruction:
         member = path.steps[at - 1] if at else None
         if (
             member is None
@@ -216,7 +216,7 @@ def _is_variable_pointer(root: Instruction) -> bool:
         if item.opcode == Op.FunctionParameter and item.function:
             at = item.function.parameters.index(item)
             calls = [call for call in CallGraph(item.module).calls_of(item.function) if call.opcode == Op.FunctionCall]
-            paths = [trace(argument) for call in calls for argument in call.arguments[at : at + 1]]
+            paths = [trace_pointer(argument) for call in calls for argument in call.arguments[at : at + 1]]
             if any(step.position < 0 for path in paths for step in path.steps):
                 return True
             pending += {path.root for path in paths} - seen
@@ -228,12 +228,12 @@ def _is_variable_pointer(root: Instruction) -> bool:
 
 def _chosen_length(builder: Builder, select: Instruction) -> Instruction:
     sides = select.object_1, select.object_2
-    if any(_is_variable_pointer(trace(side).root) for side in sides):
+    if any(_is_variable_pointer(trace_pointer(side).root) for side in sides):
         raise _UncheckableError(_NO_LENGTH)
     return builder.select(select.condition, *map(builder.array_length, sides))
 
 
-def _untyped_length(builder: Builder, path: Path, at: int, outer: list[Instruction]) -> Instruction:
+def _untyped_length(builder: Builder, path: PointerPath, at: int, outer: list[Instruction]) -> Instruction:
     member = path.steps[at - 1]
     block, chain = member.chain.base, member.chain
     if member.position:

@@ -15,7 +15,7 @@ from spvmod import (
     UsageError,
     memory_operands_of,
     source_location,
-    trace,
+    trace_pointer,
 )
 
 
@@ -64,7 +64,7 @@ class Scope:
 
     def _accesses_binding(self, instruction: Instruction) -> bool:
         operands = memory_operands_of(instruction)
-        return any(trace(instruction.get_operand(item.name)).root in self.variables for item in operands)
+        return any(trace_pointer(instruction.get_operand(item.name)).root in self.variables for item in operands)
 
 
 def _listed(items: Sequence[str | tuple[int, int]]) -> Sequence[str | tuple[int, int]]:

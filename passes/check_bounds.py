@@ -20,7 +20,7 @@ from spvmod import (
     StorageClass,
     memory_operands_of,
     paused_collector,
-    trace,
+    trace_pointer,
     why_not_guardable,
 )
 
@@ -200,8 +200,8 @@ class _FunctionChecker:
             self.escapes.append((where, _checks(where, self.bounds[value])))
 
     def _address_check(self, item: Instruction, pointer: Instruction) -> list[Check]:
-        path, selected = trace(pointer), self.scope.variables
-        if selected and not (path.root.opcode == _LOAD and trace(path.root.pointer).root in selected):
+        path, selected = trace_pointer(pointer), self.scope.variables
+        if selected and not (path.root.opcode == _LOAD and trace_pointer(path.root.pointer).root in selected):
             return []
         try:
             size = max(bytes_touched(item, path), 1)

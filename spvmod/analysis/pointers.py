@@ -37,7 +37,7 @@ class Step(NamedTuple):
     """Among the chain's `indexes`; -1 for its `element`."""
 
 
-class Path(NamedTuple):
+class PointerPath(NamedTuple):
     root: Instruction
     """Where the pointer starts within its function: a variable, a parameter, a phi, a load, a conversion."""
     steps: tuple[Step, ...]
@@ -52,7 +52,7 @@ def literal_index(index: Instruction) -> int | None:
     return 0 if index.opcode == Op.ConstantNull else None
 
 
-def trace(pointer: Instruction) -> Path:
+def trace_pointer(pointer: Instruction) -> PointerPath:
     """Follow a pointer back through access chains, typed or not, and copies."""
     chains = []
     root, seen = pointer, set()
@@ -78,7 +78,7 @@ def trace(pointer: Instruction) -> Path:
         for position, index in enumerate(chain.indexes):
             steps.append(Step(current, index, chain, position))
             current = current.part(literal_index(index) if current.is_struct else None)
-    return Path(root, tuple(steps), current)
+    return PointerPath(root, tuple(steps), current)
 
 
 class MemoryOperand(NamedTuple):

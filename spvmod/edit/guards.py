@@ -25,7 +25,7 @@ _CONVERGENT_WORDS = (
     *("CooperativeMatrix", "SetMeshOutputs", "ImageSampleWeighted", "ImageSampleFootprint", "ImageBoxFilter"),
 )
 _CARRIED_OVER = (Decoration.NonUniform, Decoration.RelaxedPrecision)
-_PLAIN_ACCESSES = frozenset({4 << 16 | Op.Load, 3 << 16 | Op.Store})  # by first word: those with no memory operands
+_ACCESSES = frozenset({Op.Load, Op.Store})
 _CALL, _PHI = Op.FunctionCall, Op.Phi
 
 
@@ -90,7 +90,7 @@ def why_not_guardable(instruction: Instruction, *, uniform: bool = False) -> str
     """The reason for which `guard` would refuse an instruction, or None."""
     if instruction._place.block is None or instruction.opcode in _STRUCTURAL:
         return "it is part of the module's or its block's structure"
-    is_access = instruction._words[0] in _PLAIN_ACCESSES
+    is_access = instruction.opcode in _ACCESSES and instruction.memory_access is None
     if not is_access and debug_name(instruction):
         return "it is debug information"
     if not is_access and instruction.is_opaque:

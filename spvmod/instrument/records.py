@@ -94,7 +94,7 @@ class Records:
         self.address_ranges = 1024
         self.descriptor_counts: dict[tuple[int, int], DescriptorCount] = {}
         self.sources = source_files(module)  # now, since a later pass may strip them
-        self._words = layout.HEADER_WORDS
+        self._used = layout.HEADER_WORDS
         self._entries: list[Entry] = []
         self._features: dict[str, None] = {}
         self._capabilities = module.capabilities
@@ -131,10 +131,10 @@ class Records:
             self._built.add(stand_in)
 
     def allocate(self, words: int) -> int:
-        if 4 * (self._words + words) > layout.MAX_BYTES:
+        if 4 * (self._used + words) > layout.MAX_BYTES:
             raise LimitError(f"the record buffer would pass the limit of {layout.MAX_BYTES >> 20} MiB")
-        self._words += words
-        return self._words - words
+        self._used += words
+        return self._used - words
 
     def part(self, key: object, make: Callable[[], Any]) -> Any:
         found = self._parts.get(key)
@@ -231,7 +231,7 @@ class Records:
         manifest = Manifest(
             set=slot[0],
             binding=slot[1],
-            size=4 * self._words,
+            size=4 * self._used,
             features=(*self._features, *(_FEATURES[name] for name in added if name in _FEATURES)),
             module_crc32=crc32,
             entry_points=tuple(self._entries),
