@@ -177,3 +177,14 @@ def test_a_label_that_is_no_string_cannot_spoil_the_manifest(tmp_path):
     Instrumenter(module).count(product, product.opcode)
     module.save(tmp_path / "out.spv")
     assert len(spvmod.Manifest.load(tmp_path / "out.manifest.json").sites) == 1
+
+
+def test_many_guards_at_once_where_one_uses_anothers_result():
+    module = kernel("a[i] = i * 3 + 1;", A, size=4)
+    probes, (product,), (total,) = Instrumenter(module), module.instructions(Op.IMul), module.instructions(Op.IAdd)
+    first = Check(Builder.before(product).u_less_than(product.operand_1, 3), "first")
+    second = Check(Builder.before(total).i_not_equal(product, 3), "second")
+    probes.guard_all([spvmod.Guard(product, [first], 50), spvmod.Guard(total, [second], 99)])
+    result = run(module, a=u32(4))
+    assert sorted((item.kind, item.count) for item in result.findings) == [("first", 1), ("second", 1)]
+    assert after(result, "a") == [1, 99, 7, 51]
