@@ -1,6 +1,7 @@
 """For CheckBounds: the comparison that each index of an access chain needs."""
 
 from collections.abc import Container, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from spvmod import (
@@ -80,6 +81,10 @@ class IndexChecks:
         self._proofs = Proofs(function)
         self._made: dict[object, Instruction] = {}
         self._clamped: dict[tuple[Instruction, int], Instruction] = {}
+
+    @cached_property
+    def _at_entry(self) -> Builder:
+        return Builder.at_entry(self._function)
 
     def of_chain(self, chain: Instruction, only: Container[Instruction]) -> list[Bound]:
         """For a chain's own indexes; if `only` is not empty, for those variables alone."""
@@ -202,7 +207,7 @@ class IndexChecks:
             found = _untyped_length(builder, path, at, outer)
         else:
             if not outer and isinstance(path.root, Variable):  # once for the function, and outside every loop
-                builder = Builder.at_entry(self._function)
+                builder = self._at_entry
             found = builder.array_length(builder.access_chain(path.root, *outer) if outer else path.root)
         self._made[key] = found
         return found

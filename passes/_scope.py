@@ -38,21 +38,21 @@ class Scope:
     def __init__(self, options: Instrumenting, module: Module, **sizes: int | None) -> None:
         self.variables = {item for key in _listed(options.bindings) for item in module.types.variables_on(key)}
         lines = options.lines
-        self._lines = [_parse_lines(item) for item in ([lines] if isinstance(lines, int | range | str) else lines)]
+        self.lines = [_parse_lines(item) for item in ([lines] if isinstance(lines, int | range | str) else lines)]
         self.probes = Instrumenter(module, set=options.set, binding=options.binding, **sizes)
         self.functions = self.probes.functions([str(name) for name in _listed(options.entry_points)])
-        if self._lines and not any(
+        if self.lines and not any(
             self.has_line(item) for function in self.functions for item in function.instructions()
         ):
             raise UsageError("no code is on the lines given; was the module compiled with line information (-g)?")
 
     def has_line(self, instruction: Instruction) -> bool:
-        if not self._lines:
+        if not self.lines:
             return True
         location = source_location(instruction)
         return location is not None and any(
             location.line in numbers and (not file or PurePath(location.file).parts[-len(file) :] == file)
-            for file, numbers in self._lines
+            for file, numbers in self.lines
         )
 
     def blocks(self) -> Iterator[tuple[Function, Block, list[Instruction]]]:

@@ -118,9 +118,7 @@ def _check(probes: Instrumenter, instruction: Instruction, kinds: set[Kind]) -> 
 
 
 def _is_plain(type: Type) -> bool:
-    counts = (
-        [type.column_count, type.row_count] if type.is_matrix else [type.component_count] if type.is_vector() else []
-    )
+    counts = [type.column_count, type.row_count] if type.is_matrix else [type.component_count] if type.is_vector else []
     if not all(2 <= count <= 16 for count in counts):
         raise MalformedModuleError(f"{type!r} has an impossible size", word_offset=type.word_offset)
     return type.is_scalar or bool(counts)
@@ -141,7 +139,7 @@ def _literals(value: Instruction) -> tuple[int, ...] | None:
 
 
 def _none(builder: Builder, faults: Instruction) -> Instruction:
-    return builder.logical_not(builder.any(faults) if faults.result_type.is_vector() else faults)
+    return builder.logical_not(builder.any(faults) if faults.result_type.is_vector else faults)
 
 
 def _check_division(probes: Instrumenter, division: Instruction) -> None:

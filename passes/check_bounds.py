@@ -186,7 +186,8 @@ class _FunctionChecker:
         So does what has to run in every invocation, such as sampling with derivatives.
         """
         if can_run:
-            runs = all(bound.has_element for bound in bounds)
+            # Not under a limit by line, where a write that is left alone may share the chain.
+            runs = not self.scope.lines and all(bound.has_element for bound in bounds)
         else:
             runs = item.opcode != _STORE and why_not_guardable(item) is not None
         if runs:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from spvmod.errors import MalformedModuleError, OperandError
+from spvmod.errors import LimitError, MalformedModuleError, OperandError
 
 Words = tuple[int, ...]
 ByteOrder = Literal["little", "big"]
@@ -15,6 +15,7 @@ ByteOrder = Literal["little", "big"]
 MAGIC = 0x07230203
 HEADER_WORDS = 5
 MAX_BOUND = 0x3FFFFF
+MAX_INSTRUCTIONS = 1 << 22
 MAX_INSTRUCTION_WORDS = 0xFFFF
 
 _ORDERS: dict[bytes, ByteOrder] = {MAGIC.to_bytes(4, "little"): "little", MAGIC.to_bytes(4, "big"): "big"}
@@ -71,8 +72,20 @@ def unpack(data: bytes) -> tuple[Header, Words]:
         raise MalformedModuleError(
             f"truncated, or copied as text: {len(data)} bytes are not a whole number of words", word_offset=count
         )
+    if count > MAX_INSTRUCTIONS:
+        _check_instruction_count(data, order)
     words = struct.unpack(f"{'<' if order == 'little' else '>'}{count}I", data)
     return Header(words[1], words[2], words[3], words[4], order), words
+
+
+def _check_instruction_count(data: bytes, order: ByteOrder) -> None:
+    """Before anything is built, since a four-byte instruction takes over 200 bytes once it is loaded."""
+    at = 4 * HEADER_WORDS + (2 if order == "little" else 0)  # the half of a first word that is the word count
+    for _ in range(MAX_INSTRUCTIONS + 1):
+        if not (count := int.from_bytes(data[at : at + 2], order)):
+            return  # the end, or damage that the parser describes
+        at += 4 * count
+    raise LimitError(f"the module has more than the limit of {MAX_INSTRUCTIONS:,} instructions")
 
 
 def pack(words: Sequence[int], byte_order: ByteOrder) -> bytes:

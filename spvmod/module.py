@@ -55,6 +55,11 @@ class Module(BareModule):
 
         return TypeManager(self)
 
+    @cached_property
+    def _linked(self) -> dict[bytes, Any]:
+        """What `link` has brought in, by source."""
+        return {}
+
     def copy(self) -> Module:
         """An independent module with the same bytes, and the same probes if it is instrumented."""
         twin = _parsed(self.to_bytes())

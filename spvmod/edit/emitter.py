@@ -240,7 +240,7 @@ class Emitter(CoreMethods):
                 call.fail("a shader cannot call a function recursively")
             interfaces.note_call(self.function, operands[0])
         elif opcode == Op.Select and type is not None and self.module.version < (1, 4):
-            if not (type.is_scalar or type.is_vector() or type.is_pointer):
+            if not (type.is_scalar or type.is_vector or type.is_pointer):
                 call.fail(f"below SPIR-V 1.4 it cannot choose a {type.spelling}; use if_ and branch.value()")
             if count_of(operands[0].result_type) != count_of(type):
                 operands[0] = self.composite_construct(*[operands[0]] * count_of(type))

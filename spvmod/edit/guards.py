@@ -26,7 +26,7 @@ _CONVERGENT_WORDS = (
 )
 _CARRIED_OVER = (Decoration.NonUniform, Decoration.RelaxedPrecision)
 _ACCESSES = frozenset({Op.Load, Op.Store})
-_CALL, _PHI = Op.FunctionCall, Op.Phi
+_CALL, _PHI, _SELECT = Op.FunctionCall, Op.Phi, Op.Select
 
 
 @cache
@@ -225,7 +225,10 @@ def mask(instruction: Instruction, condition: Instruction, fallback: Any) -> Rep
     builder = Builder(instruction._next, instruction)
     carrier, other = _other_value(builder, type, fallback)
     value = instruction if carrier is type else _convert(builder, instruction, carrier)
-    chosen = builder.select(condition, value, other)
+    if carrier.is_scalar or builder.module.version >= (1, 4):
+        chosen = builder._put(_SELECT, carrier, condition.id, value.id, other.id)
+    else:
+        chosen = builder.select(condition, value, other)
     result = chosen if carrier is type else _convert(builder, chosen, type)
     _carry_over(instruction, chosen, result)
     return result, chosen if carrier is type else value

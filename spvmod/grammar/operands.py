@@ -35,6 +35,7 @@ PAIRS = {
     "PairIdRefLiteralInteger": ("IdRef", "LiteralInteger"),
     "PairLiteralIntegerIdRef": (NUMBER, "IdRef"),  # OpSwitch: the literal is as wide as the selector
 }
+_ONE_WORD_CONSTANT = 4 << 16 | Op.Constant
 _FLOAT32 = NumberFormat(32, floating=True)
 
 
@@ -266,6 +267,19 @@ def with_ids(words: Words, definitions: Definitions, new_ids: Mapping[int, int])
 def with_result(words: Words, result_id: int) -> Words:
     at = syntax_of(words[0] & 0xFFFF).first - 1
     return (*words[:at], result_id, *words[at + 1 :])
+
+
+def opcode_of(words: Words) -> int:
+    return words[0] & 0xFFFF
+
+
+def literal_key(words: Words) -> tuple[int, int] | None:
+    """(type id, value) of an OpConstant of up to 32 bits; None for anything else."""
+    return (words[1], words[3]) if words[0] == _ONE_WORD_CONSTANT else None
+
+
+def constant_words(type_id: int, value: int) -> Words:
+    return _ONE_WORD_CONSTANT, type_id, 0, value
 
 
 def without_result(words: Words) -> Words:

@@ -130,6 +130,11 @@ class Records:
         if original in self._built:
             self._built.add(stand_in)
 
+    def allocate_slot(self, words: int) -> int:
+        """A check passes its offset in units of SLOT_WORDS: a small constant, which the shader often has already."""
+        self.allocate(-self._used % routines.SLOT_WORDS)
+        return self.allocate(words)
+
     def allocate(self, words: int) -> int:
         if 4 * (self._used + words) > layout.MAX_BYTES:
             raise LimitError(f"the record buffer would pass the limit of {layout.MAX_BYTES >> 20} MiB")

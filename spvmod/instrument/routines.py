@@ -10,6 +10,8 @@ from spvmod.instrument.manifest import Region
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import Variable
 
+SLOT_WORDS = 8
+
 
 def _pointer(builder: Builder, records: Variable, base: Any, offset: int = 0) -> Instruction:
     """Into the record buffer. Every instrumented module gets these routines, so the commonest steps go unchecked."""
@@ -56,8 +58,9 @@ def count(builder: Builder, records: Variable) -> None:
 
 
 def report(builder: Builder, records: Variable, invocation: Variable) -> None:
-    """(slot, holds, values...). Whoever finds the count at zero writes the details, so they are of one invocation."""
-    slot, holds, *values = builder.parameters
+    """(slot / SLOT_WORDS, holds, values...). Whoever finds the count at zero writes all the details."""
+    number, holds, *values = builder.parameters
+    slot = builder.i_mul(number, SLOT_WORDS)
     with builder.if_(builder.logical_not(holds)), builder.if_(builder.i_equal(_add(builder, records, slot, 1), 0)):
         _write_details(builder, records, invocation, slot, layout.COUNT_WORDS, values)
 

@@ -40,7 +40,8 @@ def _add_site(
     """Returns the offset of the site's slot, or for a log site its number."""
     if location is None and records.has_lines and not origin.is_erased:
         location = source_location(origin)
-    offset = None if role == "log" else records.allocate(layout.site_words(role, values))
+    allocate = records.allocate_slot if role == "check" else records.allocate
+    offset = None if role == "log" else allocate(layout.site_words(role, values))
     records.sites.append((role, offset, values, records.name_of(function), origin.word_offset, location, fields))
     return len(records.sites) if offset is None else offset
 
@@ -131,4 +132,4 @@ def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction
                 routine = records.report_routine(len(words))
                 fields = {"kind": str(check.kind), "label": str(check.label), "group": group}
                 offset = _add_site(records, origin, function, "check", fields, described)
-                _call(records, builder, routine, offset, [holds, *words])
+                _call(records, builder, routine, offset // routines.SLOT_WORDS, [holds, *words])

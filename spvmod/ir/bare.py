@@ -9,7 +9,7 @@ from spvmod import binary
 from spvmod.binary import ByteOrder
 from spvmod.enums import Capability, ExecutionMode, ExecutionModel, Op
 from spvmod.errors import EditError, NotFoundError
-from spvmod.grammar.operands import flatten
+from spvmod.grammar.operands import finish, flatten
 from spvmod.grammar.syntax import set_family
 from spvmod.ir.editing import Editable
 from spvmod.ir.instruction import Function, Instruction, Snapshot
@@ -165,8 +165,9 @@ class BareModule(Editable):
         """Add a variable to entry points' interfaces (all, by default), if this version lists its storage class."""
         if self._is_listed(variable):
             for entry in self.entry_points if entry_points is None else entry_points:
-                if variable not in (interface := entry.interface):
-                    entry.interface = (*interface, variable)
+                if variable not in entry.interface:
+                    self._check_present(variable)
+                    self._rewrite(entry, finish([*entry._words, variable.id]))
 
     # Output
 

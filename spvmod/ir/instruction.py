@@ -358,6 +358,7 @@ class Type(Instruction):
     is_bool: ClassVar[bool] = False
     is_int: ClassVar[bool] = False
     is_float: ClassVar[bool] = False
+    is_vector: ClassVar[bool] = False
     is_matrix: ClassVar[bool] = False
     is_array: ClassVar[bool] = False
     """True for runtime arrays too."""
@@ -374,8 +375,8 @@ class Type(Instruction):
         """Whether it is a signed integer, or a vector of them."""
         return self.scalar_type.is_int and bool(self.scalar_type.signedness)
 
-    def is_vector(self, count: int | None = None) -> bool:
-        return self.opcode == Op.TypeVector and count in (None, self.component_count)
+    def is_vector_of(self, count: int) -> bool:
+        return self.is_vector and self.component_count == count
 
     @property
     def scalar_type(self) -> Type:

@@ -10,6 +10,11 @@ NAMING = frozenset({Op.Name, Op.MemberName})
 _NAME = Op.Name
 
 
+def target_of(naming: Instruction) -> int:
+    """The id that an OpName or OpMemberName names, whether or not anything defines it."""
+    return naming._words[1]
+
+
 class NameIndex:
     watches = NAMING.__contains__
 

@@ -84,6 +84,7 @@ class VectorLikeType(Type):
 class VectorType(VectorLikeType):
     __slots__ = ()
     __match_args__ = ("component_type", "component_count")
+    is_vector = True
     component_count: int
 
     def _spell(self, depth: int) -> str:

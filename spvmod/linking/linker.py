@@ -42,7 +42,7 @@ def link(
         raise UsageError(f"{entry_point!r} is no entry point of this module")
     entries = [module.entry_points[at] for at in chosen]
     foreign = read_source(source, module.version, entries)
-    known: _Known = vars(module).setdefault("_linked", {}).setdefault(foreign.to_bytes(), {})
+    known: _Known = module._linked.setdefault(foreign.to_bytes(), {})
     root = choose_function(foreign, name)
     isolate(foreign, root)
     convert_memory_model(foreign, module)

@@ -78,7 +78,7 @@ def _below_1_4(source: Module) -> None:
 def _split_select(source: Module, select: Instruction) -> list[Instruction]:
     """Before 1.4 it chooses scalars, pointers, and vectors by a vector. Returns the selections that replace it."""
     type, condition = select.result_type, select.condition
-    if type.is_vector() and condition.result_type.is_bool:
+    if type.is_vector and condition.result_type.is_bool:
         count, bools = type.component_count, source.types.get_vector(condition.result_type, type.component_count)
         select.condition = source.insert(Op.CompositeConstruct, [condition] * count, type=bools, before=select)
     if not (is_aggregate(type) or type.is_matrix):

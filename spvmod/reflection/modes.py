@@ -59,7 +59,7 @@ def workgroup_size_constant(module: BareModule) -> Instruction | None:
 def local_size(modes: Iterable[Instruction], builtin: Instruction | None, evaluator: Evaluator) -> LocalSize | None:
     """The WorkgroupSize built-in overrides the execution mode."""
     if builtin is not None and builtin.opcode not in COMPOSITES:
-        sizes = evaluator.bits(builtin) if builtin.result_type.is_vector(3) else None
+        sizes = evaluator.bits(builtin) if builtin.result_type.is_vector_of(3) else None
         if not (isinstance(sizes, tuple) and len(sizes) == 3 and all(isinstance(size, int) for size in sizes)):
             raise LayoutError(f"the WorkgroupSize {builtin!r} is not three numbers")
         return sizes, (None, None, None)

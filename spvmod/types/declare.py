@@ -5,6 +5,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import LayoutError, OperandError
+from spvmod.grammar import named
 from spvmod.grammar.operands import finish
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayLikeType, ArrayType, MatrixType, PointerType, StructType, types_within
@@ -180,7 +181,7 @@ class Types(Constants):
         storage_class = StorageClass.PhysicalStorageBuffer if storage_class is None else storage_class
         # Until then it points to itself, which needs no placeholder type and cannot be mistaken for a finished one.
         pointer = self._module._insert_words(finish([Op.TypePointer, 0, storage_class, 0]))
-        self._module._rewrite(pointer, (*pointer._words[:3], pointer.id))
+        self._module._rewrite(pointer, named.replaced(pointer._words, self._module._definitions, "pointee", pointer))
         self._module.insert(Op.TypeForwardPointer, pointer, storage_class, before=pointer)
         self._allow(pointer)
         self._set_exclusive(pointer)

@@ -6,6 +6,8 @@ from spvmod.enums import Op
 from spvmod.ir.bare import BareModule
 from spvmod.ir.decorations import DECORATING
 from spvmod.ir.instruction import Instruction
+from spvmod.ir.names import target_of
+from spvmod.ir.nodes import shape_of
 from spvmod.ir.sections import Section, home_of
 
 _GLOBALS, _NAME = Section.GLOBALS, Op.Name
@@ -26,15 +28,18 @@ class KeyedIndex:
         self._filed: dict[int, tuple[Instruction, list[Hashable]]] = {}
         self._stale: dict[int, None] = {}
         self._unsorted: set[Hashable] = set()
-        self._start([item for item in module.section(Section.GLOBALS) if isinstance(item, self.kinds)])
+        module._settle()
+        self._start([item for item in module._run(_GLOBALS, _GLOBALS) if isinstance(item, self.kinds)])
 
     def _start(self, declarations: list[Instruction]) -> None:
         for instruction in declarations:
             self._file(instruction)
 
-    @staticmethod
-    def watches(opcode: Op) -> bool:
-        return home_of(opcode) is not None or opcode in _GLOBAL_TOO
+    def watches(self, opcode: Op) -> bool:
+        is_declaration = home_of(opcode) == _GLOBALS or opcode in _GLOBAL_TOO
+        return (
+            issubclass(shape_of(opcode)[1], self.kinds) if is_declaration else opcode in DECORATING or opcode == _NAME
+        )
 
     def keys_of(self, instruction: Instruction) -> Iterable[Hashable]:
         raise NotImplementedError
@@ -45,7 +50,7 @@ class KeyedIndex:
         if instruction.opcode in DECORATING:
             self._stale.update(dict.fromkeys(self._decorations.affected_by(instruction)))
         elif instruction.opcode == _NAME:
-            self._stale[instruction._words[1]] = None
+            self._stale[target_of(instruction)] = None
         elif instruction.id:
             self._stale[instruction.id] = None
 

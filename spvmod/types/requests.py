@@ -31,9 +31,9 @@ from spvmod.types.table import Decorate, Request
 Members = Sequence[Type] | Mapping[str, Type]
 
 
-def _require(condition: bool, message: str) -> None:
+def _require(condition: bool, message: str, *subjects: object) -> None:
     if not condition:
-        raise OperandError(message)
+        raise OperandError(message.format(*subjects))
 
 
 def _data(type: Type, role: str) -> Type:
@@ -57,7 +57,7 @@ def boolean() -> Request[BoolType]:
 
 def integer(width: int = 32, signed: bool = False) -> Request[IntType]:
     """An integer type."""
-    _require(width in (8, 16, 32, 64), f"an integer has 8, 16, 32 or 64 bits, not {width!r}")
+    _require(width in (8, 16, 32, 64), "an integer has 8, 16, 32 or 64 bits, not {!r}", width)
     return Request(Op.TypeInt, (width, int(signed)))
 
 
@@ -70,16 +70,16 @@ def floating(width: int = 32, encoding: FPEncoding | None = None) -> Request[Flo
 
 def vector(component: Type, count: int) -> Request[VectorType]:
     """A vector of scalars."""
-    _require(isinstance(component, Type) and component.is_scalar, f"a vector holds scalars, not {component!r}")
-    _require(count in (2, 3, 4, 8, 16), f"a vector has 2, 3, 4, 8 or 16 components, not {count!r}")
+    _require(isinstance(component, Type) and component.is_scalar, "a vector holds scalars, not {!r}", component)
+    _require(count in (2, 3, 4, 8, 16), "a vector has 2, 3, 4, 8 or 16 components, not {!r}", count)
     return Request(Op.TypeVector, (component, count))
 
 
 def matrix(column: Type, count: int) -> Request[MatrixType]:
     """A matrix of `count` columns."""
     is_column = isinstance(column, VectorType) and column.component_type.is_float
-    _require(is_column, f"a matrix's columns are vectors of floats, not {column!r}")
-    _require(count in (2, 3, 4), f"a matrix has 2, 3 or 4 columns, not {count!r}")
+    _require(is_column, "a matrix's columns are vectors of floats, not {!r}", column)
+    _require(count in (2, 3, 4), "a matrix has 2, 3 or 4 columns, not {!r}", count)
     return Request(Op.TypeMatrix, (column, count))
 
 
@@ -96,7 +96,7 @@ def image(
 ) -> Request[ImageType]:
     """An image type. `sampled` is 1 for an image that is used with a sampler, and 2 for a storage image."""
     is_texel = isinstance(sampled_type, IntType | FloatType | VoidType)
-    _require(is_texel, f"an image's sampled type is a number or void, not {sampled_type!r}")
+    _require(is_texel, "an image's sampled type is a number or void, not {!r}", sampled_type)
     return Request(Op.TypeImage, (sampled_type, dim, depth, arrayed, multisampled, sampled, format or 0, access))
 
 
@@ -107,7 +107,7 @@ def sampler() -> Request[SamplerType]:
 
 def sampled_image(image: Type) -> Request[SampledImageType]:
     """An image type combined with a sampler."""
-    _require(isinstance(image, ImageType), f"expected an image type, got {image!r}")
+    _require(isinstance(image, ImageType), "expected an image type, got {!r}", image)
     return Request(Op.TypeSampledImage, (image,))
 
 
@@ -153,7 +153,7 @@ def struct(
 
 def pointer(storage_class: StorageClass, pointee: Type, *, stride: int | None = None) -> Request[PointerType]:
     """A pointer type. `stride` is the ArrayStride that OpPtrAccessChain steps by."""
-    _require(isinstance(pointee, Type), f"a pointer points to a type, not {pointee!r}")
+    _require(isinstance(pointee, Type), "a pointer points to a type, not {!r}", pointee)
     return Request(Op.TypePointer, (storage_class, pointee), _strided(stride))
 
 
@@ -164,7 +164,7 @@ def untyped_pointer(storage_class: StorageClass, *, stride: int | None = None) -
 
 def function(return_type: Type, parameter_types: Sequence[Type] = ()) -> Request[FunctionType]:
     """The type of a function."""
-    _require(isinstance(return_type, Type), f"a function returns a type, not {return_type!r}")
+    _require(isinstance(return_type, Type), "a function returns a type, not {!r}", return_type)
     return Request(Op.TypeFunction, (return_type, *(_data(item, "a parameter") for item in parameter_types)))
 
 
@@ -181,7 +181,7 @@ def acceleration_structure() -> Request[Type]:
 def buffer(storage_class: StorageClass) -> Request[Type]:
     """OpTypeBufferEXT: a uniform or storage buffer's descriptor in a descriptor heap."""
     is_buffer = storage_class in (StorageClass.Uniform, StorageClass.StorageBuffer)
-    _require(is_buffer, f"a heap buffer is in Uniform or StorageBuffer, not {storage_class!r}")
+    _require(is_buffer, "a heap buffer is in Uniform or StorageBuffer, not {!r}", storage_class)
     return Request(Op.TypeBufferEXT, (storage_class,))
 
 

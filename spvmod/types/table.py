@@ -7,13 +7,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from spvmod.binary import Words
 from spvmod.enums import AddressingModel, Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError
-from spvmod.grammar.operands import without_result
+from spvmod.grammar.operands import constant_words, literal_key, opcode_of, without_result
 from spvmod.ir.bare import BareModule
 from spvmod.ir.decorations import DECORATING
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import ImageType, IntType
-from spvmod.ir.values import Constant
+from spvmod.ir.values import Constant, Variable
 from spvmod.types.keyed import KeyedIndex
 
 T = TypeVar("T", covariant=True)
@@ -24,7 +24,6 @@ REPEATABLE = frozenset(
     | {Op.TypeNodePayloadArrayAMDX}
 )
 _UNDEF, _CONSTANT = Op.Undef, Op.Constant
-_LITERAL = 4 << 16 | Op.Constant  # the first word of a constant of up to 32 bits
 _UNDECORATED: frozenset[tuple[int | None, Words]] = frozenset()
 
 Fingerprint = frozenset[tuple[int | None, Words]]
@@ -53,28 +52,29 @@ class _Declarations(KeyedIndex):
     def _start(self, declarations: list[Instruction]) -> None:
         self.answers: dict[Hashable, Any] = {}  # of get_*, by its arguments; good until a declaration changes
         self._literals: dict[Words, Instruction] = {}
+        self._is_as_loaded = True  # but for what was appended, so that a literal is still the first of its value
         self._waiting: dict[int, list[Instruction]] = {}
         is_decorated = self._decorations.is_decorated
         for item in declarations:
-            words = item._words
-            if (
-                words[0] == _LITERAL
-                and not is_decorated(item.id)
-                and self._literals.setdefault((words[1], words[3]), item) is item
-            ):
+            key = literal_key(item._words)
+            if key and not is_decorated(item.id) and self._literals.setdefault(key, item) is item:
                 continue
             self._waiting.setdefault(item.opcode, []).append(item)
         for item in self.exclusive:
             self._touch(item)
 
     def added(self, instruction: Instruction) -> None:
-        if instruction.id and instruction._next._words and instruction._place.function is None:
-            self.answers.clear()  # it may now be the first of its kind
+        if instruction.id and instruction._place.function is None and instruction.following:
+            self._forget_answers(instruction)  # it may now be the first of its kind
         self._touch(instruction)
 
     def removed(self, instruction: Instruction) -> None:
-        self.answers.clear()
+        self._forget_answers(instruction)
         self._touch(instruction)
+
+    def _forget_answers(self, cause: Instruction) -> None:
+        self.answers.clear()
+        self._is_as_loaded &= isinstance(cause, Type | Variable)
 
     def _touch(self, instruction: Instruction) -> None:
         super().added(instruction)
@@ -85,23 +85,24 @@ class _Declarations(KeyedIndex):
             if any(isinstance(item, Type | Constant) or item.opcode == _UNDEF for item in touched):
                 self.answers.clear()
         for item in touched:
-            if item._words[0] == _LITERAL and self._literals.get((item._words[1], item._words[3])) is item:
-                del self._literals[item._words[1], item._words[3]]
+            if (key := literal_key(item._words)) and self._literals.get(key) is item:
+                del self._literals[key]
 
     def lookup(self, key: Any) -> Collection[Instruction]:
-        words = key[0]
-        for item in self._waiting.pop(words[0] & 0xFFFF, ()):
+        for item in self._waiting.pop(opcode_of(key[0]), ()):
             self._stale[item.id] = None
-        if words[0] == _LITERAL and (literal := self._literals.pop(words[1:], None)):
+        if literal := self._literals.pop(key[0][1:], None) if opcode_of(key[0]) == _CONSTANT else None:
             self._stale[literal.id] = None
         return super().lookup(key)
 
     def literal(self, type: Type, word: int) -> Instruction:
         """Find or make a constant of one word. Every probe asks for a new one, so this avoids the general path."""
         module, key = self.module, (type.id, word)
-        if found := next(iter(self.lookup(((_LITERAL, *key), _UNDECORATED))), None):
+        if self._is_as_loaded and key in self._literals:
+            return self._literals[key]
+        if found := next(iter(self.lookup((without_result(constant_words(*key)), _UNDECORATED))), None):
             return found
-        made: Instruction = module._put(module._starts[Section.FUNCTIONS]._previous, _CONSTANT, word, type=type)
+        made: Instruction = module._put(module._section_end(_CONSTANT, Section.GLOBALS), _CONSTANT, word, type=type)
         del self._stale[made.id]
         self._literals[key] = made
         return made

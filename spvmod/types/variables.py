@@ -138,11 +138,18 @@ class Variables(Types):
     ) -> Variable | None:
         """The variable of a built-in input or output. For a member of a block such as gl_PerVertex, the block's."""
         storage_class = StorageClass.Output if output else StorageClass.Input
-        for look_up in (self._variables, self._of_blocks):
-            for variable in look_up("builtin", builtin):
-                is_listed = entry_point is None or variable in entry_point.interface
-                if variable.storage_class == storage_class and is_listed:
-                    return variable
+        listed = None if entry_point is None else entry_point.interface
+        for variable in self._variables("builtin", builtin):
+            if variable.storage_class == storage_class and (listed is None or variable in listed):
+                return variable
+        for variable in self._of_blocks("builtin", builtin) if listed is None else listed:
+            block = (
+                variable.descriptor_type
+                if isinstance(variable, Variable) and variable.storage_class == storage_class
+                else None
+            )
+            if block and any(item.kind.name == "BuiltIn" and item.operands == (builtin,) for item in block.decorations):
+                return variable
         return None
 
     def get_builtin(

@@ -140,7 +140,12 @@ def test_look_ups_do_not_walk_the_module(module, types, monkeypatch):
 def test_predicates_and_matching(types):
     i32, f32 = types.get_int(32, signed=True), types.get_float(32)
     vector, array = types.get_vector(i32, 3), types.get_array(f32, 8)
-    assert (vector.is_vector(), vector.is_vector(3), vector.is_vector(4), i32.is_vector()) == (True, True, False, False)
+    assert (vector.is_vector, vector.is_vector_of(3), vector.is_vector_of(4), i32.is_vector) == (
+        True,
+        True,
+        False,
+        False,
+    )
     assert (vector.is_signed, types.get_int(32).is_signed, f32.is_signed) == (True, False, False)
     assert (array.is_array, types.get_runtime_array(f32).is_array, vector.is_array) == (True, True, False)
     assert (types.length_of(array), types.get_array(array, 2).spelling) == (8, "float32[2][8]")

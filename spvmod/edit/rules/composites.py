@@ -73,7 +73,7 @@ def _dynamic_component(call: Call) -> Type:
 @rule_of("VectorShuffle")
 def _shuffle(call: Call) -> Type:
     first, second = call.value("vector_1").result_type, call.value("vector_2").result_type
-    if not (first.is_vector() and second.is_vector() and first.scalar_type is second.scalar_type):
+    if not (first.is_vector and second.is_vector and first.scalar_type is second.scalar_type):
         call.fail(f"it takes two vectors of one component type, not {first.spelling} and {second.spelling}")
     for component in call.values["components"]:
         if component != 0xFFFFFFFF and component not in range(count_of(first) + count_of(second)):
@@ -119,7 +119,7 @@ def _insert(call: Call) -> Type:
 @rule_of("CompositeConstruct")
 def _construct(call: Call) -> Type | None:
     parts, type = call.values["constituents"], call.type
-    if type is not None and not type.is_vector():
+    if type is not None and not type.is_vector:
         if len(parts) != literal_count(type):
             call.fail(f"{type.spelling} takes {literal_count(type)} constituents, not {len(parts)}")
         call.values["constituents"] = [

@@ -18,7 +18,7 @@ def _square(call: Call) -> Type:
 @rule_of("Cross", GLSL_RULES)
 def _cross(call: Call) -> Type:
     type = call.peers(["x", "y"], "f", call.type)
-    if not type.is_vector(3):
+    if not type.is_vector_of(3):
         call.fail(f"it takes vectors of 3 components, not {type.spelling}")
     return type
 

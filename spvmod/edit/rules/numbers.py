@@ -84,7 +84,7 @@ def _bitcast(call: Call) -> None:
 
 @rule_of("Any All")
 def _reduce(call: Call) -> Type:
-    if not call.value("vector", kind="b").result_type.is_vector():
+    if not call.value("vector", kind="b").result_type.is_vector:
         call.fail("it takes a vector of booleans, and a scalar needs no reduction")
     return call.types.get_bool()
 
