@@ -30,13 +30,25 @@ def read_file(path: StrPath | int, limit: int = MAX_FILE_BYTES) -> bytes:
     return b"".join(pieces)
 
 
+def is_stream(path: str) -> bool:
+    """Whether something other than a file is there, such as a device or a pipe, which cannot be replaced."""
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def make_folder(path: str) -> None:
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"cannot make the folder {error.filename}: {error.strerror}") from None
+
+
 def write_files(contents: dict[str, bytes]) -> None:
     """Write files that belong together. None is replaced until all are on disk; links and permissions stay."""
     staged: dict[str, str] = {}
     path = ""
     try:
         for path, data in contents.items():
-            if os.path.exists(path) and not os.path.isfile(path):  # a device or pipe cannot be replaced
+            if is_stream(path):
                 with open(path, "wb") as file:
                     file.write(data)
                 continue

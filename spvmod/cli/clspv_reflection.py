@@ -6,7 +6,7 @@ import sys
 from typing import NoReturn
 
 from spvmod.cli.batch import Source
-from spvmod.cli.console import complain
+from spvmod.cli.console import complain, send
 from spvmod.clspv import descriptor_map
 from spvmod.errors import FileError, SpvmodError, ValidationError
 from spvmod.files import write_file
@@ -48,8 +48,7 @@ def _validate(module: Module, target: str) -> None:
 def _print(text: str) -> None:
     try:
         # Exact for a program that reads it; on a terminal, nothing in a name may take effect.
-        sys.stdout.buffer.write((plain(text, keep="\n") if sys.stdout.isatty() else text).encode())
-        sys.stdout.buffer.flush()
+        send((plain(text, keep="\n") if sys.stdout.isatty() else text).encode())
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the next flush would fail again
         raise FileError(f"cannot write the output: {error.strerror}") from None

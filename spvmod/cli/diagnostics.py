@@ -15,9 +15,17 @@ _PLACE, _FAULT, _MARGIN, _WARNING, _HOT = "bold", "bold red", "blue", "bold mage
 Line = list[tuple[str, str]]
 
 
+def _file(name: str) -> str:
+    if name == "-":
+        raise argparse.ArgumentTypeError("give a file, since standard output carries the report")
+    return name
+
+
 def add_report_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of text")
-    parser.add_argument("--lcov", metavar="FILE", help="write the line counts of `-p coverage` as an LCOV tracefile")
+    parser.add_argument(
+        "--lcov", type=_file, metavar="FILE", help="write the line counts of `-p coverage` as an LCOV tracefile"
+    )
 
 
 def _number(name: str, value: Any) -> str:
@@ -114,7 +122,8 @@ def show_report(report: Report, arguments: argparse.Namespace) -> None:
     if arguments.json:
         return
     if not sys.stdout.isatty():
-        sys.stdout.writelines("".join(plain(text) for text, _ in line).rstrip() + "\n" for line in _lines(report))
+        for line in _lines(report):
+            print("".join(plain(text) for text, _ in line).rstrip())
         return
     from rich.console import Console
     from rich.text import Text

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from spvmod.cli.console import complain
 from spvmod.errors import SpvmodError, UsageError
@@ -30,29 +31,46 @@ class _Version(argparse.Action):
         parser.exit()
 
 
+def _module_of(name: str) -> ModuleType:
+    return import_module(f"spvmod.cli.{name.replace('-', '_')}")
+
+
+def parser_of(name: str) -> argparse.ArgumentParser:
+    command = _module_of(name)
+    kind: type[argparse.ArgumentParser] = getattr(command, "Parser", argparse.ArgumentParser)
+    parser = kind(prog=f"spvmod {name}", description=command.__doc__, allow_abbrev=False)
+    command.configure(parser)
+    return parser
+
+
 def _dispatch(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         parser = argparse.ArgumentParser(prog="spvmod", description="Reflect, rewrite, instrument and validate SPIR-V.")
         parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-        commands = parser.add_subparsers(metavar="COMMAND", required=True)
+        parser.epilog = "`spvmod COMMAND --help` shows a command's options."
+        commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
         for name, summary in COMMANDS.items():
             commands.add_parser(name, help=summary)
+        if not arguments:
+            parser.exit(2, parser.format_help())
         parser.parse_args(arguments)
         parser.error("the command comes first")
-    name = arguments[0]
-    command = import_module(f"spvmod.cli.{name.replace('-', '_')}")
-    parser = getattr(command, "Parser", argparse.ArgumentParser)(
-        prog=f"spvmod {name}", description=command.__doc__, allow_abbrev=False
-    )
-    command.configure(parser)
-    return int(command.run(parser.parse_intermixed_args(arguments[1:])))
+    parsed = parser_of(arguments[0]).parse_intermixed_args(arguments[1:])
+    return int(_module_of(arguments[0]).run(parsed))
+
+
+def _prepare_streams() -> None:
+    # Python gives None for a stream that the caller closed. Lost output has to be an error; lost messages need not.
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a name from a module need not fit the terminal's encoding
+            stream.reconfigure(errors="backslashreplace")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 for success, 1 for bad input or findings, and 2 for a wrong call."""
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a name from a module need not fit the terminal's encoding
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         try:
             return _dispatch(sys.argv[1:] if arguments is None else arguments)

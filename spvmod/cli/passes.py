@@ -2,6 +2,8 @@
 
 import argparse
 import inspect
+import shutil
+import textwrap
 
 import attrs
 
@@ -9,6 +11,7 @@ from spvmod.cli.console import say
 from spvmod.cli.pass_options import describe, options_of
 from spvmod.cli.pass_specs import installed
 
+_HELP_COLUMN = 40
 _SYNTAX = """Give options after a colon, separated by commas: -p NAME:OPTION=VALUE,FLAG
 The name of a pass's first table may be left out: -p user-type:0.1=RWByteAddressBuffer
 Your own pass is a function in a file: -p FILE.py:FUNCTION"""
@@ -18,7 +21,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     """It takes no arguments."""
 
 
+def _option(form: str, help: str, width: int) -> str:
+    """Two columns, as argparse sets them: help that finds no room beside a long form starts below it."""
+    head, margin = f"      {form}  ", " " * _HELP_COLUMN
+    text = textwrap.fill(help, width, initial_indent=margin, subsequent_indent=margin, break_long_words=False)
+    return (head + text[len(head) :] if len(head) <= _HELP_COLUMN else f"{head.rstrip()}\n{text}").rstrip()
+
+
 def run(arguments: argparse.Namespace) -> int:
+    width = max(shutil.get_terminal_size((120, 0)).columns - 1, _HELP_COLUMN + 30)
     for name, entry in installed().items():
         try:
             factory = entry.load()
@@ -27,11 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
             say(f"{name}\n    cannot be loaded: {type(error).__name__}: {error}\n")
             continue
         summary = " ".join((inspect.getdoc(factory) or "").partition("\n\n")[0].split())
-        say(f"{name}\n    {summary}")
+        say(name)
+        say(textwrap.fill(summary, width, initial_indent=" " * 4, subsequent_indent=" " * 4))
         for option in options.values():
             is_shown = option.default not in (inspect.Parameter.empty, attrs.NOTHING, None, ())
             default = f"(default: {str(option.default).lower()})" if is_shown else ""
-            say(f"      {describe(option):<34} {option.help} {default}".rstrip())
+            say(_option(describe(option), f"{option.help} {default}".strip(), width))
         say("")
     say(_SYNTAX)
     return 0

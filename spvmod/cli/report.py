@@ -6,18 +6,21 @@ import json
 from spvmod.cli.console import say
 from spvmod.cli.diagnostics import add_report_options, show_report
 from spvmod.files import read_file
-from spvmod.instrument.manifest import MAX_BYTES, Manifest
+from spvmod.instrument.manifest import MAX_BYTES, Manifest, manifest_path
 from spvmod.instrument.report import Report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("manifest", metavar="MANIFEST", help="the .manifest.json that `spvmod rewrite` wrote")
+    parser.add_argument(
+        "manifest", metavar="MANIFEST", help="the .manifest.json that `spvmod rewrite` wrote, or the .spv beside it"
+    )
     parser.add_argument("records", metavar="RECORDS", help="the bytes of the record buffer, or -")
     add_report_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    manifest = Manifest.load(arguments.manifest)
+    path: str = arguments.manifest
+    manifest = Manifest.load(manifest_path(path) if path.endswith(".spv") else path)
     report = Report.decode(manifest, read_file(0 if arguments.records == "-" else arguments.records, MAX_BYTES))
     show_report(report, arguments)
     if arguments.json:

@@ -8,10 +8,12 @@ from functools import partial
 from typing import NamedTuple
 
 from spvmod.cli import batch
-from spvmod.cli.console import complain, say
+from spvmod.cli.console import complain, say, send
 from spvmod.cli.pass_specs import add_pass_option, resolve
 from spvmod.cli.validate import add_validation_options, validation_options
-from spvmod.errors import FileError, SpvmodError, UsageError, ValidationError
+from spvmod.errors import SpvmodError, UsageError, ValidationError
+from spvmod.files import is_stream, make_folder
+from spvmod.module import Module
 from spvmod.validation import ValidationOptions
 
 
@@ -44,19 +46,21 @@ def _rewrite(plan: _Plan, source: batch.Source) -> list[str]:
         if error.input_invalid:
             error.args = (f"{error}\nTo rewrite it all the same, add --no-validate.",)
         raise
-    if plan.output == "-":
-        if module._companion is not None:
-            raise UsageError("an instrumented module needs its manifest beside it; give -o a file")
-        sys.stdout.buffer.write(module.to_bytes())
-        return list(map(str, notes))
-    target = os.path.join(plan.output, source.relative) if plan.is_folder else plan.output
-    if plan.is_folder:
-        try:
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-        except OSError as error:
-            raise FileError(f"cannot make the folder {error.filename}: {error.strerror}") from None
-    module.save(target, validate=False)
+    if plan.output != os.devnull:
+        _write(module, plan, source)
     return list(map(str, notes))
+
+
+def _write(module: Module, plan: _Plan, source: batch.Source) -> None:
+    target = os.path.join(plan.output, source.relative) if plan.is_folder else plan.output
+    if module._companion is not None and (target == "-" or is_stream(target)):
+        raise UsageError("an instrumented module needs its manifest beside it; give -o a file")
+    if target == "-":
+        send(module.to_bytes())
+        return
+    if plan.is_folder:
+        make_folder(os.path.dirname(target))
+    module.save(target, validate=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -82,5 +86,5 @@ def run(arguments: argparse.Namespace) -> int:
         for note in result if isinstance(result, list) else ():
             complain(f"{source.label}: note: {note}")
     if not is_single:
-        say(f"{len(sources) - failed} written, {failed} failed")
+        say(f"{len(sources) - failed} {'passed' if output == os.devnull else 'written'}, {failed} failed")
     return int(failed > 0)

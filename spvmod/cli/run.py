@@ -1,6 +1,6 @@
-"""Run a compute shader on a Vulkan device, and show its buffers and what the passes found.
+"""Run a compute shader on a Vulkan device.
 
-The status is 1 if there are findings.
+It shows the buffers and what the passes found. With findings, the status is 1.
 """
 
 import argparse
@@ -26,13 +26,16 @@ from spvmod.text import plain
 _VALUES = """values:
   data.npy  data.bin    an array that numpy.save wrote, or raw bytes
   2.5  0xff  nan  true  a number
-  1,2,3  [[1,0],[0,1]]  a list: a vector, matrix or array, or the buffers of an array of descriptors
+  1,2,3  [[1,0],[0,1]]  a list: a vector, matrix or array, or the buffers
+                        of an array of descriptors
   {n=4,v=iota:4}        the members of a block or struct (quote it in a shell)
   zeros:N  ones:N  iota:N  random:N  fill:X:N
-                        N elements of the shader's own type; leave out :N where the length is fixed
+                        N elements of the shader's own type; leave out :N
+                        where the length is fixed
 
 example:
-  spvmod run blur.comp -p check-bounds -b image=image.npy -b blurred=zeros:4096 --push radius=3 --groups 64
+  spvmod run blur.comp -p check-bounds -b image=image.npy \\
+      -b blurred=zeros:4096 --push radius=3 --groups 64
 """
 
 

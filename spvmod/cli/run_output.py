@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy
 
-from spvmod.errors import FileError
-from spvmod.files import write_files
+from spvmod.files import make_folder, write_files
 from spvmod.runtime.members import Array
 from spvmod.text import plain
 
@@ -87,8 +86,5 @@ def save(buffers: dict[Any, Any], folder: str) -> None:
             stem += "_"
         numpy.save(stream := io.BytesIO(), array, allow_pickle=False)
         contents[target] = stream.getvalue()
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except OSError as error:
-        raise FileError(f"cannot make the folder {error.filename}: {error.strerror}") from None
+    make_folder(folder)
     write_files(contents)

@@ -5,15 +5,19 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import TypeVar
 
+from spvmod.cli.console import complain
 from spvmod.errors import ToolError
 
 S = TypeVar("S")
 T = TypeVar("T")
+_PATIENCE = 2  # seconds
 
 
 def _start_worker() -> None:
@@ -32,12 +36,46 @@ def in_parallel(job: Callable[[S], T], items: Sequence[S]) -> Generator[T, None,
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     sys.stdout.flush()  # or each forked worker would write what is buffered again
     pool = ProcessPoolExecutor(min(cores, len(items)), initializer=_start_worker)
+    futures: deque[Future[T]] = deque()
     try:
-        yield from _with_progress(pool.map(job, items), len(items))
+        with _interrupts_deferred():
+            futures.extend(pool.submit(job, item) for item in items)
+        yield from _with_progress(_results(futures), len(items))
     except BrokenProcessPool:
         raise ToolError("a worker process died, perhaps for lack of memory") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        _stop(pool, futures)
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """A worker inherits this, so one that is still starting prints no traceback."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _results(futures: deque[Future[T]]) -> Iterator[T]:
+    while futures:
+        yield futures[0].result()
+        futures.popleft()
+
+
+def _stop(pool: ProcessPoolExecutor, futures: Iterable[Future[T]]) -> None:
+    """Drop the work that has not begun, and wait for the rest unless the user will not."""
+    try:
+        if wait([future for future in futures if not future.cancel()], _PATIENCE).not_done:
+            complain("spvmod: finishing the files in hand; interrupt now to abandon them")
+        pool.shutdown()
+    except KeyboardInterrupt:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        raise
 
 
 def _with_progress(results: Iterable[T], total: int) -> Generator[T, None, None]:
