@@ -1,0 +1,89 @@
+"""The device time of correct kernels: plain, under spvmod's passes, and under the validation layer's GPU-AV."""
+
+import os
+import statistics
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import numpy
+
+from benchmarks.measuring import duration, fastest, paragraph, ratio, table
+from spvmod import DeviceError, passes, runtime
+
+NAMES = ("saxpy", "matmul", "histogram")
+_FOLDER = Path(__file__).resolve().parents[2] / "tests" / "data" / "kernels"
+_GPU_AV = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LAYER_GPUAV_ENABLE": "1"}
+# The passes and the environment of each column.
+_Setting = tuple[Sequence[Callable[[], Any]], dict[str, str]]
+_SETTINGS: dict[str, _Setting] = {
+    "Plain": ((), {}),
+    "CheckBounds": ((passes.CheckBounds,), {}),
+    "All four passes": ((passes.CheckBounds, passes.CheckArithmetic, passes.LowerPrintf, passes.Coverage), {}),
+    "GPU-AV": ((), _GPU_AV),
+}
+
+
+def _inputs(name: str, is_quick: bool) -> dict[str, Any]:
+    count, side = (1 << 12, 32) if is_quick else (1 << 22, 256)
+    if name == "matmul":
+        buffers = {key: numpy.ones(side * side, "float32") for key in "abc"}
+        return {"buffers": buffers, "push": {"n": side}, "groups": (side // 16, side // 16)}
+    if name == "saxpy":
+        buffers = {key: numpy.ones(count, "float32") for key in "xy"}
+        return {"buffers": buffers, "push": {"a": 2.0}, "groups": (count // 256,)}
+    samples = numpy.random.default_rng(1).integers(1 << 20, size=count, dtype="uint32")
+    bins = numpy.zeros(256, "uint32")
+    return {"buffers": {"samples": samples, "bins": bins}, "push": {"mask": 255}, "groups": (count // 256,)}
+
+
+def _dispatch(name: str, setting: _Setting, **options: Any) -> runtime.Result:
+    kinds, environment = setting
+    # lavapipe's threads add more noise than the checks add time.
+    with mock.patch.dict(os.environ, {"LP_NUM_THREADS": os.environ.get("LP_NUM_THREADS", "1"), **environment}):
+        return runtime.dispatch(_FOLDER / f"{name}.spv", passes=[kind() for kind in kinds], **options)
+
+
+def _seconds(name: str, setting: _Setting, **options: Any) -> float:
+    result = _dispatch(name, setting, **options)
+    if result.findings or "Validation Error" in result.messages:
+        raise DeviceError(f"{name} should run clean, but: {result.findings or result.messages}")
+    return result.seconds
+
+
+def _gpu_av_works(device: str | None) -> bool:
+    """A layer that is missing or idle would cost nothing, so it has to catch a read past a buffer first."""
+    inputs = _inputs("saxpy", is_quick=True)
+    inputs["buffers"]["x"] = inputs["buffers"]["x"][:-1]
+    try:
+        messages = _dispatch("saxpy", _SETTINGS["GPU-AV"], device=device, **inputs).messages
+    except DeviceError as error:
+        paragraph(f"GPU-AV is left out: {error}")
+        return False
+    if "out of bounds" not in messages:
+        paragraph("GPU-AV is left out: it did not report a planted overrun. Is the validation layer installed?")
+        return False
+    paragraph("GPU-AV, with its default checks, reported a planted overrun, so it does instrument these kernels.")
+    return True
+
+
+def report(names: Sequence[str], device: str | None, rounds: int, is_quick: bool) -> None:
+    paragraph("## Kernels")
+    repeat = 1 if is_quick else 9
+    found = _dispatch("saxpy", _SETTINGS["Plain"], device=device, **_inputs("saxpy", is_quick=True)).device
+    threads = f" with LP_NUM_THREADS={os.environ.get('LP_NUM_THREADS', '1')}" if "llvmpipe" in found else ""
+    paragraph(f"Device time on {found}{threads}: the median of {repeat} dispatches, in the fastest of {rounds} rounds.")
+    settings = dict(_SETTINGS)
+    if not _gpu_av_works(device):
+        del settings["GPU-AV"]
+    rows, figures = [], []
+    for name in names:
+        options = {"device": device, "repeat": repeat, **_inputs(name, is_quick)}
+        timers = {title: partial(_seconds, name, setting, **options) for title, setting in settings.items()}
+        plain, *others = fastest(timers, rounds).values()
+        figures.append([time / plain for time in others])
+        rows.append((name, duration(plain), *map(ratio, figures[-1])))
+    means = [ratio(statistics.geometric_mean(column)) for column in zip(*figures, strict=True)]
+    table(("Kernel", *settings), [*rows, ("Geometric mean", "", *means)])
