@@ -29,7 +29,7 @@ def _option(form: str, help: str, width: int) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    width = max(shutil.get_terminal_size((120, 0)).columns - 1, _HELP_COLUMN + 30)
+    width = max(shutil.get_terminal_size().columns - 1, _HELP_COLUMN + 30)
     for name, entry in installed().items():
         try:
             factory = entry.load()

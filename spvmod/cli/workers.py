@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import stat
 import sys
 import threading
 from collections import deque
@@ -79,7 +80,8 @@ def _stop(pool: ProcessPoolExecutor, futures: Iterable[Future[T]]) -> None:
 
 
 def _with_progress(results: Iterable[T], total: int) -> Generator[T, None, None]:
-    if not sys.stderr.isatty():
+    # The next program of a pipeline, such as a pager, would write over the bar.
+    if not sys.stderr.isatty() or stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode):
         yield from results
         return
     from rich.console import Console
