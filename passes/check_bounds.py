@@ -20,6 +20,7 @@ from spvmod import (
     StorageClass,
     memory_operands_of,
     paused_collector,
+    source_location,
     trace_pointer,
     why_not_guardable,
 )
@@ -77,6 +78,7 @@ class _FunctionChecker:
         self.bounds: dict[Instruction, list[Bound]] = {}  # of each pointer and descriptor that may be out of range
         self.phis: list[PointerPhi] = []
         self.guards: list[Guard] = []
+        self.reported: set[object] = set()
         self.escapes: list[tuple[Instruction, list[Check]]] = []
 
     def run(self) -> None:
@@ -192,7 +194,11 @@ class _FunctionChecker:
             runs = item.opcode != _STORE and why_not_guardable(item) is not None
         if runs:
             self.indexes.clamp(bounds)
-        self.guards.append(Guard(item, _checks(item, bounds) + addresses, None, runs))
+        checks = _checks(item, bounds) + addresses
+        # The same access again on the same line still needs its guard, but would only say the same thing twice.
+        key = item.block, item.opcode, source_location(item), *[check[:3] for check in checks]
+        self.guards.append(Guard(item, checks, None, runs, reports=key not in self.reported))
+        self.reported.add(key)
 
     def _escape(self, value: Instruction, where: Instruction) -> None:
         """A pointer goes where its accesses cannot be followed, so it is judged and made safe here."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from spvmod import binary
 from spvmod.enums import AddressingModel, Capability, MemoryModel, Op
 from spvmod.errors import MalformedModuleError, UsageError, ValidationError
-from spvmod.files import StrPath, read_file, write_files
+from spvmod.files import StrPath, is_stream, read_file, write_files
 from spvmod.ir.bare import BareModule
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.parse import parse
@@ -121,9 +121,11 @@ class Module(BareModule):
 
         An instrumented module's manifest is written beside it.
         """
+        name = os.fspath(path)
+        if self._companion and is_stream(name):
+            raise UsageError(f"an instrumented module needs its manifest beside it, and {name} is not a file")
         if validate:
             self.validate(_options(validate))
-        name = os.fspath(path)
         write_files({name: self.to_bytes(), **(self._companion.files(name) if self._companion else {})})
 
 

@@ -29,6 +29,8 @@ class Guard(NamedTuple):
     """Its result where a check fails; by default zero."""
     runs_anyway: bool = False
     """It is harmless even then, so it need not become conditional, and may be one that must not."""
+    reports: bool = True
+    """False where another guard reports the same failures."""
 
 
 def _follows(earlier: Instruction, later: Instruction) -> bool:
@@ -52,11 +54,10 @@ def _batches(items: Sequence[Guard]) -> Iterator[list[Guard]]:
         yield batch
 
 
-def guard_all(records: Records, items: Sequence[Guard]) -> dict[Instruction, Instruction]:
-    """Returns what now stands for each result."""
+def guard_all(records: Records, items: Sequence[Guard]) -> None:
     if len({item.instruction for item in items}) < len(items):
         raise EditError("an instruction is given twice; give it once, with all its checks")
-    for instruction, checks, _, runs_anyway in items:
+    for instruction, checks, _, runs_anyway, _ in items:
         if not checks:
             raise UsageError("a guard needs at least one check")
         records.module._check_present(instruction)
@@ -68,7 +69,8 @@ def guard_all(records: Records, items: Sequence[Guard]) -> dict[Instruction, Ins
         for batch in list(_batches(items)):
             last = batch[-1].instruction
             # Before the last one's guard, so that one which ends the invocation is reported too.
-            sites.report(records, Builder(code_point(last), last), [(item.instruction, item.checks) for item in batch])
+            if reported := [(item.instruction, item.checks) for item in batch if item.reports]:
+                sites.report(records, Builder(code_point(last), last), reported)
             for item in batch:
                 result, own_user = _apply(item)
                 if result is not None:
@@ -80,11 +82,10 @@ def guard_all(records: Records, items: Sequence[Guard]) -> dict[Instruction, Ins
             new_ids.setdefault(instruction._place.function, {})[instruction.id] = result.id
         for function, ids in new_ids.items():
             records.module._replace_within(function, ids, own_users)  # type: ignore[arg-type]
-    return results
 
 
 def _apply(item: Guard) -> guards.Replacement:
-    instruction, checks, fallback, runs_anyway = item
+    instruction, checks, fallback, runs_anyway, _ = item
     is_masked = runs_anyway and guards.can_mask(instruction)
     if runs_anyway and not is_masked and guards.why_not_guardable(instruction):
         return None, None

@@ -275,7 +275,7 @@ class Packer:
             is_many |= isinstance(value, Pattern) and value.length is not None
             if not (is_many and pointer.pointer_stride and struct.runtime_stride is None):
                 return struct
-        elif not (pointee.is_scalar or pointee.is_pointer or pointee.is_vector()):
+        elif not (pointee.is_scalar or pointee.is_pointer or pointee.is_vector):
             return None
         stride = pointer.pointer_stride or type.module.types.size_of(pointee)
         array = pointer._replace(

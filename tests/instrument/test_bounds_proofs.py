@@ -83,6 +83,19 @@ def test_a_comparison_is_not_repeated():
     assert (len(main.instructions(Op.ArrayLength)), len(main.instructions(Op.ULessThan))) == (1, 1)
 
 
+def test_the_same_access_again_on_one_line_is_guarded_but_reported_once():
+    module = optimized(
+        kernel("b[0] = a[i + 5] + a[i + 5];  // twice\nb[1] = a[i + 5];  // again", AB, size=1),
+        "--ssa-rewrite",
+        "--redundancy-elimination",
+    )
+    result = run(module, BOUNDS, a=u32([9]), b=u32([7, 7]))
+    assert (sorted(faults(result)), after(result, "b")) == (
+        [("again", "buffer-bounds", 1), ("twice", "buffer-bounds", 1)],
+        [0, 0],
+    )
+
+
 def test_a_shader_with_nothing_to_check_is_left_as_it_is():
     module = kernel("x = 1;", "layout(binding = 0) buffer A { uint x; };")
     before = module.to_bytes()

@@ -245,7 +245,7 @@ def test_choosing_the_function():
     source = "float f(float x) { return x; } vec2 f(vec2 x) { return x; }"
     for name in (None, "f", "g"):
         refused(glsl(HOST), source, r"there are: .*f\(f1;, f\(vf2;", spvmod.NotFoundError, name=name)
-    assert spvmod.link(glsl(HOST), source, "f(vf2;").return_type.is_vector(2)
+    assert spvmod.link(glsl(HOST), source, "f(vf2;").return_type.is_vector_of(2)
     refused(glsl(HOST), "missing.glsl", "missing.glsl", spvmod.FileError)
     refused(glsl(HOST), 5, "link takes", spvmod.UsageError)
 
