@@ -127,8 +127,10 @@ def started(*arguments):
 def test_an_interrupt_is_one_line(arguments, folder):
     before = contents(folder)
     os.mkfifo("pipe")
-    with started(*arguments) as process, open("pipe", "wb"):  # which waits until the command reads
-        os.killpg(process.pid, signal.SIGINT)
+    with started(*arguments) as process:
+        # Opening waits for the command. Closing wakes it, since Python misses a signal just before a read blocks.
+        with open("pipe", "wb"):
+            os.killpg(process.pid, signal.SIGINT)
         messages = process.communicate(timeout=60)[1]
     os.unlink("pipe")
     assert (process.returncode, messages, contents(folder)) == (130, "spvmod: interrupted\n", before)

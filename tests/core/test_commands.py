@@ -258,5 +258,7 @@ def test_an_interrupt_loses_no_file_and_leaves_no_worker(folder, script, tmp_pat
             time.sleep(0.01)
         process.send_signal(number)
         messages = process.communicate(timeout=60)[1]  # which waits for every worker to close the pipe
+    if number == signal.SIGKILL and "resource_tracker" in messages:  # from 3.14 on, Python says that it tidied up
+        messages = messages.partition("warnings.warn(\n")[2]
     assert (process.returncode, messages) == ((130, "spvmod: interrupted\n") if number == signal.SIGINT else (-9, ""))
     assert [path.read_bytes() for path in folder.rglob("*.*") if path.suffix != ".txt"] == [SPLIT.read_bytes()] * 2

@@ -69,6 +69,7 @@ def test_without_a_driver_the_error_says_how_to_get_one(monkeypatch, tmp_path):
         increment(0)
 
 
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")  # forking with threads is the point
 def test_threads_and_forks_each_get_their_own_process():
     assert increment(0) == 1
     with ThreadPoolExecutor(2) as pool:
