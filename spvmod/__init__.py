@@ -23,8 +23,8 @@ _PUBLIC = {
     "spvmod.instrument.manifest": "Manifest",
     "spvmod.instrument.report": "Finding Report",
     "spvmod.instrument.sites": "Check",
+    "spvmod.ir.collector": "paused_collector",
     "spvmod.ir.instruction": "Block Function Instruction Type",
-    "spvmod.ir.parse": "paused_collector",
     "spvmod.ir.sections": "Section",
     "spvmod.ir.type_kinds": """ArrayType BoolType FloatType FunctionType ImageType IntType MatrixType PointerType
         RuntimeArrayType SampledImageType SamplerType StructType UntypedPointerType VectorType VoidType""",

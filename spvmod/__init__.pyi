@@ -39,11 +39,11 @@ from spvmod.instrument.manifest import Manifest as Manifest
 from spvmod.instrument.report import Finding as Finding
 from spvmod.instrument.report import Report as Report
 from spvmod.instrument.sites import Check as Check
+from spvmod.ir.collector import paused_collector as paused_collector
 from spvmod.ir.instruction import Block as Block
 from spvmod.ir.instruction import Function as Function
 from spvmod.ir.instruction import Instruction as Instruction
 from spvmod.ir.instruction import Type as Type
-from spvmod.ir.parse import paused_collector as paused_collector
 from spvmod.ir.sections import Section as Section
 from spvmod.ir.type_kinds import ArrayType as ArrayType
 from spvmod.ir.type_kinds import BoolType as BoolType

@@ -12,6 +12,7 @@ from spvmod.enums import AddressingModel, Capability, MemoryModel, Op
 from spvmod.errors import MalformedModuleError, UsageError, ValidationError
 from spvmod.files import StrPath, is_stream, read_file, write_files
 from spvmod.ir.bare import BareModule
+from spvmod.ir.collector import catch_up, paused_collector
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.parse import parse
 from spvmod.pipeline import Note, name_of, run_pass
@@ -138,9 +139,11 @@ def _invalid_input(problem: str) -> ValidationError:
 
 
 def _parsed(data: bytes) -> Module:
-    module = Module.__new__(Module)
-    BareModule.__init__(module)
-    parse(module, data)
+    catch_up()  # first, since a module that has been through a collection outlives the next cheap one
+    with paused_collector():
+        module = Module.__new__(Module)
+        BareModule.__init__(module)
+        parse(module, data)
     module._original = data
     return module
 

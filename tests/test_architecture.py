@@ -4,6 +4,7 @@ import ast
 import inspect
 import subprocess
 import sys
+from enum import EnumType
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType
@@ -72,7 +73,7 @@ def surface():
             yield title
             if item.__module__ == "spvmod.enums" or (inspect.isclass(item) and issubclass(item, Exception)):
                 continue
-            yield from parameters(title, item)
+            yield from () if isinstance(item, EnumType) else parameters(title, item)
             yield from members(title, item) if inspect.isclass(item) else ()
 
 

@@ -1,8 +1,5 @@
 """From a binary's words to linked instructions. This loop sets the speed of everything else."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -12,6 +9,7 @@ from spvmod.enums import Op
 from spvmod.errors import MalformedModuleError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.chain import Chain, Unread
+from spvmod.ir.collector import paused_collector
 from spvmod.ir.instruction import Block, Function, Instruction, Place, Type
 from spvmod.ir.nodes import shape_of
 from spvmod.ir.sections import Section, home_of
@@ -24,18 +22,6 @@ _FUNCTION, _FUNCTION_END, _CALL = Op.Function, Op.FunctionEnd, Op.FunctionCall
 # Not a section: what has to be looked at more closely.
 _LABEL, _CALLS = -1, -2
 _HOMES: dict[int, int] = {Op.FunctionEnd: _FUNCTIONS, Op.Label: _LABEL, Op.FunctionCall: _CALLS}
-
-
-@contextmanager
-def paused_collector() -> Iterator[None]:
-    """For work that makes many objects and frees none, which the cycle collector would only walk again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _row(head: int, at: int) -> _Row:
@@ -59,10 +45,9 @@ def parse(module: Chain, data: bytes) -> None:
 
     Functions that are plainly in order stay words until something asks for one, since many scripts never do.
     """
-    with paused_collector():
-        header, words = binary.unpack(data)
-        module._version, module.generator, module._bound, module._schema, module.byte_order = header
-        _Parser(module, words).run()
+    header, words = binary.unpack(data)
+    module._version, module.generator, module._bound, module._schema, module.byte_order = header
+    _Parser(module, words).run()
 
 
 @cache

@@ -9,8 +9,8 @@ from spvmod.analysis.places import Geometry
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import LimitError, MalformedModuleError, SpvmodError, UsageError
 from spvmod.ir.bare import BareModule
+from spvmod.ir.collector import paused_collector
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.parse import paused_collector
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import NumberType, PointerType
 from spvmod.ir.values import Constant, EntryPoint, Variable

@@ -1,0 +1,43 @@
+import gc
+import weakref
+
+import pytest
+from support import DATA
+
+import spvmod
+
+BINARY = (DATA / "slang/linked_list-g2.spv").read_bytes()
+
+
+@pytest.fixture(autouse=True)
+def settings():
+    gc.collect()
+    before = gc.get_threshold()
+    yield before
+    gc.enable()
+    gc.set_threshold(*before)
+
+
+def test_the_threshold_is_back_after_the_next_collection(settings):
+    spvmod.reflect(spvmod.load(BINARY))
+    gc.collect(0)
+    assert gc.get_threshold() == settings
+
+
+def test_what_the_program_sets_stays(settings):
+    spvmod.load(BINARY)
+    gc.set_threshold(123, *settings[1:])
+    gc.collect(0)
+    assert gc.get_threshold()[0] == 123
+    gc.disable()
+    spvmod.load(BINARY)
+    assert (gc.isenabled(), gc.get_threshold()[0]) == (False, 123)
+
+
+def test_a_batch_frees_its_modules_even_if_each_outlives_the_next_load():
+    references = []
+    for _ in range(400):
+        module = spvmod.load(BINARY)
+        module.instructions()
+        references.append(weakref.ref(module))
+    assert sum(reference() is not None for reference in references) < 100
