@@ -29,6 +29,7 @@ from ._proofs import Proofs
 
 DESCRIPTOR, BUFFER, ARRAY, ADDRESS = "descriptor-index", "buffer-bounds", "array-bounds", "device-address"
 _BOUND = {StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer}
+_CHAIN, _CONSTANT = Op.AccessChain, Op.Constant
 _NO_LENGTH = "SPIR-V cannot ask for the length of a buffer through a variable pointer"
 _DEVICE = StorageClass.PhysicalStorageBuffer
 
@@ -74,11 +75,12 @@ def describe(path: PointerPath, steps: int | None = None) -> str:
 class IndexChecks:
     """Makes comparisons just before the chains of one function, without changing its control flow."""
 
-    def __init__(self, probes: Instrumenter, function: Function) -> None:
+    def __init__(self, probes: Instrumenter, function: Function, proofs: Proofs) -> None:
         self._probes, self._function, self._entry = probes, function, function.entry_block
         self._has_non_uniform = probes.module.has_capability(Capability.ShaderNonUniform)
         self._labels: dict[object, tuple[str, str]] = {}  # kind and label, by what is indexed
-        self._proofs = Proofs(function)
+        self._proofs = proofs
+        self._needless: set[object] = set()  # the chains, by type and indexes, that are in range wherever they stand
         self._made: dict[object, Instruction] = {}
         self._clamped: dict[tuple[Instruction, int], Instruction] = {}
 
@@ -88,14 +90,20 @@ class IndexChecks:
 
     def of_chain(self, chain: Instruction, only: Container[Instruction]) -> list[Bound]:
         """For a chain's own indexes; if `only` is not empty, for those variables alone."""
-        found = []
+        found: list[Bound] = []
+        shape = chain.opcode, chain.base.type, chain.indexes
+        if shape in self._needless:
+            return found
         path = trace_pointer(chain)
+        is_needless = chain.opcode == _CHAIN and not only
         for at, step in enumerate(path.steps if not only or path.root in only else ()):
             container = step.container
             if step.chain is not chain or container.is_struct:
                 continue
             length = _fixed_length(container) if step.position >= 0 else None
-            if length is not None and self._proofs.is_below(step.value, length, chain):
+            is_proved = length is not None and self._proofs.is_below(step.value, length, chain)
+            is_needless = is_needless and is_proved and step.value.opcode == _CONSTANT
+            if is_proved:
                 continue
             try:
                 check = self._compare(Builder.before(chain), path, at, length)
@@ -108,6 +116,8 @@ class IndexChecks:
                 found.append(Bound(check, chain, step.position, has_element))
                 if check.kind == DESCRIPTOR:  # at once, since merely loading a wrong one can crash a driver
                     self.clamp(found[-1:])
+        if is_needless:
+            self._needless.add(shape)
         return found
 
     def clamp(self, bounds: Sequence[Bound]) -> None:

@@ -1,6 +1,6 @@
 """Proving that an index is in range. Specialization constants may change, so their defaults prove nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from spvmod import Block, ControlFlow, Function, Instruction, Op
@@ -28,8 +28,8 @@ _LARGEST: dict[Op, Callable[[list[int], int | None], int | None]] = {
 class Proofs:
     """For one function, whose control flow must not change while this is in use."""
 
-    def __init__(self, function: Function) -> None:
-        self._function = function
+    def __init__(self, function: Function, instructions: Sequence[Instruction]) -> None:
+        self._instructions = instructions
         self._flow = ControlFlow(function)
         self._is_after: dict[Block, dict[Block, bool]] = {}
         self._largest: dict[Instruction, int] = {}
@@ -61,7 +61,7 @@ class Proofs:
     def _tests(self) -> dict[Instruction, list[tuple[Instruction, Instruction]]]:
         """By value: each bound that a branch tests it to be below, and that branch."""
         tests: dict[Instruction, list[tuple[Instruction, Instruction]]] = {}
-        for branch in self._function.instructions(_BRANCH):
+        for branch in [item for item in self._instructions if item.opcode == _BRANCH]:
             if (test := branch.condition).opcode == _LESS:
                 tests.setdefault(test.operand_1, []).append((test.operand_2, branch))
         return tests

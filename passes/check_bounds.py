@@ -28,6 +28,7 @@ from spvmod import (
 from ._carrying import Mailboxes, PointerPhi, through_select
 from ._extents import bytes_touched
 from ._indexes import ADDRESS, BUFFER, DESCRIPTOR, Bound, IndexChecks, describe
+from ._proofs import Proofs
 from ._scope import Instrumenting, Scope
 
 _CHAINS = {opcode for opcode in Op if opcode.name.endswith(("AccessChain", "AccessChainKHR"))}
@@ -74,7 +75,8 @@ class _FunctionChecker:
 
     def __init__(self, scope: Scope, function: Function, mailboxes: Mailboxes) -> None:
         self.scope, self.probes, self.function, self.mailboxes = scope, scope.probes, function, mailboxes
-        self.indexes = IndexChecks(scope.probes, function)
+        self.instructions = function.instructions()
+        self.indexes = IndexChecks(scope.probes, function, Proofs(function, self.instructions))
         self.bounds: dict[Instruction, list[Bound]] = {}  # of each pointer and descriptor that may be out of range
         self.phis: list[PointerPhi] = []
         self.guards: list[Guard] = []
@@ -83,12 +85,22 @@ class _FunctionChecker:
 
     def run(self) -> None:
         has_addresses = self.probes.module.has_capability(Capability.PhysicalStorageBufferAddresses)
-        instructions = [item for item in self.function.instructions() if item.opcode not in _WITHOUT_POINTERS]
+        instructions = [item for item in self.instructions if item.opcode not in _WITHOUT_POINTERS]
         for parameter in self.function.parameters:
             self._track(parameter, self.mailboxes.receive(self.function, parameter))
         bounds, is_original = self.bounds, self.probes.is_original
         for item in instructions:
-            if (has_addresses or item.opcode != _LOAD or item.pointer in bounds) and is_original(item):
+            opcode = item.opcode
+            if (
+                opcode in _ACCESSES
+                and not has_addresses
+                and item.pointer not in bounds
+                and (opcode == _LOAD or item.object not in bounds)
+            ):
+                continue
+            if opcode in _CHOOSING and not item.result_type.is_pointer:
+                continue
+            if is_original(item):
                 self._visit(item)
         for phi in self.phis:
             for pointer, _ in phi.phi.incoming:
@@ -150,8 +162,7 @@ class _FunctionChecker:
         return [bound for operand in dict.fromkeys(item.references) for bound in self.bounds.get(operand, ())]
 
     def _choose(self, item: Instruction) -> None:
-        type = item.result_type
-        if not type.is_pointer or type.storage_class == _DEVICE:  # an address is checked where it is used
+        if item.result_type.storage_class == _DEVICE:  # an address is checked where it is used
             return
         if item.opcode == Op.Phi:
             self.phis.append(PointerPhi(item))

@@ -82,7 +82,7 @@ class Records:
     def __init__(self, module: Module) -> None:
         if not module.has_capability(Capability.Shader):
             raise EditError("only a shader can be instrumented, and this module is an OpenCL kernel")
-        if any(variable.name == NAME for variable in module.types.variables):
+        if module.types._variables("name", NAME):
             raise EditError("the module is instrumented already; apply all the passes to the original in one go")
         self.module = module
         self.slot: tuple[int, int] | None = None

@@ -27,6 +27,10 @@ class Index(Protocol):
 IndexT = TypeVar("IndexT", bound=Index)
 
 
+def _watches(index: Any, opcode: int) -> bool:
+    return not hasattr(index, "watches") or index.watches(opcode)
+
+
 class Unread(NamedTuple):
     """A module's functions, while they are still only words."""
 
@@ -100,13 +104,14 @@ class Chain:
         found = self._indexes.get(make)
         if found is None:
             found = self._indexes[make] = make(self)
-            self._watchers.clear()
+            for opcode, watchers in self._watchers.items():
+                self._watchers[opcode] = [*watchers, found] if _watches(found, opcode) else watchers
         return found
 
     def _watching(self, opcode: Op) -> list[Index]:
         self._opcodes.add(opcode)
         self._has_additions = True
-        found = [index for index in self._indexes.values() if not hasattr(index, "watches") or index.watches(opcode)]
+        found = [index for index in self._indexes.values() if _watches(index, opcode)]
         self._watchers[opcode] = found
         return found
 

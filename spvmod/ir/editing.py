@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from spvmod.binary import Words
@@ -29,15 +29,6 @@ _GLOBAL_TOO = frozenset(
 _PHI = Op.Phi
 _NOT_IN_BLOCKS = frozenset({Op.FunctionParameter, Op.FunctionEnd})
 _OUTSIDE_BLOCKS = frozenset({Op.Label, Op.FunctionParameter, Op.Line, Op.NoLine})
-
-
-@cache
-def _id_counts(opcode: int) -> range:
-    """For which numbers of operands an instruction takes nothing but ids."""
-    operands = syntax_of(opcode).operands
-    least = sum(not operand.quantifier for operand in operands)
-    leading = next((at for at, operand in enumerate(operands) if operand.kind != "IdRef"), len(operands))
-    return range(least, 1024 if leading and operands[leading - 1].quantifier == "*" else leading + 1)
 
 
 def _retargeted(user: Instruction, old: Instruction, new: Instruction) -> Words:
@@ -150,11 +141,10 @@ class Editable(Chain):
             raise OperandError(f"Op{syntax.name} has no result type")
         if syntax.has_result:
             words.append(0)
-        if len(operands) in _id_counts(opcode):
-            ids = [item.id for item in operands if isinstance(item, Instruction) and definitions.get(item.id) is item]
-            if len(ids) == len(operands):
-                return codec.finish(words + ids)
-        codec.encode(words, syntax.operands, operands, definitions)
+        given = operands[:-1] if operands and operands[-1] is None else operands
+        kinds = codec.plain_kinds(opcode, len(given))
+        if kinds is None or not codec.encode_plain(words, kinds, given, definitions):
+            codec.encode(words, syntax.operands, operands, definitions)
         return codec.finish(words)
 
     def _insert_words(

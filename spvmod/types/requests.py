@@ -37,7 +37,8 @@ def _require(condition: bool, message: str, *subjects: object) -> None:
 
 
 def _data(type: Type, role: str) -> Type:
-    _require(isinstance(type, Type) and type.opcode not in (Op.TypeVoid, Op.TypeFunction), f"{type!r} cannot be {role}")
+    is_data = isinstance(type, Type) and type.opcode not in (Op.TypeVoid, Op.TypeFunction)
+    _require(is_data, "{!r} cannot be {}", type, role)
     return type
 
 
@@ -64,7 +65,7 @@ def integer(width: int = 32, signed: bool = False) -> Request[IntType]:
 def floating(width: int = 32, encoding: FPEncoding | None = None) -> Request[FloatType]:
     """A floating-point type: IEEE 754, unless an encoding is given."""
     widths = (16, 32, 64) if encoding is None else (16,) if encoding == FPEncoding.BFloat16KHR else (8,)
-    _require(width in widths, f"a float of this encoding has {' or '.join(map(str, widths))} bits, not {width!r}")
+    _require(width in widths, "a float of this encoding has {} bits, not {!r}", " or ".join(map(str, widths)), width)
     return Request(Op.TypeFloat, (width, encoding))
 
 

@@ -1,5 +1,6 @@
 import gc
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import DATA
@@ -32,6 +33,13 @@ def test_what_the_program_sets_stays(settings):
     gc.disable()
     spvmod.load(BINARY)
     assert (gc.isenabled(), gc.get_threshold()[0]) == (False, 123)
+
+
+def test_threads_leave_the_collector_as_they_found_it(settings):
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: spvmod.load(BINARY).to_bytes(), range(300))) == {BINARY}
+    gc.collect(0)
+    assert (gc.isenabled(), gc.get_threshold()) == (True, settings)
 
 
 def test_a_batch_frees_its_modules_even_if_each_outlives_the_next_load():
