@@ -4,7 +4,8 @@ import array
 import re
 import struct
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from spvmod.errors import LimitError, MalformedModuleError, OperandError
@@ -104,9 +105,14 @@ def string_end(words: Sequence[int], start: int) -> int | None:
     return None
 
 
+@lru_cache(maxsize=64)
+def _packer(count: int) -> Callable[..., bytes]:
+    return struct.Struct(f"<{count}I").pack
+
+
 def string_bytes(words: Sequence[int]) -> bytes:
     # The first character is the lowest byte of the word, whatever the file's byte order.
-    return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0]
+    return _packer(len(words))(*words).partition(b"\0")[0]
 
 
 def decode_string(words: Sequence[int]) -> str:

@@ -8,6 +8,7 @@ factor, and before a mask or a remainder.
 import operator
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from math import gcd
 
 from spvmod.analysis.flow import Flow, loaded
@@ -16,6 +17,7 @@ from spvmod.analysis.solver import Solver
 from spvmod.analysis.summaries import Indices
 from spvmod.enums import Op
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.quick import plain_integer
 from spvmod.ir.type_kinds import NumberType
 from spvmod.ir.values import Constant, ExtendedInstruction
 from spvmod.types.evaluate import Evaluator
@@ -138,7 +140,7 @@ _UNARY: dict[int, tuple[Callable[[int, int, int], Term], str]] = {
     Op.UConvert: (lambda a, s, width: (a if s else a % (1 << width), s), "unsigned_value"),
 }
 _CHOOSING = frozenset(("GLSL.std", sign + name) for sign in "US" for name in ("Min", "Max", "Clamp"))
-_BITCAST, _LOAD = Op.Bitcast, Op.Load
+_BITCAST, _LOAD, _ADD = Op.Bitcast, Op.Load, Op.IAdd
 _NONE: dict[Instruction, Terms] = {}
 # With a second operand that is not constant, the first makes no difference.
 _DIVIDING = frozenset({Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
@@ -147,6 +149,17 @@ _DIVIDING = frozenset({Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem, Op.ShiftRigh
 def _bounded(terms: Iterable[Term]) -> Terms:
     found = sorted(set(terms))
     return tuple(found) if len(found) <= _MAX_TERMS else (join(found[0], found),)
+
+
+def _combined(operation: Operation, left: Terms, right: Terms, width: int) -> Terms:
+    # Not within `compute`, whose variables a comprehension would turn into cells, made anew on every call.
+    return _bounded([_wrapped(*operation(a, s, b, t, width), width) for a, s in left for b, t in right])
+
+
+def _changed(change: Callable[[int, int, int], Term], terms: Terms, inner: int, width: int) -> Terms:
+    if len(terms) == 1:
+        return (_wrapped(*change(*terms[0], inner), width),)
+    return _bounded([_wrapped(*change(a, s, inner), width) for a, s in terms])
 
 
 class _Widths(dict[Instruction, int]):
@@ -170,24 +183,29 @@ class Integers(Solver[Terms]):
         self._widths = _Widths()
 
     def compute(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
-        opcode, widths = item.opcode, self._widths
-        if opcode in _BINARY:
-            type, first, second = item._binary()
-            width, known = widths[type], _NONE if path else self.values[frame]
-            right = known[second] if second in known else self.get(frame, second, path)
-            if not width or (right == ANY_TERMS and opcode in _DIVIDING):
-                return ANY_TERMS
-            left = known[first] if first in known else self.get(frame, first, path)
-            operation = _BINARY[opcode]
-            if len(left) == 1 == len(right):
-                ((a, s),), ((b, t),) = left, right
-                a, s = term = operation(a, s, b, t, width)
-                return (term if width == 32 and s < _LARGE and -_LARGE < a < _LARGE else _wrapped(a, s, width),)
-            return _bounded([_wrapped(*operation(a, s, b, t, width), width) for a, s in left for b, t in right])
-        if opcode == _LOAD:
+        opcode = item.opcode
+        if opcode is _LOAD:
             source = loaded(frame, item, path)
             return self.get(*source) if source else ANY_TERMS
+        if opcode not in _BINARY:
+            return self._other(frame, item, path)
+        type, first, second = item._binary()
+        width, known = self._widths[type], _NONE if path else self.values[frame]
+        right = known[second] if second in known else self.get(frame, second, path)
+        if not width or (opcode in _DIVIDING and right == ANY_TERMS):
+            return ANY_TERMS
+        left = known[first] if first in known else self.get(frame, first, path)
+        if len(left) == 1 == len(right):
+            ((a, s),), ((b, t),) = left, right
+            a, s = term = (a + b, gcd(s, t)) if opcode is _ADD else _BINARY[opcode](a, s, b, t, width)
+            return (term if width == 32 and s < _LARGE and -_LARGE < a < _LARGE else _wrapped(a, s, width),)
+        return _combined(_BINARY[opcode], left, right, width)
+
+    def _other(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
+        opcode, widths = item.opcode, self._widths
         if not path and isinstance(item, Constant):
+            if (bits := plain_integer(item)) is not None and bits < _LARGE:
+                return ((bits, 0),)
             bits, width = self._evaluator.bits(item), widths[item.result_type]
             return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
         if (sources := self.flow.sources(frame, item, path)) is not None:
@@ -195,7 +213,7 @@ class Integers(Solver[Terms]):
         if opcode in _UNARY and (width := widths[item.result_type]):
             change, name = _UNARY[opcode]
             if inner := widths[(operand := getattr(item, name)).result_type]:
-                return _bounded([_wrapped(*change(a, s, inner), width) for a, s in self.get(frame, operand, path)])
+                return _changed(change, self.get(frame, operand, path), inner, width)
         elif opcode == _BITCAST and widths[item.result_type] == widths[item.operand.result_type] != 0:
             return self.get(frame, item.operand, path)
         elif isinstance(item, ExtendedInstruction) and (item.set_family, item.extended_name) in _CHOOSING:
@@ -204,10 +222,12 @@ class Integers(Solver[Terms]):
         return ANY_TERMS
 
     def union(self, values: list[Terms]) -> Terms:
-        return _bounded([term for terms in values for term in terms])
+        if len(values) == 2 and values[0] == values[1]:
+            return values[0]
+        return _bounded(chain.from_iterable(values))
 
     def widen(self, old: Terms, new: Terms) -> Terms:
-        if set(new) <= set(old):
+        if new == old or set(new) <= set(old):
             return old
         offset, stride = join(old[0], old + new)
         return ((offset, stride & -stride if stride >= _LARGE else stride),)

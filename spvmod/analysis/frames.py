@@ -53,6 +53,12 @@ def frames_below(roots: Iterable[Function], summaries: Summaries) -> list[Frame]
     return frames
 
 
+def release(frames: Iterable[Frame]) -> None:
+    """Undo the links between frames that are done with, so that the cycle collector need not find them."""
+    for frame in frames:
+        frame.callees.clear()
+
+
 def _link(caller: Frame, call: Instruction, callee: Frame) -> None:
     caller.callees[call] = callee
     callee.callers.append((caller, call))

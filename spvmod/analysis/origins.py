@@ -13,6 +13,7 @@ from spvmod.analysis.summaries import HANDLES, SUPPLIED, Indices, Site
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import SpvmodError
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.quick import chain_operands
 from spvmod.ir.type_kinds import PointerType, StructType
 from spvmod.ir.values import Variable
 
@@ -54,7 +55,8 @@ class Origins(Solver[Places]):
         self.geometry = geometry
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
-        self._first_steps: dict[tuple[object, ...], Places] = {}
+        # By variable and constant first index, where that leads into a buffer; else empty.
+        self._first_steps: dict[tuple[Instruction, ...], Places] = {}
 
     def compute(self, frame: Frame, item: Instruction, path: Indices) -> Places:
         opcode = item.opcode
@@ -101,30 +103,43 @@ class Origins(Solver[Places]):
         bases = self.get(frame, base, ())
         if chain.opcode not in PLAIN_CHAINS:
             return self._indexed(frame, self._prepared(frame, chain, _addressed(base, bases)), indexes)
-        # Chains mostly start with the same few members, so remember where the first index leads.
-        key = bases, *indexes[:1]
-        first = self._first_steps.get(key)
-        if first is None:
-            first = self._indexed(frame, _addressed(base, bases), indexes[:1])
-            if indexes and indexes[0].opcode == _CONSTANT and NOWHERE not in bases:
-                self._first_steps[key] = first
-        return self._indexed(frame, first, indexes[1:]) if len(indexes) > 1 else first
+        return self._indexed(frame, _addressed(base, bases), indexes)
+
+    def _in_buffer(self, frame: Frame, chain: Instruction) -> Places | None:
+        """Where a plain chain leads, if it starts with a buffer and a constant as nearly all do, and all goes well."""
+        try:
+            operands = chain_operands(chain)
+            places = self._first_steps.get(key := operands[:2])
+            if places is None:
+                places = self._first_steps[key] = self._first_step(frame, *key)
+            if places and len(operands) > 2:
+                places = self._indexed(frame, places, operands[2:])
+        except SpvmodError:
+            return None
+        return None if places is _ANYTHING else places
+
+    def _first_step(self, frame: Frame, base: Instruction, index: Instruction | None = None) -> Places:
+        if index is None or index.opcode is not _CONSTANT or not isinstance(base, Variable):
+            return self.nothing
+        start = _start(base)
+        return self._indexed(frame, (start,), (index,)) if start.inside else self.nothing
 
     def _indexed(self, frame: Frame, places: Iterable[Place], indexes: tuple[Instruction, ...]) -> Places:
         for index in indexes:
             moved = []
             for place in places:
-                if place.type is None:
+                type = place.type
+                if type is None:
                     moved.append(place)
-                elif isinstance(place.type, StructType):
+                elif isinstance(type, StructType):
                     member = self.geometry.layout.evaluator.bits(index)
                     if not isinstance(member, int):
                         return _ANYTHING
-                    moved.append(self.geometry.into_member(place, place.type, member))
+                    moved.append(self.geometry.into_member(place, type, member))
                 else:
                     for term in self._terms(frame, index, place):
                         selector = (frame, index, ()) if place.slot and term[1] else None
-                        moved.append(self.geometry.into_element(place, place.type, term, selector))
+                        moved.append(self.geometry.into_element(place, type, term, selector))
             places = moved if len(moved) <= _FEW else merged(sorted(moved, key=_BY_OFFSET))
         return frozenset(places)
 
@@ -177,13 +192,17 @@ class Origins(Solver[Places]):
         blind: dict[tuple[StorageClass | None, Access], Instruction] = {}
         for frame in self.flow.frames:
             for site in frame.summary.sites:
-                instruction, operand, access, is_whole = site
+                instruction, operand, access, _ = site
+                if (
+                    operand
+                    and operand.opcode in PLAIN_CHAINS
+                    and instruction.opcode in _PLAIN_ACCESSES
+                    and (places := self._in_buffer(frame, operand))
+                ):
+                    yield instruction, access, places, None
+                    continue
                 try:
-                    places = self.solve(frame, operand) if operand else _ANYTHING
-                    if is_whole and instruction.opcode in _PLAIN_ACCESSES and self._is_plain(places, operand):
-                        yield instruction, access, places, None
-                        continue
-                    touch = self._touch(site, places)
+                    touch = self._touch(site, self.solve(frame, operand) if operand else _ANYTHING)
                 except SpvmodError:
                     touch = instruction, access, _ANYTHING, None
                 traced = frozenset([place for place in touch[2] if place.root])
@@ -196,14 +215,6 @@ class Origins(Solver[Places]):
             for variable in variables:
                 if variable.storage_class == storage or (storage is None and variable.storage_class in SUPPLIED):
                     yield instruction, access, frozenset({anywhere_in(variable)}), 0
-
-    @staticmethod
-    def _is_plain(places: Places, pointer: Instruction | None) -> bool:
-        """Whether a typed pointer is known to lead into buffers, as nearly all do."""
-        for place in places:
-            if not (place.inside and place.root):
-                return False
-        return pointer is not None and pointer.opcode in PLAIN_CHAINS
 
     def _touch(self, site: Site, found: Places) -> Touch:
         instruction, operand, access, is_whole = site

@@ -56,6 +56,7 @@ class Place(NamedTuple):
 
 
 NOWHERE = Place(None)
+_new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
 _SHAPE = Place._fields.index("element")
 
 
@@ -102,7 +103,7 @@ class Geometry:
 
     def member(self, struct: StructType, index: int) -> tuple[Type, int | None, MatrixLayout]:
         """The type, offset and matrix layout of a member."""
-        type, own = struct.part(index), self.decorations(struct).get(index, {})
+        type, own = struct.part(index), (self._decorations.get(struct) or self.decorations(struct)).get(index, {})
         offset = own[_OFFSET] if _OFFSET in own else decided(self.layout.offset, struct, index)
         if offset is None and not index and Decoration.OffsetIdEXT not in own:
             offset = 0  # invalid, but where any layout rule would put it
@@ -139,13 +140,14 @@ class Geometry:
             view, members = view or struct, (*members, index)
         if distance is None:
             distance, stride, start, end = 0, 1, 0, None
-        return Place(
-            root, type, inside, view, members, matrix, slot, sampler, element, offset + distance, stride, start, end
+        offset += distance
+        return _new(
+            Place, (root, type, inside, view, members, matrix, slot, sampler, element, offset, stride, start, end)
         )
 
     def into_element(self, place: Place, container: Type, index: Term, selector: Node | None) -> Place:
         root, _, inside, view, members, matrix, slot, sampler, element, offset, stride, start, end = place
-        type, step, size = self.level(container, matrix)
+        type, step, size = self._levels.get((container, matrix)) or self.level(container, matrix)
         if not inside:
             return self._into_descriptor(place, container, index, selector)
         if step is None:
@@ -154,7 +156,9 @@ class Geometry:
             if index[1] and not stride:
                 start, end = offset, None if size is None else offset + size
             offset, stride = offset + index[0] * step, gcd(stride, index[1] * step)
-        return Place(root, type, inside, view, members, matrix, slot, sampler, element, offset, stride, start, end)
+        return _new(
+            Place, (root, type, inside, view, members, matrix, slot, sampler, element, offset, stride, start, end)
+        )
 
     def _into_descriptor(self, place: Place, container: Type, index: Term, selector: Node | None) -> Place:
         type, step, _ = self.level(container, None)

@@ -9,6 +9,7 @@ from spvmod.errors import NotFoundError, SpvmodError
 from spvmod.grammar.generated.core import INSTRUCTIONS
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.quick import pointer_of, store_operands
 from spvmod.ir.values import ExtendedInstruction, Variable
 
 # The indices that lead into a composite. None is one that is not constant.
@@ -55,7 +56,7 @@ _ROLES: dict[int, int] = {
     **dict.fromkeys((Op.ExtInst, Op.ExtInstWithForwardRefsKHR), _EXTENDED),
     **{Op.Label: _LABEL, Op.Load: _LOAD, Op.Store: _STORE, Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
 }
-_SKIPPED = {opcode for opcode, row in INSTRUCTIONS.items() if row[1] in _INERT_CATEGORIES} - set(_ROLES)
+_SKIPPED: set[int] = {Op(opcode) for opcode, row in INSTRUCTIONS.items() if row[1] in _INERT_CATEGORIES} - set(_ROLES)
 _DECLARING = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter})
 _COPY, _BUFFER_POINTER = Op.CopyObject, Op.BufferPointerEXT
 
@@ -103,16 +104,17 @@ class Summary:
         return path
 
     def _scan(self, instructions: list[Instruction]) -> None:
-        roots, is_host, stores, sites, roles = self.roots, self._is_host, self.stores, self.sites, _ROLES
+        roots, is_host, stores, sites, role_of = self.roots, self._is_host, self.stores, self.sites, _ROLES.get
         latest: dict[Instruction, Instruction] = {}
         loads = self.loads
         for item in instructions:
-            role = roles.get(item.opcode, _OTHER)
+            role = role_of(item.opcode, _OTHER)
             try:
                 if role == _LABEL:
-                    latest.clear()
+                    if latest:
+                        latest.clear()
                 elif role == _LOAD:
-                    pointer = item.pointer
+                    pointer = pointer_of(item)
                     if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
                         sites.append((item, pointer, "read", True))
                     elif pointer in roots:
@@ -120,7 +122,7 @@ class Summary:
                         if pointer in latest:
                             self.forwarded[item] = latest[pointer]
                 elif role == _CHAIN:
-                    base = item.base
+                    base = pointer_of(item)
                     if base not in is_host and base not in roots:
                         self._sort(base)
                     if base in roots:
@@ -128,7 +130,7 @@ class Summary:
                     else:
                         is_host[item] = is_host[base]
                 elif role == _STORE:
-                    pointer, value = item.pointer, item.object
+                    pointer, value = store_operands(item)
                     if value in roots or value.opcode in _DECLARING:
                         self._escape(value)
                     if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
@@ -162,7 +164,8 @@ class Summary:
         """File a pointer under `roots` or `_is_host`, and tell whether it leads to the host's memory."""
         if pointer in self.roots or pointer in self._is_host:
             return self._is_host.get(pointer, False)
-        storage = None if syntax_of(pointer.opcode).category == "Unknown" else pointer.result_type.storage_class
+        is_known = pointer.opcode in _DECLARING or syntax_of(pointer.opcode).category != "Unknown"
+        storage = pointer.result_type.storage_class if is_known else None
         if isinstance(pointer, Variable) and not pointer.function:
             self.globals.add(pointer)
         if storage in _LOCAL and pointer.opcode in _DECLARING:

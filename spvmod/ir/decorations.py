@@ -33,8 +33,10 @@ _REPEATABLE = frozenset(
 # The most common decorations, which hold one number or nothing.
 _NUMBERS = frozenset(
     {Decoration.Offset, Decoration.ArrayStride, Decoration.Binding, Decoration.DescriptorSet, Decoration.Location}
+    | {Decoration.SpecId}
 )
 _FLAGS = frozenset({Decoration.Block, Decoration.NonWritable, Decoration.NonReadable, Decoration.Aliased})
+_WITH_ONE_WORD = frozenset({4 << 16 | Op.Decorate, 5 << 16 | Op.MemberDecorate})  # first words
 
 _Key = tuple[int | None, int]  # member, kind
 
@@ -175,7 +177,11 @@ class DecorationIndex:
             found = self._matching(target, member, kind)
         elif target not in self._direct or not (found := self._direct[target].get((member, kind), [])):
             return None
-        return _operands(found[0]) if found else None
+        if not found:
+            return None
+        if kind in _NUMBERS and (words := found[0]._words)[0] in _WITH_ONE_WORD:
+            return words[-1:]
+        return _operands(found[0])
 
     # Editing
 

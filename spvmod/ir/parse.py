@@ -96,16 +96,19 @@ class _Parser:
         """The ids in the functions, if reading those later is sure to succeed and to change nothing else."""
         words, rows, at, end = self.words, self.rows, self.at, len(self.words)
         results, notable = [], []
+        steps: dict[int, tuple[int, int]] = {}  # of the first words that are not notable
         try:
             while at < end:
                 try:
-                    _, _, count, id_at, home = rows[words[at]]
+                    count, id_at = steps[words[at]]
                 except KeyError:
                     _, _, count, id_at, home = self._row(at)
+                    if home and home != _LABEL:
+                        notable.append(at)
+                    else:
+                        steps[words[at]] = count, id_at
                 if id_at:
                     results.append(words[at + id_at])
-                if home and home != _LABEL:
-                    notable.append(at)
                 at += count
         except IndexError:
             return None

@@ -7,19 +7,35 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from spvmod.enums import Decoration, Op
+from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import OperandError
 from spvmod.grammar.numbers import NumberFormat, number_format
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.walk import post_order
 
+_STORAGE_CLASSES = {int(member): member for member in StorageClass}
 _format_of = lru_cache(maxsize=1024)(number_format)
 _name_of: Callable[[NumberFormat], str] = lru_cache(maxsize=64)(attrgetter("name"))
 
 
 def _type_operand(name: str, index: int) -> Any:
     """An operand that must be a type, so that whoever walks types meets nothing else."""
-    return property(lambda self: self._type_at(index), lambda self, value: self.set_operand(name, value))
+
+    def read(self: Type) -> Type:
+        found = self._place.definitions.get(self._words[index])
+        return found if isinstance(found, Type) else self._type_at(index)
+
+    return property(read, lambda self, value: self.set_operand(name, value))
+
+
+def storage_class_operand(index: int) -> Any:
+    """The `storage_class` of a class whose opcodes all have it in one place. It is read very often."""
+
+    def read(self: Instruction) -> Any:
+        found = _STORAGE_CLASSES.get(self._words[index])
+        return self.get_operand("storage_class") if found is None else found
+
+    return property(read, lambda self, value: self.set_operand("storage_class", value))
 
 
 def _inner(type: Type, depth: int) -> str:
@@ -183,7 +199,11 @@ class StructType(Type):
 
     @property
     def parts(self) -> tuple[Type, ...]:
-        return tuple([self._type_at(index) for index in range(2, len(self._words))])
+        found: Any = tuple(map(self._place.definitions.get, self._words[2:]))
+        for part in found:
+            if not isinstance(part, Type):
+                self._type_at(2 + found.index(part))  # for its error
+        return found  # type: ignore[no-any-return]
 
     members: tuple[Type, ...] = property(  # type: ignore[assignment]
         lambda self: self.parts, lambda self, value: self.set_operand("members", value)
@@ -226,6 +246,7 @@ class PointerType(Type):
     __slots__ = ()
     __match_args__ = ("storage_class", "pointee")
     is_pointer = True
+    storage_class: StorageClass = storage_class_operand(2)
     pointee: Type = _type_operand("pointee", 3)
 
     def _spell(self, depth: int) -> str:

@@ -10,7 +10,16 @@ from spvmod.errors import LayoutError, LimitError
 from spvmod.grammar.operands import imported_name, literal_format
 from spvmod.grammar.syntax import extended_syntax, set_family
 from spvmod.ir.instruction import Function, Instruction, Snapshot, Type
-from spvmod.ir.type_kinds import ArrayLikeType, ArrayType, MatrixType, NumberType, PointerType, StructType, VectorType
+from spvmod.ir.type_kinds import (
+    ArrayLikeType,
+    ArrayType,
+    MatrixType,
+    NumberType,
+    PointerType,
+    StructType,
+    VectorType,
+    storage_class_operand,
+)
 from spvmod.ir.walk import post_order
 
 MAX_VALUE_LENGTH = 1 << 20
@@ -32,7 +41,7 @@ class Constant(Instruction):
 
     @property
     def spec_id(self) -> int | None:
-        return self.get_decoration(Decoration.SpecId)  # type: ignore[no-any-return]
+        return self.get_decoration(_SPEC_ID)  # type: ignore[no-any-return]
 
     @property
     def bits(self) -> int:
@@ -70,7 +79,7 @@ class Constant(Instruction):
         self.set_operand("value", value)
 
 
-_INT = Op.TypeInt
+_INT, _VARIABLE, _SPEC_ID = Op.TypeInt, Op.Variable, Decoration.SpecId
 
 
 def _ingredients(item: Instruction) -> tuple[Instruction, ...]:
@@ -132,12 +141,12 @@ class Variable(Instruction):
     """An OpVariable or OpUntypedVariableKHR."""
 
     __slots__ = ()
-    storage_class: StorageClass
+    storage_class: StorageClass = storage_class_operand(3)
 
     @property
     def data_type(self) -> Type | None:
         """The type of what it holds. Only an untyped variable can lack one."""
-        if self.opcode == Op.Variable:
+        if self.opcode is _VARIABLE:
             pointer = self.result_type
             if not isinstance(pointer, PointerType):
                 raise self._malformed(f"the type of {self!r} is not a pointer")

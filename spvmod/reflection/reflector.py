@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from spvmod.analysis.frames import Summaries
+from spvmod.analysis.frames import Summaries, release
 from spvmod.analysis.places import Geometry
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import LimitError, MalformedModuleError, SpvmodError, UsageError
@@ -130,7 +130,9 @@ class _Reflector:
         clspv = self.attempt(_clspv, module) if is_clspv else None
         memory_model = module.memory_model
         self.problems += [problem for summary in self.summaries.values() for problem in summary.problems]
-        self.problems += [problem for usage in usages for problem in usage.origins.problems]
+        for usage in usages:
+            self.problems += usage.origins.problems
+            release(usage.origins.flow.frames)
         return Reflection(
             entry_points=stages,
             bindings=tuple(bindings),

@@ -60,7 +60,7 @@ class Use:
             for offset, size in coalesced(pieces):
                 low, high = (start, end) if stride else (offset, offset + size)
                 found.append(ByteRange(set, binding, access, offset, size, stride, element, low, high, name))
-        return sorted(found, key=_range_order)
+        return sorted(found, key=_range_order) if len(found) > 1 else found
 
     def covered_words(self) -> list[tuple[int, int]]:
         """(first, count) of the 32-bit words that the constant parts cover."""
@@ -112,7 +112,7 @@ class Usage:
                     if access and place.inside:
                         self._add_bytes(use, access, place, size)
             if access:
-                site = Access(access, instruction)
+                site = tuple.__new__(Access, (access, instruction))  # twice as fast as calling a NamedTuple
                 for use, place in reached:
                     use.sites[site] = None
                     if not place.inside:

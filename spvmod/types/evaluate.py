@@ -9,6 +9,7 @@ from spvmod.enums import Op
 from spvmod.errors import LayoutError, LimitError, OperandError, UsageError
 from spvmod.grammar.numbers import NumberFormat
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.quick import embedded_operation, plain_integer
 from spvmod.ir.type_kinds import ArrayType, IntType, NumberType
 from spvmod.ir.values import COMPOSITES, LITERALS, REPLICATED, TRUTHS, Constant, checked_count, literal_count
 from spvmod.ir.walk import post_order
@@ -88,6 +89,11 @@ _OPERATIONS: dict[int, tuple[str, Callable[..., Any]]] = {
     Op.FMod: ("f", operator.mod),
 }
 _SHIFTS = frozenset({Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
+# They have a value for any two operands, unless the second is a divisor of zero.
+_UNSIGNED = {
+    int(opcode): _OPERATIONS[opcode][1]
+    for opcode in (Op.IAdd, Op.ISub, Op.IMul, Op.UDiv, Op.UMod, Op.BitwiseAnd, Op.BitwiseOr, Op.BitwiseXor)
+}
 _SPEC_OP, _CONSTANT = Op.SpecConstantOp, Op.Constant
 _ZEROS = frozenset({Op.ConstantNull, Op.Undef})
 
@@ -117,8 +123,8 @@ class Evaluator:
         """The bit pattern of a scalar, or nested tuples of them for a composite."""
         known = self._known
         if constant not in known:
-            if constant.opcode == _CONSTANT:
-                known[constant] = constant.bits
+            if constant.opcode is _CONSTANT:
+                known[constant] = plain_integer(constant) or constant.bits
             elif not self._is_quick(constant, _QUICK_DEPTH):
                 for item in post_order([constant], _ingredients, done=known):
                     known[item] = result = self._compute(item)
@@ -131,10 +137,19 @@ class Evaluator:
         """Evaluate a shallow expression of scalars, which nearly all are, by recursion. Tell whether it is one."""
         known, opcode = self._known, item.opcode
         if opcode in LITERALS:
-            known[item] = self._literal(item) if self.spec else item.bits
+            known[item] = plain_integer(item) or (self._literal(item) if self.spec else item.bits)
             return True
-        if opcode != _SPEC_OP or not depth:
+        if opcode is not _SPEC_OP or not depth:
             return False
+        if (embedded := embedded_operation(item)) and embedded[0] in _UNSIGNED:
+            operation, first, second = embedded
+            for operand in (first, second):
+                if not isinstance(operand, Constant) or not (operand in known or self._is_quick(operand, depth - 1)):
+                    return False
+            a, b = known[first], known[second]
+            if type(a) is type(b) is int and b:
+                known[item] = _UNSIGNED[operation](a, b) & 0xFFFFFFFF
+                return True
         operation, *operands = item.operands
         if operation not in _OPERATIONS or not isinstance(result := item.result_type, IntType):
             return False
@@ -153,12 +168,16 @@ class Evaluator:
 
     def integer(self, constant: Instruction) -> int:
         """The unsigned value of an integer scalar."""
+        if bits := plain_integer(constant):
+            return bits
         if not (constant.result_type.is_int and isinstance(bits := self.bits(constant), int)):
             raise LayoutError(f"{constant!r} is not an integer")
         return bits
 
     def value(self, constant: Instruction) -> Any:
         """A bool, int or float, or nested tuples of them for a composite."""
+        if isinstance(type := constant.result_type, NumberType) and isinstance(bits := self.bits(constant), int):
+            return type.format.value_of(bits)
         # Keyed by identity, since hashing a tuple walks it and shared parts can make it exponentially large.
         parts: dict[tuple[Type, int], Any] = {}
         values: dict[tuple[Type, int], Any] = {}
