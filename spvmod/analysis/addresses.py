@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from math import gcd
+from typing import Any
 
-from spvmod.analysis.flow import Flow, loaded
+from spvmod.analysis.flow import Flow, Node, loaded
 from spvmod.analysis.frames import Frame
-from spvmod.analysis.solver import Solver
+from spvmod.analysis.solver import MAX_DEPTH, Solver, TooDeepError
 from spvmod.analysis.summaries import Indices
 from spvmod.enums import Op
+from spvmod.errors import SpvmodError
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.quick import plain_integer
 from spvmod.ir.type_kinds import NumberType
@@ -140,8 +142,7 @@ _UNARY: dict[int, tuple[Callable[[int, int, int], Term], str]] = {
     Op.UConvert: (lambda a, s, width: (a if s else a % (1 << width), s), "unsigned_value"),
 }
 _CHOOSING = frozenset(("GLSL.std", sign + name) for sign in "US" for name in ("Min", "Max", "Clamp"))
-_BITCAST, _LOAD, _ADD = Op.Bitcast, Op.Load, Op.IAdd
-_NONE: dict[Instruction, Terms] = {}
+_BITCAST, _LOAD, _ADD, _CONSTANT = Op.Bitcast, Op.Load, Op.IAdd, Op.Constant
 # With a second operand that is not constant, the first makes no difference.
 _DIVIDING = frozenset({Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
 
@@ -152,7 +153,8 @@ def _bounded(terms: Iterable[Term]) -> Terms:
 
 
 def _combined(operation: Operation, left: Terms, right: Terms, width: int) -> Terms:
-    # Not within `compute`, whose variables a comprehension would turn into cells, made anew on every call.
+    if len(left) == 1 == len(right):
+        return (_wrapped(*operation(*left[0], *right[0], width), width),)
     return _bounded([_wrapped(*operation(a, s, b, t, width), width) for a, s in left for b, t in right])
 
 
@@ -160,6 +162,10 @@ def _changed(change: Callable[[int, int, int], Term], terms: Terms, inner: int, 
     if len(terms) == 1:
         return (_wrapped(*change(*terms[0], inner), width),)
     return _bounded([_wrapped(*change(a, s, inner), width) for a, s in terms])
+
+
+def _choices(frame: Frame, item: ExtendedInstruction, path: Indices) -> list[Node]:
+    return [(frame, argument, path) for argument in item.arguments if isinstance(argument, Instruction)]
 
 
 class _Widths(dict[Instruction, int]):
@@ -182,27 +188,77 @@ class Integers(Solver[Terms]):
         self._evaluator = evaluator
         self._widths = _Widths()
 
-    def compute(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
+    def _scalar(self, frame: Frame, known: dict[Any, Terms], item: Instruction, depth: int) -> Terms:
+        """`get` for a scalar that is not yet `known`, in one call where it is arithmetic, a literal or from a buffer.
+
+        Values meet at none of those, so none has an assumed value.
+        """
         opcode = item.opcode
+        if opcode not in _BINARY or depth > MAX_DEPTH:
+            if opcode is _CONSTANT and (bits := plain_integer(item)) is not None and bits < _LARGE:
+                value: Terms = ((bits, 0),)
+            elif opcode is _LOAD and item not in frame.summary.loads:
+                value = ANY_TERMS
+            else:
+                self._depth = depth
+                return self.get(frame, item, ())
+            known[item] = value
+            return value
+        try:
+            type, first, second = item._binary()
+            width = self._widths[type]
+            right = known[second] if second in known else self._scalar(frame, known, second, depth + 1)
+            if not width or (opcode in _DIVIDING and right == ANY_TERMS):
+                value = ANY_TERMS
+            else:
+                left = known[first] if first in known else self._scalar(frame, known, first, depth + 1)
+                if len(left) == 1 == len(right):
+                    ((a, s),), ((b, t),) = left, right
+                    a, s = term = (a + b, gcd(s, t)) if opcode is _ADD else _BINARY[opcode](a, s, b, t, width)
+                    value = (term if width == 32 and s < _LARGE and -_LARGE < a < _LARGE else _wrapped(a, s, width),)
+                else:
+                    value = _combined(_BINARY[opcode], left, right, width)
+        except SpvmodError:
+            value = ANY_TERMS
+        except TooDeepError as error:
+            error.nodes.append((frame, item, ()))
+            raise
+        known[item] = value
+        if self._meetings:
+            self._log.append((known, item))
+        return value
+
+    def _operand(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
+        if path:
+            return self.get(frame, item, path)
+        known, depth = self.values[frame], self._depth
+        value = known[item] if item in known else self._scalar(frame, known, item, depth)
+        self._depth = depth
+        return value
+
+    def terms(self, frame: Frame, item: Instruction) -> Terms:
+        """`solve`, for a scalar."""
+        known = self.values[frame]
+        if item in known:
+            return known[item]
+        try:
+            return self._scalar(frame, known, item, 0)
+        except TooDeepError as error:
+            return self._resume(frame, item, (), error.nodes)
+        finally:
+            self._depth = 0
+
+    def compute(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
+        opcode, widths = item.opcode, self._widths
         if opcode is _LOAD:
             source = loaded(frame, item, path)
             return self.get(*source) if source else ANY_TERMS
-        if opcode not in _BINARY:
-            return self._other(frame, item, path)
-        type, first, second = item._binary()
-        width, known = self._widths[type], _NONE if path else self.values[frame]
-        right = known[second] if second in known else self.get(frame, second, path)
-        if not width or (opcode in _DIVIDING and right == ANY_TERMS):
-            return ANY_TERMS
-        left = known[first] if first in known else self.get(frame, first, path)
-        if len(left) == 1 == len(right):
-            ((a, s),), ((b, t),) = left, right
-            a, s = term = (a + b, gcd(s, t)) if opcode is _ADD else _BINARY[opcode](a, s, b, t, width)
-            return (term if width == 32 and s < _LARGE and -_LARGE < a < _LARGE else _wrapped(a, s, width),)
-        return _combined(_BINARY[opcode], left, right, width)
-
-    def _other(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
-        opcode, widths = item.opcode, self._widths
+        if opcode in _BINARY:
+            type, first, second = item._binary()
+            width, right = widths[type], self._operand(frame, second, path)
+            if not width or (opcode in _DIVIDING and right == ANY_TERMS):
+                return ANY_TERMS
+            return _combined(_BINARY[opcode], self._operand(frame, first, path), right, width)
         if not path and isinstance(item, Constant):
             if (bits := plain_integer(item)) is not None and bits < _LARGE:
                 return ((bits, 0),)
@@ -217,8 +273,7 @@ class Integers(Solver[Terms]):
         elif opcode == _BITCAST and widths[item.result_type] == widths[item.operand.result_type] != 0:
             return self.get(frame, item.operand, path)
         elif isinstance(item, ExtendedInstruction) and (item.set_family, item.extended_name) in _CHOOSING:
-            choices = [(frame, argument, path) for argument in item.arguments if isinstance(argument, Instruction)]
-            return self.meet((frame, item, path), choices)
+            return self.meet((frame, item, path), _choices(frame, item, path))
         return ANY_TERMS
 
     def union(self, values: list[Terms]) -> Terms:

@@ -55,6 +55,7 @@ class Origins(Solver[Places]):
         self.geometry = geometry
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
+        self._starts: dict[Instruction, Place] = {}
         # By variable and constant first index, where that leads into a buffer; else empty.
         self._first_steps: dict[tuple[Instruction, ...], Places] = {}
 
@@ -96,7 +97,7 @@ class Origins(Solver[Places]):
     def _terms(self, frame: Frame, index: Instruction, place: Place) -> Iterable[Term]:
         if isinstance(place.root, Type) and index.opcode != _CONSTANT:  # device memory has no byte ranges to work out
             return (UNKNOWN,)
-        return self.integers.solve(frame, index) or ANY_TERMS  # a variable that nothing writes can hold anything
+        return self.integers.terms(frame, index) or ANY_TERMS  # a variable that nothing writes can hold anything
 
     def _chain(self, frame: Frame, chain: Instruction) -> Places:
         base, indexes = chain.base, chain.indexes
@@ -121,8 +122,10 @@ class Origins(Solver[Places]):
     def _first_step(self, frame: Frame, base: Instruction, index: Instruction | None = None) -> Places:
         if index is None or index.opcode is not _CONSTANT or not isinstance(base, Variable):
             return self.nothing
-        start = _start(base)
-        return self._indexed(frame, (start,), (index,)) if start.inside else self.nothing
+        start = self._starts.get(base) or self._starts.setdefault(base, _start(base))
+        if not start.inside or not isinstance(start.type, StructType):
+            return self.nothing
+        return frozenset((self.geometry.into_member(start, start.type, self.geometry.layout.evaluator.bits(index)),))
 
     def _indexed(self, frame: Frame, places: Iterable[Place], indexes: tuple[Instruction, ...]) -> Places:
         for index in indexes:

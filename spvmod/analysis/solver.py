@@ -12,10 +12,10 @@ from spvmod.ir.instruction import Instruction
 T = TypeVar("T")
 
 # Recursion is several times as fast as a stack of our own, so it is used up to this depth and then started afresh.
-_MAX_DEPTH = 64
+MAX_DEPTH = 64
 
 
-class _TooDeepError(Exception):
+class TooDeepError(Exception):
     """Gathers the nodes that it passes, innermost first."""
 
     def __init__(self) -> None:
@@ -54,8 +54,11 @@ class Solver(Generic[T]):
         """`get`, for callers other than `compute`."""
         try:
             return self.get(frame, item, path)
-        except _TooDeepError as error:
-            found = error.nodes
+        except TooDeepError as error:
+            return self._resume(frame, item, path, error.nodes)
+
+    def _resume(self, frame: Frame, item: Instruction, path: Indices, found: list[Node]) -> T:
+        """Finish `solve` from the nodes that it was passing when it went too deep."""
         waiting: list[Node] = []
         while found or waiting:
             self._depth = 0
@@ -70,7 +73,7 @@ class Solver(Generic[T]):
             self.values[node[0]].pop(node[1:] if node[2] else node[1], None)
             try:
                 self.get(*node)
-            except _TooDeepError as error:
+            except TooDeepError as error:
                 found = error.nodes
         return self.get(frame, item, path)
 
@@ -79,8 +82,8 @@ class Solver(Generic[T]):
         if key in values:
             return values[key]
         depth, meetings = self._depth, self._meetings
-        if depth > _MAX_DEPTH:
-            raise _TooDeepError
+        if depth > MAX_DEPTH:
+            raise TooDeepError
         if meetings and (meeting := meetings.get((frame, item, path))):
             if meeting[1] is None:
                 meeting[1] = len(self._log)
@@ -90,7 +93,7 @@ class Solver(Generic[T]):
             value = values[key] = self.compute(frame, item, path)
         except SpvmodError:
             value = values[key] = self.anything
-        except _TooDeepError as error:
+        except TooDeepError as error:
             error.nodes.append((frame, item, path))
             raise
         self._depth = depth
@@ -120,7 +123,7 @@ class Solver(Generic[T]):
                 self._forget(meeting[1])
                 meeting[:] = value, None
                 self._assumed[node] = value
-        except _TooDeepError:
+        except TooDeepError:
             if meeting[1] is not None:
                 self._forget(meeting[1])
             raise

@@ -1,5 +1,6 @@
 """One pass over a function's body, which sets aside the few instructions that the questions about memory need."""
 
+from collections import defaultdict
 from typing import Any
 
 from spvmod.analysis.calls import CALLING, called_by
@@ -9,7 +10,7 @@ from spvmod.errors import NotFoundError, SpvmodError
 from spvmod.grammar.generated.core import INSTRUCTIONS
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.instruction import Function, Instruction
-from spvmod.ir.quick import pointer_of, store_operands
+from spvmod.ir.quick import gives_pointer, pointer_of, store_operands
 from spvmod.ir.values import ExtendedInstruction, Variable
 
 # The indices that lead into a composite. None is one that is not constant.
@@ -75,7 +76,7 @@ class Summary:
         """Of each pointer into a root."""
         self.loads: dict[Instruction, Instruction] = {}
         """The pointer of each load from a root."""
-        self.stores: dict[Instruction, list[tuple[Instruction, Instruction]]] = {}
+        self.stores: dict[Instruction, list[tuple[Instruction, Instruction]]] = defaultdict(list)
         """By root: the pointer and the value."""
         self.passed: dict[Instruction, list[tuple[Instruction, int, Indices]]] = {}
         """By root: the call, the argument's position, and the argument's path."""
@@ -136,13 +137,13 @@ class Summary:
                     if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
                         sites.append((item, pointer, "write", True))
                     elif root := roots.get(pointer):
-                        stores.setdefault(root, []).append((pointer, value))
+                        stores[root].append((pointer, value))
                         if pointer is root:
                             latest[root] = value
                         else:
                             latest.pop(root, None)
                 elif role == _FORWARD:
-                    if item.result_type.is_pointer:
+                    if gives_pointer(item):
                         self._forward(item)
                 elif role == _VARIABLE:
                     roots[item] = item

@@ -1,6 +1,6 @@
 """The index of decorations, in all their forms, and editing them one target at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -80,21 +80,25 @@ class DecorationIndex:
         self._direct: dict[int, dict[_Key, list[Instruction]]] = {}
         self._groups: dict[int, list[tuple[int | None, Instruction]]] = {}
         self._applications: dict[int, list[Instruction]] = {}
-        for instruction in module._scan(*DECORATING):
-            self.added(instruction)
+        self._add(module._scan(*DECORATING))
 
     def added(self, instruction: Instruction) -> None:
-        if instruction.opcode in _DIRECT:
-            words = instruction._words
-            key = (words[2], words[3]) if instruction.opcode in _OF_MEMBER else (None, words[2])
-            if words[1] in self._direct:
-                self._direct[words[1]].setdefault(key, []).append(instruction)
-            else:
-                self._direct[words[1]] = {key: [instruction]}
-        elif instruction.opcode in _GROUPED:
-            self._applications.setdefault(instruction._words[1], []).append(instruction)
-            for target, member in _group_targets(instruction):
-                self._groups.setdefault(target, []).append((member, instruction))
+        self._add((instruction,))
+
+    def _add(self, instructions: Iterable[Instruction]) -> None:
+        direct = self._direct
+        for instruction in instructions:
+            opcode, words = instruction.opcode, instruction._words
+            if opcode in _DIRECT:
+                key = (words[2], words[3]) if opcode in _OF_MEMBER else (None, words[2])
+                if (kinds := direct.get(words[1])) is None:
+                    direct[words[1]] = {key: [instruction]}
+                elif kinds.setdefault(key, own := [instruction]) is not own:
+                    kinds[key].append(instruction)
+            elif opcode in _GROUPED:
+                self._applications.setdefault(words[1], []).append(instruction)
+                for target, member in _group_targets(instruction):
+                    self._groups.setdefault(target, []).append((member, instruction))
 
     def removed(self, instruction: Instruction) -> None:
         if instruction.opcode in _DIRECT:

@@ -1,5 +1,6 @@
 """The index of OpName and OpMemberName."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from spvmod.binary import decode_string
@@ -21,14 +22,23 @@ class NameIndex:
     def __init__(self, module: Any) -> None:
         self._module = module
         self._by_target: dict[int, dict[int | None, list[Instruction]]] = {}
-        for instruction in module._scan(*NAMING):
-            self.added(instruction)
+        self._add(module._scan(*NAMING))
 
     def added(self, instruction: Instruction) -> None:
         if instruction.opcode in NAMING:
+            self._add((instruction,))
+
+    def _add(self, instructions: Iterable[Instruction]) -> None:
+        by_target = self._by_target
+        for instruction in instructions:
             words = instruction._words
-            member = None if instruction.opcode == _NAME else words[2]
-            self._by_target.setdefault(words[1], {}).setdefault(member, []).append(instruction)
+            member = None if instruction.opcode is _NAME else words[2]
+            if (members := by_target.get(words[1])) is None:
+                by_target[words[1]] = {member: [instruction]}
+            elif member in members:
+                members[member].append(instruction)
+            else:
+                members[member] = [instruction]
 
     def removed(self, instruction: Instruction) -> None:
         if instruction.opcode in NAMING:

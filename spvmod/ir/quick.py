@@ -3,14 +3,18 @@
 Each falls back on the operand's name for anything unusual, so a fault gets the same error either way.
 """
 
+from collections.abc import Container
 from typing import Any
 
 from spvmod.enums import Op
-from spvmod.ir.instruction import Instruction
+from spvmod.ir.chain import Chain
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import IntType
 
 _CONSTANT = 4 << 16 | Op.Constant
 _BINARY_SPEC_OP = 6 << 16 | Op.SpecConstantOp
+_EXTRACT = Op.CompositeExtract
 
 
 def pointer_of(item: Instruction) -> Instruction:
@@ -63,4 +67,27 @@ def embedded_operation(item: Instruction) -> tuple[int, Any, Any] | None:
         type: Any = definitions.get(words[1])
         if type.__class__ is IntType and type._words[2] == 32:
             return words[3], definitions.get(words[4]), definitions.get(words[5])
+    return None
+
+
+def gives_pointer(item: Instruction) -> bool:
+    """Whether the result type, which the opcode must have, is a pointer."""
+    type = item._place.definitions.get(item._words[1])
+    return (type if isinstance(type, Type) else item.result_type).is_pointer
+
+
+def declarations_among(module: Chain, opcodes: Container[int]) -> list[Instruction]:
+    """The instructions with some opcodes in the section of types, constants and global variables."""
+    found, item, end = [], module._starts[Section.GLOBALS], module._starts[Section.GLOBALS + 1]
+    while (item := item._next) is not end:
+        if item.opcode in opcodes:
+            found.append(item)
+    return found
+
+
+def embedded_extraction(item: Instruction) -> tuple[Instruction | None, int] | None:
+    """The composite and the index, for an OpSpecConstantOp that embeds an OpCompositeExtract with one index."""
+    words = item._words
+    if words[0] == _BINARY_SPEC_OP and words[3] == _EXTRACT:
+        return item._place.definitions.get(words[4]), words[5]
     return None

@@ -218,7 +218,8 @@ class StructType(Type):
             raise OperandError(f"only a constant can select a member of {self.spelling}")
         if not 0 <= index < len(self._words) - 2:
             raise OperandError(f"{self.spelling} has no member {index}")
-        return self._type_at(2 + index)
+        found = self._place.definitions.get(self._words[2 + index])
+        return found if isinstance(found, Type) else self._type_at(2 + index)
 
     @property
     def is_block(self) -> bool:

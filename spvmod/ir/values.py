@@ -147,10 +147,11 @@ class Variable(Instruction):
     def data_type(self) -> Type | None:
         """The type of what it holds. Only an untyped variable can lack one."""
         if self.opcode is _VARIABLE:
-            pointer = self.result_type
-            if not isinstance(pointer, PointerType):
+            pointer = self._place.definitions.get(self._words[1])
+            if isinstance(pointer, PointerType):
+                return pointer._type_at(3)
+            if self.result_type:  # which has an error of its own
                 raise self._malformed(f"the type of {self!r} is not a pointer")
-            return pointer.pointee
         found = self.get_operand("data_type")
         if found is not None and not isinstance(found, Type):
             raise self._malformed(f"the data type of {self!r} is not a type")

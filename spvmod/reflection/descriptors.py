@@ -31,23 +31,27 @@ class Descriptors:
         self._words_left = MAX_WORD_OFFSETS
 
     def declare(self, variable: Variable) -> None:
-        own = self._layouts.geometry.decorations(variable)[None]
-        name, explicit = variable.display_name, self._layouts.geometry.layout
+        geometry = self._layouts.geometry
+        own = geometry.decorations(variable)[None]
+        name, explicit = variable.display_name, geometry.layout
         if Decoration.Binding not in own:
             self._problems.append(f"{name or f'%{variable.id}'} has no Binding, so it is not among the bindings")
             return
         levels, inner = peeled(variable.data_type or variable.result_type)
-        dims = tuple([decided(explicit.length, level) for level in levels])
+        dims = tuple([decided(explicit.length, level) for level in levels]) if levels else ()
         kind = buffer_type(variable.storage_class, inner.has_decoration(Decoration.BufferBlock))
         layout, qualifiers = None, qualifiers_of(own)
         if kind and isinstance(inner, StructType):
             layout = self._layouts.declare(inner)
-            shared = [set(member.qualifiers) for member in layout.members]
-            qualifiers = tuple(sorted({*qualifiers, *(set.intersection(*shared) if shared else ())}))
+            if layout.members and (first := layout.members[0].qualifiers):
+                shared = set(first).intersection(*[member.qualifiers for member in layout.members])
+                qualifiers = tuple(sorted(shared.union(qualifiers)))
         kind = kind or handle_type(inner)
         if kind is None:
             self._problems.append(f"Vulkan has no descriptor type for {name or f'%{variable.id}'}")
-        if any(length is None and level.has_operand("length") for level, length in zip(levels, dims, strict=True)):
+        if None in dims and any(
+            n is None and level.has_operand("length") for level, n in zip(levels, dims, strict=True)
+        ):
             self._problems.append(f"the module does not decide how many descriptors {name or f'%{variable.id}'} has")
         counter = own.get(Decoration.CounterBuffer)
         self._declared[variable] = binding = Binding(
@@ -55,7 +59,7 @@ class Descriptors:
             set=own.get(Decoration.DescriptorSet, 0),
             binding=own[Decoration.Binding],
             type=kind,
-            count=None if None in dims else prod(length or 0 for length in dims),
+            count=None if None in dims else prod(dims),  # type: ignore[arg-type]
             dims=dims,
             used=False,
             sites=(),
@@ -136,7 +140,10 @@ class Descriptors:
             self._problems.append(f"the word offsets of {name} are left out, past the limit of {MAX_WORD_OFFSETS:,}")
             return None
         self._words_left -= count
-        return tuple([word for first, count in runs for word in range(first, first + count)])
+        words: list[int] = []
+        for first, length in runs:
+            words += range(first, first + length)
+        return tuple(words)
 
     def block(self, variable: Variable, used: Container[Variable], uses: Mapping[Instruction, Use]) -> InlineBlock:
         use = uses.get(variable, _UNUSED)

@@ -13,6 +13,8 @@ from spvmod.reflection.usage import Use
 
 MAX_MEMBERS = 250_000
 _OFFSET = Decoration.Offset
+_UNDECORATED: dict[int, Any] = {}
+_new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
 _OPEN = (0, 0)  # the extent of a struct while it is being measured
 
 QUALIFIERS: dict[int, str] = {
@@ -38,7 +40,8 @@ Marks = dict[int, "Marks"] | None
 
 
 def qualifiers_of(decorated: Decorated) -> tuple[str, ...]:
-    return tuple(sorted(map(QUALIFIERS.__getitem__, QUALIFIERS.keys() & decorated)))
+    found = [QUALIFIERS[kind] for kind in decorated if kind in QUALIFIERS]
+    return tuple(sorted(found)) if found else ()
 
 
 class Layouts:
@@ -96,7 +99,7 @@ class Layouts:
         self._repeated += self._extents[struct][0]
         if self._repeated > 10 * MAX_MEMBERS:
             raise LimitError(f"the entry points use layouts of more than the limit of {10 * MAX_MEMBERS:,} members")
-        return layout._replace(members=self._marked(layout.members, marks))
+        return Layout(layout.name, layout.size, layout.runtime_stride, self._marked(layout.members, marks), struct)
 
     def _marked(self, members: Members, marks: Marks) -> Members:
         if marks is None and id(members) in self._used:
@@ -106,7 +109,7 @@ class Layouts:
             if at < len(members):
                 member = members[at]
                 inner = member.members and self._marked(member.members, marks and marks[at])
-                found[at] = Member._make((*member[:3], True, *member[4:-1], inner))
+                found[at] = _new(Member, (*member[:3], True, *member[4:-1], inner))
         return self._used.setdefault(id(members), tuple(found)) if marks is None else tuple(found)
 
     def _measure(self, measure: Any, *arguments: Any) -> int | None:
@@ -122,21 +125,26 @@ class Layouts:
         end: int | None = 0
         runtime_stride = None
         for at in range(struct.member_count):
-            type, offset, matrix = geometry.member(struct, at)
+            type, own = struct.part(at), decorations.get(at, _UNDECORATED)
+            is_plain = len(own) == 1 and _OFFSET in own and not type.is_matrix
+            offset, matrix = (own[_OFFSET], None) if is_plain else geometry.member(struct, at)[1:]
             if type not in self._traits:
                 if isinstance(held := peeled(type)[1], StructType) and held not in self._unused:
                     self._build(held)
                 self._traits[type] = self._traits_of(type)
             size, shape, pointer, inner = self._traits[type]
-            if _OFFSET not in (own := decorations.get(at, {})):
+            if _OFFSET not in own:
                 self._measure(geometry.layout.offset, struct, at)  # for its complaint, unless there is an OffsetIdEXT
             if type.is_matrix:
                 size = self._measure(geometry.layout.member_size, struct, at)
             order = (matrix or (None, False)) if shape[-1] is not None else (None, None)
-            qualifiers = () if QUALIFIERS.keys().isdisjoint(own) else qualifiers_of(own)
+            qualifiers = () if is_plain else qualifiers_of(own)
             name = struct.member_name(at) or None
-            members.append(Member._make((name, offset, size, False, *shape, *order, *pointer, qualifiers, type, inner)))
-            end = None if end is None or offset is None or size is None else max(end, offset + size)
+            members.append(_new(Member, (name, offset, size, False, *shape, *order, *pointer, qualifiers, type, inner)))
+            if end is None or offset is None or size is None:
+                end = None
+            elif offset + size > end:
+                end = offset + size
             if isinstance(type, RuntimeArrayType):
                 runtime_stride = members[-1].array_stride
         layout = self._unused[struct] = Layout(struct.name or None, end, runtime_stride, tuple(members), struct)
@@ -144,6 +152,9 @@ class Layouts:
 
     def _traits_of(self, type: Type) -> tuple[Any, ...]:
         """What a member's record owes to its type alone."""
+        if isinstance(type, NumberType):
+            name = type.spelling
+            return (type.format.width + 7) // 8, (name, name, None, (), (), None, None), (None, None), None
         explicit = self.geometry.layout
         levels, inner = peeled(type)
         dims: tuple[int | None, ...] = ()
@@ -157,7 +168,10 @@ class Layouts:
         pointer = (self.describe_pointee(inner), decided(explicit.stride, inner)) if inner.is_pointer else (None, None)
         name = f"pointer to {pointer[0]}" if inner.is_pointer else inner.spelling
         shape = name, scalar.spelling if isinstance(scalar, NumberType) else None, components, dims, strides
-        size = self._unused[type].size if type.is_struct else self._measure(explicit.size, type)
+        if isinstance(type, RuntimeArrayType):
+            size: int | None = 0
+        else:
+            size = self._unused[type].size if type.is_struct else self._measure(explicit.size, type)
         return size, (*shape, columns, rows), pointer, self._unused[inner].members if inner.is_struct else None
 
     def describe_pointee(self, pointer: Type) -> str:

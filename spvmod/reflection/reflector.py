@@ -1,6 +1,7 @@
 """Reflecting a module: its declarations once, then the use that each entry point makes of them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from spvmod.errors import LimitError, MalformedModuleError, SpvmodError, UsageEr
 from spvmod.ir.bare import BareModule
 from spvmod.ir.collector import paused_collector
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.sections import Section
+from spvmod.ir.quick import declarations_among
 from spvmod.ir.type_kinds import NumberType, PointerType
 from spvmod.ir.values import Constant, EntryPoint, Variable
 from spvmod.reflection import modes
@@ -33,7 +34,8 @@ _BOUND = frozenset(
     {StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.UniformConstant}
     | {StorageClass.AtomicCounter, StorageClass.TileAttachmentQCOM}
 )
-_UNIFORM_CONSTANT = StorageClass.UniformConstant
+_UNIFORM_CONSTANT, _WORKGROUP = StorageClass.UniformConstant, StorageClass.Workgroup
+_BY_ID = attrgetter("id")
 _INLINE = (StorageClass.PushConstant, StorageClass.ShaderRecordBufferKHR)
 _SPECIALIZABLE = frozenset({Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse})
 _PREAMBLE = (Op.Capability, Op.Extension, Op.ExtInstImport, Op.ExecutionMode, Op.ExecutionModeId, Op.Source)
@@ -94,8 +96,7 @@ class _Reflector:
         preamble: dict[int, list[Instruction]] = {opcode: [] for opcode in _PREAMBLE}
         for item in module.instructions(*_PREAMBLE):
             preamble[item.opcode].append(item)
-        declarations = module._run(Section.GLOBALS, Section.GLOBALS)
-        self.each(self._declare, [item for item in declarations if item.opcode in _OF_INTEREST])
+        self.each(self._declare, declarations_among(module, _OF_INTEREST))
         self.descriptors.pair_counters()
         for mode in (*preamble[Op.ExecutionMode], *preamble[Op.ExecutionModeId]):
             self.attempt(lambda mode: self.modes.setdefault(mode.entry_point, []).append(mode), mode)
@@ -179,11 +180,12 @@ class _Reflector:
         name, stage = entry.name or "", entry.stage
         usage = Usage([entry.function], self.summaries, self.geometry)
         usages.append(usage)
-        used = sorted(usage.variables, key=lambda variable: variable.id)
+        used = sorted(usage.variables, key=_BY_ID)
         listed = [item for item in self.attempt(lambda: entry.interface) or () if isinstance(item, Variable)]
         by_storage: dict[StorageClass, list[Variable]] = {}
-        for variable in dict.fromkeys([*listed, *used]):
-            by_storage.setdefault(variable.storage_class, []).append(variable)
+        storages = {variable: variable.storage_class for variable in dict.fromkeys([*listed, *used])}
+        for variable, storage in storages.items():
+            by_storage.setdefault(storage, []).append(variable)
 
         def interface(storage: StorageClass) -> tuple[InterfaceVariable, ...]:
             found = self.each(self.interfaces.variable, by_storage.get(storage, ()), stage, usage.variables)
@@ -203,11 +205,11 @@ class _Reflector:
         size = shared = None
         if stage in modes.WITH_WORKGROUPS:
             size = self.attempt(modes.local_size, declared, self.workgroup_size, self.evaluator)
-            workgroup = [variable for variable in used if variable.storage_class == StorageClass.Workgroup]
+            workgroup = [variable for variable in used if storages[variable] == _WORKGROUP]
             shared = self.attempt(modes.shared_memory_size, workgroup, self.geometry.layout)
         byte_ranges = self.descriptors.byte_ranges(usage.uses)
         for variable in used:
-            if variable.storage_class in _INLINE and variable in usage.uses:
+            if storages[variable] in _INLINE and variable in usage.uses:
                 byte_ranges += usage.uses[variable].byte_ranges(None, variable.display_name)
         keys = sorted(
             usage.heaps, key=lambda key: (key[0].id, *(part.id if part else 0 for part in key[1][:2]), key[1].path)

@@ -9,7 +9,7 @@ from spvmod.enums import Op
 from spvmod.errors import LayoutError, LimitError, OperandError, UsageError
 from spvmod.grammar.numbers import NumberFormat
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.quick import embedded_operation, plain_integer
+from spvmod.ir.quick import embedded_extraction, embedded_operation, plain_integer
 from spvmod.ir.type_kinds import ArrayType, IntType, NumberType
 from spvmod.ir.values import COMPOSITES, LITERALS, REPLICATED, TRUTHS, Constant, checked_count, literal_count
 from spvmod.ir.walk import post_order
@@ -149,6 +149,11 @@ class Evaluator:
             a, b = known[first], known[second]
             if type(a) is type(b) is int and b:
                 known[item] = _UNSIGNED[operation](a, b) & 0xFFFFFFFF
+                return True
+        elif (extraction := embedded_extraction(item)) and extraction[0] in known:  # as of the workgroup's size
+            composite, index = known[extraction[0]], extraction[1]
+            if isinstance(composite, tuple) and index < len(composite) and isinstance(composite[index], int):
+                known[item] = composite[index]
                 return True
         operation, *operands = item.operands
         if operation not in _OPERATIONS or not isinstance(result := item.result_type, IntType):
