@@ -206,10 +206,16 @@ class _FunctionChecker:
         if runs:
             self.indexes.clamp(bounds)
         checks = _checks(item, bounds) + addresses
-        # The same access again on the same line still needs its guard, but would only say the same thing twice.
-        key = item.block, item.opcode, source_location(item), *[check[:3] for check in checks]
-        self.guards.append(Guard(item, checks, None, runs, reports=key not in self.reported))
+        self.guards.append(Guard(item, checks, None, runs, reports=not self._repeats(item, checks)))
+
+    def _repeats(self, item: Instruction, checks: list[Check]) -> bool:
+        """The same access again on the same line still needs its guard, but would only say the same thing twice."""
+        if (location := source_location(item)) is None:
+            return False
+        key = item.block, item.opcode, location, *[check[:3] for check in checks]
+        is_repeat = key in self.reported
         self.reported.add(key)
+        return is_repeat
 
     def _escape(self, value: Instruction, where: Instruction) -> None:
         """A pointer goes where its accesses cannot be followed, so it is judged and made safe here."""
