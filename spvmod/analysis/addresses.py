@@ -260,8 +260,6 @@ class Integers(Solver[Terms]):
                 return ANY_TERMS
             return _combined(_BINARY[opcode], self._operand(frame, first, path), right, width)
         if not path and isinstance(item, Constant):
-            if (bits := plain_integer(item)) is not None and bits < _LARGE:
-                return ((bits, 0),)
             bits, width = self._evaluator.bits(item), widths[item.result_type]
             return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
         if (sources := self.flow.sources(frame, item, path)) is not None:

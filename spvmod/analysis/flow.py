@@ -7,6 +7,7 @@ from spvmod.analysis.pointers import literal_index
 from spvmod.analysis.summaries import MAX_PATH, Indices, Summary
 from spvmod.enums import Op
 from spvmod.ir.instruction import Instruction
+from spvmod.ir.quick import is_bare_local
 from spvmod.ir.type_kinds import VectorType
 from spvmod.ir.values import Variable
 
@@ -52,14 +53,14 @@ class Flow:
             if path[0] == _WRITTEN:
                 return self._written(frame, item, path[1:])
             if path[0] == _STORED:
-                stores, length = self._stores_into(frame.summary, item), path[1] or 0
-                for index in path[2 : 2 + length]:
-                    stores = stores.parts[index]
-                return [(frame, value, path[2 + length :]) for value in stores.values]
+                return self._stored(frame, item, path[1] or 0, path[2:])
         rule = _RULES.get(item.opcode)
         return rule(frame, item, path) if rule else None
 
     def _held(self, frame: Frame, root: Instruction, path: Indices) -> Sources:
+        summary = frame.summary
+        if not path and is_bare_local(root) and root not in summary.passed and root not in summary.clobbered:
+            return [(frame, value, ()) for _, value in summary.stores.get(root, ())]
         if isinstance(root, Variable):
             initial = [(frame, initializer, path)] if (initializer := root.initializer) else []
             if root.function:
@@ -75,6 +76,12 @@ class Flow:
             (caller, caller.summary.roots[argument], (_HELD, *caller.summary.path(argument), *path))
             for caller, argument, _ in arguments
         ]
+
+    def _stored(self, frame: Frame, root: Instruction, length: int, path: Indices) -> Sources:
+        stores = self._stores_into(frame.summary, root)
+        for index in path[:length]:
+            stores = stores.parts[index]
+        return [(frame, value, path[length:]) for value in stores.values]
 
     def _frames_using(self, variable: Variable) -> list[Frame]:
         if self._users is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
-from spvmod.analysis.addresses import ANY_TERMS, UNKNOWN, Integers, Term
+from spvmod.analysis.addresses import ANY_TERMS, UNKNOWN, Integers, Term, Terms
 from spvmod.analysis.flow import Flow, Node
 from spvmod.analysis.frames import Frame
 from spvmod.analysis.places import NOWHERE, Geometry, Place, Slot, anywhere_in, decided, merged, peeled
@@ -56,6 +56,7 @@ class Origins(Solver[Places]):
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
         self._starts: dict[Instruction, Place] = {}
+        self._steps: dict[tuple[Places, Instruction | Terms], Places] = {}
         # By variable and constant first index, where that leads into a buffer; else empty.
         self._first_steps: dict[tuple[Instruction, ...], Places] = {}
 
@@ -113,11 +114,15 @@ class Origins(Solver[Places]):
             places = self._first_steps.get(key := operands[:2])
             if places is None:
                 places = self._first_steps[key] = self._first_step(frame, *key)
-            if places and len(operands) > 2:
-                places = self._indexed(frame, places, operands[2:])
+            for index in operands[2:] if places else ():
+                type = next(iter(places)).type  # they come from one place, so they share it
+                step = places, index if type is None or type.is_struct else self.integers.terms(frame, index)
+                places = self._steps.get(step) or self._steps.setdefault(step, self._indexed(frame, places, (index,)))
+                if places is _ANYTHING:
+                    return None
         except SpvmodError:
             return None
-        return None if places is _ANYTHING else places
+        return places
 
     def _first_step(self, frame: Frame, base: Instruction, index: Instruction | None = None) -> Places:
         if index is None or index.opcode is not _CONSTANT or not isinstance(base, Variable):

@@ -104,6 +104,8 @@ class Geometry:
     def member(self, struct: StructType, index: int) -> tuple[Type, int | None, MatrixLayout]:
         """The type, offset and matrix layout of a member."""
         type, own = struct.part(index), (self._decorations.get(struct) or self.decorations(struct)).get(index, {})
+        if _OFFSET in own and _MATRIX_STRIDE not in own and not type.is_matrix:
+            return type, own[_OFFSET], None
         offset = own[_OFFSET] if _OFFSET in own else decided(self.layout.offset, struct, index)
         if offset is None and not index and Decoration.OffsetIdEXT not in own:
             offset = 0  # invalid, but where any layout rule would put it

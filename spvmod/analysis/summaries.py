@@ -57,7 +57,8 @@ _ROLES: dict[int, int] = {
     **dict.fromkeys((Op.ExtInst, Op.ExtInstWithForwardRefsKHR), _EXTENDED),
     **{Op.Label: _LABEL, Op.Load: _LOAD, Op.Store: _STORE, Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
 }
-_SKIPPED: set[int] = {Op(opcode) for opcode, row in INSTRUCTIONS.items() if row[1] in _INERT_CATEGORIES} - set(_ROLES)
+_INERT = [Op(opcode) for opcode, row in INSTRUCTIONS.items() if row[1] in _INERT_CATEGORIES]
+_SKIPPED: set[int] = {opcode for opcode in _INERT if opcode not in _ROLES}  # members, so that a look-up is by identity
 _DECLARING = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter})
 _COPY, _BUFFER_POINTER = Op.CopyObject, Op.BufferPointerEXT
 

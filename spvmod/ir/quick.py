@@ -14,6 +14,7 @@ from spvmod.ir.type_kinds import IntType
 
 _CONSTANT = 4 << 16 | Op.Constant
 _BINARY_SPEC_OP = 6 << 16 | Op.SpecConstantOp
+_BARE_VARIABLE = 4 << 16 | Op.Variable
 _EXTRACT = Op.CompositeExtract
 
 
@@ -74,6 +75,11 @@ def gives_pointer(item: Instruction) -> bool:
     """Whether the result type, which the opcode must have, is a pointer."""
     type = item._place.definitions.get(item._words[1])
     return (type if isinstance(type, Type) else item.result_type).is_pointer
+
+
+def is_bare_local(item: Instruction) -> bool:
+    """Whether it is an OpVariable in a function, with no initializer."""
+    return item._words[0] == _BARE_VARIABLE and item._place.function is not None
 
 
 def declarations_among(module: Chain, opcodes: Container[int]) -> list[Instruction]:

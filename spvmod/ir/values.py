@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from spvmod.enums import BuiltIn, Decoration, ExecutionModel, Op, StorageClass
@@ -187,6 +188,12 @@ class Variable(Instruction):
         return self.get_decoration(Decoration.BuiltIn)  # type: ignore[no-any-return]
 
 
+@lru_cache(maxsize=64)
+def _stage_name(model: str) -> str:
+    name = re.sub("^GL|(KHR|EXT|NV)$", "", model).replace("RayGeneration", "Raygen")
+    return re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
+
+
 class EntryPoint(Instruction):
     """An OpEntryPoint."""
 
@@ -205,8 +212,7 @@ class EntryPoint(Instruction):
     @property
     def stage(self) -> str:
         """Vulkan's name for the stage, in lower case and without a vendor suffix: `compute`, `closest_hit`."""
-        name = re.sub("^GL|(KHR|EXT|NV)$", "", self.execution_model.name).replace("RayGeneration", "Raygen")
-        return re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
+        return _stage_name(self.execution_model.name)
 
     @property
     def execution_modes(self) -> Snapshot[Instruction]:

@@ -17,6 +17,7 @@ from spvmod.reflection.vocabulary import buffer_type, handle_type, image_traits
 MAX_WORD_OFFSETS = 1 << 20
 
 _UNUSED = Use()
+_BUFFER_BLOCK = Decoration.BufferBlock
 
 
 class Descriptors:
@@ -39,7 +40,7 @@ class Descriptors:
             return
         levels, inner = peeled(variable.data_type or variable.result_type)
         dims = tuple([decided(explicit.length, level) for level in levels]) if levels else ()
-        kind = buffer_type(variable.storage_class, inner.has_decoration(Decoration.BufferBlock))
+        kind = buffer_type(variable.storage_class, _BUFFER_BLOCK in geometry.decorations(inner)[None])
         layout, qualifiers = None, qualifiers_of(own)
         if kind and isinstance(inner, StructType):
             layout = self._layouts.declare(inner)
@@ -110,7 +111,7 @@ class Descriptors:
         self, slot: tuple[int, int], wanted: list[Variable], used: set[Variable], uses: Mapping[Instruction, Use]
     ) -> Iterator[Binding]:
         variables = self._slots[slot]
-        buffers = sum(self._declared[variable].layout is not None for variable in wanted)
+        buffers = len([variable for variable in wanted if self._declared[variable].layout])
         words = self._word_offsets(_together(variables, uses), wanted[0], buffers) if buffers else None
         for variable in wanted:
             declared, use = self._declared[variable], uses.get(variable, _UNUSED)
@@ -205,6 +206,8 @@ def block_of(variable: Variable) -> StructType:
 
 
 def _together(variables: list[Variable], uses: Mapping[Instruction, Use]) -> Use:
+    if len(variables) == 1:
+        return uses.get(variables[0], _UNUSED)
     return combined([uses[variable] for variable in variables if variable in uses])
 
 

@@ -20,6 +20,7 @@ _ARRAYED = {
     ("geometry", StorageClass.Input),
     ("mesh", StorageClass.Output),
 }
+_BUILTIN, _PATCH, _PER_PRIMITIVE = Decoration.BuiltIn, Decoration.Patch, Decoration.PerPrimitiveEXT
 _OF_A_PATCH = ("TessLevelOuter", "TessLevelInner")
 
 
@@ -37,6 +38,7 @@ class _Inherited(NamedTuple):
 class Interfaces:
     def __init__(self, layouts: Layouts) -> None:
         self._layouts = layouts
+        self._leaves: dict[Type, tuple[int, str | None, str]] = {}
 
     def variable(self, variable: Variable, stage: str, used: Container[Variable]) -> InterfaceVariable:
         type = variable.data_type or variable.result_type
@@ -48,12 +50,10 @@ class Interfaces:
             decorations = self._layouts.geometry.decorations(block)
             of_members = [decorations.get(at, {}) for at in range(block.member_count)]
 
-        shared = own.keys() | (set(of_members[0]).intersection(*of_members) if of_members else ())
-        builtin = own[Decoration.BuiltIn].name if Decoration.BuiltIn in own else ""
-        patch = Decoration.Patch in shared or builtin in _OF_A_PATCH
-        per_primitive = Decoration.PerPrimitiveEXT in shared or (
-            builtin.startswith("Primitive") and "Indices" in builtin
-        )
+        shared = own.keys() | set(of_members[0]).intersection(*of_members) if of_members else own
+        builtin = own[_BUILTIN].name if _BUILTIN in own else ""
+        patch = _PATCH in shared or builtin in _OF_A_PATCH
+        per_primitive = _PER_PRIMITIVE in shared or (builtin.startswith("Primitive") and "Indices" in builtin)
         is_arrayed = (stage, variable.storage_class) in _ARRAYED and not patch and Decoration.PerTaskNV not in shared
         per_vertex = False
         if isinstance(type, ArrayLikeType) and (is_arrayed or Decoration.PerVertexKHR in shared):
@@ -64,16 +64,16 @@ class Interfaces:
     def _record(
         self, name: str | None, type: Type, own: Decorated, location: int | None, outer: _Inherited
     ) -> InterfaceVariable:
-        geometry, builtin = self._layouts.geometry, own.get(Decoration.BuiltIn)
+        geometry, builtin = self._layouts.geometry, own.get(_BUILTIN)
         location = None if builtin is not None else own.get(Decoration.Location, location)
         levels, inner = peeled(type)
-        dims = tuple([decided(geometry.layout.length, level) for level in levels])
-        per_primitive = outer.per_primitive or Decoration.PerPrimitiveEXT in own
+        dims = tuple([decided(geometry.layout.length, level) for level in levels]) if levels else ()
+        per_primitive = outer.per_primitive or _PER_PRIMITIVE in own
         traits = _Inherited(
-            outer.patch or Decoration.Patch in own,
+            outer.patch or _PATCH in own,
             outer.per_vertex and not per_primitive,
             per_primitive,
-            tuple(sorted({*outer.qualifiers, *qualifiers_of(own)})),
+            tuple(sorted({*outer.qualifiers, *qualifiers_of(own)})) if outer.qualifiers else qualifiers_of(own),
             outer.used,
             outer.variable,
         )
@@ -88,10 +88,9 @@ class Interfaces:
                     following = member.location + (member.locations or 0)
             placed = {member.location: member.locations or 0 for member in parts if member.location is not None}
             location, taken, members = min(placed, default=location), sum(placed.values()), tuple(parts)
+            spelling = inner.spelling
         else:
-            column = inner.column_type if isinstance(inner, MatrixType) else inner
-            taken = (inner.column_count if isinstance(inner, MatrixType) else 1) * _locations_of(column)
-            format = attribute_format(column)
+            taken, format, spelling = self._leaves.get(inner) or self._leaves.setdefault(inner, _leaf(inner))
         for length in dims:
             taken = None if taken is None or length is None else taken * length
         return InterfaceVariable(
@@ -100,7 +99,7 @@ class Interfaces:
             None if location is None else taken,
             None if location is None else own.get(Decoration.Component, 0),
             format,
-            inner.spelling,
+            spelling,
             dims,
             None if builtin is None else builtin.name,
             own.get(Decoration.UserSemantic),
@@ -108,6 +107,12 @@ class Interfaces:
             *traits,
             members,
         )
+
+
+def _leaf(type: Type) -> tuple[int, str | None, str]:
+    """The number of locations, the format and the spelling of anything but an array or a struct."""
+    column, count = (type.column_type, type.column_count) if isinstance(type, MatrixType) else (type, 1)
+    return count * _locations_of(column), attribute_format(column), type.spelling
 
 
 def _locations_of(column: Type) -> int:

@@ -89,10 +89,21 @@ class _Reflector:
             return None
 
     def each(self, work: Callable[..., T | None], items: Iterable[Any], *arguments: Any) -> tuple[T, ...]:
-        return tuple([found for item in items if (found := self.attempt(work, item, *arguments)) is not None])
+        """`attempt` for every item, keeping the results that are not None."""
+        results = []
+        for item in items:
+            try:
+                if (found := work(item, *arguments)) is not None:
+                    results.append(found)
+            except (LimitError, UsageError):
+                raise
+            except SpvmodError as error:
+                self.problems.append(str(error))
+        return tuple(results)
 
     def reflection(self, entries: list[EntryPoint]) -> Reflection:
         module = self.module
+        module._read_functions()
         preamble: dict[int, list[Instruction]] = {opcode: [] for opcode in _PREAMBLE}
         for item in module.instructions(*_PREAMBLE):
             preamble[item.opcode].append(item)
@@ -188,7 +199,9 @@ class _Reflector:
             by_storage.setdefault(storage, []).append(variable)
 
         def interface(storage: StorageClass) -> tuple[InterfaceVariable, ...]:
-            found = self.each(self.interfaces.variable, by_storage.get(storage, ()), stage, usage.variables)
+            if storage not in by_storage:
+                return ()
+            found = self.each(self.interfaces.variable, by_storage[storage], stage, usage.variables)
             return tuple(sorted(found, key=lambda item: (item.location is None, item.location, item.component)))
 
         def inline(storage: StorageClass) -> InlineBlock | None:

@@ -16,6 +16,7 @@ from spvmod.ir.values import Variable
 from spvmod.reflection.resources import Access, ByteRange, SamplerPair
 
 _SAMPLED_IMAGE = Op.TypeSampledImage
+_new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
 
 
 # What byte ranges must share to be made one: access, element, stride, start and end.
@@ -59,7 +60,7 @@ class Use:
         for (access, element, stride, start, end), pieces in self.pieces.items():
             for offset, size in coalesced(pieces):
                 low, high = (start, end) if stride else (offset, offset + size)
-                found.append(ByteRange(set, binding, access, offset, size, stride, element, low, high, name))
+                found.append(_new(ByteRange, (set, binding, access, offset, size, stride, element, low, high, name)))
         return sorted(found, key=_range_order) if len(found) > 1 else found
 
     def covered_words(self) -> list[tuple[int, int]]:
@@ -112,7 +113,7 @@ class Usage:
                     if access and place.inside:
                         self._add_bytes(use, access, place, size)
             if access:
-                site = tuple.__new__(Access, (access, instruction))  # twice as fast as calling a NamedTuple
+                site = _new(Access, (access, instruction))
                 for use, place in reached:
                     use.sites[site] = None
                     if not place.inside:
@@ -173,7 +174,7 @@ class Usage:
         elif size and stride:
             end = None
         if not stride:
-            offset, start, end = _unsigned(offset), 0, None
+            offset, start, end = offset if offset >= 0 else _unsigned(offset), 0, None
         elif offset < start:
             offset = start + (offset - start) % stride
         family = (access, None if not element or element[1] else _unsigned(element[0]), stride, start, end)

@@ -1,6 +1,7 @@
 """Vulkan's names for what SPIR-V declares."""
 
 import re
+from functools import lru_cache
 
 from spvmod.enums import Op, StorageClass
 from spvmod.ir.instruction import Type
@@ -59,6 +60,7 @@ def generator_name(word: int) -> str:
     return _GENERATORS.get(word >> 16, f"tool {word >> 16}")
 
 
+@lru_cache(maxsize=64)
 def _channels(count: int, width: object) -> str:
     return "".join(f"{channel}{width}" for channel in "RGBA"[:count])
 

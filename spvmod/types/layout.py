@@ -19,6 +19,8 @@ from spvmod.types.evaluate import Evaluator
 
 LayoutRule = Literal["std140", "std430", "scalar"]
 
+_ARRAY_STRIDE = Decoration.ArrayStride
+
 
 def _round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
@@ -57,7 +59,7 @@ class ExplicitLayout:
 
     def stride(self, type: Type) -> int:
         """The stride of an array or pointer type."""
-        stride: int | None = type.get_decoration(Decoration.ArrayStride)
+        stride: int | None = type.get_decoration(_ARRAY_STRIDE)
         if stride is not None:
             return stride
         if constant := type.get_decoration(Decoration.ArrayStrideIdEXT):
