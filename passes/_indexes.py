@@ -1,6 +1,6 @@
 """For CheckBounds: the comparison that each index of an access chain needs."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -44,6 +44,14 @@ class Bound(NamedTuple):
     """Whether index 0 is sure to be in range."""
 
 
+class _Limit(NamedTuple):
+    position: int
+    length: Instruction | int
+    kind: str
+    label: str
+    has_element: bool
+
+
 class _UncheckableError(Exception):
     pass
 
@@ -80,7 +88,7 @@ class IndexChecks:
         self._has_non_uniform = probes.module.has_capability(Capability.ShaderNonUniform)
         self._labels: dict[object, tuple[str, str]] = {}  # kind and label, by what is indexed
         self._proofs = proofs
-        self._needless: set[object] = set()  # the chains, by type and indexes, that are in range wherever they stand
+        self._limits: dict[object, list[_Limit]] = {}  # by base and constant indexes
         self._made: dict[object, Instruction] = {}
         self._clamped: dict[tuple[Instruction, int], Instruction] = {}
 
@@ -90,35 +98,49 @@ class IndexChecks:
 
     def of_chain(self, chain: Instruction, only: Container[Instruction]) -> list[Bound]:
         """For a chain's own indexes; if `only` is not empty, for those variables alone."""
-        found: list[Bound] = []
-        shape = chain.opcode, chain.base.type, chain.indexes
-        if shape in self._needless:
-            return found
-        path = trace_pointer(chain)
-        is_needless = chain.opcode == _CHAIN and not only
-        for at, step in enumerate(path.steps if not only or path.root in only else ()):
-            container = step.container
-            if step.chain is not chain or container.is_struct:
+        found = []
+        indexes = chain.indexes
+        shape = chain.opcode, chain.base, *[index if index.opcode == _CONSTANT else None for index in indexes]
+        limits = self._limits.get(shape)
+        for position, length, kind, label, has_element in (
+            self._find_limits(chain, only, shape) if limits is None else limits
+        ):
+            if kind != BUFFER and self._proofs.is_below(indexes[position], length, chain):
                 continue
-            length = _fixed_length(container) if step.position >= 0 else None
-            is_proved = length is not None and self._proofs.is_below(step.value, length, chain)
-            is_needless = is_needless and is_proved and step.value.opcode == _CONSTANT
-            if is_proved:
+            found.append(
+                Bound(self._below(indexes[position], length, kind, label, chain), chain, position, has_element)
+            )
+            if kind == DESCRIPTOR:  # at once, since merely loading a wrong one can crash a driver
+                self.clamp(found[-1:])
+        return found
+
+    def _find_limits(self, chain: Instruction, only: Container[Instruction], shape: object) -> Iterator[_Limit]:
+        """One by one, since a buffer's length needs its descriptor clamped. Chains of one shape may share them."""
+        path, limits = trace_pointer(chain), []
+        is_shared = chain.opcode == _CHAIN
+        for at, step in enumerate(path.steps if not only or path.root in only else ()):
+            if step.chain is not chain or step.container.is_struct:
+                continue
+            length = _fixed_length(step.container) if step.position >= 0 else None
+            if (
+                length is not None
+                and step.value.opcode == _CONSTANT
+                and self._proofs.is_below(step.value, length, chain)
+            ):
                 continue
             try:
-                check = self._compare(Builder.before(chain), path, at, length)
+                limit = self._limit(path, at, length)
             except _UncheckableError as reason:
                 self._probes.note(chain, f"an index into {describe(path, at)} is not checked: {reason}")
+                is_shared = False
                 continue
-            if check:
-                # A bound range is never empty, so an array that starts its block has a first element.
-                has_element = check.kind != BUFFER or path.steps[at - 1].container.member_count == 1
-                found.append(Bound(check, chain, step.position, has_element))
-                if check.kind == DESCRIPTOR:  # at once, since merely loading a wrong one can crash a driver
-                    self.clamp(found[-1:])
-        if is_needless:
-            self._needless.add(shape)
-        return found
+            if limit:
+                is_at_hand = isinstance(limit.length, int) or limit.length.block in (None, self._entry)
+                is_shared = is_shared and is_at_hand and limit.kind != DESCRIPTOR
+                limits.append(limit)
+                yield limit
+        if is_shared and not any(_holds_descriptors(step.container) for step in path.steps[:1]):
+            self._limits[shape] = limits
 
     def clamp(self, bounds: Sequence[Bound]) -> None:
         """Make a pointer safe to use unguarded, by sending each index that is out of range to 0."""
@@ -137,9 +159,9 @@ class IndexChecks:
         if length is None or self._proofs.is_below(instruction.index, length, instruction):
             return []
         label = f"an index is outside {instruction.vector.name or 'a vector'}"
-        return [self._below(Builder.before(instruction), instruction.index, length, ARRAY, label, instruction)]
+        return [self._below(instruction.index, length, ARRAY, label, instruction)]
 
-    def _compare(self, builder: Builder, path: PointerPath, at: int, length: Instruction | int | None) -> Check | None:
+    def _limit(self, path: PointerPath, at: int, length: Instruction | int | None) -> _Limit | None:
         step = path.steps[at]
         container, storage_class = step.container, step.chain.result_type.storage_class
         if length is None and storage_class == _DEVICE and (container.is_array or step.position < 0):
@@ -154,6 +176,7 @@ class IndexChecks:
             kind = DESCRIPTOR if is_descriptor else BUFFER if isinstance(container, RuntimeArrayType) else ARRAY
             self._labels[key] = kind, f"an index is outside {describe(path, at)}"
         kind, label = self._labels[key]
+        builder = Builder.before(step.chain)
         if length is None and kind == DESCRIPTOR:
             length = self._descriptor_count(builder, path, at)
         elif length is None and kind == BUFFER:
@@ -162,21 +185,21 @@ class IndexChecks:
             length = builder.cooperative_matrix_length_khr(container)
         elif length is None:
             raise _UncheckableError(f"the length of a {container.spelling} is not known")
-        return self._below(builder, step.value, length, kind, label, step.chain)
+        # A bound range is never empty, so an array that starts its block has a first element.
+        has_element = kind != BUFFER or path.steps[at - 1].container.member_count == 1
+        return _Limit(step.position, length, kind, label, has_element)
 
-    def _below(
-        self, builder: Builder, index: Instruction, length: Instruction | int, kind: str, label: str, at: Instruction
-    ) -> Check:
+    def _below(self, index: Instruction, length: Instruction | int, kind: str, label: str, at: Instruction) -> Check:
         """Indexes are compared, unsigned, since a byte offset would wrap."""
+        builder = Builder.before(at)
         limit = builder.constant(length) if isinstance(length, int) else length
         condition = self._earlier((index, limit), at)
-        if condition is None and index.result_type is limit.result_type and index.result_type.width == 32:
-            condition = self._made[index, limit] = builder.u_less_than(index, limit)
-        elif condition is None:
-            width = max(32, index.result_type.width, limit.result_type.width)
-            condition = self._made[index, limit] = builder.u_less_than(
-                _widened(builder, index, width), _widened(builder, limit, width)
-            )
+        if condition is None:
+            sides = index, limit
+            if index.type is not limit.type or index.result_type.width < 32:
+                width = max(32, index.result_type.width, limit.result_type.width)
+                sides = _widened(builder, index, width), _widened(builder, limit, width)
+            condition = self._made[index, limit] = builder.u_less_than(*sides)
         return Check(condition, kind, label, {"index": index, "length": limit})
 
     def _earlier(self, key: object, at: Instruction) -> Instruction | None:

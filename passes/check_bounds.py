@@ -44,7 +44,7 @@ _WITHOUT_POINTERS = {
     *(opcode for opcode in Op if Op.ConvertFToU <= opcode <= Op.QuantizeToF16 or Op.SNegate <= opcode <= Op.BitCount),
     *(Op.Label, Op.Branch, Op.BranchConditional, Op.Switch, Op.SelectionMerge, Op.LoopMerge, Op.Line, Op.Variable),
     *(Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.CompositeExtract, Op.VectorShuffle),
-    *(Op.CompositeConstruct, Op.Return, Op.ControlBarrier),
+    *(Op.CompositeConstruct, Op.Return, Op.ControlBarrier, Op.SDot, Op.UDot, Op.SUDot),
 } - _CHOOSING
 _LOAD, _STORE, _CALL, _RAW_CHAIN = Op.Load, Op.Store, Op.FunctionCall, Op.RawAccessChainNV
 _COPY, _DEVICE = Op.CopyMemory, StorageClass.PhysicalStorageBuffer
@@ -130,7 +130,7 @@ class _FunctionChecker:
                 if bounds := self.bounds.get(argument):
                     self.indexes.clamp(bounds)
                     self.mailboxes.send(item, parameter, bounds)
-        elif not self.scope.has_line(item) or (isinstance(item, ExtendedInstruction) and item.is_non_semantic):
+        elif not self.scope.has_line(item) or (isinstance(item, ExtendedInstruction) and not self._may_access(item)):
             pass
         elif opcode in _COMPONENTS:
             if not self.scope.variables and (checks := self.indexes.of_component(item)):
@@ -157,6 +157,11 @@ class _FunctionChecker:
         if item.opcode == _LOAD:
             return storage_class != _DEVICE and not _is_descriptor(item)
         return storage_class != _DEVICE and item.object not in self.bounds
+
+    def _may_access(self, call: ExtendedInstruction) -> bool:
+        """Debug information may name a pointer, but never uses it."""
+        has_pointer = any(isinstance(item.type, PointerType) or item in self.bounds for item in call.references)
+        return has_pointer and not call.is_non_semantic
 
     def _inherited(self, item: Instruction) -> list[Bound]:
         return [bound for operand in dict.fromkeys(item.references) for bound in self.bounds.get(operand, ())]

@@ -13,7 +13,7 @@ from spvmod.analysis.control_flow import ControlFlow
 from spvmod.analysis.markers import debug_name
 from spvmod.edit.blocks import Gap, code_point, open_gap
 from spvmod.edit.call import Call, default_type, is_value
-from spvmod.edit.emitter import BOOLEAN_RESULTS, Emitter
+from spvmod.edit.emitter import Emitter
 from spvmod.enums import BuiltIn, Decoration, FunctionControl, Op, StorageClass
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.instruction import Block, Function, Instruction, Type
@@ -257,7 +257,7 @@ class Builder(Emitter):
         return block
 
     def _condition(self, title: str, condition: Any) -> Instruction:
-        if self._is_at_hand(condition) and condition.opcode in BOOLEAN_RESULTS and condition.result_type.is_bool:
+        if (type := self._type_at_hand(condition)) and type.is_bool:
             return condition  # type: ignore[no-any-return]
         call = Call(title, (), (), {}, None, self.types)
         value = call.coerce("condition", condition, self.types.get_bool())

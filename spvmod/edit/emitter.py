@@ -39,7 +39,6 @@ _LOGICAL = frozenset({Op.LogicalAnd, Op.LogicalOr})
 _SELECT, _VECTOR, _NON_UNIFORM = Op.Select, Op.TypeVector, Capability.ShaderNonUniform
 _ON_SCALARS = _COMPARING | _LOGICAL | {Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.ShiftRightLogical}
 _VALUES = (Instruction, Constant, ExtendedInstruction)
-BOOLEAN_RESULTS = _COMPARING | _LOGICAL | {Op.LogicalNot}
 _RARE = TERMINATORS | MERGES | set(_ONLY_IN) | {Op.Phi, Op.Select, Op.FunctionCall}
 
 
@@ -110,22 +109,15 @@ class Emitter(CoreMethods):
             return self.types.get_type(member, *operands)
         return self.module.insert(member, *operands, type=type)
 
-    def _is_at_hand(self, item: Any) -> bool:
-        """Whether `item` is an instruction that passes every check of `_check_reach`."""
-        point = self._point
-        return (
-            isinstance(item, Instruction)
-            and item._next is not None
-            and item._place.definitions is point._place.definitions
-            and item._place.function in (None, point._place.function)
-            and item is not point
-            and item not in self._out_of_scope
-        )
-
     # Most of what passes build is of two forms, which need none of the general machinery. Each returns None for others.
 
     def _type_at_hand(self, item: Any) -> Type | None:
-        return item.type if item.__class__ in _VALUES and self._is_at_hand(item) else None
+        """The type of a plain value that passes every check of `_check_reach`."""
+        if item.__class__ not in _VALUES or item._next is None or item is self._point or item in self._out_of_scope:
+            return None
+        there, here = item._place, self._point._place
+        is_near = there.function is here.function or (there.function is None and there.owner is here.owner)
+        return item.type if is_near else None
 
     def _peer(self, item: Any, type: Type) -> Instruction | None:
         if item.__class__ is int and type.is_int and 0 <= item < 1 << 31:
@@ -147,7 +139,7 @@ class Emitter(CoreMethods):
 
     def _select_quickly(self, condition: Any, first: Any, second: Any) -> Instruction | None:
         type, truth, module = self._type_at_hand(first), self._type_at_hand(condition), self.module
-        if type is None or truth is None or not truth.is_bool or module.has_capability(_NON_UNIFORM):
+        if type is None or truth is None or not truth.is_bool or _NON_UNIFORM in module._requirements.enabled:
             return None
         scalar = type.scalar_type if type.opcode == _VECTOR and module.version >= (1, 4) else type
         if not isinstance(scalar, NumberType) or scalar.width < 32 or (other := self._peer(second, type)) is None:

@@ -321,11 +321,13 @@ class Editable(Chain):
         """Replace many of a function's own values in one sweep, which costs less than building the index of uses."""
         are_absent = set(new_ids).isdisjoint
         for user in [item for item in function._extent() if not are_absent(item._words) and item not in keep]:
-            words = codec.with_ids(user._words, self._definitions, new_ids)
-            if (opaque := used_positions(user)[1]) and not are_absent(words[opaque:]):
+            positions, opaque = codec.id_positions(user._words, self._definitions)
+            if opaque and not are_absent(user._words[opaque:]):
                 raise EditError(f"{user!r} is newer than the grammar and may use a value that has to be replaced")
-            if words != user._words:
-                self._rewrite(user, words)
+            words = list(user._words)
+            for at in positions:
+                words[at] = new_ids.get(words[at], words[at])
+            self._rewrite(user, tuple(words))
 
     def _is_listed(self, variable: Instruction) -> bool:
         """Whether entry points of this version list such a variable in their interface."""
