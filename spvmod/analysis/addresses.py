@@ -229,6 +229,7 @@ class Integers(Solver[Terms]):
         return value
 
     def _operand(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
+        """`get`, by way of `_scalar` where that applies."""
         if path:
             return self.get(frame, item, path)
         known, depth = self.values[frame], self._depth
@@ -252,7 +253,7 @@ class Integers(Solver[Terms]):
         opcode, widths = item.opcode, self._widths
         if opcode is _LOAD:
             source = loaded(frame, item, path)
-            return self.get(*source) if source else ANY_TERMS
+            return self._operand(*source) if source else ANY_TERMS
         if opcode in _BINARY:
             type, first, second = item._binary()
             width, right = widths[type], self._operand(frame, second, path)
@@ -263,11 +264,11 @@ class Integers(Solver[Terms]):
             bits, width = self._evaluator.bits(item), widths[item.result_type]
             return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
         if (sources := self.flow.sources(frame, item, path)) is not None:
-            return self.get(*sources[0]) if len(sources) == 1 else self.meet((frame, item, path), sources)
+            return self._operand(*sources[0]) if len(sources) == 1 else self.meet((frame, item, path), sources)
         if opcode in _UNARY and (width := widths[item.result_type]):
             change, name = _UNARY[opcode]
             if inner := widths[(operand := getattr(item, name)).result_type]:
-                return _changed(change, self.get(frame, operand, path), inner, width)
+                return _changed(change, self._operand(frame, operand, path), inner, width)
         elif opcode == _BITCAST and widths[item.result_type] == widths[item.operand.result_type] != 0:
             return self.get(frame, item.operand, path)
         elif isinstance(item, ExtendedInstruction) and (item.set_family, item.extended_name) in _CHOOSING:

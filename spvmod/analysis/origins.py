@@ -56,6 +56,7 @@ class Origins(Solver[Places]):
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
         self._starts: dict[Instruction, Place] = {}
+        # Where a further index leads: by the index itself within a struct, and otherwise by what it can be.
         self._steps: dict[tuple[Places, Instruction | Terms], Places] = {}
         # By variable and constant first index, where that leads into a buffer; else empty.
         self._first_steps: dict[tuple[Instruction, ...], Places] = {}
@@ -113,8 +114,10 @@ class Origins(Solver[Places]):
             operands = chain_operands(chain)
             places = self._first_steps.get(key := operands[:2])
             if places is None:
-                places = self._first_steps[key] = self._first_step(frame, *key)
-            for index in operands[2:] if places else ():
+                places = self._first_steps[key] = self._first_step(*key)
+            if not places or len(operands) == 2:
+                return places
+            for index in operands[2:]:
                 type = next(iter(places)).type  # they come from one place, so they share it
                 step = places, index if type is None or type.is_struct else self.integers.terms(frame, index)
                 places = self._steps.get(step) or self._steps.setdefault(step, self._indexed(frame, places, (index,)))
@@ -124,7 +127,7 @@ class Origins(Solver[Places]):
             return None
         return places
 
-    def _first_step(self, frame: Frame, base: Instruction, index: Instruction | None = None) -> Places:
+    def _first_step(self, base: Instruction, index: Instruction | None = None) -> Places:
         if index is None or index.opcode is not _CONSTANT or not isinstance(base, Variable):
             return self.nothing
         start = self._starts.get(base) or self._starts.setdefault(base, _start(base))

@@ -60,7 +60,7 @@ def _defined_twice(result: int, at: int) -> MalformedModuleError:
 
 
 class _Parser:
-    """Its two loops repeat a few lines on purpose: each then meets mostly one class, which CPython specializes for."""
+    """Its loops repeat a few lines on purpose: each then meets mostly one class, which CPython specializes for."""
 
     def __init__(self, module: Chain, words: Words) -> None:
         self.module, self.words = module, words
@@ -115,8 +115,7 @@ class _Parser:
         ids = set(results)
         if at != end or len(ids) != len(results) or 0 in ids or not ids.isdisjoint(self.module._definitions):
             return None
-        opcodes = {row[0] for row in rows.values()}
-        if any(map(_is_unknown, opcodes)):
+        if any(map(_is_unknown, {row[0] for row in rows.values()})):
             return None
         start: int | None = self.at  # where the next function has to start; None inside one
         for at in notable:
@@ -130,9 +129,40 @@ class _Parser:
         return ids if start == end else None
 
     def _resume(self) -> None:
-        self.section, self.previous = _FUNCTIONS, self.module._starts[_FUNCTIONS]
+        """Read the functions that `_skim` has passed, in which there is nothing left to check."""
+        module, words, rows, at, end = self.module, self.words, self.rows, self.at, len(self.words)
+        definitions, section = module._definitions, Section.FUNCTIONS
+        previous = module._starts[_FUNCTIONS]
+        place = outer = previous._place
+        owner = place.owner
         with paused_collector():
-            self._finish()
+            while at < end:
+                opcode, kind, count, id_at, home = rows[words[at]]
+                node: Any = kind()
+                node.opcode = opcode
+                node.word_offset = at
+                stop = at + count
+                node._words = own = words[at:stop]
+                if id_at:
+                    node.id = result = own[id_at]
+                    definitions[result] = node
+                else:
+                    node.id = 0
+                if home:
+                    if kind is Block:
+                        place.last = previous
+                        place = Place(owner, definitions, section, outer.function, node)
+                    elif kind is Function:
+                        place = outer = Place(owner, definitions, section, node)
+                    elif home == _FUNCTIONS:
+                        place.last = previous
+                        place, outer.last = outer, node
+                node._place = place
+                node._previous = previous
+                previous._next = previous = node
+                at = stop
+        self.section = _FUNCTIONS
+        self._enter(_FUNCTIONS + 1, previous)
 
     def _finish(self) -> None:
         module = self.module

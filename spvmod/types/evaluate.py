@@ -139,6 +139,12 @@ class Evaluator:
         if opcode in LITERALS:
             known[item] = plain_integer(item) or (self._literal(item) if self.spec else item.bits)
             return True
+        if opcode in COMPOSITES and depth and len(parts := item.constituents) <= 4:  # such as the workgroup's size
+            for part in parts:
+                if part.opcode not in LITERALS or not self._is_quick(part, 0):
+                    return False
+            known[item] = tuple(map(known.__getitem__, parts))
+            return True
         if opcode is not _SPEC_OP or not depth:
             return False
         if (embedded := embedded_operation(item)) and embedded[0] in _UNSIGNED:
@@ -150,8 +156,10 @@ class Evaluator:
             if type(a) is type(b) is int and b:
                 known[item] = _UNSIGNED[operation](a, b) & 0xFFFFFFFF
                 return True
-        elif (extraction := embedded_extraction(item)) and extraction[0] in known:  # as of the workgroup's size
-            composite, index = known[extraction[0]], extraction[1]
+        elif (extraction := embedded_extraction(item)) and isinstance(whole := extraction[0], Constant):
+            if whole not in known and not self._is_quick(whole, depth - 1):
+                return False
+            composite, index = known[whole], extraction[1]
             if isinstance(composite, tuple) and index < len(composite) and isinstance(composite[index], int):
                 known[item] = composite[index]
                 return True
@@ -162,7 +170,7 @@ class Evaluator:
             if not isinstance(operand, Constant) or not (operand in known or self._is_quick(operand, depth - 1)):
                 return False
         reading, compute = _OPERATIONS[operation]
-        values = [known[operand] for operand in operands]
+        values = list(map(known.__getitem__, operands))
         if tuple in map(type, values):
             return False
         if reading == "u" and operation not in _SHIFTS and all(values[1:]):  # nothing can go wrong
