@@ -204,16 +204,16 @@ class Origins(Solver[Places]):
         for frame in self.flow.frames:
             for site in frame.summary.sites:
                 instruction, operand, access, _ = site
-                if (
-                    operand
-                    and operand.opcode in PLAIN_CHAINS
-                    and instruction.opcode in _PLAIN_ACCESSES
-                    and (places := self._in_buffer(frame, operand))
-                ):
+                is_plain = operand and operand.opcode in PLAIN_CHAINS and instruction.opcode in _PLAIN_ACCESSES
+                if is_plain and operand and (places := self._in_buffer(frame, operand)):
                     yield instruction, access, places, None
                     continue
                 try:
-                    touch = self._touch(site, self.solve(frame, operand) if operand else _ANYTHING)
+                    places = self.solve(frame, operand) if operand else _ANYTHING
+                    if is_plain and _all_inside(places):
+                        yield instruction, access, places, None
+                        continue
+                    touch = self._touch(site, places)
                 except SpvmodError:
                     touch = instruction, access, _ANYTHING, None
                 traced = frozenset([place for place in touch[2] if place.root])
@@ -302,6 +302,10 @@ def _start(variable: Variable) -> Place:
     if isinstance(type, StructType):
         return Place(variable, type, True, type)
     return Place(variable, type, not (type and type.is_array))
+
+
+def _all_inside(places: Places) -> bool:
+    return all(place.inside and place.root for place in places)
 
 
 def _addressed(pointer: Instruction, places: Places) -> Places:
