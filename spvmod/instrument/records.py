@@ -15,7 +15,7 @@ from spvmod.analysis.markers import MarkerIndex, is_marker
 from spvmod.analysis.source_lines import SourceLocation, source_files
 from spvmod.edit.blocks import code_point
 from spvmod.edit.builder import Builder
-from spvmod.enums import Capability, Decoration
+from spvmod.enums import Capability, Decoration, Op
 from spvmod.errors import EditError, LimitError
 from spvmod.instrument import manifest as layout
 from spvmod.instrument import routines, stages
@@ -213,7 +213,12 @@ class Records:
                 coordinates, names = [], ()
                 self.notes.append(Note(f"invocations of {entry.name} are not identified: {error}", entry))
             self._entries.append(Entry(entry.name or "", entry.stage, names))
-            who = builder.composite_construct(len(self._entries), *coordinates, *[0] * (3 - len(coordinates)))
+            words = [
+                builder.constant(len(self._entries)),
+                *coordinates,
+                *[builder.constant(0)] * (3 - len(coordinates)),
+            ]
+            who = builder._put(Op.CompositeConstruct, self.invocation.data_type, *[word.id for word in words])
             self._prepared[entry.function] = builder.store(self.invocation, who)
 
     def past_prologue(self, point: Instruction) -> Instruction:

@@ -17,22 +17,20 @@ def _pointer(builder: Builder, records: Variable, base: Any, offset: int = 0) ->
     """Into the record buffer. Every instrumented module gets these routines, so the commonest steps go unchecked."""
     types = builder.types
     word = types.get_int(32)
-    index = (
-        types.get_constant(word, base + offset)
-        if isinstance(base, int)
-        else builder.i_add(base, offset)
-        if offset
-        else base
-    )
+    if isinstance(base, int):
+        base = types.get_constant(word, base + offset)
+    elif offset:
+        base = builder._put(Op.IAdd, word, base.id, types.get_constant(word, offset).id)
     type = types.get_pointer(records.storage_class, word)
-    return builder._put(Op.AccessChain, type, records.id, types.get_constant(word, 0).id, index.id)
+    return builder._put(Op.AccessChain, type, records.id, types.get_constant(word, 0).id, base.id)
 
 
 def _add(builder: Builder, records: Variable, slot: Instruction, amount: Any) -> Instruction:
     """Add to a 64-bit count with 32-bit atomics, which every device has. Returns the low word as it was."""
     before = builder.atomic_i_add(_pointer(builder, records, slot), value=amount)
     with builder.if_(builder.u_less_than(builder.i_add(before, amount), before)):
-        builder.atomic_i_add(_pointer(builder, records, slot, 1), value=1)
+        high, one = _pointer(builder, records, slot, 1), builder.constant(1)
+        builder._put(Op.AtomicIAdd, before.type, high.id, before.memory.id, before.semantics.id, one.id)
     return before
 
 

@@ -14,9 +14,9 @@ from spvmod.instrument import printf, routines
 from spvmod.instrument.manifest import Region, Value
 from spvmod.instrument.records import Records
 from spvmod.instrument.values import describe, describe_word, words_of
-from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.instruction import Function, Instruction, Type
 
-_CALL = Op.FunctionCall
+_CALL, _AND = Op.FunctionCall, Op.LogicalAnd
 
 
 class Check(NamedTuple):
@@ -46,17 +46,20 @@ def _add_site(
     return len(records.sites) if offset is None else offset
 
 
+def _reach(records: Records, function: Function, routine: Function) -> None:
+    if records.is_new(function, routine):
+        interfaces.note_call(function, routine)
+
+
 def _call(records: Records, builder: Builder, routine: Function, first: int, rest: Sequence[Instruction]) -> None:
     """As `builder.call`, for arguments that are known to fit."""
-    if records.is_new(builder.function, routine):
-        interfaces.note_call(builder.function, routine)
+    _reach(records, builder.function, routine)
     number = builder.types.get_constant(builder.types.get_int(32), first)
     builder._put(_CALL, routine.result_type, routine.id, number.id, *[item.id for item in rest])
 
 
-def _recorded(builder: Builder, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], list[Instruction]]:
+def _recorded(builder: Builder, word: Type, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], list[Instruction]]:
     described, words = [], []
-    word = builder.types.get_int(32)
     for name, item in values.items():
         if builder._type_at_hand(item) is word:
             described.append(describe_word(name))
@@ -90,7 +93,7 @@ def log(records: Records, builder: Builder, values: Sequence[Any], label: str, f
         strings = [item.string if getattr(item, "opcode", None) == Op.String else None for item in values]
         format = printf.with_strings(format, strings)
         values = [item for item, text in zip(values, strings, strict=True) if text is None]
-    described, words = _recorded(builder, {str(at): item for at, item in enumerate(values)})
+    described, words = _recorded(builder, builder.types.get_int(32), {str(at): item for at, item in enumerate(values)})
     if records.log is None:
         capacity = records.log_size // 4
         records.log = Region(records.allocate(layout.LOG_HEADER_WORDS + capacity), capacity)
@@ -108,7 +111,7 @@ def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction
     first, *others = dict.fromkeys(conditions)
     found = builder._condition("check", first)
     for condition in others:
-        found = builder.logical_and(found, builder._condition("check", condition))
+        found = builder._put(_AND, found.type, found.id, builder._condition("check", condition).id)
     return found
 
 
@@ -120,6 +123,8 @@ def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction
     gap = open_gap(builder._live_point())
     end = gap.new_arm()
     gap.select(is_fine, gap.tail, end._place.block)  # type: ignore[arg-type]
+    word, called = builder.types.get_int(32), None
+    literal = builder.types._declarations.literal
     with builder._inside(end, gap.point):
         for origin, checks in sites:
             group = len(records.sites)
@@ -128,8 +133,10 @@ def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction
                 for earlier in checks[:at]:  # of one kind, only the first that fails counts
                     if earlier.kind == check.kind:
                         holds = builder.logical_or(holds, builder.logical_not(earlier.condition))
-                described, words = _recorded(builder, check.values or {})
-                routine = records.report_routine(len(words))
+                described, words = _recorded(builder, word, check.values or {})
                 fields = {"kind": str(check.kind), "label": str(check.label), "group": group}
                 offset = _add_site(records, origin, function, "check", fields, described)
-                _call(records, builder, routine, offset // routines.SLOT_WORDS, [holds, *words])
+                if (routine := records.report_routine(len(words))) is not called:
+                    _reach(records, function, called := routine)
+                number = literal(word, offset // routines.SLOT_WORDS)
+                builder._put(_CALL, routine.result_type, routine.id, number.id, holds.id, *[item.id for item in words])

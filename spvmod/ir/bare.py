@@ -9,7 +9,7 @@ from spvmod import binary
 from spvmod.binary import ByteOrder
 from spvmod.enums import Capability, ExecutionMode, ExecutionModel, Op
 from spvmod.errors import EditError, NotFoundError
-from spvmod.grammar.operands import finish, flatten
+from spvmod.grammar.operands import finish, flatten, id_positions
 from spvmod.grammar.syntax import set_family
 from spvmod.ir.editing import Editable
 from spvmod.ir.instruction import Function, Instruction, Snapshot
@@ -88,7 +88,11 @@ class BareModule(Editable):
         found: dict[Variable, None] = {}
 
         def callees(caller: Function) -> list[Function]:
-            references = [item for user in caller._extent() if not user.is_opaque for item in user.references]
+            ids: dict[int, None] = {}
+            for user in caller._extent():
+                positions, _ = user._decoded(id_positions)
+                ids.update(dict.fromkeys([user._words[at] for at in positions]))
+            references = [self._definitions.get(item) for item in ids]
             found.update({item: None for item in references if isinstance(item, Variable) and item.function is None})
             return [item for item in references if isinstance(item, Function)]
 

@@ -320,7 +320,12 @@ class Editable(Chain):
     def _replace_within(self, function: Function, new_ids: dict[int, int], keep: Container[Instruction]) -> None:
         """Replace many of a function's own values in one sweep, which costs less than building the index of uses."""
         are_absent = set(new_ids).isdisjoint
-        for user in [item for item in function._extent() if not are_absent(item._words) and item not in keep]:
+        users, item, last = [], function._next, function._place.last
+        while item is not last:
+            if not are_absent(item._words) and item not in keep:
+                users.append(item)
+            item = item._next
+        for user in users:
             positions, opaque = codec.id_positions(user._words, self._definitions)
             if opaque and not are_absent(user._words[opaque:]):
                 raise EditError(f"{user!r} is newer than the grammar and may use a value that has to be replaced")

@@ -111,22 +111,22 @@ class Instruction:
 
     # Where it stands
 
-    @property
-    def module(self) -> Any:
-        """The Module that holds the instruction."""
-        return self._place.owner
+    if TYPE_CHECKING:
 
-    @property
-    def section(self) -> Section:
-        return self._place.section
+        @property
+        def module(self) -> Any: ...
+        @property
+        def section(self) -> Section: ...
+        @property
+        def function(self) -> Function | None: ...
+        @property
+        def block(self) -> Block | None: ...
 
-    @property
-    def function(self) -> Function | None:
-        return self._place.function
-
-    @property
-    def block(self) -> Block | None:
-        return self._place.block
+    else:  # an attrgetter needs no Python frame
+        module = property(attrgetter("_place.owner"), doc="The Module that holds the instruction.")
+        section = property(attrgetter("_place.section"))
+        function = property(attrgetter("_place.function"))
+        block = property(attrgetter("_place.block"))
 
     @property
     def following(self) -> Instruction | None:
