@@ -221,9 +221,7 @@ class Builder(Emitter):
         self.types.require_arithmetic(pointer.pointee)
         variable = self.module.insert(Op.Variable, StorageClass.Function, type=pointer, after=self.function.entry_block)
         assert isinstance(variable, Variable)
-        held = variable.descriptor_type
-        if held and held.is_pointer and held.storage_class == StorageClass.PhysicalStorageBuffer:
-            variable.decorate(Decoration.AliasedPointer)
+        self.types._declare_aliasing(variable)
         return variable
 
     def builtin(self, builtin: BuiltIn) -> Instruction:

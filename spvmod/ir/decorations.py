@@ -20,7 +20,7 @@ _MEMBER_FORM = {
 }
 _OF_MEMBER = frozenset(_MEMBER_FORM.values())
 _DIRECT = _OF_MEMBER | set(_MEMBER_FORM)
-_WITH_IDS = frozenset({Op.DecorateId, Op.MemberDecorateIdEXT})
+WITH_IDS = frozenset({Op.DecorateId, Op.MemberDecorateIdEXT})
 _GROUPED = frozenset({Op.GroupDecorate, Op.GroupMemberDecorate})
 DECORATING = _DIRECT | _GROUPED
 
@@ -64,7 +64,7 @@ def _literal_operands(words: Words) -> tuple[Any, ...]:
 
 
 def _operands(instruction: Instruction) -> tuple[Any, ...]:
-    if instruction.opcode not in _WITH_IDS:
+    if instruction.opcode not in WITH_IDS:
         try:
             return _literal_operands(payload(instruction))
         except MalformedModuleError:

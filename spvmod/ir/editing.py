@@ -12,7 +12,7 @@ from spvmod.errors import EditError, OperandError
 from spvmod.grammar import operands as codec
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.chain import Chain
-from spvmod.ir.decorations import DecorationIndex
+from spvmod.ir.decorations import WITH_IDS, DecorationIndex
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot, Type
 from spvmod.ir.names import NameIndex
 from spvmod.ir.nodes import new_node
@@ -122,7 +122,7 @@ class Editable(Chain):
             self._insert_words(self._translated(naming, {original: copy}))
         for member, decoration in list(source._decorations.sources(original.id)):
             words = None
-            if decoration.opcode in (Op.DecorateId, Op.MemberDecorateIdEXT):
+            if decoration.opcode in WITH_IDS:
                 target, *others = decoration.references
                 words = self._translated(
                     decoration, {item: replacements.get(item, item) for item in others} | {target: copy}
@@ -165,7 +165,7 @@ class Editable(Chain):
         self._link(node, previous)
         if type(node) is Function:
             self._link(new_node((1 << 16 | Op.FunctionEnd,)), node)
-        elif node._place.function is None and (before or after or opcode in (Op.DecorateId, Op.MemberDecorateIdEXT)):
+        elif node._place.function is None and (before or after or opcode in WITH_IDS):
             self._is_unsettled |= node.section == Section.GLOBALS or not (before or after)
         return node
 

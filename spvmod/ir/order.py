@@ -2,6 +2,7 @@
 
 from spvmod.enums import Op
 from spvmod.ir.chain import Chain
+from spvmod.ir.decorations import WITH_IDS
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.sections import Section
 from spvmod.ir.values import ExtendedInstruction
@@ -14,7 +15,7 @@ def settle(module: Chain) -> None:
     forward = {item.pointer_type: item for item in declarations if item.opcode == Op.TypeForwardPointer}
     # The operands of an id decoration have to be declared before its target.
     decorated: dict[Instruction, list[Instruction]] = {}
-    for decoration in module._scan(Op.DecorateId, Op.MemberDecorateIdEXT):
+    for decoration in module._scan(*WITH_IDS):
         target, *operands = decoration.references
         decorated.setdefault(target, []).extend(operands)
 

@@ -4,11 +4,9 @@ from collections.abc import Hashable
 
 from spvmod.enums import Op
 from spvmod.grammar.operands import id_positions, without_result
-from spvmod.ir.decorations import payload
+from spvmod.ir.decorations import WITH_IDS, payload
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import ArrayType, StructType
-
-_WITH_IDS = (Op.DecorateId, Op.MemberDecorateIdEXT)
 
 
 def correspondence(
@@ -43,8 +41,8 @@ def _shape(item: Instruction, decorations: bool, names: bool) -> tuple[list[Hash
         sources = sorted(
             item.module._decorations.sources(item.id), key=lambda pair: (pair[0] or 0, payload(pair[1])[0])
         )
-        shape.append(frozenset((at, payload(s)[: 1 if s.opcode in _WITH_IDS else None]) for at, s in sources))
-        parts += [operand for _, source in sources if source.opcode in _WITH_IDS for operand in source.references[1:]]
+        shape.append(frozenset((at, payload(s)[: 1 if s.opcode in WITH_IDS else None]) for at, s in sources))
+        parts += [operand for _, source in sources if source.opcode in WITH_IDS for operand in source.references[1:]]
     if names:
         shape.append(item.name)
         if isinstance(item, StructType):

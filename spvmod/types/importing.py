@@ -2,7 +2,7 @@
 
 from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError
-from spvmod.ir.decorations import payload
+from spvmod.ir.decorations import WITH_IDS, payload
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayType, PointerType
 from spvmod.ir.values import Constant
@@ -63,7 +63,7 @@ def _find(types: Types, item: Instruction, imported: Imported) -> Instruction | 
     fingerprint = set()
     if item.opcode in REPEATABLE or not isinstance(item, Type):
         for member, source in item.module._decorations.sources(item.id):
-            if source.opcode in (Op.DecorateId, Op.MemberDecorateIdEXT):
+            if source.opcode in WITH_IDS:
                 operands = source.references[1:]
                 fingerprint.add((member, (payload(source)[0], *(imported[operand].id for operand in operands))))
             else:

@@ -226,11 +226,16 @@ class Variables(Types):
         variable = self._module.insert(Op.Variable, storage_class, initializer, type=pointer)
         assert isinstance(variable, Variable)
         variable.name = name
+        self._declare_aliasing(variable)
+        self._module.list_in_interface(variable, entry_points)
+        return variable
+
+    @staticmethod
+    def _declare_aliasing(variable: Variable) -> None:
+        """A variable that holds device pointers has to say whether they alias; that they may is always safe."""
         held = variable.descriptor_type
         if held and held.is_pointer and held.storage_class == StorageClass.PhysicalStorageBuffer:
             variable.decorate(Decoration.AliasedPointer)
-        self._module.list_in_interface(variable, entry_points)
-        return variable
 
     def _check_variable(self, storage_class: StorageClass, type: Type, entry_points: Sequence[EntryPoint]) -> None:
         if storage_class in (StorageClass.Function, StorageClass.PhysicalStorageBuffer):
