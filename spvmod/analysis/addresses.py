@@ -18,10 +18,11 @@ from spvmod.analysis.solver import MAX_DEPTH, Solver, TooDeepError
 from spvmod.analysis.summaries import Indices
 from spvmod.enums import Op
 from spvmod.errors import SpvmodError
+from spvmod.ir.code import TYPE, first_word, position_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.quick import plain_integer
 from spvmod.ir.type_kinds import NumberType
-from spvmod.ir.values import Constant, ExtendedInstruction
+from spvmod.ir.values import Constant
 from spvmod.types.evaluate import Evaluator
 
 # (offset, stride), for offset + k * stride with any integer k. The offset is signed.
@@ -135,16 +136,20 @@ _BINARY: dict[int, Operation] = {
     Op.ShiftRightArithmetic: _shift_right_signed,
 }
 # By the offset, the stride and the operand's width.
-_UNARY: dict[int, tuple[Callable[[int, int, int], Term], str]] = {
-    Op.SNegate: (lambda a, s, _: (-a, s), "operand"),
-    Op.Not: (lambda a, s, _: (~a, s), "operand"),
-    Op.SConvert: (lambda a, s, _: (a, s), "signed_value"),
-    Op.UConvert: (lambda a, s, width: (a if s else a % (1 << width), s), "unsigned_value"),
+_UNARY: dict[int, Callable[[int, int, int], Term]] = {
+    Op.SNegate: lambda a, s, _: (-a, s),
+    Op.Not: lambda a, s, _: (~a, s),
+    Op.SConvert: lambda a, s, _: (a, s),
+    Op.UConvert: lambda a, s, width: (a if s else a % (1 << width), s),
 }
 _CHOOSING = frozenset(("GLSL.std", sign + name) for sign in "US" for name in ("Min", "Max", "Clamp"))
-_BITCAST, _LOAD, _ADD, _CONSTANT = Op.Bitcast, Op.Load, Op.IAdd, Op.Constant
+_BITCAST = int(Op.Bitcast)
+_EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
+_FIRST, _SECOND = position_of(Op.IAdd, "operand_1"), position_of(Op.IAdd, "operand_2")
 # With a second operand that is not constant, the first makes no difference.
 _DIVIDING = frozenset({Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
+_ARITHMETIC = {first_word(Op(opcode), 2): (operation, opcode in _DIVIDING) for opcode, operation in _BINARY.items()}
+_PLAIN_LOAD = first_word(Op.Load, 1)
 
 
 def _bounded(terms: Iterable[Term]) -> Terms:
@@ -164,17 +169,8 @@ def _changed(change: Callable[[int, int, int], Term], terms: Terms, inner: int, 
     return _bounded([_wrapped(*change(a, s, inner), width) for a, s in terms])
 
 
-def _choices(frame: Frame, item: ExtendedInstruction, path: Indices) -> list[Node]:
-    return [(frame, argument, path) for argument in item.arguments if isinstance(argument, Instruction)]
-
-
-class _Widths(dict[Instruction, int]):
-    """0 for what is not made of numbers that a device computes with."""
-
-    def __missing__(self, type: Instruction) -> int:
-        scalar = type.scalar_type if isinstance(type, Type) else None
-        self[type] = scalar.width if isinstance(scalar, NumberType) and scalar.width <= 64 else 0
-        return self[type]
+def _choices(frame: Frame, item: Instruction, path: Indices) -> list[Node]:
+    return [(frame, argument.id, path) for argument in item.arguments if isinstance(argument, Instruction)]
 
 
 class Integers(Solver[Terms]):
@@ -186,49 +182,83 @@ class Integers(Solver[Terms]):
     def __init__(self, flow: Flow, evaluator: Evaluator) -> None:
         super().__init__(flow)
         self._evaluator = evaluator
-        self._widths = _Widths()
+        self._words, self._starts = self.code.words, self.code.starts
+        self._widths: dict[int, int] = {}
 
-    def _scalar(self, frame: Frame, known: dict[Any, Terms], item: Instruction, depth: int) -> Terms:
-        """`get` for a scalar that is not yet `known`, in one call where it is arithmetic, a literal or from a buffer.
+    def _width(self, type: int) -> int:
+        """0 for what is not made of numbers that a device computes with."""
+        if type not in self._widths:
+            scalar = found.scalar_type if isinstance(found := self.code[type], Type) else None
+            self._widths[type] = scalar.width if isinstance(scalar, NumberType) and scalar.width <= 64 else 0
+        return self._widths[type]
+
+    def _scalar(self, frame: Frame, known: dict[Any, Terms], item: int, depth: int) -> Terms:
+        """`get` for a scalar that is not yet `known`, in one call where it is arithmetic, a constant or a load.
 
         Values meet at none of those, so none has an assumed value.
         """
-        opcode = item.opcode
-        if opcode not in _BINARY or depth > MAX_DEPTH:
-            if opcode is _CONSTANT and (bits := plain_integer(item)) is not None and bits < _LARGE:
-                value: Terms = ((bits, 0),)
-            elif opcode is _LOAD and item not in frame.summary.loads:
-                value = ANY_TERMS
-            else:
+        if item not in self._starts:
+            known[item] = value = self._constant(item)
+            return value
+        words, at = self._words, self._starts[item]
+        head = words[at]
+        try:
+            if head in _ARITHMETIC and depth <= MAX_DEPTH:
+                operation, is_dividing = _ARITHMETIC[head]
+                first, second, type = words[at + _FIRST], words[at + _SECOND], words[at + TYPE]
+                width = self._widths[type] if type in self._widths else self._width(type)
+                right = known[second] if second in known else self._scalar(frame, known, second, depth + 1)
+                if not width or (is_dividing and right == ANY_TERMS):
+                    value = ANY_TERMS
+                else:
+                    left = known[first] if first in known else self._scalar(frame, known, first, depth + 1)
+                    if operation is _add and width == 32 and (left is ANY_TERMS and right is ANY_TERMS):
+                        value = ANY_TERMS
+                    elif len(left) == 1 == len(right):
+                        ((a, s),), ((b, t),) = left, right
+                        a, s = term = (a + b, gcd(s, t)) if operation is _add else operation(a, s, b, t, width)
+                        if not a and s == 1:
+                            value = ANY_TERMS
+                        elif width == 32 and s < _LARGE and -_LARGE < a < _LARGE:
+                            value = (term,)
+                        else:
+                            value = (_wrapped(a, s, width),)
+                    else:
+                        value = _combined(operation, left, right, width)
+            elif head != _PLAIN_LOAD or depth > MAX_DEPTH:
                 self._depth = depth
                 return self.get(frame, item, ())
-            known[item] = value
-            return value
-        try:
-            type, first, second = item._binary()
-            width = self._widths[type]
-            right = known[second] if second in known else self._scalar(frame, known, second, depth + 1)
-            if not width or (opcode in _DIVIDING and right == ANY_TERMS):
-                value = ANY_TERMS
+            elif item in frame.summary.loads and (source := loaded(frame, item, ())):
+                self._depth = depth + 1
+                value = self._operand(*source)
             else:
-                left = known[first] if first in known else self._scalar(frame, known, first, depth + 1)
-                if len(left) == 1 == len(right):
-                    ((a, s),), ((b, t),) = left, right
-                    a, s = term = (a + b, gcd(s, t)) if opcode is _ADD else _BINARY[opcode](a, s, b, t, width)
-                    value = (term if width == 32 and s < _LARGE and -_LARGE < a < _LARGE else _wrapped(a, s, width),)
-                else:
-                    value = _combined(_BINARY[opcode], left, right, width)
+                known[item] = ANY_TERMS
+                return ANY_TERMS
         except SpvmodError:
             value = ANY_TERMS
         except TooDeepError as error:
-            error.nodes.append((frame, item, ()))
+            if not error.nodes or error.nodes[-1] != (frame, item, ()):
+                error.nodes.append((frame, item, ()))
             raise
         known[item] = value
         if self._meetings:
             self._log.append((known, item))
         return value
 
-    def _operand(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
+    def _constant(self, item: int) -> Terms:
+        """Of a scalar that is declared outside functions."""
+        try:
+            constant = self.code[item]
+            if (bits := plain_integer(constant)) is not None and bits < _LARGE:
+                return ((bits, 0),)
+            if not isinstance(constant, Constant):
+                return ANY_TERMS
+            bits, width = self._evaluator.bits(constant), self._width(constant.result_type.id)
+        except SpvmodError:
+            return ANY_TERMS
+        return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
+
+    def _operand(self, frame: Frame, item: int, path: Indices) -> Terms:
         """`get`, by way of `_scalar` where that applies."""
         if path:
             return self.get(frame, item, path)
@@ -237,7 +267,7 @@ class Integers(Solver[Terms]):
         self._depth = depth
         return value
 
-    def terms(self, frame: Frame, item: Instruction) -> Terms:
+    def terms(self, frame: Frame, item: int) -> Terms:
         """`solve`, for a scalar."""
         known = self.values[frame]
         if item in known:
@@ -249,30 +279,28 @@ class Integers(Solver[Terms]):
         finally:
             self._depth = 0
 
-    def compute(self, frame: Frame, item: Instruction, path: Indices) -> Terms:
-        opcode, widths = item.opcode, self._widths
-        if opcode is _LOAD:
-            source = loaded(frame, item, path)
-            return self._operand(*source) if source else ANY_TERMS
+    def compute(self, frame: Frame, item: int, path: Indices) -> Terms:
+        code = self.code
+        if not path and item not in self._starts:
+            return self._constant(item)
+        if (sources := self.flow.sources(frame, item, path)) is not None:
+            return self._operand(*sources[0]) if len(sources) == 1 else self.meet((frame, item, path), sources)
+        opcode = code.opcode(item)
         if opcode in _BINARY:
-            type, first, second = item._binary()
-            width, right = widths[type], self._operand(frame, second, path)
+            first, second = code.operands(item)[:2]
+            width, right = self._width(code.type_of(item)), self._operand(frame, second, path)
             if not width or (opcode in _DIVIDING and right == ANY_TERMS):
                 return ANY_TERMS
             return _combined(_BINARY[opcode], self._operand(frame, first, path), right, width)
-        if not path and isinstance(item, Constant):
-            bits, width = self._evaluator.bits(item), widths[item.result_type]
-            return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
-        if (sources := self.flow.sources(frame, item, path)) is not None:
-            return self._operand(*sources[0]) if len(sources) == 1 else self.meet((frame, item, path), sources)
-        if opcode in _UNARY and (width := widths[item.result_type]):
-            change, name = _UNARY[opcode]
-            if inner := widths[(operand := getattr(item, name)).result_type]:
-                return _changed(change, self._operand(frame, operand, path), inner, width)
-        elif opcode == _BITCAST and widths[item.result_type] == widths[item.operand.result_type] != 0:
-            return self.get(frame, item.operand, path)
-        elif isinstance(item, ExtendedInstruction) and (item.set_family, item.extended_name) in _CHOOSING:
-            return self.meet((frame, item, path), _choices(frame, item, path))
+        if (opcode in _UNARY or opcode == _BITCAST) and (width := self._width(code.type_of(item))):
+            operand = code.operands(item)[0]
+            inner = self._width(code.type_of(operand))
+            if opcode == _BITCAST:
+                return self._operand(frame, operand, path) if inner == width else ANY_TERMS
+            if inner:
+                return _changed(_UNARY[opcode], self._operand(frame, operand, path), inner, width)
+        elif opcode in _EXTENDED and ((call := code[item]).set_family, call.extended_name) in _CHOOSING:
+            return self.meet((frame, item, path), _choices(frame, call, path))
         return ANY_TERMS
 
     def union(self, values: list[Terms]) -> Terms:

@@ -6,17 +6,17 @@ from spvmod.analysis.frames import Frame
 from spvmod.analysis.pointers import literal_index
 from spvmod.analysis.summaries import MAX_PATH, Indices, Summary
 from spvmod.enums import Op
+from spvmod.ir.code import Code
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.quick import is_bare_local
 from spvmod.ir.type_kinds import VectorType
 from spvmod.ir.values import Variable
 
-# One scalar, pointer or handle within a value. For a root, a path that starts with _HELD stands for whatever it may
-# hold, and one that starts with _WRITTEN for what the frame and its callees write to it. One that starts with
+# One scalar, pointer or handle within the value of an id. For a root, a path that starts with _HELD stands for whatever
+# it may hold, and one that starts with _WRITTEN for what the frame and its callees write to it. One that starts with
 # _STORED stands for the stores to one part: the length of that part's path follows, then the whole path.
-Node = tuple[Frame, Instruction, Indices]
+Node = tuple[Frame, int, Indices]
 _HELD, _WRITTEN, _STORED = -1, -2, -3
-_CALL = Op.FunctionCall
+_LOAD, _PHI, _PARAMETER, _CALL = int(Op.Load), int(Op.Phi), int(Op.FunctionParameter), int(Op.FunctionCall)
 
 # The nodes that a value may be a copy of; None where it can be something else.
 Sources = list[Node] | None
@@ -27,7 +27,7 @@ class _Stores:
 
     def __init__(self, path: Indices) -> None:
         self.path = path
-        self.values: list[Instruction] = []
+        self.values: list[int] = []
         self.parts: dict[int | None, _Stores] = {}
 
     def at(self, index: int | None) -> list["_Stores"]:
@@ -39,12 +39,12 @@ class _Stores:
 class Flow:
     """Within a block, a load sees the store before it. Otherwise it sees every store to its variable."""
 
-    def __init__(self, frames: Sequence[Frame]) -> None:
-        self.frames = frames
-        self._stores: dict[tuple[Summary, Instruction], _Stores] = {}
-        self._users: dict[Instruction, list[Frame]] | None = None
+    def __init__(self, code: Code, frames: Sequence[Frame]) -> None:
+        self.code, self.frames = code, frames
+        self._stores: dict[tuple[Summary, int], _Stores] = {}
+        self._users: dict[int, list[Frame]] | None = None
 
-    def sources(self, frame: Frame, item: Instruction, path: Indices) -> Sources:
+    def sources(self, frame: Frame, item: int, path: Indices) -> Sources:
         if path:
             if len(path) > MAX_PATH:
                 return None
@@ -54,16 +54,24 @@ class Flow:
                 return self._written(frame, item, path[1:])
             if path[0] == _STORED:
                 return self._stored(frame, item, path[1] or 0, path[2:])
-        rule = _RULES.get(item.opcode)
-        return rule(frame, item, path) if rule else None
+        opcode = self.code.opcode(item)
+        if opcode == _PHI:
+            return [(frame, value, path) for value in self.code.operands(item)[::2]]
+        if opcode == _LOAD:
+            return [source] if (source := loaded(frame, item, path)) else None
+        if opcode == _PARAMETER:
+            return _parameter(frame, item, path)
+        if opcode == _CALL:
+            return _result(frame, item, path)
+        return _RULES[opcode](frame, self.code[item], path) if opcode in _RULES else None
 
-    def _held(self, frame: Frame, root: Instruction, path: Indices) -> Sources:
+    def _held(self, frame: Frame, root: int, path: Indices) -> Sources:
         summary = frame.summary
-        if not path and is_bare_local(root) and root not in summary.passed and root not in summary.clobbered:
-            return [(frame, value, ()) for _, value in summary.stores.get(root, ())]
-        if isinstance(root, Variable):
-            initial = [(frame, initializer, path)] if (initializer := root.initializer) else []
-            if root.function:
+        if root in self.code.starts and summary.is_own(root) and root not in summary.initialized:
+            return self._written(frame, root, path)
+        if isinstance(variable := self.code[root], Variable):
+            initial = [(frame, initializer.id, path)] if (initializer := variable.initializer) else []
+            if variable.function:
                 written = self._written(frame, root, path)
                 return None if written is None else initial + written
             if frame is not self.frames[0]:  # so that a Private variable is worked out once
@@ -77,13 +85,13 @@ class Flow:
             for caller, argument, _ in arguments
         ]
 
-    def _stored(self, frame: Frame, root: Instruction, length: int, path: Indices) -> Sources:
+    def _stored(self, frame: Frame, root: int, length: int, path: Indices) -> Sources:
         stores = self._stores_into(frame.summary, root)
         for index in path[:length]:
             stores = stores.parts[index]
         return [(frame, value, path[length:]) for value in stores.values]
 
-    def _frames_using(self, variable: Variable) -> list[Frame]:
+    def _frames_using(self, variable: int) -> list[Frame]:
         if self._users is None:
             self._users = {}
             for frame in self.frames:
@@ -91,7 +99,7 @@ class Flow:
                     self._users.setdefault(used, []).append(frame)
         return self._users.get(variable, [])
 
-    def _written(self, frame: Frame, root: Instruction, path: Indices) -> Sources:
+    def _written(self, frame: Frame, root: int, path: Indices) -> Sources:
         summary = frame.summary
         if root in summary.clobbered:
             return None
@@ -108,12 +116,12 @@ class Flow:
             if all(a == b or a is None or b is None for a, b in zip(prefix, path, strict=False)):
                 callee = frame.callees[call]
                 parameters = list(callee.summary.parameters)
-                if position >= len(parameters) or not callee.summary.function.entry_block:
+                if position >= len(parameters) or not callee.summary.has_body:
                     return None
                 found.append((callee, parameters[position], (_WRITTEN, *path[len(prefix) :])))
         return found
 
-    def _stores_into(self, summary: Summary, root: Instruction) -> _Stores:
+    def _stores_into(self, summary: Summary, root: int) -> _Stores:
         if (summary, root) not in self._stores:
             top = self._stores[summary, root] = _Stores(())
             for pointer, value in summary.stores.get(root, ()):
@@ -124,7 +132,7 @@ class Flow:
         return self._stores[summary, root]
 
 
-def loaded(frame: Frame, load: Instruction, path: Indices) -> Node | None:
+def loaded(frame: Frame, load: int, path: Indices) -> Node | None:
     """What a load gives, if it is from a local variable."""
     summary = frame.summary
     pointer = summary.loads.get(load)
@@ -132,19 +140,23 @@ def loaded(frame: Frame, load: Instruction, path: Indices) -> Node | None:
         return None
     root, store = summary.roots[pointer], summary.forwarded.get(load)
     # A parameter can be another name for a Private variable or for another parameter.
-    if store and not (root in summary.globals or root in summary.parameters or root in summary.clobbered):
+    if store and summary.is_own(root):
         return frame, store, path
-    return frame, root, (_HELD, *path) if pointer is root else (_HELD, *summary.path(pointer), *path)
+    return frame, root, (_HELD, *path) if pointer == root else (_HELD, *summary.path(pointer), *path)
 
 
-def _parameter(frame: Frame, parameter: Instruction, path: Indices) -> Sources:
+def _parameter(frame: Frame, parameter: int, path: Indices) -> Sources:
     at = frame.summary.parameters.get(parameter)
-    if at is None or any(call.opcode != _CALL or at >= len(call.arguments) for _, call in frame.callers):
-        return None
-    return [(caller, call.arguments[at], path) for caller, call in frame.callers] or None
+    found: list[Node] = []
+    for caller, call in frame.callers:
+        arguments = caller.summary.arguments.get(call, ())
+        if at is None or at >= len(arguments):
+            return None
+        found.append((caller, arguments[at], path))
+    return found or None
 
 
-def _result(frame: Frame, call: Instruction, path: Indices) -> Sources:
+def _result(frame: Frame, call: int, path: Indices) -> Sources:
     callee = frame.callees.get(call)
     return ([(callee, value, path) for value in callee.summary.returned] or None) if callee else None
 
@@ -154,9 +166,9 @@ def _components(frame: Frame, vectors: Sequence[Instruction]) -> list[Node]:
     for vector in vectors:
         type = vector.result_type
         if isinstance(type, VectorType):
-            found += [(frame, vector, (at,)) for at in range(min(type.component_count, 16))]
+            found += [(frame, vector.id, (at,)) for at in range(min(type.component_count, 16))]
         else:
-            found.append((frame, vector, ()))
+            found.append((frame, vector.id, ()))
     return found
 
 
@@ -170,7 +182,7 @@ def _construct(frame: Frame, item: Instruction, path: Indices) -> Sources:
     if not (type.is_struct or type.is_array):
         return None
     chosen = item.constituents if index is None else item.constituents[index : index + 1]
-    return [(frame, part, path[1:]) for part in chosen] or None
+    return [(frame, part.id, path[1:]) for part in chosen] or None
 
 
 def _shuffle(frame: Frame, item: Instruction, path: Indices) -> Sources:
@@ -183,26 +195,22 @@ def _shuffle(frame: Frame, item: Instruction, path: Indices) -> Sources:
 
 def _insert(frame: Frame, item: Instruction, path: Indices) -> Sources:
     where = item.indexes
-    kept, inserted = (frame, item.composite, path), (frame, item.object, path[len(where) :])
+    kept, inserted = (frame, item.composite.id, path), (frame, item.object.id, path[len(where) :])
     if path[: len(where)] == where:
         return [inserted]
     return [kept, inserted] if all(b is None or a == b for a, b in zip(where, path, strict=False)) else [kept]
 
 
 def _component(frame: Frame, item: Instruction, path: Indices) -> Sources:
-    return [(frame, item.vector, (literal_index(item.index),))]
+    return [(frame, item.vector.id, (literal_index(item.index),))]
 
 
 def _copy(name: str) -> Callable[[Frame, Instruction, Indices], Sources]:
-    return lambda frame, item, path: [(frame, getattr(item, name), path)]
+    return lambda frame, item, path: [(frame, getattr(item, name).id, path)]
 
 
 _RULES: dict[int, Callable[[Frame, Instruction, Indices], Sources]] = {
-    Op.Load: lambda frame, item, path: [source] if (source := loaded(frame, item, path)) else None,
-    Op.FunctionParameter: _parameter,
-    Op.FunctionCall: _result,
-    Op.Phi: lambda frame, item, path: [(frame, value, path) for value, _ in item.incoming],
-    Op.Select: lambda frame, item, path: [(frame, item.object_1, path), (frame, item.object_2, path)],
+    Op.Select: lambda frame, item, path: [(frame, item.object_1.id, path), (frame, item.object_2.id, path)],
     Op.CopyObject: _copy("operand"),
     Op.CopyLogical: _copy("operand"),
     Op.GroupNonUniformBroadcast: _copy("value"),
@@ -210,10 +218,10 @@ _RULES: dict[int, Callable[[Frame, Instruction, Indices], Sources]] = {
     Op.CompositeConstruct: _construct,
     Op.ConstantComposite: _construct,
     Op.SpecConstantComposite: _construct,
-    Op.CompositeConstructReplicateEXT: lambda frame, item, path: [(frame, item.value, path[1:])],
-    Op.CompositeExtract: lambda frame, item, path: [(frame, item.composite, (*item.indexes, *path))],
+    Op.CompositeConstructReplicateEXT: lambda frame, item, path: [(frame, item.value.id, path[1:])],
+    Op.CompositeExtract: lambda frame, item, path: [(frame, item.composite.id, (*item.indexes, *path))],
     Op.CompositeInsert: _insert,
     Op.VectorShuffle: _shuffle,
     Op.VectorExtractDynamic: _component,
-    Op.VectorInsertDynamic: lambda frame, item, path: [(frame, item.vector, path), (frame, item.component, ())],
+    Op.VectorInsertDynamic: lambda frame, item, path: [(frame, item.vector.id, path), (frame, item.component.id, ())],
 }

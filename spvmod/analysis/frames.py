@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from spvmod.analysis.summaries import Summary
-from spvmod.ir.instruction import Function, Instruction
+from spvmod.analysis.summaries import Summaries, Summary
 from spvmod.ir.walk import post_order
 
 # A call tree can be exponentially larger than its module. Past this many repeated instructions, call sites share.
@@ -17,21 +16,15 @@ class Frame:
 
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
-        self.callers: list[tuple[Frame, Instruction]] = []
-        self.callees: dict[Instruction, Frame] = {}
+        self.callers: list[tuple[Frame, int]] = []  # with the id of the call
+        self.callees: dict[int, Frame] = {}
 
 
-class Summaries(dict[Function, Summary]):
-    def __missing__(self, function: Function) -> Summary:
-        self[function] = Summary(function)
-        return self[function]
-
-
-def frames_below(roots: Iterable[Function], summaries: Summaries) -> list[Frame]:
+def frames_below(roots: Iterable[int], summaries: Summaries) -> list[Frame]:
     """The frames of some functions and of all that they call, callers first. Calls may be recursive."""
     order = list(post_order(roots, lambda caller: [callee for _, callee in summaries[caller].calls], allow_cycles=True))
-    waiting: dict[Function, list[tuple[Frame, Instruction]]] = {function: [] for function in order}
-    first: dict[Function, Frame] = {}
+    waiting: dict[int, list[tuple[Frame, int]]] = {function: [] for function in order}
+    first: dict[int, Frame] = {}
     frames: list[Frame] = []
     allowance = _REPEATS
     for function in reversed(order):
@@ -59,6 +52,6 @@ def release(frames: Iterable[Frame]) -> None:
         frame.callees.clear()
 
 
-def _link(caller: Frame, call: Instruction, callee: Frame) -> None:
+def _link(caller: Frame, call: int, callee: Frame) -> None:
     caller.callees[call] = callee
     callee.callers.append((caller, call))

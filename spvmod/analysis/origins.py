@@ -9,11 +9,11 @@ from spvmod.analysis.frames import Frame
 from spvmod.analysis.places import NOWHERE, Geometry, Place, Slot, anywhere_in, decided, merged, peeled
 from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, UNTYPED_CHAINS, WITH_ELEMENT, Access, literal_index
 from spvmod.analysis.solver import Solver
-from spvmod.analysis.summaries import HANDLES, SUPPLIED, Indices, Site
+from spvmod.analysis.summaries import HANDLES, OPEN, PLAIN, SUPPLIED, Indices, Site
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import SpvmodError
+from spvmod.ir.code import Code
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.quick import chain_operands
 from spvmod.ir.type_kinds import PointerType, StructType
 from spvmod.ir.values import Variable
 
@@ -25,7 +25,6 @@ _HEAPS = (BuiltIn.ResourceHeapEXT, BuiltIn.SamplerHeapEXT)
 _DESCRIPTORS = (StorageClass.UniformConstant, StorageClass.TileAttachmentQCOM)
 _PHYSICAL, _CONSTANT, _LOAD = StorageClass.PhysicalStorageBuffer, Op.Constant, Op.Load
 _COPY_SIZED, _UNTYPED = Op.CopyMemorySized, Op.TypeUntypedPointerKHR
-_PLAIN_ACCESSES = frozenset({Op.Load, Op.Store})
 _TEXEL_POINTERS = (Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT)
 # What they give belongs to no variable.
 _UNBOUND = frozenset(
@@ -37,11 +36,11 @@ _BY_OFFSET = attrgetter("offset")
 
 
 # What one instruction can reach through one operand:
-# - the instruction;
+# - where the instruction starts;
 # - the access, or None where it only selects a descriptor of a heap;
 # - the places, whose `type` is what is touched, or None where that is not known;
 # - for an instruction that only starts at a place, how far it goes, or 0 where there is no telling.
-Touch = tuple[Instruction, Access | None, Places, int | None]
+Touch = tuple[int, Access | None, Places, int | None]
 
 
 class Origins(Solver[Places]):
@@ -50,40 +49,44 @@ class Origins(Solver[Places]):
     nothing = frozenset()
     anything = _ANYTHING
 
-    def __init__(self, frames: list[Frame], geometry: Geometry) -> None:
-        super().__init__(Flow(frames))
+    def __init__(self, code: Code, frames: list[Frame], geometry: Geometry) -> None:
+        super().__init__(Flow(code, frames))
         self.geometry = geometry
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
-        self._starts: dict[Instruction, Place] = {}
+        self._buffers: dict[int, Place] = {}
         # Where a further index leads: by the index itself within a struct, and otherwise by what it can be.
-        self._steps: dict[tuple[Places, Instruction | Terms], Places] = {}
+        self._steps: dict[tuple[Places, int | Terms], Places] = {}
         # By variable and constant first index, where that leads into a buffer; else empty.
-        self._first_steps: dict[tuple[Instruction, ...], Places] = {}
+        self._first_steps: dict[tuple[int, ...], Places] = {}
 
-    def compute(self, frame: Frame, item: Instruction, path: Indices) -> Places:
+    def _of(self, frame: Frame, value: Instruction) -> Places:
+        return self.get(frame, value.id, ())
+
+    def compute(self, frame: Frame, value: int, path: Indices) -> Places:
+        item = self.code[value]
         opcode = item.opcode
         if opcode in CHAINS:
             return self._chain(frame, item)
         if not path and isinstance(item, Variable):
             return frozenset({_start(item)})
-        if (sources := self.flow.sources(frame, item, path)) is not None:
-            return self.meet((frame, item, path), sources)
+        if (sources := self.flow.sources(frame, value, path)) is not None:
+            return self.meet((frame, value, path), sources)
         if opcode == _LOAD and item.pointer.result_type.storage_class in _DESCRIPTORS:
-            return _handles(item.result_type, bool(path), self.get(frame, item.pointer, ()))
+            return _handles(item.result_type, bool(path), self._of(frame, item.pointer))
         if opcode == Op.SampledImage:
-            return _sampled(self.get(frame, item.image, ()), self.get(frame, item.sampler, ()))
+            return _sampled(self._of(frame, item.image), self._of(frame, item.sampler))
         if opcode == Op.Image:
-            return frozenset([place._replace(sampler=None) for place in self.get(frame, item.sampled_image, ())])
+            return frozenset([place._replace(sampler=None) for place in self._of(frame, item.sampled_image)])
         if opcode in _TEXEL_POINTERS:
             type = None if opcode == Op.ImageTexelPointer else item.image_type
-            return _handles(type, False, self.get(frame, item.image, ()))
+            return _handles(type, False, self._of(frame, item.image))
         if opcode == Op.BufferPointerEXT:
-            return _buffers(item.result_type, self.get(frame, item.buffer, ()))
+            return _buffers(item.result_type, self._of(frame, item.buffer))
         if opcode == Op.RawAccessChainNV:
             return self._raw_chain(frame, item)
         if opcode == Op.Bitcast and item.result_type.is_pointer and item.result_type.storage_class != _PHYSICAL:
-            return self._cast(item.result_type, self.get(frame, item.operand, ()))
+            return self._cast(item.result_type, self._of(frame, item.operand))
         return self.nothing if opcode in _UNBOUND else _ANYTHING
 
     def union(self, values: list[Places]) -> Places:
@@ -96,22 +99,24 @@ class Origins(Solver[Places]):
     def widen(self, old: Places, new: Places) -> Places:
         return old if new <= old else merged([*sorted(old, key=_BY_OFFSET), *sorted(new, key=_BY_OFFSET)])
 
-    def _terms(self, frame: Frame, index: Instruction, place: Place) -> Iterable[Term]:
-        if isinstance(place.root, Type) and index.opcode != _CONSTANT:  # device memory has no byte ranges to work out
+    def _terms(self, frame: Frame, index: int, place: Place) -> Iterable[Term]:
+        # Device memory has no byte ranges to work out.
+        if isinstance(place.root, Type) and self.code.opcode(index) != _CONSTANT:
             return (UNKNOWN,)
         return self.integers.terms(frame, index) or ANY_TERMS  # a variable that nothing writes can hold anything
 
     def _chain(self, frame: Frame, chain: Instruction) -> Places:
-        base, indexes = chain.base, chain.indexes
-        bases = self.get(frame, base, ())
-        if chain.opcode not in PLAIN_CHAINS:
-            return self._indexed(frame, self._prepared(frame, chain, _addressed(base, bases)), indexes)
-        return self._indexed(frame, _addressed(base, bases), indexes)
+        base = chain.base
+        bases = _addressed(base, self._of(frame, base))
+        if chain.opcode in PLAIN_CHAINS:
+            return self._indexed(frame, bases, self.code.operands(chain.id)[1:])
+        return self._indexed(frame, self._prepared(frame, chain, bases), [index.id for index in chain.indexes])
 
-    def _in_buffer(self, frame: Frame, chain: Instruction) -> Places | None:
+    def _in_buffer(self, frame: Frame, pointer: int) -> Places | None:
         """Where a plain chain leads, if it starts with a buffer and a constant as nearly all do, and all goes well."""
+        if (operands := self.code.operands_if(pointer, PLAIN_CHAINS)) is None:
+            return None
         try:
-            operands = chain_operands(chain)
             places = self._first_steps.get(key := operands[:2])
             if places is None:
                 places = self._first_steps[key] = self._first_step(*key)
@@ -127,15 +132,18 @@ class Origins(Solver[Places]):
             return None
         return places
 
-    def _first_step(self, base: Instruction, index: Instruction | None = None) -> Places:
-        if index is None or index.opcode is not _CONSTANT or not isinstance(base, Variable):
+    def _first_step(self, base: int, index: int = 0) -> Places:
+        definitions = self.code.definitions
+        if base not in self._buffers:
+            variable = None if base in self.code.starts else definitions.get(base)
+            self._buffers[base] = _start(variable) if isinstance(variable, Variable) else NOWHERE
+        start = self._buffers[base]
+        if not (start.inside and start.view and index in definitions and definitions[index].opcode is _CONSTANT):
             return self.nothing
-        start = self._starts.get(base) or self._starts.setdefault(base, _start(base))
-        if not start.inside or not isinstance(start.type, StructType):
-            return self.nothing
-        return frozenset((self.geometry.into_member(start, start.type, self.geometry.layout.evaluator.bits(index)),))
+        member = self.geometry.layout.evaluator.bits(definitions[index])
+        return frozenset((self.geometry.into_member(start, start.view, member),))
 
-    def _indexed(self, frame: Frame, places: Iterable[Place], indexes: tuple[Instruction, ...]) -> Places:
+    def _indexed(self, frame: Frame, places: Iterable[Place], indexes: Iterable[int]) -> Places:
         for index in indexes:
             moved = []
             for place in places:
@@ -143,7 +151,7 @@ class Origins(Solver[Places]):
                 if type is None:
                     moved.append(place)
                 elif isinstance(type, StructType):
-                    member = self.geometry.layout.evaluator.bits(index)
+                    member = self.geometry.layout.evaluator.bits(self.code[index])
                     if not isinstance(member, int):
                         return _ANYTHING
                     moved.append(self.geometry.into_member(place, type, member))
@@ -164,28 +172,28 @@ class Origins(Solver[Places]):
         if chain.opcode in WITH_ELEMENT:
             step = decided(geometry.layout.stride, chain.base.result_type)
             places = [
-                geometry.shifted(place, term, step, (frame, chain.element, ()) if term[1] else None)
+                geometry.shifted(place, term, step, (frame, chain.element.id, ()) if term[1] else None)
                 if place.root
                 else place
                 for place in places
-                for term in self._terms(frame, chain.element, place)
+                for term in self._terms(frame, chain.element.id, place)
             ]
             return places if len(places) <= _FEW else merged(sorted(places, key=_BY_OFFSET))
         return places
 
     def _raw_chain(self, frame: Frame, chain: Instruction) -> Places:
-        bases = self.get(frame, chain.base, ())
+        bases = self._of(frame, chain.base)
         step = literal_index(chain.byte_stride)
         places = [
             self.geometry.shifted(place._replace(type=None), term, step, None) if step != 0 else place
             for place in _addressed(chain.base, bases)
-            for term in self._terms(frame, chain.element_index, place)
+            for term in self._terms(frame, chain.element_index.id, place)
         ]
         type = chain.result_type.pointee
         moved = [
             self.geometry.shifted(place._replace(type=type, members=None), term, 1, None)
             for place in places
-            for term in self._terms(frame, chain.byte_offset, place)
+            for term in self._terms(frame, chain.byte_offset.id, place)
         ]
         return frozenset(moved) if len(moved) <= _FEW else merged(sorted(moved, key=_BY_OFFSET))
 
@@ -195,45 +203,46 @@ class Origins(Solver[Places]):
         return frozenset([self.geometry.viewed_as(place, pointer.pointee) if place.root else place for place in places])
 
     def places(self, frame: Frame, value: Instruction) -> Places:
-        found = self.solve(frame, value)
+        found = self.solve(frame, value.id)
         return _addressed(value, found) if NOWHERE in found else found
 
     def touches(self) -> Iterator[Touch]:
         """Everything that the frames can do to the host's memory. What cannot be traced counts for every variable."""
-        blind: dict[tuple[StorageClass | None, Access], Instruction] = {}
+        code = self.code
+        blind: dict[tuple[StorageClass | None, Access], int] = {}
         for frame in self.flow.frames:
             for site in frame.summary.sites:
-                instruction, operand, access, _ = site
-                is_plain = operand and operand.opcode in PLAIN_CHAINS and instruction.opcode in _PLAIN_ACCESSES
-                if is_plain and operand and (places := self._in_buffer(frame, operand)):
-                    yield instruction, access, places, None
+                at, operand, access, extent = site
+                if extent == PLAIN and (places := self._in_buffer(frame, operand)):
+                    yield at, access, places, None
                     continue
                 try:
                     places = self.solve(frame, operand) if operand else _ANYTHING
-                    if is_plain and _all_inside(places):
-                        yield instruction, access, places, None
+                    if extent == PLAIN and code.opcode(operand) in PLAIN_CHAINS and _all_inside(places):
+                        yield at, access, places, None
                         continue
                     touch = self._touch(site, places)
                 except SpvmodError:
-                    touch = instruction, access, _ANYTHING, None
+                    touch = at, access, _ANYTHING, None
                 traced = frozenset([place for place in touch[2] if place.root])
                 if access and len(traced) < len(touch[2]):
-                    blind.setdefault((_storage_of(operand), access), instruction)
-                yield instruction, touch[1], traced, touch[3]
-        variables = {variable for frame in self.flow.frames for variable in frame.summary.globals} if blind else set()
-        for (storage, access), instruction in blind.items():
-            self.problems.append(f"cannot tell what {instruction!r} touches; it is taken to {access} whatever it could")
+                    blind.setdefault((_storage_of(code[operand] if operand else None), access), at)
+                yield at, touch[1], traced, touch[3]
+        variables = {item for frame in self.flow.frames for item in frame.summary.globals.values()} if blind else set()
+        for (storage, access), at in blind.items():
+            self.problems.append(f"cannot tell what {code.at(at)!r} touches; it is taken to {access} whatever it could")
             for variable in variables:
                 if variable.storage_class == storage or (storage is None and variable.storage_class in SUPPLIED):
-                    yield instruction, access, frozenset({anywhere_in(variable)}), 0
+                    yield at, access, frozenset({anywhere_in(variable)}), 0
 
     def _touch(self, site: Site, found: Places) -> Touch:
-        instruction, operand, access, is_whole = site
-        if operand is None:
-            return instruction, access, found, None
+        at, pointer, access, extent = site
+        if not pointer:
+            return at, access, found, None
+        instruction, operand = self.code.at(at), self.code[pointer]
         places: Iterable[Place] = _addressed(operand, found)
         size = None
-        if not is_whole:
+        if extent == OPEN:
             size = (instruction.opcode == _COPY_SIZED and literal_index(instruction.size)) or 0
         elif access == "query" and instruction.has_operand("array_member"):
             places = [self._measured(instruction, place) for place in places]
@@ -242,8 +251,8 @@ class Origins(Solver[Places]):
         # To load a handle is not yet to use it.
         if access is None or (instruction.opcode == _LOAD and _is_descriptor(instruction.result_type)):
             selected = [place for place in places if place.slot and (place.inside or _is_descriptor(place.type))]
-            return instruction, None, frozenset(selected), None
-        return instruction, access, frozenset(places), size
+            return at, None, frozenset(selected), None
+        return at, access, frozenset(places), size
 
     def _as_accessed(self, place: Place, type: Type | None) -> Place:
         """An untyped pointer touches as much as the type that is read or written through it."""
@@ -263,17 +272,20 @@ class Origins(Solver[Places]):
         stack = list(dict.fromkeys(nodes))
         seen = set(stack)
         while stack:
-            frame, item, path = stack.pop()
+            frame, value, path = stack.pop()
             try:
-                inputs = self.flow.sources(frame, item, path)
+                item, inputs = self.code[value], self.flow.sources(frame, value, path)
                 if inputs is None and item.opcode == _LOAD:
                     for place in self.places(frame, item.pointer):
                         if place.root:
-                            yield item, self._within(place, item.result_type, path)
+                            yield (
+                                self.code.original(self.code.starts[value]),
+                                self._within(place, item.result_type, path),
+                            )
                 elif inputs is None:
                     type = item.result_type
                     inputs = [
-                        (frame, operand, path if operand.type and operand.type.parts and type.parts else ())
+                        (frame, operand.id, path if operand.type and operand.type.parts and type.parts else ())
                         for operand in item.references
                         if operand.function and operand.type
                     ]

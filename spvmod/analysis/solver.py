@@ -7,7 +7,6 @@ from spvmod.analysis.flow import Flow, Node
 from spvmod.analysis.frames import Frame
 from spvmod.analysis.summaries import Indices
 from spvmod.errors import SpvmodError
-from spvmod.ir.instruction import Instruction
 
 T = TypeVar("T")
 
@@ -29,8 +28,8 @@ class Solver(Generic[T]):
     anything: T
 
     def __init__(self, flow: Flow) -> None:
-        self.flow = flow
-        # By frame; then by instruction, or by instruction and path where there is one.
+        self.flow, self.code = flow, flow.code
+        # By frame; then by id, or by id and path where there is one.
         self.values: dict[Frame, dict[Any, T]] = {frame: {} for frame in flow.frames}
         self._log: list[tuple[dict[Any, T], Any]] = []  # what was found during a meeting, in order
         self._depth = 0
@@ -39,7 +38,7 @@ class Solver(Generic[T]):
         self._meetings: dict[Node, list[Any]] = {}
         self._assumed: dict[Node, T] = {}
 
-    def compute(self, frame: Frame, item: Instruction, path: Indices) -> T:
+    def compute(self, frame: Frame, item: int, path: Indices) -> T:
         """The value of a node, from `get` and `meet` of others."""
         raise NotImplementedError
 
@@ -50,14 +49,14 @@ class Solver(Generic[T]):
         """`old` if it covers `new`; or else a value that covers both, such that widening comes to rest."""
         raise NotImplementedError
 
-    def solve(self, frame: Frame, item: Instruction, path: Indices = ()) -> T:
+    def solve(self, frame: Frame, item: int, path: Indices = ()) -> T:
         """`get`, for callers other than `compute`."""
         try:
             return self.get(frame, item, path)
         except TooDeepError as error:
             return self._resume(frame, item, path, error.nodes)
 
-    def _resume(self, frame: Frame, item: Instruction, path: Indices, found: list[Node]) -> T:
+    def _resume(self, frame: Frame, item: int, path: Indices, found: list[Node]) -> T:
         """Finish `solve` from the nodes that it was passing when it went too deep."""
         waiting: list[Node] = []
         while found or waiting:
@@ -77,7 +76,7 @@ class Solver(Generic[T]):
                 found = error.nodes
         return self.get(frame, item, path)
 
-    def get(self, frame: Frame, item: Instruction, path: Indices) -> T:
+    def get(self, frame: Frame, item: int, path: Indices) -> T:
         values, key = self.values[frame], (item, path) if path else item
         if key in values:
             return values[key]

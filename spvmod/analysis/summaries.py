@@ -6,11 +6,10 @@ from typing import Any
 from spvmod.analysis.calls import CALLING, called_by
 from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, Access, MemoryOperand, literal_index, memory_operands_of
 from spvmod.enums import Op, StorageClass
-from spvmod.errors import NotFoundError, SpvmodError
-from spvmod.grammar.generated.core import INSTRUCTIONS
+from spvmod.errors import SpvmodError
 from spvmod.grammar.syntax import syntax_of
-from spvmod.ir.instruction import Function, Instruction
-from spvmod.ir.quick import gives_pointer, pointer_of, store_operands
+from spvmod.ir.code import OPCODE, RESULT, TYPE, Code, by_opcode, first_word, position_of
+from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import ExtendedInstruction, Variable
 
 # The indices that lead into a composite. None is one that is not constant.
@@ -28,195 +27,235 @@ SUPPLIED = frozenset(
 )
 _LOCAL = (StorageClass.Function, StorageClass.Private)
 
-
 # An operand through which an instruction may touch what the host supplies:
-# - the instruction;
-# - the pointer or handle, or None where the instruction cannot be read;
+# - where the instruction starts;
+# - the pointer or handle, or 0 where the instruction cannot be read;
 # - the access, or None where it only selects a descriptor;
-# - whether it touches exactly what the pointer points to.
-Site = tuple[Instruction, Instruction | None, Access | None, bool]
+# - how far it goes.
+Site = tuple[int, int, Access | None, int]
+# An OpLoad or OpStore; something else that touches exactly what the pointer points to; what only starts there.
+PLAIN, WHOLE, OPEN = range(3)
 
-_LABEL, _LOAD, _STORE, _CHAIN, _VARIABLE, _FORWARD, _UNUSUAL_CHAIN, _EXTENDED, _CALL, _RETURN, _OTHER = range(11)
-_INERT_CATEGORIES = frozenset(
-    {"Arithmetic", "Bit", "Relational_and_Logical", "Conversion", "Composite", "Derivative", "Barrier", "Non-Uniform"}
-    | {"Primitive", "Debug", "Control-Flow", "Function", "Miscellaneous"}
+_LABEL, _LOAD, _STORE, _CHAIN, _VARIABLE, _FORWARD, _PARAMETER, _UNUSUAL_CHAIN, _EXTENDED, _CALL, _RETURN, _OTHER = (
+    range(1, 13)
 )
 # They take a pointer or a handle, and touch nothing through it.
 _HARMLESS = frozenset(
     {Op.SampledImage, Op.Image, Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT, Op.BufferPointerEXT}
     | {Op.RawAccessChainNV, Op.PtrEqual, Op.PtrNotEqual, Op.PtrDiff, Op.UntypedPrefetchKHR}
 )
-
-
+_DECLARING = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter})
+_COPY, _BUFFER_POINTER = Op.CopyObject, Op.BufferPointerEXT
+_POINTER, _BASE = position_of(Op.Load, "pointer"), position_of(Op.AccessChain, "base")
+_TARGET, _OBJECT = position_of(Op.Store, "pointer"), position_of(Op.Store, "object")
+_SET, _NUMBER = position_of(Op.ExtInst, "set"), position_of(Op.ExtInst, "instruction")
+_BARE_VARIABLE = first_word(Op.Variable, 1)
 _ROLES: dict[int, int] = {
-    **dict.fromkeys(CALLING, _OTHER),
     **dict.fromkeys(CHAINS, _UNUSUAL_CHAIN),
     **dict.fromkeys(PLAIN_CHAINS, _CHAIN),
     **dict.fromkeys((Op.Phi, Op.Select, Op.CopyObject, Op.Bitcast), _FORWARD),
     **dict.fromkeys((Op.Variable, Op.UntypedVariableKHR), _VARIABLE),
     **dict.fromkeys((Op.ExtInst, Op.ExtInstWithForwardRefsKHR), _EXTENDED),
-    **{Op.Label: _LABEL, Op.Load: _LOAD, Op.Store: _STORE, Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
+    **{Op.Label: _LABEL, Op.Load: _LOAD, Op.Store: _STORE, Op.FunctionParameter: _PARAMETER},
+    **{Op.FunctionCall: _CALL, Op.ReturnValue: _RETURN},
 }
-_INERT = [Op(opcode) for opcode, row in INSTRUCTIONS.items() if row[1] in _INERT_CATEGORIES]
-_SKIPPED: set[int] = {opcode for opcode in _INERT if opcode not in _ROLES}  # members, so that a look-up is by identity
-_DECLARING = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter})
-_COPY, _BUFFER_POINTER = Op.CopyObject, Op.BufferPointerEXT
+_ROLE_BY_OPCODE = by_opcode(_ROLES, _OTHER)
+
+
+class Summaries(dict[int, "Summary"]):
+    """By the function's id, each made on first use."""
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.is_pointer: dict[int, bool] = {}  # by type
+        self.may_touch: dict[tuple[int, int], bool] = {}  # by extended set and number
+
+    def __missing__(self, function: int) -> "Summary":
+        self[function] = Summary(self, function)
+        return self[function]
 
 
 class Summary:
-    """What one function does, as it was when this was made. A root is a Function or Private variable or parameter."""
+    """What one function does. Values are given by id. A root is a Function or Private variable or parameter."""
 
-    def __init__(self, function: Function) -> None:
-        self.function = function
-        self.parameters = {parameter: at for at, parameter in enumerate(function.parameters)}
+    def __init__(self, shared: Summaries, function: int) -> None:
+        self._code = shared.code
+        self.has_body = False
+        self.parameters: dict[int, int] = {}
+        """The position of each."""
         self.sites: list[Site] = []
-        self.globals: set[Variable] = set()
-        self.calls: list[tuple[Instruction, Function]] = []
-        self.returned: list[Instruction] = []
-        self.roots: dict[Instruction, Instruction] = {}
+        self.globals: dict[int, Variable] = {}
+        self.calls: list[tuple[int, int]] = []
+        """Each call, with a function that it runs."""
+        self.arguments: dict[int, tuple[int, ...]] = {}
+        """Of each OpFunctionCall."""
+        self.returned: list[int] = []
+        self.roots: dict[int, int] = {}
         """Of each pointer into a root."""
-        self.loads: dict[Instruction, Instruction] = {}
+        self.initialized: set[int] = set()
+        """Those of its own variables that may have an initializer."""
+        self.loads: dict[int, int] = {}
         """The pointer of each load from a root."""
-        self.stores: dict[Instruction, list[tuple[Instruction, Instruction]]] = defaultdict(list)
+        self.stores: dict[int, list[tuple[int, int]]] = defaultdict(list)
         """By root: the pointer and the value."""
-        self.passed: dict[Instruction, list[tuple[Instruction, int, Indices]]] = {}
+        self.passed: dict[int, list[tuple[int, int, Indices]]] = {}
         """By root: the call, the argument's position, and the argument's path."""
-        self.clobbered: set[Instruction] = set()
+        self.clobbered: set[int] = set()
         """The roots that may be written in some other way."""
-        self.forwarded: dict[Instruction, Instruction] = {}
+        self.forwarded: dict[int, int] = {}
         """For a load of a whole root, what its block last stored there, if no call or store to a part came between."""
         self.problems: list[str] = []
-        self._is_host: dict[Instruction, bool] = {}  # of the other pointers: whether the host supplies the memory
-        self._paths: dict[Instruction, Indices] = {}
-        self._extended: dict[tuple[Instruction, int], bool] = {}
-        instructions = function._without(_SKIPPED)
-        self.size = 4 * len(instructions)  # roughly, with the arithmetic
-        self._scan(instructions)
+        self._is_host: dict[int, bool] = {}  # of the other pointers: whether the host supplies the memory
+        self._paths: dict[int, Indices] = {}
+        body = self._code.body(function)
+        self.size = 4 * len(body)  # roughly, with the arithmetic
+        self._scan(body, shared)
 
-    def path(self, pointer: Instruction) -> Indices:
+    def is_own(self, root: int) -> bool:
+        """Whether it is a variable of the function that is written only where that can be seen."""
+        return not (root in self.globals or root in self.parameters or root in self.clobbered)
+
+    def path(self, pointer: int) -> Indices:
         """From the root of a pointer in `roots`."""
-        steps = []
-        while pointer is not self.roots[pointer] and pointer not in self._paths:
-            steps.append(pointer)
-            pointer = pointer.operand if pointer.opcode == _COPY else pointer.base
+        code, steps = self._code, []
+        while pointer != self.roots[pointer] and pointer not in self._paths:
+            source, *indexes = code.operands(pointer)
+            steps.append((pointer, [] if code.opcode(pointer) == _COPY else indexes))
+            pointer = source
         path = self._paths.get(pointer, ())
-        for step in reversed(steps):
-            indexes = () if step.opcode == _COPY else step.indexes
-            path = self._paths[step] = (*path, *map(literal_index, indexes))[: MAX_PATH + 1]
+        for step, indexes in reversed(steps):
+            literals = [None if index in code.starts else literal_index(code[index]) for index in indexes]
+            path = self._paths[step] = (*path, *literals)[: MAX_PATH + 1]
         return path
 
-    def _scan(self, instructions: list[Instruction]) -> None:
-        roots, is_host, stores, sites, role_of = self.roots, self._is_host, self.stores, self.sites, _ROLES.get
-        latest: dict[Instruction, Instruction] = {}
-        loads = self.loads
-        for item in instructions:
-            role = role_of(item.opcode, _OTHER)
+    def _scan(self, body: list[int], shared: Summaries) -> None:
+        code, roots, is_host, sites, loads = self._code, self.roots, self._is_host, self.sites, self.loads
+        words, starts, parameters = code.words, code.starts, self.parameters
+        latest: dict[int, int] = {}
+        has_body = False
+        for at in body:
+            role = _ROLE_BY_OPCODE[words[at] & OPCODE]
             try:
                 if role == _LABEL:
+                    has_body = True
                     if latest:
                         latest.clear()
                 elif role == _LOAD:
-                    pointer = pointer_of(item)
+                    pointer = words[at + _POINTER]
                     if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
-                        sites.append((item, pointer, "read", True))
+                        sites.append((at, pointer, "read", PLAIN))
                     elif pointer in roots:
-                        loads[item] = pointer
+                        loads[words[at + RESULT]] = pointer
                         if pointer in latest:
-                            self.forwarded[item] = latest[pointer]
+                            self.forwarded[words[at + RESULT]] = latest[pointer]
                 elif role == _CHAIN:
-                    base = pointer_of(item)
+                    base = words[at + _BASE]
                     if base not in is_host and base not in roots:
                         self._sort(base)
                     if base in roots:
-                        roots[item] = roots[base]
+                        roots[words[at + RESULT]] = roots[base]
                     else:
-                        is_host[item] = is_host[base]
+                        is_host[words[at + RESULT]] = is_host[base]
                 elif role == _STORE:
-                    pointer, value = store_operands(item)
-                    if value in roots or value.opcode in _DECLARING:
-                        self._escape(value)
+                    pointer, value = words[at + _TARGET], words[at + _OBJECT]
+                    if (
+                        value in roots
+                        or value in parameters
+                        or (value not in starts and code.opcode(value) in _DECLARING)
+                    ):
+                        self._escape(code[value])
                     if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
-                        sites.append((item, pointer, "write", True))
-                    elif root := roots.get(pointer):
-                        stores[root].append((pointer, value))
-                        if pointer is root:
+                        sites.append((at, pointer, "write", PLAIN))
+                    elif pointer in roots:
+                        self.stores[root := roots[pointer]].append((pointer, value))
+                        if pointer == root:
                             latest[root] = value
-                        else:
-                            latest.pop(root, None)
-                elif role == _FORWARD:
-                    if gives_pointer(item):
-                        self._forward(item)
+                        elif root in latest:
+                            del latest[root]
                 elif role == _VARIABLE:
-                    roots[item] = item
+                    variable = words[at + RESULT]
+                    roots[variable] = variable
+                    if words[at] != _BARE_VARIABLE:
+                        self.initialized.add(variable)
+                elif role == _FORWARD:
+                    if (type := words[at + TYPE]) not in shared.is_pointer:
+                        shared.is_pointer[type] = code.at(at).result_type.is_pointer
+                    if shared.is_pointer[type]:
+                        self._forward(code.at(at))
+                elif role == _EXTENDED:
+                    if (key := (words[at + _SET], words[at + _NUMBER])) not in shared.may_touch:
+                        shared.may_touch[key] = _may_touch(code.at(at))
+                    if shared.may_touch[key]:
+                        self._other(code.at(at), at)
+                elif role == _PARAMETER:
+                    if not has_body:
+                        parameters[words[at + RESULT]] = len(parameters)
                 elif role == _CALL:
                     latest.clear()
-                    self._call(item)
+                    self._call(code.at(at))
                 elif role == _UNUSUAL_CHAIN:
-                    self._unusual_chain(item)
+                    self._unusual_chain(code.at(at), at)
                 elif role == _RETURN:
-                    self.returned.append(item.value)
-                    self._escape(item.value)
-                elif role == _OTHER or self._may_touch(item):
-                    self._other(item)
+                    self.returned.append((returned := code.at(at).value).id)
+                    self._escape(returned)
+                else:
+                    self._other(code.at(at), at)
             except SpvmodError as error:
-                self.problems.append(f"{error}; it is taken to read and write anything")
-                sites += [(item, None, "read", False), (item, None, "write", False)]
+                self.problems.append(f"{_first_fault(code.at(at), error)}; it is taken to read and write anything")
+                sites += [(at, 0, "read", OPEN), (at, 0, "write", OPEN)]
+        self.has_body = has_body
 
-    def _sort(self, pointer: Instruction) -> bool:
+    def _sort(self, pointer: int) -> bool:
         """File a pointer under `roots` or `_is_host`, and tell whether it leads to the host's memory."""
         if pointer in self.roots or pointer in self._is_host:
             return self._is_host.get(pointer, False)
-        is_known = pointer.opcode in _DECLARING or syntax_of(pointer.opcode).category != "Unknown"
-        storage = pointer.result_type.storage_class if is_known else None
-        if isinstance(pointer, Variable) and not pointer.function:
-            self.globals.add(pointer)
-        if storage in _LOCAL and pointer.opcode in _DECLARING:
+        item = self._code[pointer]
+        is_declared = item.opcode in _DECLARING
+        is_known = is_declared or syntax_of(item.opcode).category != "Unknown"
+        storage = item.result_type.storage_class if is_known else None
+        if isinstance(item, Variable) and not item.function:
+            self.globals[pointer] = item
+        if is_declared and storage in _LOCAL:
             self.roots[pointer] = pointer
             return False
         self._is_host[pointer] = found = storage is None or storage in SUPPLIED
         return found
 
-    def _root_of(self, value: Instruction) -> Instruction | None:
+    def _root_of(self, value: Instruction) -> int | None:
         if _is_pointer(value):
-            self._sort(value)
-        return self.roots.get(value)
+            self._sort(value.id)
+        return self.roots.get(value.id)
 
     def _escape(self, value: Instruction) -> None:
         """Note a value that goes where it is not followed."""
         if root := self._root_of(value):
             self.clobbered.add(root)
 
-    def _unusual_chain(self, chain: Instruction) -> None:
+    def _unusual_chain(self, chain: Instruction, at: int) -> None:
         self._escape(chain.base)
         if chain.result_type.storage_class == StorageClass.UniformConstant:
-            self.sites.append((chain, chain, None, True))
+            self.sites.append((at, chain.id, None, WHOLE))
 
     def _forward(self, item: Instruction) -> None:
         if item.opcode == _COPY and (root := self._root_of(item.operand)):
-            self.roots.setdefault(item, root)
+            self.roots.setdefault(item.id, root)
         else:
             for operand in item.references:
                 self._escape(operand)
 
     def _call(self, call: Instruction) -> None:
-        self.calls += [(call, callee) for callee in called_by(call)]
-        for at, argument in enumerate(call.arguments):
-            if root := self._root_of(argument):
-                self.passed.setdefault(root, []).append((call, at, self.path(argument)))
+        self.calls += [(call.id, callee.id) for callee in called_by(call)]
+        arguments = self.arguments[call.id] = self._code.operands(call.id)[1:]
+        for position, argument in enumerate(arguments):
+            if root := self.roots.get(argument) or self._root_of(self._code[argument]):
+                self.passed.setdefault(root, []).append((call.id, position, self.path(argument)))
 
-    def _may_touch(self, item: Any) -> bool:
-        key = item.set, item.instruction
-        if key not in self._extended:
-            is_known = item.is_non_semantic or item.set_family == "GLSL.std"
-            self._extended[key] = not is_known or bool(memory_operands_of(item))
-        return self._extended[key]
-
-    def _other(self, item: Instruction) -> None:
+    def _other(self, item: Instruction, at: int) -> None:
         name = syntax_of(item.opcode).name
         if item.opcode in CALLING:
-            self.calls += [(item, callee) for callee in called_by(item)]
+            self.calls += [(item.id, callee.id) for callee in called_by(item)]
         elif item.opcode == _BUFFER_POINTER:
-            self.sites.append((item, item, None, True))
+            self.sites.append((at, item.id, None, WHOLE))
         known: dict[Instruction, list[MemoryOperand]] = {}
         for entry in memory_operands_of(item):
             known.setdefault(getattr(item, entry.name), []).append(entry)
@@ -225,25 +264,41 @@ class Summary:
             operands += [*item.references, *(_possible_operands(item) if item.is_opaque else ())]
         for operand in dict.fromkeys(operands):
             if operand in known or _is_pointer(operand):
-                self._through_pointer(item, operand, known.get(operand))
+                self._through_pointer(item, at, operand, known.get(operand))
             elif item.opcode not in _HARMLESS and (type := operand.type) and type.opcode in HANDLES:
-                self.sites += [(item, operand, access, True) for access in _handle_accesses(name)]
+                self.sites += [(at, operand.id, access, WHOLE) for access in _handle_accesses(name)]
                 if name.startswith("Unknown"):
                     self._not_understood(item)
 
-    def _through_pointer(self, item: Instruction, pointer: Instruction, known: list[MemoryOperand] | None) -> None:
-        if not self._sort(pointer):
+    def _through_pointer(
+        self, item: Instruction, at: int, pointer: Instruction, known: list[MemoryOperand] | None
+    ) -> None:
+        if not self._sort(pointer.id):
             if not known or any(entry.access != "read" for entry in known):
                 self._escape(pointer)
         elif known:
-            self.sites += [(item, pointer, entry.access, entry.is_whole) for entry in known]
+            self.sites += [(at, pointer.id, entry.access, WHOLE if entry.is_whole else OPEN) for entry in known]
         elif item.opcode not in _HARMLESS:
-            self.sites += [(item, pointer, "read", False), (item, pointer, "write", False)]
+            self.sites += [(at, pointer.id, "read", OPEN), (at, pointer.id, "write", OPEN)]
             self._not_understood(item)
 
     def _not_understood(self, item: Instruction) -> None:
         name = item.extended_name if isinstance(item, ExtendedInstruction) else f"Op{item.opcode.name}"
         self.problems.append(f"what {name} does is not known; it is taken to read and write all that it is given")
+
+
+def _first_fault(item: Instruction, found: SpvmodError) -> SpvmodError:
+    """An undefined id is better described by the instruction that uses it."""
+    try:
+        item.operands  # noqa: B018
+    except SpvmodError as error:
+        return error
+    return found
+
+
+def _may_touch(item: Any) -> bool:
+    is_known = item.is_non_semantic or item.set_family == "GLSL.std"
+    return not is_known or bool(memory_operands_of(item))
 
 
 def _is_pointer(value: Instruction) -> bool:
@@ -260,10 +315,5 @@ def _handle_accesses(name: str) -> tuple[Access, ...]:
 
 def _possible_operands(item: Instruction) -> list[Instruction]:
     """Whatever the words that the grammar does not explain would refer to, if they were ids."""
-    found = []
-    for word in item.operands[-1]:
-        try:
-            found.append(item.module[word])
-        except NotFoundError:
-            continue
-    return [operand for operand in found if operand.function in (None, item.function)]
+    found = map(item._place.definitions.get, item.operands[-1])
+    return [operand for operand in found if operand and operand.function in (None, item.function)]

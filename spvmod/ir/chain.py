@@ -35,8 +35,14 @@ class Unread(NamedTuple):
     """A module's functions, while they are still only words."""
 
     words: Words
-    highest_id: int
-    read: Callable[[], None]
+    """Of the whole binary."""
+    starts: dict[int, int]
+    """By id, the index of the first word of what defines it."""
+    bodies: dict[int, list[int]]
+    """By the start of each function, those of its instructions that `bears_on_memory` holds for."""
+    read: Callable[[], list[Instruction]]
+    built: list[Instruction]
+    """What `read` gave, once it has run."""
 
 
 class Chain:
@@ -91,9 +97,8 @@ class Chain:
     def _new_id(self) -> int:
         bound = self._bound
         if not self._is_bound_checked:  # a careless producer may have written too small a bound
-            bound = max(
-                bound, max(self._definitions, default=0) + 1, self._unread.highest_id + 1 if self._unread else 0
-            )
+            unread = self._unread.starts if self._unread else ()
+            bound = max(bound, max(self._definitions, default=0) + 1, max(unread, default=0) + 1)
         if bound >= binary.MAX_BOUND:
             raise LimitError(f"no id is left below SPIR-V's limit of {binary.MAX_BOUND:,}; run CompactIds first")
         self._bound, self._is_bound_checked = bound + 1, True
@@ -121,7 +126,7 @@ class Chain:
         """Call this before anything that may concern a function. Returns whether they were still unread."""
         unread, self._unread = self._unread, None
         if unread is not None:
-            unread.read()
+            unread.built.extend(unread.read())
         return unread is not None
 
     def _run(self, first: int, last: int) -> list[Instruction]:
@@ -153,7 +158,7 @@ class Chain:
         while node is not None:
             words += node._words
             node = node._next
-        words += self._unread.words if self._unread else ()
+        words += self._unread.words[min(self._unread.bodies) :] if self._unread else ()
         return words
 
     # Editing

@@ -171,14 +171,6 @@ class Instruction:
     def result_type(self, value: Type) -> None:
         self.set_operand("result_type", value)
 
-    def _binary(self) -> tuple[Instruction, Instruction, Instruction]:
-        """The result type and both operands of an operation such as OpIAdd, at the cost of reading one of them."""
-        words, definitions = self._words, self._place.definitions
-        try:
-            return definitions[words[1]], definitions[words[3]], definitions[words[4]]
-        except KeyError as error:
-            raise self._malformed(f"{self!r} uses %{error.args[0]}, but nothing defines that id") from None
-
     @property
     def operands(self) -> tuple[Any, ...]:
         """Every value after the result type and id, in order: what `Module.insert` takes to make the same again."""
@@ -482,14 +474,6 @@ class Function(Instruction):
 
     def _extent(self) -> list[Instruction]:
         return run_of(self, self._place.last)
-
-    def _without(self, skipped: set[int]) -> list[Instruction]:
-        """The body, less the instructions with some opcodes."""
-        found, item, last = [], self, self._place.last
-        while item is not last and (item := item._next) is not None:
-            if item.opcode not in skipped:
-                found.append(item)
-        return found
 
     @property
     def return_type(self) -> Type:

@@ -12,7 +12,7 @@ from spvmod.ir.chain import Chain, Unread
 from spvmod.ir.collector import paused_collector
 from spvmod.ir.instruction import Block, Function, Instruction, Place, Type
 from spvmod.ir.nodes import shape_of
-from spvmod.ir.sections import Section, home_of
+from spvmod.ir.sections import Section, bears_on_memory, home_of
 
 # By first word: opcode, class, word count, index of the result id, and the number of the home section (or 0, or below).
 _Row = tuple[Op, type[Instruction], int, int, int]
@@ -72,69 +72,74 @@ class _Parser:
     def run(self) -> None:
         module = self.module
         has_functions = self._declarations()
-        ids = self._skim() if has_functions else None
+        unread = self._skim() if has_functions else None
         module._opcodes.update([row[0] for row in self.rows.values()])
-        if ids is None:
+        if unread is None:
             self._finish()
         else:
             self._enter(_FUNCTIONS + 1, self.previous)
-            module._unread = Unread(self.words[self.at :], max(ids), self._resume)
+            module._unread = unread
         if zero := module._definitions.get(0):
             raise MalformedModuleError(f"Op{zero.opcode.name} has the result id 0", word_offset=zero.word_offset)
         if not module._scan(Op.MemoryModel):
             raise MalformedModuleError("truncated: the module has no OpMemoryModel", word_offset=len(self.words))
         # A file that was cut between two functions shows only in what names the lost ones.
-        for user in module._scan(Op.EntryPoint, *([Op.FunctionCall] if ids is None else [])):
+        for user in module._scan(Op.EntryPoint, *([Op.FunctionCall] if unread is None else [])):
             function = user._words[2 if user.opcode == Op.EntryPoint else 3]
-            if function not in module._definitions and function not in (ids or ()):
+            if function not in module._definitions and not (unread and function in unread.starts):
                 raise MalformedModuleError(
                     f"truncated or damaged: Op{user.opcode.name} names the function %{function}, which is not defined",
                     word_offset=user.word_offset,
                 )
 
-    def _skim(self) -> set[int] | None:
-        """The ids in the functions, if reading those later is sure to succeed and to change nothing else."""
+    def _skim(self) -> Unread | None:
+        """Check the functions. None unless reading them later is sure to succeed and to change nothing else."""
         words, rows, at, end = self.words, self.rows, self.at, len(self.words)
-        results, notable = [], []
-        steps: dict[int, tuple[int, int]] = {}  # of the first words that are not notable
+        starts, results = {}, 0
+        bodies: dict[int, list[int]] = {}
+        body: list[int] = []
+        callees = []
+        steps: dict[int, tuple[int, int, bool]] = {}  # of the first words that need no closer look
+        boundary: int | None = at  # where the next function has to start; None inside one
         try:
-            while at < end:
+            while True:
                 try:
-                    count, id_at = steps[words[at]]
+                    count, id_at, is_listed = steps[words[at]]
                 except KeyError:
-                    _, _, count, id_at, home = self._row(at)
-                    if home and home != _LABEL:
-                        notable.append(at)
+                    opcode, _, count, id_at, home = self._row(at)
+                    is_listed = home != _FUNCTIONS and bears_on_memory(opcode)
+                    if not home or home == _LABEL:
+                        steps[words[at]] = count, id_at, is_listed
+                    elif opcode == _FUNCTION and at == boundary:
+                        boundary, body = None, bodies.setdefault(at, [])
+                    elif opcode == _FUNCTION_END and boundary is None:
+                        boundary = at + count
+                    elif opcode == _CALL and boundary is None:
+                        callees.append(words[at + 3])
                     else:
-                        steps[words[at]] = count, id_at
+                        return None
                 if id_at:
-                    results.append(words[at + id_at])
+                    starts[words[at + id_at]] = at
+                    results += 1
+                if is_listed:
+                    body.append(at)
                 at += count
-        except IndexError:
-            return None
-        ids = set(results)
-        if at != end or len(ids) != len(results) or 0 in ids or not ids.isdisjoint(self.module._definitions):
-            return None
-        if any(map(_is_unknown, {row[0] for row in rows.values()})):
-            return None
-        start: int | None = self.at  # where the next function has to start; None inside one
-        for at in notable:
-            opcode = words[at] & 0xFFFF
-            if opcode == _FUNCTION and at == start:
-                start = None
-            elif opcode == _FUNCTION_END and start is None:
-                start = at + (words[at] >> 16)
-            elif opcode != _CALL or start is not None or words[at + 3] not in ids:
+        except IndexError:  # the end, or an instruction that is cut short
+            if not at == end == boundary:
                 return None
-        return ids if start == end else None
+        if len(starts) != results or 0 in starts or not starts.keys().isdisjoint(self.module._definitions):
+            return None
+        if not all(map(starts.__contains__, callees)) or any(map(_is_unknown, {row[0] for row in rows.values()})):
+            return None
+        return Unread(words, starts, bodies, self._resume, [])
 
-    def _resume(self) -> None:
+    def _resume(self) -> list[Instruction]:
         """Read the functions that `_skim` has passed, in which there is nothing left to check."""
         module, words, rows, at, end = self.module, self.words, self.rows, self.at, len(self.words)
         definitions, section = module._definitions, Section.FUNCTIONS
         previous = module._starts[_FUNCTIONS]
         place = outer = previous._place
-        owner = place.owner
+        owner, built = place.owner, []
         with paused_collector():
             while at < end:
                 opcode, kind, count, id_at, home = rows[words[at]]
@@ -160,9 +165,11 @@ class _Parser:
                 node._place = place
                 node._previous = previous
                 previous._next = previous = node
+                built.append(node)
                 at = stop
         self.section = _FUNCTIONS
         self._enter(_FUNCTIONS + 1, previous)
+        return built
 
     def _finish(self) -> None:
         module = self.module

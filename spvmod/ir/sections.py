@@ -68,3 +68,18 @@ def home_of(opcode: int) -> Section | None:
     if syntax.name.startswith(("Type", "Constant", "SpecConstant", "GraphConstant")):
         return Section.GLOBALS
     return Section.ANNOTATIONS if syntax.category == "Annotation" else _HOMES.get(opcode)
+
+
+_COMPUTING = frozenset(
+    {"Arithmetic", "Bit", "Relational_and_Logical", "Conversion", "Composite", "Derivative", "Barrier", "Non-Uniform"}
+    | {"Primitive", "Debug", "Control-Flow", "Miscellaneous"}
+)
+_MORE_THAN_COMPUTING = frozenset(
+    {Op.Label, Op.Phi, Op.Select, Op.CopyObject, Op.Bitcast, Op.ReturnValue, Op.CooperativeMatrixReduceNV}
+)
+
+
+@cache
+def bears_on_memory(opcode: int) -> bool:
+    """False for what can neither touch memory, nor pass a pointer on, nor call, nor start a block or function."""
+    return opcode in _MORE_THAN_COMPUTING or syntax_of(opcode).category not in _COMPUTING

@@ -6,11 +6,12 @@ from math import prod
 from spvmod.analysis.places import Place, Slot, decided, peeled
 from spvmod.enums import Decoration
 from spvmod.errors import MalformedModuleError
+from spvmod.ir.code import Code
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import Variable
 from spvmod.reflection.members import Layouts, qualifiers_of
-from spvmod.reflection.resources import Binding, ByteRange, HeapAccess, IndexSource, InlineBlock
+from spvmod.reflection.resources import Binding, ByteRange, HeapAccess, IndexSource, InlineBlock, accesses_at
 from spvmod.reflection.usage import Usage, Use, combined
 from spvmod.reflection.vocabulary import buffer_type, handle_type, image_traits
 
@@ -23,7 +24,8 @@ _BUFFER_BLOCK = Decoration.BufferBlock
 class Descriptors:
     """`declare` each variable once; `bindings` and `block` then give them as some code uses them."""
 
-    def __init__(self, layouts: Layouts, problems: list[str]) -> None:
+    def __init__(self, code: Code, layouts: Layouts, problems: list[str]) -> None:
+        self._code = code
         self._layouts = layouts
         self._problems = problems
         self._declared: dict[Instruction, Binding] = {}
@@ -117,7 +119,7 @@ class Descriptors:
             declared, use = self._declared[variable], uses.get(variable, _UNUSED)
             yield declared._replace(
                 used=variable in used,
-                sites=tuple(use.sites),
+                sites=accesses_at(self._code, use.sites),
                 indices=use.indices if declared.dims else (),
                 dynamically_indexed=bool(declared.dims) and use.is_dynamic,
                 layout=declared.layout and self._layouts.marked(declared.layout.declaration, use),
@@ -168,7 +170,7 @@ class Descriptors:
             used=variable in used,
             used_offset=used_offset,
             used_size=used_size,
-            sites=tuple(use.sites),
+            sites=accesses_at(self._code, use.sites),
             word_offsets=self._word_offsets(use, variable),
             layout=layout,
             variable=variable,
@@ -190,7 +192,7 @@ class Descriptors:
             indices=use.indices,
             dynamically_indexed=use.is_dynamic,
             index_sources=tuple(sorted(sources, key=lambda source: (source.instruction.id, str(source[:3])))),
-            sites=tuple(use.sites),
+            sites=accesses_at(self._code, use.sites),
             image=image_traits(slot.holds),
             layouts=tuple(self._layouts.marked(view, use) for view in views),
             byte_ranges=tuple(use.byte_ranges(None, heap.name or None)),

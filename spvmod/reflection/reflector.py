@@ -5,11 +5,13 @@ from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from spvmod.analysis.frames import Summaries, release
+from spvmod.analysis.frames import release
 from spvmod.analysis.places import Geometry
+from spvmod.analysis.summaries import Summaries
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import LimitError, MalformedModuleError, SpvmodError, UsageError
 from spvmod.ir.bare import BareModule
+from spvmod.ir.code import Code
 from spvmod.ir.collector import paused_collector
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.quick import declarations_among
@@ -64,18 +66,18 @@ def reflect(
 
 class _Reflector:
     def __init__(self, module: BareModule, spec: SpecValues) -> None:
-        self.module = module
+        self.module, self.code = module, Code(module)
         self.problems: list[str] = []
         self.evaluator = Evaluator(spec)
         self.geometry = Geometry(ExplicitLayout(self.evaluator))
         self.layouts = Layouts(self.geometry, self.problems)
-        self.descriptors = Descriptors(self.layouts, self.problems)
+        self.descriptors = Descriptors(self.code, self.layouts, self.problems)
         self.interfaces = Interfaces(self.layouts)
-        self.summaries = Summaries()
+        self.summaries = Summaries(self.code)
         self.spec_constants: list[SpecConstant] = []
         self.inline: list[Variable] = []
         self.forward: list[Instruction] = []
-        self.modes: dict[Instruction, list[Instruction]] = {}
+        self.modes: dict[int, list[Instruction]] = {}
         self.workgroup_size: Instruction | None = None
 
     def attempt(self, work: Callable[..., T], *arguments: Any) -> T | None:
@@ -103,14 +105,13 @@ class _Reflector:
 
     def reflection(self, entries: list[EntryPoint]) -> Reflection:
         module = self.module
-        module._read_functions()
         preamble: dict[int, list[Instruction]] = {opcode: [] for opcode in _PREAMBLE}
         for item in module.instructions(*_PREAMBLE):
             preamble[item.opcode].append(item)
         self.each(self._declare, declarations_among(module, _OF_INTEREST))
         self.descriptors.pair_counters()
         for mode in (*preamble[Op.ExecutionMode], *preamble[Op.ExecutionModeId]):
-            self.attempt(lambda mode: self.modes.setdefault(mode.entry_point, []).append(mode), mode)
+            self.attempt(lambda mode: self.modes.setdefault(self.code.entry_function(mode), []).append(mode), mode)
         self.workgroup_size = self.attempt(modes.workgroup_size_constant, module)
         for spec_id in sorted(set(self.evaluator.spec) - {constant.spec_id for constant in self.spec_constants}):
             self.problems.append(f"no specialization constant has the SpecId {spec_id}, so its value is ignored")
@@ -118,7 +119,7 @@ class _Reflector:
         usages: list[Usage] = []
         stages = self.each(self._stage, entries, usages)
         if not entries:  # a library, any of whose functions may be called
-            usages += self.each(lambda function: Usage([function], self.summaries, self.geometry), module.functions)
+            usages += self.each(lambda function: Usage([function], self.summaries, self.geometry), self.code.functions)
         used = set[Variable]().union(*(usage.variables for usage in usages))
         gathered: dict[Instruction, list[Use]] = {}
         for usage in usages:
@@ -189,7 +190,8 @@ class _Reflector:
 
     def _stage(self, entry: EntryPoint, usages: list[Usage]) -> Stage:
         name, stage = entry.name or "", entry.stage
-        usage = Usage([entry.function], self.summaries, self.geometry)
+        function = self.code.entry_function(entry)
+        usage = Usage([function], self.summaries, self.geometry)
         usages.append(usage)
         used = sorted(usage.variables, key=_BY_ID)
         listed = [item for item in self.attempt(lambda: entry.interface) or () if isinstance(item, Variable)]
@@ -210,7 +212,7 @@ class _Reflector:
                 self.problems.append(f"{name} uses several {storage.name} blocks; only the first is listed with it")
             return self.descriptors.block(found[0], usage.variables, usage.uses) if found else None
 
-        declared = self.modes.get(entry.function, [])
+        declared = self.modes.get(function, [])
         operands: dict[str, tuple[Any, ...]] = {}
         for mode in declared:
             values = self.attempt(modes.mode_operands, mode, self.evaluator) or ()

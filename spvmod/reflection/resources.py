@@ -1,19 +1,47 @@
 """Records of what a shader takes from its host: descriptors, heaps, push constants and specialization constants."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from spvmod.hlsl import UserType
+from spvmod.ir.code import Code
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import Constant, Variable
 from spvmod.reflection.layouts import Layout, Member
 
 
-class Access(NamedTuple):
+class Access:
     """One instruction that can touch a resource."""
 
+    __slots__ = ("_code", "_start", "kind")
+    __match_args__ = ("kind", "instruction")
     kind: str
     """`read`, `write`, `atomic` or `query`."""
-    instruction: Instruction
+    _code: Code
+    _start: int
+
+    @property
+    def instruction(self) -> Instruction:
+        return self._code.original(self._start)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Access) and self.kind == other.kind and self.instruction is other.instruction
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.instruction))
+
+    def __repr__(self) -> str:
+        return f"Access(kind={self.kind!r}, instruction={self.instruction!r})"
+
+
+def accesses_at(code: Code, sites: Iterable[tuple[str, int]]) -> tuple[Access, ...]:
+    """From kinds and starts. Most callers never ask for an instruction, so none is built before that."""
+    found = []
+    for kind, start in sites:
+        access = Access()
+        access.kind, access._code, access._start = kind, code, start
+        found.append(access)
+    return tuple(found)
 
 
 def _kinds(sites: tuple[Access, ...]) -> tuple[str, ...]:

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 
 from spvmod.analysis.addresses import Term
 from spvmod.analysis.flow import Node
-from spvmod.analysis.frames import Summaries, frames_below
+from spvmod.analysis.frames import frames_below
 from spvmod.analysis.origins import Origins, Places
 from spvmod.analysis.places import Geometry, Place, Slot, coalesced, peeled
+from spvmod.analysis.summaries import Summaries
 from spvmod.enums import Op
 from spvmod.errors import SpvmodError
-from spvmod.ir.instruction import Function, Instruction, Type
+from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import Variable
-from spvmod.reflection.resources import Access, ByteRange, SamplerPair
+from spvmod.reflection.resources import ByteRange, SamplerPair
 
 _SAMPLED_IMAGE = Op.TypeSampledImage
 _new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
@@ -27,7 +28,8 @@ class Use:
     """Of one variable, one way into a heap, or device memory."""
 
     def __init__(self) -> None:
-        self.sites: dict[Access, None] = {}
+        self.sites: dict[tuple[str, int], None] = {}
+        """The access, and where its instruction starts."""
         self.elements: set[Term] = set()
         self.pieces: dict[Family, set[tuple[int, int]]] = defaultdict(set)
         self.paths: dict[StructType | None, set[tuple[int, ...]]] = defaultdict(set)
@@ -91,20 +93,18 @@ def combined(uses: list[Use]) -> Use:
 class Usage:
     """Of some functions and all that they call."""
 
-    def __init__(self, roots: Iterable[Function], summaries: Summaries, geometry: Geometry) -> None:
-        frames = frames_below(roots, summaries)
-        self.origins = Origins(frames, geometry)
+    def __init__(self, roots: Iterable[int], summaries: Summaries, geometry: Geometry) -> None:
+        frames, code = frames_below(roots, summaries), summaries.code
+        self.origins = Origins(code, frames, geometry)
         self._geometry = geometry
-        self.variables: set[Variable] = set().union(
-            *{frame.summary: frame.summary.globals for frame in frames}.values()
-        )
+        self.variables = {item for summary in {frame.summary for frame in frames} for item in summary.globals.values()}
         self.uses: dict[Instruction, Use] = {}
         self.heaps: dict[tuple[Variable, Slot], Use] = {}
         self.device = Use()
         self.device_types: dict[Type, None] = {}
         self._pairs: set[SamplerPair] = set()
         seen: dict[tuple[Places, str | None, int | None], list[tuple[Use, Place]]] = {}
-        for instruction, access, places, size in self.origins.touches():
+        for at, access, places, size in self.origins.touches():
             reached = seen.get(key := (places, access, size))
             if reached is None:
                 reached = seen[key] = []
@@ -113,7 +113,7 @@ class Usage:
                     if access and place.inside:
                         self._add_bytes(use, access, place, size)
             if access:
-                site = _new(Access, (access, instruction))
+                site = access, at
                 for use, place in reached:
                     use.sites[site] = None
                     if not place.inside:
@@ -143,8 +143,8 @@ class Usage:
             use.elements.add(place.element)
         return use
 
-    def _add_descriptor(self, use: Use, site: Access, place: Place) -> None:
-        access, instruction = site
+    def _add_descriptor(self, use: Use, site: tuple[str, int], place: Place) -> None:
+        access, instruction = site[0], self.origins.code.at(site[1])
         if place.type and place.type.is_array:  # all of an array of descriptors at once
             use.elements.add((0, 1))
             if peeled(place.type)[1].is_struct:

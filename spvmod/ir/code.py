@@ -1,0 +1,164 @@
+"""A module's functions as words, for analyses that only read them.
+
+Building an object for every instruction, and collecting it later, costs more than all that reflection does with the
+few that it looks at. So an analysis refers to values by id, and asks for an Instruction only for what is unusual.
+"""
+
+from bisect import bisect_right
+from collections.abc import Container, Mapping
+from functools import cache
+from typing import Any
+
+from spvmod.binary import Words
+from spvmod.enums import Op
+from spvmod.errors import MalformedModuleError
+from spvmod.grammar.syntax import syntax_of
+from spvmod.ir.chain import Chain, Unread
+from spvmod.ir.instruction import Instruction, Place
+from spvmod.ir.nodes import new_node
+from spvmod.ir.sections import Section, bears_on_memory
+
+_FUNCTION, _FUNCTION_END = int(Op.Function), int(Op.FunctionEnd)
+OPCODE = 0xFFFF
+"""The bits of a first word that are the opcode."""
+TYPE, RESULT, OPERANDS = 1, 2, 3
+"""From the start of an instruction that gives a value: where its type, its id and its first operand are."""
+
+
+@cache
+def position_of(opcode: Op, name: str) -> int:
+    """From the start of an instruction, where an operand is that has only one-word operands before it."""
+    syntax = syntax_of(opcode)
+    return syntax.first + [operand.name for operand in syntax.operands].index(name)
+
+
+def first_word(opcode: Op, operands: int) -> int:
+    """Of an instruction with that many one-word operands."""
+    return syntax_of(opcode).first + operands << 16 | opcode
+
+
+def by_opcode(values: Mapping[int, int], default: int) -> list[int]:
+    """A table for every possible opcode, since indexing a list is several times as fast as a dictionary."""
+    table = [default] * (OPCODE + 1)
+    for opcode, value in values.items():
+        table[opcode] = value
+    return table
+
+
+class Code:
+    """The functions as they are now. An instruction is known by its start, which is an index into `words`."""
+
+    def __init__(self, module: Chain) -> None:
+        self.definitions: dict[int, Instruction] = module._definitions
+        """By id. Use `in starts` first, since it need not hold what is in functions."""
+        self._module, self._unread = module, module._unread
+        self._instructions: dict[int, Instruction] = {}  # by start
+        self._places: dict[int, Place] = {}
+        self.words, self.starts, self._bodies = self._unread[:3] if self._unread else self._flattened()
+        self._functions = list(self._bodies)
+
+    def _flattened(self) -> tuple[Words, dict[int, int], dict[int, list[int]]]:
+        words: list[int] = []
+        starts: dict[int, int] = {}
+        bodies: dict[int, list[int]] = {}
+        body: list[int] = []
+        for item in self._module._run(Section.FUNCTIONS, Section.FUNCTIONS):
+            self._instructions[start := len(words)] = item
+            if item.id:
+                starts[item.id] = start
+            if item.opcode == _FUNCTION:
+                body = bodies[start] = []
+            elif item.opcode == _FUNCTION_END:
+                body = []
+            elif bears_on_memory(item.opcode):
+                body.append(start)
+            words += item._words
+        return tuple(words), starts, bodies
+
+    @property
+    def functions(self) -> list[int]:
+        """Their ids."""
+        return [self.words[start + RESULT] for start in self._functions]
+
+    def entry_function(self, item: Instruction) -> int:
+        """The id of the function that an OpEntryPoint or an execution mode names."""
+        function = item._words[position_of(item.opcode, "entry_point")]
+        if function not in self.starts or self.opcode(function) != _FUNCTION:
+            raise item._malformed(f"{item!r} does not name a function")
+        return function
+
+    def body(self, function: int) -> list[int]:
+        """The starts of a function's instructions that `bears_on_memory` holds for, its first and last aside."""
+        return self._bodies[self.starts[function]]
+
+    def opcode(self, result_id: int) -> int:
+        start = self.starts.get(result_id)
+        return self[result_id].opcode if start is None else self.words[start] & OPCODE
+
+    def type_of(self, value: int) -> int:
+        start = self.starts.get(value)
+        if start is None or not syntax_of(self.words[start] & OPCODE).has_type:
+            return self[value].result_type.id
+        return self.words[start + TYPE]
+
+    def operands(self, result_id: int) -> Words:
+        """The words after a value's type and id."""
+        start = self.starts.get(result_id)
+        if start is None:
+            return self[result_id]._words[OPERANDS:]
+        return self.words[start + OPERANDS : start + (self.words[start] >> 16)]
+
+    def operands_if(self, result_id: int, opcodes: Container[int]) -> Words | None:
+        """`operands`, if it is in a function and has one of the opcodes."""
+        start = self.starts.get(result_id)
+        if start is None or (head := self.words[start]) & OPCODE not in opcodes:
+            return None
+        return self.words[start + OPERANDS : start + (head >> 16)]
+
+    def __getitem__(self, result_id: int) -> Instruction:
+        """What defines an id; within a function, as `at` gives it."""
+        if result_id in self.starts:
+            return self.at(self.starts[result_id])
+        if result_id not in self.definitions:
+            raise MalformedModuleError(f"%{result_id} is used, but nothing defines that id")
+        return self.definitions[result_id]
+
+    def at(self, start: int) -> Instruction:
+        """Perhaps a stand-in, which has operands, a name and a function, but no block or neighbours."""
+        found = self._instructions.get(start)
+        if found is None:
+            found = self._instructions[start] = new_node(self.words[start : start + (self.words[start] >> 16)])
+            found.word_offset = start
+            function = self._functions[bisect_right(self._functions, start) - 1]
+            if function not in self._places:
+                owner, definitions = self._module, _Definitions(self)
+                self._places[function] = place = Place(owner, definitions, Section.FUNCTIONS)  # type: ignore[arg-type]
+                place.function = self.at(function)  # type: ignore[assignment]
+            found._place = self._places[function]
+        return found
+
+    def original(self, start: int) -> Instruction:
+        """The module's own instruction, however the module has been edited since."""
+        unread: Unread | None = self._unread
+        if unread is None:
+            return self._instructions[start]
+        self._module._read_functions()
+        return unread.built[bisect_right(unread.built, start, key=lambda item: item.word_offset or 0) - 1]
+
+
+class _Definitions:
+    """Through which a stand-in reads its operands."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+
+    def __contains__(self, result_id: int) -> bool:
+        return result_id in self._code.starts or result_id in self._code.definitions
+
+    def __getitem__(self, result_id: int) -> Instruction:
+        code = self._code
+        return code.at(code.starts[result_id]) if result_id in code.starts else code.definitions[result_id]
+
+    def get(self, result_id: int) -> Any:
+        code = self._code
+        return code.at(code.starts[result_id]) if result_id in code.starts else code.definitions.get(result_id)
