@@ -105,18 +105,18 @@ def string_end(words: Sequence[int], start: int) -> int | None:
     return None
 
 
-@lru_cache(maxsize=64)
-def _packer(count: int) -> Callable[..., bytes]:
-    return struct.Struct(f"<{count}I").pack
-
-
 def string_bytes(words: Sequence[int]) -> bytes:
     # The first character is the lowest byte of the word, whatever the file's byte order.
     return _packer(len(words))(*words).partition(b"\0")[0]
 
 
 def decode_string(words: Sequence[int]) -> str:
-    return string_bytes(words).decode(errors="replace")
+    return string_bytes(words).decode("utf-8", "replace")
+
+
+@lru_cache(maxsize=64)
+def _packer(count: int) -> Callable[..., bytes]:
+    return struct.Struct(f"<{count}I").pack
 
 
 def encode_string(text: str) -> Words:

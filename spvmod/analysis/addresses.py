@@ -212,15 +212,20 @@ class Integers(Solver[Terms]):
                     value = ANY_TERMS
                 else:
                     left = known[first] if first in known else self._scalar(frame, known, first, depth + 1)
-                    if operation is _add and width == 32 and (left is ANY_TERMS and right is ANY_TERMS):
-                        value = ANY_TERMS
-                    elif len(left) == 1 == len(right):
+                    if len(left) == 1 == len(right):
                         ((a, s),), ((b, t),) = left, right
-                        a, s = term = (a + b, gcd(s, t)) if operation is _add else operation(a, s, b, t, width)
+                        if operation is _add:  # these two without a call, since nearly all are one of them
+                            a, s = a + b, 1 if s == 1 or t == 1 else gcd(s, t)
+                        elif operation is _multiply and not a and not b:
+                            s *= t
+                        elif operation is _multiply and not t and b >= 0:
+                            a, s = a * b, s * b
+                        else:
+                            a, s = operation(a, s, b, t, width)
                         if not a and s == 1:
                             value = ANY_TERMS
                         elif width == 32 and s < _LARGE and -_LARGE < a < _LARGE:
-                            value = (term,)
+                            value = ((a, s),)
                         else:
                             value = (_wrapped(a, s, width),)
                     else:
@@ -304,12 +309,16 @@ class Integers(Solver[Terms]):
         return ANY_TERMS
 
     def union(self, values: list[Terms]) -> Terms:
-        if len(values) == 2 and values[0] == values[1]:
-            return values[0]
+        if len(values) == 2:
+            first, second = values
+            if first == second:
+                return first
+            if len(first) == 1 == len(second):
+                return first + second if first < second else second + first
         return _bounded(chain.from_iterable(values))
 
     def widen(self, old: Terms, new: Terms) -> Terms:
-        if new == old or set(new) <= set(old):
+        if new == old or all(map(old.__contains__, new)):
             return old
         offset, stride = join(old[0], old + new)
         return ((offset, stride & -stride if stride >= _LARGE else stride),)

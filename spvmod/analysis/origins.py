@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
+from typing import Any
 
 from spvmod.analysis.addresses import ANY_TERMS, UNKNOWN, Integers, Term, Terms
 from spvmod.analysis.flow import Flow, Node
@@ -14,6 +15,7 @@ from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import SpvmodError
 from spvmod.ir.code import Code
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.quick import plain_integer
 from spvmod.ir.type_kinds import PointerType, StructType
 from spvmod.ir.values import Variable
 
@@ -41,6 +43,9 @@ _BY_OFFSET = attrgetter("offset")
 # - the places, whose `type` is what is touched, or None where that is not known;
 # - for an instruction that only starts at a place, how far it goes, or 0 where there is no telling.
 Touch = tuple[int, Access | None, Places, int | None]
+# Where the first indexes of a chain lead; whether that is a struct; and the steps that have been taken from there, by
+# the index itself within a struct, and otherwise by what the index can be.
+_Step = tuple[Places, bool, dict[int | Terms, Any]]
 
 
 class Origins(Solver[Places]):
@@ -55,10 +60,7 @@ class Origins(Solver[Places]):
         self.integers = Integers(self.flow, geometry.layout.evaluator)
         self.problems: list[str] = []
         self._buffers: dict[int, Place] = {}
-        # Where a further index leads: by the index itself within a struct, and otherwise by what it can be.
-        self._steps: dict[tuple[Places, int | Terms], Places] = {}
-        # By variable and constant first index, where that leads into a buffer; else empty.
-        self._first_steps: dict[tuple[int, ...], Places] = {}
+        self._first_steps: dict[tuple[int, ...], _Step | None] = {}  # by variable and first index
 
     def _of(self, frame: Frame, value: Instruction) -> Places:
         return self.get(frame, value.id, ())
@@ -112,36 +114,36 @@ class Origins(Solver[Places]):
             return self._indexed(frame, bases, self.code.operands(chain.id)[1:])
         return self._indexed(frame, self._prepared(frame, chain, bases), [index.id for index in chain.indexes])
 
-    def _in_buffer(self, frame: Frame, pointer: int) -> Places | None:
+    def _in_buffer(self, frame: Frame, chain: tuple[int, ...]) -> Places | None:
         """Where a plain chain leads, if it starts with a buffer and a constant as nearly all do, and all goes well."""
-        if (operands := self.code.operands_if(pointer, PLAIN_CHAINS)) is None:
-            return None
         try:
-            places = self._first_steps.get(key := operands[:2])
-            if places is None:
-                places = self._first_steps[key] = self._first_step(*key)
-            if not places or len(operands) == 2:
-                return places
-            for index in operands[2:]:
-                type = next(iter(places)).type  # they come from one place, so they share it
-                step = places, index if type is None or type.is_struct else self.integers.terms(frame, index)
-                places = self._steps.get(step) or self._steps.setdefault(step, self._indexed(frame, places, (index,)))
-                if places is _ANYTHING:
-                    return None
+            if (key := chain[:2]) not in self._first_steps:
+                self._first_steps[key] = self._first_step(*key)
+            if (step := self._first_steps[key]) is None:
+                return None
+            for index in chain[2:]:
+                places, is_struct, further = step
+                choice = index if is_struct else self.integers.terms(frame, index)
+                if choice not in further:
+                    if (places := self._indexed(frame, places, (index,))) is _ANYTHING:
+                        return None
+                    further[choice] = _step_to(places)
+                step = further[choice]
         except SpvmodError:
             return None
-        return places
+        return step[0]
 
-    def _first_step(self, base: int, index: int = 0) -> Places:
+    def _first_step(self, base: int, index: int = 0) -> _Step | None:
         definitions = self.code.definitions
         if base not in self._buffers:
             variable = None if base in self.code.starts else definitions.get(base)
             self._buffers[base] = _start(variable) if isinstance(variable, Variable) else NOWHERE
         start = self._buffers[base]
-        if not (start.inside and start.view and index in definitions and definitions[index].opcode is _CONSTANT):
-            return self.nothing
-        member = self.geometry.layout.evaluator.bits(definitions[index])
-        return frozenset((self.geometry.into_member(start, start.view, member),))
+        member = plain_integer(definitions[index]) if start.view and index in definitions else None
+        if member is None or start.view is None:
+            return None
+        place = self.geometry.into_member(start, start.view, member)
+        return frozenset((place,)), place.type is None or place.type.is_struct, {}
 
     def _indexed(self, frame: Frame, places: Iterable[Place], indexes: Iterable[int]) -> Places:
         for index in indexes:
@@ -211,14 +213,15 @@ class Origins(Solver[Places]):
         code = self.code
         blind: dict[tuple[StorageClass | None, Access], int] = {}
         for frame in self.flow.frames:
+            chains = frame.summary.chains
             for site in frame.summary.sites:
                 at, operand, access, extent = site
-                if extent == PLAIN and (places := self._in_buffer(frame, operand)):
+                if extent == PLAIN and operand in chains and (places := self._in_buffer(frame, chains[operand])):
                     yield at, access, places, None
                     continue
                 try:
                     places = self.solve(frame, operand) if operand else _ANYTHING
-                    if extent == PLAIN and code.opcode(operand) in PLAIN_CHAINS and _all_inside(places):
+                    if extent == PLAIN and operand in chains and _all_inside(places):
                         yield at, access, places, None
                         continue
                     touch = self._touch(site, places)
@@ -302,6 +305,11 @@ class Origins(Solver[Places]):
             elif place.type and place.inside:
                 place = self.geometry.into_element(place, place.type, UNKNOWN if index is None else (index, 0), None)
         return place
+
+
+def _step_to(places: Places) -> _Step:
+    type = next(iter(places)).type  # they come from one place, so they share it
+    return places, type is None or type.is_struct, {}
 
 
 def _start(variable: Variable) -> Place:

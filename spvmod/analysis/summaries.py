@@ -8,7 +8,7 @@ from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, Access, MemoryOperand
 from spvmod.enums import Op, StorageClass
 from spvmod.errors import SpvmodError
 from spvmod.grammar.syntax import syntax_of
-from spvmod.ir.code import OPCODE, RESULT, TYPE, Code, by_opcode, first_word, position_of
+from spvmod.ir.code import LENGTH, OPCODE, RESULT, TYPE, Code, by_opcode, first_word, position_of
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import ExtendedInstruction, Variable
 
@@ -84,6 +84,8 @@ class Summary:
         self.parameters: dict[int, int] = {}
         """The position of each."""
         self.sites: list[Site] = []
+        self.chains: dict[int, tuple[int, ...]] = {}
+        """The base and indexes of each plain chain into the host's memory."""
         self.globals: dict[int, Variable] = {}
         self.calls: list[tuple[int, int]] = []
         """Each call, with a function that it runs."""
@@ -130,7 +132,7 @@ class Summary:
 
     def _scan(self, body: list[int], shared: Summaries) -> None:
         code, roots, is_host, sites, loads = self._code, self.roots, self._is_host, self.sites, self.loads
-        words, starts, parameters = code.words, code.starts, self.parameters
+        words, starts, parameters, chains = code.words, code.starts, self.parameters, self.chains
         latest: dict[int, int] = {}
         has_body = False
         for at in body:
@@ -142,7 +144,7 @@ class Summary:
                         latest.clear()
                 elif role == _LOAD:
                     pointer = words[at + _POINTER]
-                    if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
+                    if pointer in chains or (pointer not in roots and self._sort(pointer)):
                         sites.append((at, pointer, "read", PLAIN))
                     elif pointer in roots:
                         loads[words[at + RESULT]] = pointer
@@ -155,7 +157,9 @@ class Summary:
                     if base in roots:
                         roots[words[at + RESULT]] = roots[base]
                     else:
-                        is_host[words[at + RESULT]] = is_host[base]
+                        is_host[chain := words[at + RESULT]] = is_host[base]
+                        if is_host[base]:
+                            chains[chain] = words[at + _BASE : at + (words[at] >> LENGTH)]
                 elif role == _STORE:
                     pointer, value = words[at + _TARGET], words[at + _OBJECT]
                     if (
@@ -164,7 +168,7 @@ class Summary:
                         or (value not in starts and code.opcode(value) in _DECLARING)
                     ):
                         self._escape(code[value])
-                    if pointer not in roots and (is_host[pointer] if pointer in is_host else self._sort(pointer)):
+                    if pointer in chains or (pointer not in roots and self._sort(pointer)):
                         sites.append((at, pointer, "write", PLAIN))
                     elif pointer in roots:
                         self.stores[root := roots[pointer]].append((pointer, value))
@@ -207,8 +211,10 @@ class Summary:
 
     def _sort(self, pointer: int) -> bool:
         """File a pointer under `roots` or `_is_host`, and tell whether it leads to the host's memory."""
-        if pointer in self.roots or pointer in self._is_host:
-            return self._is_host.get(pointer, False)
+        if pointer in self._is_host:
+            return self._is_host[pointer]
+        if pointer in self.roots:
+            return False
         item = self._code[pointer]
         is_declared = item.opcode in _DECLARING
         is_known = is_declared or syntax_of(item.opcode).category != "Unknown"

@@ -69,7 +69,7 @@ def get(words: Words, definitions: Definitions, name: str) -> Any:
 
 def parameters(words: Words, definitions: Definitions, name: str) -> tuple[Any, ...]:
     _, fields = _locate(words, definitions, name)
-    return tuple(decode(field, words, definitions) for field in fields if field.is_parameter)
+    return tuple([decode(field, words, definitions) for field in fields if field.is_parameter])
 
 
 def raw_string(words: Words, definitions: Definitions, name: str) -> bytes:

@@ -13,6 +13,10 @@ from spvmod.ir.instruction import Block, Function, Instruction, Place, Snapshot,
 from spvmod.ir.nodes import shape_of
 from spvmod.ir.sections import Section, home_of
 
+_NOP, _FUNCTION_END = Op.Nop, Op.FunctionEnd
+_FUNCTIONS = int(Section.FUNCTIONS)
+_MARKERS = [*((int(section), section) for section in Section), (_FUNCTIONS + 1, Section.FUNCTIONS)]
+
 
 class Index(Protocol):
     """Something derived from a module that follows its edits. A changed instruction is removed, then added.
@@ -64,21 +68,16 @@ class Chain:
         self._has_additions = False
         self._has_strays = False  # whether some instruction stands outside the section of its opcode
         # An empty node opens each section, and one more closes the last, so that every instruction has neighbours.
-        self._starts = {
-            number: self._marker(Section(min(number, len(Section)))) for number in range(1, len(Section) + 2)
-        }
-        for number in range(1, len(Section) + 1):
-            self._starts[number]._next, self._starts[number + 1]._previous = (
-                self._starts[number + 1],
-                self._starts[number],
-            )
-
-    def _marker(self, section: Section) -> Instruction:
-        node = Instruction()
-        node.opcode, node.id, node.word_offset, node._words = Op.Nop, 0, None, ()
-        node._previous = node._next = None
-        node._place = Place(self, self._definitions, section)  # type: ignore[arg-type]
-        return node
+        self._starts: dict[int, Instruction] = {}
+        previous = None
+        for number, section in _MARKERS:
+            self._starts[number] = node = Instruction()
+            node.opcode, node.id, node.word_offset, node._words = _NOP, 0, None, ()
+            node._place = Place(self, self._definitions, section)  # type: ignore[arg-type]
+            node._previous, node._next = previous, None
+            if previous:
+                previous._next = node
+            previous = node
 
     @property
     def version(self) -> tuple[int, int]:
@@ -131,26 +130,25 @@ class Chain:
 
     def _run(self, first: int, last: int) -> list[Instruction]:
         """The instructions of the sections from `first` to `last`."""
-        if last == len(Section):
+        if last == _FUNCTIONS:
             self._read_functions()
         found: list[Instruction] = []
-        add = found.append
         for section in range(first, last + 1):
             node, end = self._starts[section]._next, self._starts[section + 1]
             while node is not end:
-                add(node)
+                found.append(node)
                 node = node._next
         return found
 
     def _scan(self, *opcodes: Op) -> Snapshot[Instruction]:
         """The instructions with these opcodes, or all, looking only at the sections where they can be."""
-        homes = [home_of(opcode) for opcode in self._opcodes.intersection(opcodes)]
+        homes: set[Any] = set(map(home_of, self._opcodes.intersection(opcodes)))
         if opcodes and not homes:
             return Snapshot()
-        if self._has_strays or not homes:
-            return with_opcodes(self._run(1, len(Section)), opcodes)
-        first = min(home or Section.GLOBALS for home in homes)
-        return with_opcodes(self._run(first, max(home or Section.FUNCTIONS for home in homes)), opcodes)
+        if None in homes:
+            homes = homes - {None} | {Section.GLOBALS, Section.FUNCTIONS}
+        first, last = (min(homes), max(homes)) if homes and not self._has_strays else (1, _FUNCTIONS)
+        return with_opcodes(self._run(first, last), opcodes)
 
     def _all_words(self) -> list[int]:
         words = [binary.MAGIC, self._version, self.generator, self._bound, self._schema]
@@ -256,6 +254,3 @@ class Chain:
             raise EditError(f"expected an instruction, got {node!r}")
         if node._next is None or node._place.definitions is not self._definitions:
             raise EditError(f"{node!r} is erased or belongs to another module")
-
-
-_FUNCTION_END = Op.FunctionEnd

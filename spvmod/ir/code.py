@@ -5,7 +5,7 @@ few that it looks at. So an analysis refers to values by id, and asks for an Ins
 """
 
 from bisect import bisect_right
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -19,8 +19,8 @@ from spvmod.ir.nodes import new_node
 from spvmod.ir.sections import Section, bears_on_memory
 
 _FUNCTION, _FUNCTION_END = int(Op.Function), int(Op.FunctionEnd)
-OPCODE = 0xFFFF
-"""The bits of a first word that are the opcode."""
+OPCODE, LENGTH = 0xFFFF, 16
+"""Of a first word: the bits that are the opcode, and the shift that gives the word count."""
 TYPE, RESULT, OPERANDS = 1, 2, 3
 """From the start of an instruction that gives a value: where its type, its id and its first operand are."""
 
@@ -34,7 +34,7 @@ def position_of(opcode: Op, name: str) -> int:
 
 def first_word(opcode: Op, operands: int) -> int:
     """Of an instruction with that many one-word operands."""
-    return syntax_of(opcode).first + operands << 16 | opcode
+    return syntax_of(opcode).first + operands << LENGTH | opcode
 
 
 def by_opcode(values: Mapping[int, int], default: int) -> list[int]:
@@ -106,14 +106,7 @@ class Code:
         start = self.starts.get(result_id)
         if start is None:
             return self[result_id]._words[OPERANDS:]
-        return self.words[start + OPERANDS : start + (self.words[start] >> 16)]
-
-    def operands_if(self, result_id: int, opcodes: Container[int]) -> Words | None:
-        """`operands`, if it is in a function and has one of the opcodes."""
-        start = self.starts.get(result_id)
-        if start is None or (head := self.words[start]) & OPCODE not in opcodes:
-            return None
-        return self.words[start + OPERANDS : start + (head >> 16)]
+        return self.words[start + OPERANDS : start + (self.words[start] >> LENGTH)]
 
     def __getitem__(self, result_id: int) -> Instruction:
         """What defines an id; within a function, as `at` gives it."""
@@ -127,7 +120,7 @@ class Code:
         """Perhaps a stand-in, which has operands, a name and a function, but no block or neighbours."""
         found = self._instructions.get(start)
         if found is None:
-            found = self._instructions[start] = new_node(self.words[start : start + (self.words[start] >> 16)])
+            found = self._instructions[start] = new_node(self.words[start : start + (self.words[start] >> LENGTH)])
             found.word_offset = start
             function = self._functions[bisect_right(self._functions, start) - 1]
             if function not in self._places:

@@ -57,6 +57,11 @@ class NameIndex:
         found = self._by_target[target].get(member) if target in self._by_target else None
         return decode_string(found[0]._words[2 if member is None else 3 :]) if found else None
 
+    def all(self, target: int) -> dict[int | None, str]:
+        """By member; under None is the target's own."""
+        members = self._by_target.get(target, {}).items()
+        return {at: decode_string(found[0]._words[2 if at is None else 3 :]) for at, found in members if found}
+
     def set(self, target: Instruction, member: int | None, name: str | None) -> None:
         old = list(self._naming(target.id, member))
         if name is not None and old:

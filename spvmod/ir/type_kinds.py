@@ -14,6 +14,7 @@ from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.walk import post_order
 
 _STORAGE_CLASSES = {int(member): member for member in StorageClass}
+_BLOCK, _BUFFER_BLOCK = Decoration.Block, Decoration.BufferBlock
 _format_of = lru_cache(maxsize=1024)(number_format)
 _name_of: Callable[[NumberFormat], str] = lru_cache(maxsize=64)(attrgetter("name"))
 
@@ -224,10 +225,13 @@ class StructType(Type):
     @property
     def is_block(self) -> bool:
         """Whether it is decorated Block or BufferBlock."""
-        return self.has_decoration(Decoration.Block) or self.has_decoration(Decoration.BufferBlock)
+        return self.has_decoration(_BLOCK) or self.has_decoration(_BUFFER_BLOCK)
 
     def member_name(self, index: int) -> str | None:
         return self._place.owner._names.get(self.id, index)
+
+    def _member_names(self) -> dict[int | None, str]:
+        return self._place.owner._names.all(self.id)
 
     def set_member_name(self, index: int, name: str | None) -> None:
         self.part(index)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from math import prod
+from typing import NamedTuple
 
 from spvmod.analysis.places import Place, Slot, decided, peeled
 from spvmod.enums import Decoration
@@ -10,15 +11,38 @@ from spvmod.ir.code import Code
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import Variable
-from spvmod.reflection.members import Layouts, qualifiers_of
-from spvmod.reflection.resources import Binding, ByteRange, HeapAccess, IndexSource, InlineBlock, accesses_at
+from spvmod.reflection.layouts import Layout
+from spvmod.reflection.members import Decorated, Layouts, qualifiers_of
+from spvmod.reflection.resources import (
+    Binding,
+    ByteRange,
+    HeapAccess,
+    ImageTraits,
+    IndexSource,
+    InlineBlock,
+    accesses_at,
+)
 from spvmod.reflection.usage import Usage, Use, combined
 from spvmod.reflection.vocabulary import buffer_type, handle_type, image_traits
 
 MAX_WORD_OFFSETS = 1 << 20
 
 _UNUSED = Use()
-_BUFFER_BLOCK = Decoration.BufferBlock
+_BUFFER_BLOCK, _SET, _BINDING = Decoration.BufferBlock, Decoration.DescriptorSet, Decoration.Binding
+_COUNTER, _USER_TYPE, _ATTACHMENT = Decoration.CounterBuffer, Decoration.UserTypeGOOGLE, Decoration.InputAttachmentIndex
+
+
+class _Declared(NamedTuple):
+    """The fields of a Binding that do not depend on its use."""
+
+    name: str | None
+    slot: tuple[int, int]
+    type: str | None
+    dims: tuple[int | None, ...]
+    qualifiers: tuple[str, ...]
+    layout: Layout | None
+    image: ImageTraits | None
+    decorations: Decorated
 
 
 class Descriptors:
@@ -28,16 +52,17 @@ class Descriptors:
         self._code = code
         self._layouts = layouts
         self._problems = problems
-        self._declared: dict[Instruction, Binding] = {}
+        self._declared: dict[Instruction, _Declared] = {}
         self._slots: dict[tuple[int, int], list[Variable]] = {}
-        self._counters: set[Variable] = set()
+        self._counters: dict[Instruction, Variable] = {}  # by the buffer that each counts for
+        self._counting: set[Variable] = set()
         self._words_left = MAX_WORD_OFFSETS
 
     def declare(self, variable: Variable) -> None:
         geometry = self._layouts.geometry
         own = geometry.decorations(variable)[None]
         name, explicit = variable.display_name, geometry.layout
-        if Decoration.Binding not in own:
+        if _BINDING not in own:
             self._problems.append(f"{name or f'%{variable.id}'} has no Binding, so it is not among the bindings")
             return
         levels, inner = peeled(variable.data_type or variable.result_type)
@@ -56,38 +81,21 @@ class Descriptors:
             n is None and level.has_operand("length") for level, n in zip(levels, dims, strict=True)
         ):
             self._problems.append(f"the module does not decide how many descriptors {name or f'%{variable.id}'} has")
-        counter = own.get(Decoration.CounterBuffer)
-        self._declared[variable] = binding = Binding(
-            name=name,
-            set=own.get(Decoration.DescriptorSet, 0),
-            binding=own[Decoration.Binding],
-            type=kind,
-            count=None if None in dims else prod(dims),  # type: ignore[arg-type]
-            dims=dims,
-            used=False,
-            sites=(),
-            indices=(),
-            dynamically_indexed=False,
-            qualifiers=qualifiers,
-            user_type=own.get(Decoration.UserTypeGOOGLE),
-            layout=layout,
-            word_offsets=None,
-            image=image_traits(inner),
-            input_attachment_index=own.get(Decoration.InputAttachmentIndex),
-            aliased=False,
-            counter=counter if isinstance(counter, Variable) else None,
-            is_counter=False,
-            variable=variable,
-        )
-        self._slots.setdefault((binding.set, binding.binding), []).append(variable)
+        slot = own.get(_SET, 0), own[_BINDING]
+        image = None if layout else image_traits(inner)
+        self._declared[variable] = _Declared(name, slot, kind, dims, qualifiers, layout, image, own)
+        self._slots.setdefault(slot, []).append(variable)
 
     def pair_counters(self) -> None:
         """Call once all are declared. Unless asked to decorate counters, DXC and glslang only name them."""
-        named = {item.name: item.variable for item in self._declared.values() if item.layout}
+        named = {item.name: variable for variable, item in self._declared.items() if item.layout}
         for variable, item in self._declared.items():
-            if counter := item.counter or named.get(f"counter.var.{item.name}") or named.get(f"{item.name}@count"):
-                self._declared[variable] = item._replace(counter=counter)
-                self._counters.add(counter)
+            counter = item.decorations.get(_COUNTER)
+            if not isinstance(counter, Variable):
+                counter = named.get(f"counter.var.{item.name}") or named.get(f"{item.name}@count")
+            if isinstance(counter, Variable):
+                self._counters[variable] = counter
+        self._counting = set(self._counters.values())
 
     def used_bindings(self, used: set[Variable], uses: Mapping[Instruction, Use]) -> list[Binding]:
         """In the order of set and binding."""
@@ -107,7 +115,7 @@ class Descriptors:
 
     def _slots_of(self, variables: Iterable[Instruction]) -> list[tuple[int, int]]:
         declared = self._declared
-        return sorted({(declared[item].set, declared[item].binding) for item in variables if item in declared})
+        return sorted({declared[item].slot for item in variables if item in declared})
 
     def _on_slot(
         self, slot: tuple[int, int], wanted: list[Variable], used: set[Variable], uses: Mapping[Instruction, Use]
@@ -116,16 +124,29 @@ class Descriptors:
         buffers = len([variable for variable in wanted if self._declared[variable].layout])
         words = self._word_offsets(_together(variables, uses), wanted[0], buffers) if buffers else None
         for variable in wanted:
-            declared, use = self._declared[variable], uses.get(variable, _UNUSED)
-            yield declared._replace(
+            name, _, kind, dims, qualifiers, layout, image, own = self._declared[variable]
+            use = uses.get(variable, _UNUSED)
+            yield Binding(
+                name=name,
+                set=slot[0],
+                binding=slot[1],
+                type=kind,
+                count=None if None in dims else prod(dims),  # type: ignore[arg-type]
+                dims=dims,
                 used=variable in used,
                 sites=accesses_at(self._code, use.sites),
-                indices=use.indices if declared.dims else (),
-                dynamically_indexed=bool(declared.dims) and use.is_dynamic,
-                layout=declared.layout and self._layouts.marked(declared.layout.declaration, use),
-                word_offsets=words if declared.layout else None,
+                indices=use.indices if dims else (),
+                dynamically_indexed=bool(dims) and use.is_dynamic,
+                qualifiers=qualifiers,
+                user_type=own.get(_USER_TYPE),
+                layout=layout and self._layouts.marked(layout.declaration, use),
+                word_offsets=words if layout else None,
+                image=image,
+                input_attachment_index=own.get(_ATTACHMENT),
                 aliased=len(variables) > 1,
-                is_counter=variable in self._counters,
+                counter=self._counters.get(variable),
+                is_counter=variable in self._counting,
+                variable=variable,
             )
 
     def byte_ranges(self, uses: Mapping[Instruction, Use]) -> list[ByteRange]:

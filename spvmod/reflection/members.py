@@ -1,10 +1,12 @@
 """Making the records of struct layouts, marking what is used in them, and naming what device pointers point to."""
 
+from functools import lru_cache
 from typing import Any
 
 from spvmod.analysis.places import MAX_DEPTH, Geometry, decided, peeled
 from spvmod.enums import Decoration, StorageClass
 from spvmod.errors import LayoutError, LimitError, MalformedModuleError
+from spvmod.grammar.numbers import NumberFormat
 from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import MatrixType, NumberType, PointerType, RuntimeArrayType, StructType, VectorType
 from spvmod.reflection.layouts import Layout, Member
@@ -15,6 +17,7 @@ MAX_MEMBERS = 250_000
 _OFFSET = Decoration.Offset
 _UNDECORATED: dict[int, Any] = {}
 _new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
+_USED = Member._fields.index("used")
 _OPEN = (0, 0)  # the extent of a struct while it is being measured
 
 QUALIFIERS: dict[int, str] = {
@@ -40,8 +43,12 @@ Marks = dict[int, "Marks"] | None
 
 
 def qualifiers_of(decorated: Decorated) -> tuple[str, ...]:
-    found = [QUALIFIERS[kind] for kind in decorated if kind in QUALIFIERS]
-    return tuple(sorted(found)) if found else ()
+    return _qualifiers(*decorated)
+
+
+@lru_cache(maxsize=256)
+def _qualifiers(*kinds: int) -> tuple[str, ...]:
+    return tuple(sorted(QUALIFIERS[kind] for kind in kinds if kind in QUALIFIERS))
 
 
 class Layouts:
@@ -109,7 +116,9 @@ class Layouts:
             if at < len(members):
                 member = members[at]
                 inner = member.members and self._marked(member.members, marks and marks[at])
-                found[at] = _new(Member, (*member[:3], True, *member[4:-1], inner))
+                fields: list[Any] = list(member)
+                fields[_USED], fields[-1] = True, inner
+                found[at] = _new(Member, fields)
         return self._used.setdefault(id(members), tuple(found)) if marks is None else tuple(found)
 
     def _measure(self, measure: Any, *arguments: Any) -> int | None:
@@ -124,22 +133,26 @@ class Layouts:
         members = []
         end: int | None = 0
         runtime_stride = None
-        for at in range(struct.member_count):
-            type, own = struct.part(at), decorations.get(at, _UNDECORATED)
-            is_plain = len(own) == 1 and _OFFSET in own and not type.is_matrix
-            offset, matrix = (own[_OFFSET], None) if is_plain else geometry.member(struct, at)[1:]
-            if type not in self._traits:
-                if isinstance(held := peeled(type)[1], StructType) and held not in self._unused:
-                    self._build(held)
-                self._traits[type] = self._traits_of(type)
-            size, shape, pointer, inner = self._traits[type]
-            if _OFFSET not in own:
-                self._measure(geometry.layout.offset, struct, at)  # for its complaint, unless there is an OffsetIdEXT
-            if type.is_matrix:
-                size = self._measure(geometry.layout.member_size, struct, at)
-            order = (matrix or (None, False)) if shape[-1] is not None else (None, None)
-            qualifiers = () if is_plain else qualifiers_of(own)
-            name = struct.member_name(at) or None
+        names, traits = struct._member_names(), self._traits
+        for at, type in enumerate(struct.parts):
+            own = decorations.get(at, _UNDECORATED)
+            if type not in traits:
+                if (held := peeled(type)[1] if type.is_array else type).is_struct and held not in self._unused:
+                    self._build(held)  # type: ignore[arg-type]
+                traits[type] = self._traits_of(type)
+            size, shape, pointer, inner = traits[type]
+            order: tuple[int | None, bool | None] = None, None
+            if _OFFSET in own and shape[-1] is None:
+                offset = own[_OFFSET]
+            else:
+                offset, matrix = geometry.member(struct, at)[1:]
+                if _OFFSET not in own:  # for its complaint, unless there is an OffsetIdEXT
+                    self._measure(geometry.layout.offset, struct, at)
+                if type.is_matrix:
+                    size = self._measure(geometry.layout.member_size, struct, at)
+                if shape[-1] is not None:
+                    order = matrix or (None, False)
+            name, qualifiers = names.get(at) or None, _qualifiers(*own)
             members.append(_new(Member, (name, offset, size, False, *shape, *order, *pointer, qualifiers, type, inner)))
             if end is None or offset is None or size is None:
                 end = None
@@ -153,8 +166,7 @@ class Layouts:
     def _traits_of(self, type: Type) -> tuple[Any, ...]:
         """What a member's record owes to its type alone."""
         if isinstance(type, NumberType):
-            name = type.spelling
-            return (type.format.width + 7) // 8, (name, name, None, (), (), None, None), (None, None), None
+            return _number_traits(type.format)
         explicit = self.geometry.layout
         levels, inner = peeled(type)
         dims: tuple[int | None, ...] = ()
@@ -198,6 +210,11 @@ class Layouts:
             self._pointee_names[struct] = name
             self.pointees.append(struct)
         return self._pointee_names[struct]
+
+
+@lru_cache(maxsize=64)
+def _number_traits(number: NumberFormat) -> tuple[Any, ...]:
+    return (number.width + 7) // 8, (number.name, number.name, None, (), (), None, None), (None, None), None
 
 
 def _marks(paths: list[tuple[int, ...]]) -> Marks:

@@ -44,6 +44,7 @@ _PACKED_FORMATS = {
     "Rgb10a2ui": "A2B10G10R10_UINT_PACK32",
 }
 _NUMERIC_FORMATS = {"": "UNORM", "Snorm": "SNORM", "f": "SFLOAT", "i": "SINT", "ui": "UINT"}
+_BUFFER_TYPES = {StorageClass.Uniform: "uniform_buffer", StorageClass.StorageBuffer: "storage_buffer"}
 _DESCRIPTOR_TYPES = {
     Op.TypeSampler: "sampler",
     Op.TypeAccelerationStructureKHR: "acceleration_structure",
@@ -93,9 +94,7 @@ def image_traits(type: Type | None) -> ImageTraits | None:
 
 
 def buffer_type(storage: StorageClass, is_buffer_block: bool = False) -> str | None:
-    if storage == StorageClass.Uniform and not is_buffer_block:
-        return "uniform_buffer"
-    return "storage_buffer" if storage in (StorageClass.Uniform, StorageClass.StorageBuffer) else None
+    return "storage_buffer" if is_buffer_block and storage in _BUFFER_TYPES else _BUFFER_TYPES.get(storage)
 
 
 def handle_type(type: Type) -> str | None:
