@@ -198,8 +198,9 @@ class Integers(Solver[Terms]):
         Values meet at none of those, so none has an assumed value.
         """
         if item not in self._starts:
-            known[item] = value = self._constant(item)
-            return value
+            known[item] = constant = self._constant(item)
+            return constant
+        value: Terms | None
         words, at = self._words, self._starts[item]
         head = words[at]
         try:
@@ -230,21 +231,26 @@ class Integers(Solver[Terms]):
                             value = (_wrapped(a, s, width),)
                     else:
                         value = _combined(operation, left, right, width)
-            elif head != _PLAIN_LOAD or depth > MAX_DEPTH:
-                self._depth = depth
-                return self.get(frame, item, ())
-            elif item in frame.summary.loads and (source := loaded(frame, item, ())):
-                self._depth = depth + 1
-                value = self._operand(*source)
-            else:
+            elif head == _PLAIN_LOAD and item not in frame.summary.loads:
                 known[item] = ANY_TERMS
                 return ANY_TERMS
+            elif head == _PLAIN_LOAD and depth <= MAX_DEPTH and (source := loaded(frame, item, ())):
+                _, origin, path = source
+                if not path:
+                    value = known[origin] if origin in known else self._scalar(frame, known, origin, depth + 1)
+                elif (value := known.get((origin, path))) is None:
+                    self._depth = depth + 1
+                    value = self.get(frame, origin, path)
+            else:
+                value = None
         except SpvmodError:
             value = ANY_TERMS
         except TooDeepError as error:
-            if not error.nodes or error.nodes[-1] != (frame, item, ()):
-                error.nodes.append((frame, item, ()))
+            error.nodes.append((frame, item, ()))
             raise
+        if value is None:
+            self._depth = depth
+            return self.get(frame, item, ())
         known[item] = value
         if self._meetings:
             self._log.append((known, item))
@@ -263,8 +269,7 @@ class Integers(Solver[Terms]):
             return ANY_TERMS
         return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
 
-    def _operand(self, frame: Frame, item: int, path: Indices) -> Terms:
-        """`get`, by way of `_scalar` where that applies."""
+    def source(self, frame: Frame, item: int, path: Indices) -> Terms:
         if path:
             return self.get(frame, item, path)
         known, depth = self.values[frame], self._depth
@@ -289,21 +294,21 @@ class Integers(Solver[Terms]):
         if not path and item not in self._starts:
             return self._constant(item)
         if (sources := self.flow.sources(frame, item, path)) is not None:
-            return self._operand(*sources[0]) if len(sources) == 1 else self.meet((frame, item, path), sources)
+            return self.meet((frame, item, path), sources)
         opcode = code.opcode(item)
         if opcode in _BINARY:
             first, second = code.operands(item)[:2]
-            width, right = self._width(code.type_of(item)), self._operand(frame, second, path)
+            width, right = self._width(code.type_of(item)), self.source(frame, second, path)
             if not width or (opcode in _DIVIDING and right == ANY_TERMS):
                 return ANY_TERMS
-            return _combined(_BINARY[opcode], self._operand(frame, first, path), right, width)
+            return _combined(_BINARY[opcode], self.source(frame, first, path), right, width)
         if (opcode in _UNARY or opcode == _BITCAST) and (width := self._width(code.type_of(item))):
             operand = code.operands(item)[0]
             inner = self._width(code.type_of(operand))
             if opcode == _BITCAST:
-                return self._operand(frame, operand, path) if inner == width else ANY_TERMS
+                return self.source(frame, operand, path) if inner == width else ANY_TERMS
             if inner:
-                return _changed(_UNARY[opcode], self._operand(frame, operand, path), inner, width)
+                return _changed(_UNARY[opcode], self.source(frame, operand, path), inner, width)
         elif opcode in _EXTENDED and ((call := code[item]).set_family, call.extended_name) in _CHOOSING:
             return self.meet((frame, item, path), _choices(frame, call, path))
         return ANY_TERMS

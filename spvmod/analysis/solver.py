@@ -42,6 +42,10 @@ class Solver(Generic[T]):
         """The value of a node, from `get` and `meet` of others."""
         raise NotImplementedError
 
+    def source(self, frame: Frame, item: int, path: Indices) -> T:
+        """`get`, which a subclass may reach by a shorter way."""
+        return self.get(frame, item, path)
+
     def union(self, values: list[T]) -> T:
         raise NotImplementedError
 
@@ -103,15 +107,15 @@ class Solver(Generic[T]):
     def meet(self, node: Node, sources: list[Node]) -> T:
         """The value of a node that is a copy of any of the sources."""
         if len(sources) < 2:
-            return self.get(*sources[0]) if sources else self.nothing
+            return self.source(*sources[0]) if sources else self.nothing
         meeting = self._meetings[node] = [self._assumed.get(node, self.nothing), None]
         try:
             while True:
-                found = [self.get(*sources[0])]
+                found = [self.source(*sources[0])]
                 if meeting[1] is None and not meeting[0]:  # a loop's first value is a better start than none
                     meeting[0] = found[0]
                 for source in sources[1:]:
-                    found.append(self.get(*source))
+                    found.append(self.source(*source))
                 assumed, value = meeting[0], self.union(found)
                 if meeting[1] is None:
                     return value
