@@ -14,6 +14,7 @@ SAME_BLOCK = frozenset({Op.SampledImage, Op.Image})
 LEADING = frozenset({Op.Phi, Op.Variable, Op.UntypedVariableKHR})
 _PASSIVE = frozenset({Op.Line, Op.NoLine, Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
 _BEFORE_PHI = _PASSIVE | {Op.Phi}
+_OUT_OF_LINE = LEADING | _PASSIVE | TERMINATORS | {Op.Label}
 _LABEL, _BRANCH, _LOOP_MERGE, _EXT_INST = Op.Label, Op.Branch, Op.LoopMerge, Op.ExtInst
 _SELECTION_MERGE, _CONDITIONAL = Op.SelectionMerge, Op.BranchConditional
 
@@ -48,6 +49,8 @@ def code_point(instruction: Instruction) -> Instruction:
     block = instruction._place.block
     if block is None or instruction._next is None:
         raise EditError(f"{instruction!r} is not in a block")
+    if instruction.opcode not in _OUT_OF_LINE:
+        return instruction
     point: Instruction = instruction._next if instruction is block else instruction
     probe = point
     while probe.opcode in LEADING or (probe.opcode in _PASSIVE and _is_passive(probe)):
@@ -110,7 +113,7 @@ def _cut(point: Instruction, markers: Markers) -> tuple[Block, Block]:
     index, pinned = module._index(MarkerIndex), module._index(Pinned)
     index.is_repeating = True
     try:
-        tail: Block = module._put(point._previous, _LABEL)
+        tail: Block = module._put(point._previous, _LABEL, None, ())
         if index.any:
             _repeat(markers, tail)
     finally:
@@ -187,19 +190,20 @@ class Gap(NamedTuple):
 
     def new_block(self) -> Block:
         """An empty block, after the others in the gap."""
-        block: Block = self.module._put(self.tail._previous, _LABEL)
+        block: Block = self.module._put(self.tail._previous, _LABEL, None, ())
         if self.markers is not NO_MARKERS:
             _repeat(self.markers, block)
         return block
 
     def new_arm(self) -> Instruction:
         """A block that branches to the tail. Returns that branch."""
-        return self.module._put(self.new_block()._place.last, _BRANCH, self.tail.id)  # type: ignore[no-any-return]
+        return self.module._put(self.new_block()._place.last, _BRANCH, None, (self.tail.id,))  # type: ignore[no-any-return]
 
     def select(self, condition: Instruction, true_label: Instruction, false_label: Instruction) -> Instruction:
         """End the head as the header of a selection. Returns its branch."""
-        merge = self.module._put(self.head._place.last, _SELECTION_MERGE, self.tail.id, 0)
-        return self.module._put(merge, _CONDITIONAL, condition.id, true_label.id, false_label.id)  # type: ignore[no-any-return]
+        module, head, tail, _, _ = self
+        merge = module._put(head._place.last, _SELECTION_MERGE, None, (tail.id, 0))
+        return module._put(merge, _CONDITIONAL, None, (condition.id, true_label.id, false_label.id))  # type: ignore[no-any-return]
 
 
 def open_gap(point: Instruction) -> Gap:
@@ -207,7 +211,8 @@ def open_gap(point: Instruction) -> Gap:
     if _is_loop_header(point):  # one block cannot head two constructs
         _, point = _leave_header(point)
     markers = markers_at(point)
-    return Gap(point.module, *_cut(point, markers), point, markers)
+    head, tail = _cut(point, markers)
+    return Gap(point.module, head, tail, point, markers)
 
 
 def replace_terminator(block: Block, terminator: Instruction) -> None:

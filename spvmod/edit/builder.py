@@ -122,14 +122,15 @@ class Builder(Emitter):
         function = module.insert(Op.Function, FunctionControl.None_, signature, type=signature.return_type)
         assert isinstance(function, Function)
         function.name = name
+        last: Instruction = function
         for title, type in zip(parameters, types, strict=True):
-            parameter = module.insert(Op.FunctionParameter, type=type, into=function)
-            parameter.name = title if isinstance(title, str) else None
+            last = module._put(last, Op.FunctionParameter, type, ())
+            if isinstance(title, str):
+                last.name = title
             if type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer:
-                parameter.decorate(Decoration.Aliased)
-        block = module.insert(Op.Label, into=function)
-        assert isinstance(block, Block)
-        end = module.insert(Op.Return if signature.return_type.is_void else Op.Unreachable, into=block)
+                last.decorate(Decoration.Aliased)
+        block = module._put(last, Op.Label, None, ())
+        end = module._append(block, Op.Return if signature.return_type.is_void else Op.Unreachable)
         builder = cls(end, end)
         try:
             yield builder
@@ -268,7 +269,8 @@ class Builder(Emitter):
         try:
             yield
         finally:
-            self._out_of_scope.update(self._made[made:])
+            self._out_of_scope = self._out_of_scope or set()
+            self._out_of_scope |= set(self._made[made:])
             del self._made[made:]
             self._point, self._is_ended, self._last_branch = then, False, None
 

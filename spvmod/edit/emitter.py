@@ -1,4 +1,4 @@
-"""The Builder's lower half: an insertion point, and making one checked instruction there."""
+"""The Builder's lower half: making one checked instruction."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,18 +8,17 @@ from spvmod.analysis.calls import CallGraph
 from spvmod.edit import interfaces
 from spvmod.edit.blocks import SAME_BLOCK, localize_images, replace_terminator
 from spvmod.edit.call import Call, count_of
+from spvmod.edit.common_forms import COMMON_FORMS
+from spvmod.edit.cursor import Cursor
 from spvmod.edit.opcodes import CoreMethods, GlslMethods
 from spvmod.edit.rules import Rule, glsl_rule_for, rule_for
 from spvmod.enums import Capability, Decoration, MemoryModel, Op, Scope
 from spvmod.errors import EditError, OperandError
 from spvmod.grammar.operands import flatten
 from spvmod.grammar.syntax import ID_KINDS, extended_syntax, syntax_of
-from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.sections import MERGES, TERMINATORS, home_of
-from spvmod.ir.type_kinds import NumberType
-from spvmod.ir.values import Constant, ExtendedInstruction, Variable
-from spvmod.module import Module
-from spvmod.types.manager import TypeManager
+from spvmod.ir.values import Constant, Variable
 
 # All that the 8- and 16-bit storage capabilities allow.
 _STORAGE_ONLY = frozenset({Op.Load, Op.Store, Op.CopyObject, Op.FConvert, Op.UConvert, Op.SConvert})
@@ -32,13 +31,6 @@ _ONLY_IN = {
     ),
     **dict.fromkeys((Op.EmitVertex, Op.EndPrimitive, Op.EmitStreamVertex, Op.EndStreamPrimitive), "Geometry"),
 }
-_COMPARING = frozenset(
-    {Op.IEqual, Op.INotEqual, Op.ULessThan, Op.ULessThanEqual, Op.UGreaterThan, Op.UGreaterThanEqual}
-)
-_LOGICAL = frozenset({Op.LogicalAnd, Op.LogicalOr})
-_SELECT, _VECTOR, _NON_UNIFORM = Op.Select, Op.TypeVector, Capability.ShaderNonUniform
-_ON_SCALARS = _COMPARING | _LOGICAL | {Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.ShiftRightLogical}
-_VALUES = (Instruction, Constant, ExtendedInstruction)
 _RARE = TERMINATORS | MERGES | set(_ONLY_IN) | {Op.Phi, Op.Select, Op.FunctionCall}
 
 
@@ -47,28 +39,8 @@ def _plan(opcode: int) -> tuple[Op, Rule | None, bool]:
     return Op(opcode), rule_for(syntax_of(opcode).name), home_of(opcode) is not None
 
 
-class Emitter(CoreMethods):
-    """The point is always just before some instruction, so every block stays terminated throughout."""
-
-    def __init__(self, point: Instruction, origin: Instruction) -> None:
-        self.module: Module = point.module
-        self.types: TypeManager = self.module.types
-        self._point = point
-        self._origin = origin  # the instruction that the user named
-        self._is_ended = False
-        self._made: list[Instruction] = []
-        self._out_of_scope: set[Instruction] = set()
-
-    @property
-    def block(self) -> Block:
-        """The block that code goes into now."""
-        assert self._point.block is not None
-        return self._point.block
-
-    @property
-    def function(self) -> Function:
-        assert self._point.function is not None
-        return self._point.function
+class Emitter(Cursor, CoreMethods):
+    """Infers, checks and declares whatever an instruction needs."""
 
     @property
     def glsl(self) -> GlslMethods:
@@ -79,23 +51,11 @@ class Emitter(CoreMethods):
         """Any instruction by its opcode, as its own method would make it."""
         return self._emit_core(f"Op{syntax_of(opcode).name}", opcode, operands, named)
 
-    def _live_point(self) -> Instruction:
-        if self._is_ended:
-            raise EditError("this block has ended with a return, break or the like, so nothing can follow")
-        if self._point._next is None:
-            raise EditError(f"the Builder stood before {self._point!r}, which has been erased; make a new one")
-        return self._point
-
     def _emit_core(self, title: str, opcode: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
-        if (
-            opcode in _ON_SCALARS
-            and len(positional) == 2
-            and not named
-            and (made := self._on_scalars(opcode, *positional))
-        ):
-            return made
-        if opcode == _SELECT and len(positional) == 3 and not named and (made := self._select_quickly(*positional)):
-            return made
+        if opcode in COMMON_FORMS and not named:
+            count, make = COMMON_FORMS[opcode]
+            if len(positional) == count and (made := make(self, opcode, positional)):
+                return made
         member, rule, is_declaration = _plan(opcode)
         syntax = syntax_of(opcode)
         type = named.pop("type", None)
@@ -108,43 +68,6 @@ class Emitter(CoreMethods):
         if syntax.name.startswith("Type") and syntax.has_result:
             return self.types.get_type(member, *operands)
         return self.module.insert(member, *operands, type=type)
-
-    # Most of what passes build is of two forms, which need none of the general machinery. Each returns None for others.
-
-    def _type_at_hand(self, item: Any) -> Type | None:
-        """The type of a plain value that passes every check of `_check_reach`."""
-        if item.__class__ not in _VALUES or item._next is None or item is self._point or item in self._out_of_scope:
-            return None
-        there, here = item._place, self._point._place
-        is_near = there.function is here.function or (there.function is None and there.owner is here.owner)
-        return item.type if is_near else None
-
-    def _peer(self, item: Any, type: Type) -> Instruction | None:
-        if item.__class__ is int and type.is_int and 0 <= item < 1 << 31:
-            return self.types.get_constant(type, item)
-        return item if self._type_at_hand(item) is type else None
-
-    def _put(self, opcode: int, type: Type | None, *ids: int) -> Instruction:
-        """With operands as words, and no checks."""
-        made: Instruction = self.module._put(self._live_point()._previous, opcode, *ids, type=type)
-        self._made.append(made)
-        return made
-
-    def _on_scalars(self, opcode: int, first: Any, second: Any) -> Instruction | None:
-        type = self._type_at_hand(first)
-        fits = type is not None and (type.is_bool if opcode in _LOGICAL else type.is_int and type.width == 32)
-        if type is None or not fits or (other := self._peer(second, type)) is None:
-            return None
-        return self._put(opcode, self.types.get_bool() if opcode in _COMPARING else type, first.id, other.id)
-
-    def _select_quickly(self, condition: Any, first: Any, second: Any) -> Instruction | None:
-        type, truth, module = self._type_at_hand(first), self._type_at_hand(condition), self.module
-        if type is None or truth is None or not truth.is_bool or _NON_UNIFORM in module._requirements.enabled:
-            return None
-        scalar = type.scalar_type if type.opcode == _VECTOR and module.version >= (1, 4) else type
-        if not isinstance(scalar, NumberType) or scalar.width < 32 or (other := self._peer(second, type)) is None:
-            return None
-        return self._put(_SELECT, type, condition.id, first.id, other.id)
 
     def _emit_glsl(self, title: str, number: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
         syntax = extended_syntax("GLSL.std.450", number)

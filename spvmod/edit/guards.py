@@ -13,7 +13,9 @@ from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.bare import BareModule
+from spvmod.ir.chain import every_opcode
 from spvmod.ir.instruction import Function, Instruction, Type
+from spvmod.ir.quick import value_type
 from spvmod.ir.requirements import arithmetic_capability
 from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS, Section, home_of
 from spvmod.ir.type_kinds import VectorLikeType, VectorType, types_within
@@ -26,6 +28,7 @@ _CONVERGENT_WORDS = (
 )
 _CARRIED_OVER = (Decoration.NonUniform, Decoration.RelaxedPrecision)
 _ACCESSES = frozenset({Op.Load, Op.Store})
+_F_CONVERT, _S_CONVERT, _U_CONVERT = Op.FConvert, Op.SConvert, Op.UConvert
 _CALL, _PHI, _SELECT = Op.FunctionCall, Op.Phi, Op.Select
 
 
@@ -51,6 +54,7 @@ class _TypeFacts:
     """Answers about types, kept until a type or constant changes."""
 
     @staticmethod
+    @cache
     def watches(opcode: Op) -> bool:
         return home_of(opcode) in (Section.GLOBALS, Section.ANNOTATIONS, Section.CAPABILITIES)
 
@@ -68,6 +72,8 @@ class _TypeFacts:
 
 
 class _FunctionFacts:
+    watches = every_opcode
+
     def __init__(self, module: BareModule) -> None:
         self.convergent: dict[Function | None, Instruction | None] = {}
 
@@ -207,7 +213,7 @@ def wrap(
     incoming = [value.id, inside.id]
     if not (skipped and skipped.is_erased):  # `otherwise` may have returned or killed
         incoming += [other.id, (skipped._place.block if skipped else gap.head).id]  # type: ignore[union-attr]
-    merged: Instruction = module._put(gap.tail, _PHI, *incoming, type=carrier)
+    merged: Instruction = module._put(gap.tail, _PHI, carrier, tuple(incoming))
     result = merged if carrier is type else _convert(Builder.before(gap.tail), merged, type)
     _carry_over(instruction, merged, result)
     return result, merged if carrier is type else value
@@ -215,8 +221,8 @@ def wrap(
 
 def can_mask(instruction: Instruction) -> bool:
     """Whether OpSelect can choose between its result and another in any version of SPIR-V."""
-    type = instruction.type
-    return type is not None and (type.is_scalar or isinstance(type, VectorType))
+    type = value_type(instruction)
+    return type is not None and (type.is_scalar or type.is_vector)
 
 
 def mask(instruction: Instruction, condition: Instruction, fallback: Any) -> Replacement:
@@ -260,5 +266,7 @@ def _fallback(builder: Builder, fallback: Any, type: Type, carrier: Type) -> Ins
 
 
 def _convert(builder: Builder, value: Instruction, type: Type) -> Instruction:
-    opcode = Op.FConvert if type.scalar_type.is_float else Op.SConvert if type.is_signed else Op.UConvert
-    return builder.emit(opcode, value, type=type)
+    scalar = type.scalar_type
+    return builder._put(
+        _F_CONVERT if scalar.is_float else _S_CONVERT if scalar.signedness else _U_CONVERT, type, value.id
+    )

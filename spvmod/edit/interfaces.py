@@ -21,13 +21,14 @@ class _Listed:
 
 def note_use(function: Function, variable: Variable) -> None:
     module: BareModule = function.module
+    if not module._is_listed(variable):
+        return
     interfaces = module._index(_Listed).interfaces
-    if module._is_listed(variable):
-        for entry in CallGraph(module).entry_points_of(function):
-            if entry not in interfaces:
-                interfaces[entry] = set(entry.interface)
-            if variable not in interfaces[entry]:
-                module.list_in_interface(variable, [entry])
+    for entry in CallGraph(module).entry_points_of(function):
+        if entry not in interfaces:
+            interfaces[entry] = set(entry.interface)
+        if variable not in interfaces[entry]:
+            module.list_in_interface(variable, [entry])
 
 
 def note_call(caller: Function, callee: Function) -> None:

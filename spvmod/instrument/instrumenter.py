@@ -14,9 +14,10 @@ from spvmod.enums import Op
 from spvmod.errors import EditError, OperandError, UsageError
 from spvmod.instrument import manifest as layout
 from spvmod.instrument import routines, sites
+from spvmod.instrument.declarations import free_slot
 from spvmod.instrument.guarding import Guard, guard_all
 from spvmod.instrument.manifest import DescriptorCount, Manifest, Region
-from spvmod.instrument.records import Records, free_slot
+from spvmod.instrument.records import Records
 from spvmod.instrument.sites import Check
 from spvmod.instrument.values import words_of
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot
@@ -62,7 +63,7 @@ class Instrumenter:
 
     def is_original(self, instruction: Instruction) -> bool:
         """False for all that was added after the module's first Instrumenter was made, which no probe should watch."""
-        return self._records.is_original(instruction)
+        return instruction.word_offset is not None or self._records.is_original(instruction)
 
     def functions(self, entry_points: Sequence[str] = ()) -> list[Function]:
         """The original functions that the named entry points (by default all) reach, callers first."""
@@ -142,7 +143,7 @@ class Instrumenter:
 
     def guard_all(self, guards: Iterable[Guard]) -> None:
         """As `guard` for each, in the order of the code. It is faster, here and on the device."""
-        guard_all(self._records, [Guard(*item) for item in guards])
+        guard_all(self._records, [item if isinstance(item, Guard) else Guard(*item) for item in guards])
 
     def replace(self, instruction: Instruction, *stand_ins: Instruction) -> None:
         """Erase an original instruction. Later passes take `stand_ins`, or else an OpNop, for it and its line."""

@@ -76,9 +76,13 @@ class Site:
         return site_words(self.role, self.values)
 
 
+def check_words(value_words: int) -> int:
+    return COUNT_WORDS + INVOCATION_WORDS + value_words
+
+
 def site_words(role: str, values: Iterable[Value]) -> int:
-    details = INVOCATION_WORDS + sum([value.words for value in values])
-    return COUNT_WORDS + details if role == "check" else 1 + details if role == "log" else COUNT_WORDS
+    words = sum([value.words for value in values])
+    return check_words(words) if role == "check" else 1 + INVOCATION_WORDS + words if role == "log" else COUNT_WORDS
 
 
 @attrs.frozen

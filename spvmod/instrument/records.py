@@ -8,26 +8,24 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
-from sortedcontainers import SortedSet
 
 from spvmod.analysis.calls import CallGraph, CallIndex
 from spvmod.analysis.markers import MarkerIndex, is_marker
 from spvmod.analysis.source_lines import SourceLocation, source_files
+from spvmod.edit import interfaces
 from spvmod.edit.blocks import code_point
 from spvmod.edit.builder import Builder
-from spvmod.enums import Capability, Decoration, Op
+from spvmod.enums import Capability, Op
 from spvmod.errors import EditError, LimitError
 from spvmod.instrument import manifest as layout
 from spvmod.instrument import routines, stages
+from spvmod.instrument.declarations import free_slot, has_record_buffer, invocation_variable, record_buffer
 from spvmod.instrument.manifest import DescriptorCount, Entry, Manifest, Region, Site, Value
 from spvmod.ir.instruction import Function, Instruction, Type
-from spvmod.ir.type_kinds import RuntimeArrayType
 from spvmod.ir.values import Variable
 from spvmod.module import Module
 from spvmod.pipeline import Note
 
-NAME = "spvmod.records"
-_GUARANTEED_SETS = 4  # the least maxBoundDescriptorSets that Vulkan allows
 # What a probe's own arithmetic can come to need, by the Vulkan feature that enables it.
 _FEATURES = {
     "Int8": "shaderInt8",
@@ -49,40 +47,13 @@ def _finished(draft: _Draft) -> Site:
     return Site(role=role, offset=offset, values=values, function=function, word_offset=word_offset, **fields)
 
 
-def free_slot(module: Module, set: int | None, binding: int | None) -> tuple[int, int]:
-    """A set of its own where every device has one left, so that no existing set layout changes."""
-    variables = [item for item in module.types.variables if item.slot]
-    taken = SortedSet(item.slot for item in variables if item.slot)
-    used = SortedSet(slot[0] for slot in taken)
-    if set is None:
-        after_last = used[-1] + 1 if used else 0
-        unused = [
-            number
-            for number in (after_last, *range(_GUARANTEED_SETS))
-            if number < _GUARANTEED_SETS and number not in used
-        ]
-        # An array whose length the host chooses has to stay the last binding of its set.
-        open_ended = {item.slot[0] for item in variables if item.slot and isinstance(item.data_type, RuntimeArrayType)}
-        set = unused[0] if unused else min(used, key=lambda number: (number in open_ended, number))
-    if binding is None:
-        in_set = [slot[1] for slot in taken.irange((set, 0), (set, layout.UNKNOWN))]
-        is_open = any(
-            item.slot and item.slot[0] == set and isinstance(item.data_type, RuntimeArrayType) for item in variables
-        )
-        gap = next(number for number in range(len(in_set) + 1) if (set, number) not in taken)
-        binding = gap if is_open or not in_set or in_set[-1] >= 0xFFFF else in_set[-1] + 1
-    if (set, binding) in taken:
-        raise EditError(f"the record buffer cannot go at {set}.{binding}, which the shader uses")
-    return set, binding
-
-
 class Records:
     """One for each module, shared by all its Instrumenters. Nothing is added to the module until a probe needs it."""
 
     def __init__(self, module: Module) -> None:
         if not module.has_capability(Capability.Shader):
             raise EditError("only a shader can be instrumented, and this module is an OpenCL kernel")
-        if module.types._variables("name", NAME):
+        if has_record_buffer(module):
             raise EditError("the module is instrumented already; apply all the passes to the original in one go")
         self.module = module
         self.slot: tuple[int, int] | None = None
@@ -132,8 +103,8 @@ class Records:
 
     def allocate_slot(self, words: int) -> int:
         """A check passes its offset in units of SLOT_WORDS: a small constant, which the shader often has already."""
-        self.allocate(-self._used % routines.SLOT_WORDS)
-        return self.allocate(words)
+        padding = -self._used % routines.SLOT_WORDS
+        return self.allocate(padding + words) + padding
 
     def allocate(self, words: int) -> int:
         if 4 * (self._used + words) > layout.MAX_BYTES:
@@ -152,25 +123,13 @@ class Records:
         return self.part("records", self._make_variable)  # type: ignore[no-any-return]
 
     def _make_variable(self) -> Variable:
-        types = self.module.types
         self.slot = free_slot(self.module, *(self.slot or (None, None)))
-        members = {"words": types.create_runtime_array(types.get_int(32), stride=4)}
-        is_old = self.module.version < (1, 3)  # where the StorageBuffer class would need a device extension
-        block = types.create_struct(members, offsets=[0], block=not is_old, name="spvmod.Records")
-        if is_old:
-            block.decorate(Decoration.BufferBlock)
-        return types.create_storage_buffer(block, set=self.slot[0], binding=self.slot[1], name=NAME)
+        return record_buffer(self.module, self.slot)
 
     @property
     def invocation(self) -> Variable:
         """Each entry point leaves its built-ins here, since a function that serves several stages can read none."""
-
-        def make() -> Variable:
-            types = self.module.types
-            type = types.get_vector(types.get_int(32), layout.INVOCATION_WORDS)
-            return types.create_private_variable(type, initializer=types.get_null(type), name="spvmod.invocation")
-
-        return self.part("invocation", make)  # type: ignore[no-any-return]
+        return self.part("invocation", lambda: invocation_variable(self.module))  # type: ignore[no-any-return]
 
     def routine(self, name: str, words: int, build: Callable[[Builder], None], result: Type | None = None) -> Function:
         """A function that takes `words` words."""
@@ -197,6 +156,12 @@ class Records:
 
         return self.part(name, make)  # type: ignore[no-any-return]
 
+    def reach(self, function: Function, identifies: bool) -> None:
+        """List what the routines use with the entry points that reach a function which is about to call one."""
+        if self.is_new(function, ("reach", identifies)):
+            for variable in (self.variable, self.invocation) if identifies else (self.variable,):
+                interfaces.note_use(function, variable)
+
     def prepare(self, function: Function, identifies: bool) -> None:
         """Get the entry points that reach a function ready for a probe in it."""
         if not self.is_new(function, identifies):
@@ -219,7 +184,8 @@ class Records:
                 *[builder.constant(0)] * (3 - len(coordinates)),
             ]
             who = builder._put(Op.CompositeConstruct, self.invocation.data_type, *[word.id for word in words])
-            self._prepared[entry.function] = builder.store(self.invocation, who)
+            self._prepared[entry.function] = builder._put(Op.Store, None, self.invocation.id, who.id)
+            interfaces.note_use(entry.function, self.invocation)
 
     def past_prologue(self, point: Instruction) -> Instruction:
         """`point`, or the first place after it at which the invocation is known."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from spvmod.edit.builder import Builder
+from spvmod.edit.rules.memory import widest_scope
 from spvmod.enums import Op
 from spvmod.instrument import manifest as layout
 from spvmod.instrument.manifest import Region
@@ -11,6 +12,7 @@ from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import Variable
 
 SLOT_WORDS = 8
+_RELAXED = 0
 
 
 def _pointer(builder: Builder, records: Variable, base: Any, offset: int = 0) -> Instruction:
@@ -25,12 +27,16 @@ def _pointer(builder: Builder, records: Variable, base: Any, offset: int = 0) ->
     return builder._put(Op.AccessChain, type, records.id, types.get_constant(word, 0).id, base.id)
 
 
-def _add(builder: Builder, records: Variable, slot: Instruction, amount: Any) -> Instruction:
-    """Add to a 64-bit count with 32-bit atomics, which every device has. Returns the low word as it was."""
-    before = builder.atomic_i_add(_pointer(builder, records, slot), value=amount)
+def _add(builder: Builder, records: Variable, slot: Instruction, amount: Instruction | None) -> Instruction:
+    """Add to a 64-bit count (by default 1) with 32-bit atomics, which every device has. Returns the old low word."""
+    types, low = builder.types, _pointer(builder, records, slot)
+    word = types.get_int(32)
+    amount = amount or types.get_constant(word, 1)
+    ordering = [types.get_constant(word, value).id for value in (int(widest_scope(builder.module)), _RELAXED)]
+    before = builder._put(Op.AtomicIAdd, word, low.id, *ordering, amount.id)
     with builder.if_(builder.u_less_than(builder.i_add(before, amount), before)):
-        high, one = _pointer(builder, records, slot, 1), builder.constant(1)
-        builder._put(Op.AtomicIAdd, before.type, high.id, before.memory.id, before.semantics.id, one.id)
+        high = _pointer(builder, records, slot, 1)
+        builder._put(Op.AtomicIAdd, word, high.id, *ordering, types.get_constant(word, 1).id)
     return before
 
 
@@ -59,7 +65,7 @@ def report(builder: Builder, records: Variable, invocation: Variable) -> None:
     """(slot / SLOT_WORDS, holds, values...). Whoever finds the count at zero writes all the details."""
     number, holds, *values = builder.parameters
     slot = builder.i_mul(number, SLOT_WORDS)
-    with builder.if_(builder.logical_not(holds)), builder.if_(builder.i_equal(_add(builder, records, slot, 1), 0)):
+    with builder.if_(builder.logical_not(holds)), builder.if_(builder.i_equal(_add(builder, records, slot, None), 0)):
         _write_details(builder, records, invocation, slot, layout.COUNT_WORDS, values)
 
 

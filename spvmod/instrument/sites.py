@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spvmod.analysis.source_lines import SourceLocation, source_location
-from spvmod.edit import interfaces
 from spvmod.edit.blocks import open_gap
 from spvmod.edit.builder import Builder
 from spvmod.edit.call import Call
@@ -40,36 +39,30 @@ def _add_site(
     """Returns the offset of the site's slot, or for a log site its number."""
     if location is None and records.has_lines and not origin.is_erased:
         location = source_location(origin)
-    allocate = records.allocate_slot if role == "check" else records.allocate
-    offset = None if role == "log" else allocate(layout.site_words(role, values))
+    offset = None if role == "log" else records.allocate(layout.site_words(role, values))
     records.sites.append((role, offset, values, records.name_of(function), origin.word_offset, location, fields))
     return len(records.sites) if offset is None else offset
 
 
-def _reach(records: Records, function: Function, routine: Function) -> None:
-    if records.is_new(function, routine):
-        interfaces.note_call(function, routine)
-
-
-def _call(records: Records, builder: Builder, routine: Function, first: int, rest: Sequence[Instruction]) -> None:
-    """As `builder.call`, for arguments that are known to fit."""
-    _reach(records, builder.function, routine)
+def _call(builder: Builder, routine: Function, first: int, rest: Sequence[int]) -> None:
+    """As `builder.call`, for ids that are known to fit."""
     number = builder.types.get_constant(builder.types.get_int(32), first)
-    builder._put(_CALL, routine.result_type, routine.id, number.id, *[item.id for item in rest])
+    builder._put(_CALL, routine.result_type, routine.id, number.id, *rest)
 
 
-def _recorded(builder: Builder, word: Type, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], list[Instruction]]:
+def _recorded(builder: Builder, word: Type, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], list[int]]:
+    """How the manifest describes some values, and the ids of their words."""
     described, words = [], []
     for name, item in values.items():
         if builder._type_at_hand(item) is word:
             described.append(describe_word(name))
-            words.append(item)
+            words.append(item.id)
         else:
             call = Call("a probe", (), (), {}, None, builder.types)
             value = call.coerce(name, item)
             builder._check_reach(call, [value])
             described.append(describe(name, value.result_type))
-            words += words_of(builder, value)
+            words += [part.id for part in words_of(builder, value)]
     return tuple(described), words
 
 
@@ -84,7 +77,8 @@ def count(
     routine = records.routine("count", 2, lambda body: routines.count(body, records.variable))
     records.prepare(builder.function, identifies=False)
     offset = _add_site(records, builder._origin, builder.function, role, fields, (), location)
-    _call(records, builder, routine, offset, [amount])
+    records.reach(builder.function, identifies=False)
+    _call(builder, routine, offset, [amount.id])
 
 
 def log(records: Records, builder: Builder, values: Sequence[Any], label: str, format: str | None) -> list[str]:
@@ -103,40 +97,47 @@ def log(records: Records, builder: Builder, values: Sequence[Any], label: str, f
     )
     records.prepare(builder.function, identifies=True)
     number = _add_site(records, builder._origin, builder.function, "log", {"label": label, "format": format}, described)
-    _call(records, builder, routine, number, words)
+    records.reach(builder.function, identifies=True)
+    _call(builder, routine, number, words)
     return [] if format is None else printf.mismatches(format, described)
 
 
 def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction:
     first, *others = dict.fromkeys(conditions)
     found = builder._condition("check", first)
+    truth = found.result_type if others else None
     for condition in others:
-        found = builder._put(_AND, found.type, found.id, builder._condition("check", condition).id)
+        found = builder._put(_AND, truth, found.id, builder._condition("check", condition).id)
     return found
 
 
 def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction, Sequence[Check]]]) -> None:
     """One branch, seldom taken, records the failed checks of several instructions."""
-    function = builder.function
+    function, types = builder.function, builder.types
     is_fine = all_hold(builder, [check.condition for _, checks in sites for check in checks])
     records.prepare(function, identifies=True)
     gap = open_gap(builder._live_point())
     end = gap.new_arm()
     gap.select(is_fine, gap.tail, end._place.block)  # type: ignore[arg-type]
-    word, called = builder.types.get_int(32), None
-    literal = builder.types._declarations.literal
-    with builder._inside(end, gap.point):
-        for origin, checks in sites:
-            group = len(records.sites)
-            for at, check in enumerate(checks):
-                holds = check.condition
-                for earlier in checks[:at]:  # of one kind, only the first that fails counts
-                    if earlier.kind == check.kind:
-                        holds = builder.logical_or(holds, builder.logical_not(earlier.condition))
-                described, words = _recorded(builder, word, check.values or {})
-                fields = {"kind": str(check.kind), "label": str(check.label), "group": group}
-                offset = _add_site(records, origin, function, "check", fields, described)
-                if (routine := records.report_routine(len(words))) is not called:
-                    _reach(records, function, called := routine)
-                number = literal(word, offset // routines.SLOT_WORDS)
-                builder._put(_CALL, routine.result_type, routine.id, number.id, holds.id, *[item.id for item in words])
+    builder._point, builder._last_branch = gap.point, None
+    failed = Builder(end, builder._origin)
+    failed._out_of_scope = builder._out_of_scope
+    word, name, has_lines = types.get_int(32), records.name_of(function), records.has_lines
+    count = routine = void = None
+    for origin, checks in sites:
+        group = len(records.sites)
+        location = source_location(origin) if has_lines and not origin.is_erased else None
+        for at, (holds, kind, label, values) in enumerate(checks):
+            for earlier in checks[:at] if at else ():  # of one kind, only the first that fails counts
+                if earlier.kind == kind:
+                    holds = failed.logical_or(holds, failed.logical_not(earlier.condition))
+            described, words = _recorded(failed, word, values or {})
+            offset = records.allocate_slot(layout.check_words(len(words)))
+            fields = {"kind": str(kind), "label": str(label), "group": group}
+            records.sites.append(("check", offset, described, name, origin.word_offset, location, fields))
+            if routine is None or len(words) != count:
+                routine = records.report_routine(count := len(words))
+                void = routine.result_type
+                records.reach(function, identifies=True)
+            number = types._declarations.literal(word, offset // routines.SLOT_WORDS)
+            failed._put(_CALL, void, routine.id, number.id, holds.id, *words)

@@ -1,7 +1,8 @@
 """What identifies an invocation in each stage, and what a stage needs in order to write to a buffer."""
 
 from spvmod.edit.builder import Builder
-from spvmod.enums import BuiltIn
+from spvmod.enums import BuiltIn, Op
+from spvmod.errors import EditError
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import EntryPoint
 
@@ -41,7 +42,11 @@ def load_coordinates(builder: Builder, entry: EntryPoint) -> list[Instruction]:
         name, _, component = coordinate.partition(".")
         if name not in loaded:
             loaded[name] = builder.builtin(BuiltIn[name])
-        value = builder.composite_extract(loaded[name], "xyz".index(component)) if component else loaded[name]
+        value = loaded[name]
+        if component and (type := value.result_type).is_vector and "xyz".index(component) < type.component_count:
+            value = builder._put(Op.CompositeExtract, type.scalar_type, value.id, "xyz".index(component))
+        elif component:
+            raise EditError(f"the built-in {name} is a {type.spelling}")
         if value.result_type.is_float:
             value = builder.convert_f_to_u(value)
         elif value.result_type.width != 32:

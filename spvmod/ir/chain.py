@@ -19,10 +19,10 @@ _MARKERS = [*((int(section), section) for section in Section), (_FUNCTIONS + 1, 
 
 
 class Index(Protocol):
-    """Something derived from a module that follows its edits. A changed instruction is removed, then added.
+    """Something derived from a module that follows its edits. A changed instruction is removed, then added."""
 
-    With a method `watches(opcode)`, it hears only of the opcodes for which that is true.
-    """
+    def watches(self, opcode: Op, /) -> bool:
+        """Whether it has to hear of the instructions with an opcode."""
 
     def added(self, instruction: Instruction) -> None: ...
     def removed(self, instruction: Instruction) -> None: ...
@@ -31,8 +31,9 @@ class Index(Protocol):
 IndexT = TypeVar("IndexT", bound=Index)
 
 
-def _watches(index: Any, opcode: int) -> bool:
-    return not hasattr(index, "watches") or index.watches(opcode)
+def every_opcode(*_: object) -> bool:
+    """The `watches` of an index that hears of everything."""
+    return True
 
 
 class Unread(NamedTuple):
@@ -59,10 +60,10 @@ class Chain:
         self.version = version
         self._schema = 0
         self._bound = 1
-        self._is_bound_checked = False
+        self._id_limit = 0  # until the bound has been checked
         self._definitions: dict[int, Instruction] = {}
         self._indexes: dict[object, Any] = {}
-        self._watchers: dict[int, list[Index]] = {}
+        self._watchers: dict[Op, list[Index]] = {}
         self._opcodes: set[Op] = set()  # every opcode that the module holds or has held
         self._unread: Unread | None = None
         self._has_additions = False
@@ -95,12 +96,12 @@ class Chain:
 
     def _new_id(self) -> int:
         bound = self._bound
-        if not self._is_bound_checked:  # a careless producer may have written too small a bound
+        if not self._id_limit:  # a careless producer may have written too small a bound
             unread = self._unread.starts if self._unread else ()
             bound = max(bound, max(self._definitions, default=0) + 1, max(unread, default=0) + 1)
         if bound >= binary.MAX_BOUND:
             raise LimitError(f"no id is left below SPIR-V's limit of {binary.MAX_BOUND:,}; run CompactIds first")
-        self._bound, self._is_bound_checked = bound + 1, True
+        self._bound, self._id_limit = bound + 1, binary.MAX_BOUND
         return bound
 
     def _index(self, make: Callable[[Any], IndexT]) -> IndexT:
@@ -109,13 +110,13 @@ class Chain:
         if found is None:
             found = self._indexes[make] = make(self)
             for opcode, watchers in self._watchers.items():
-                self._watchers[opcode] = [*watchers, found] if _watches(found, opcode) else watchers
+                self._watchers[opcode] = [*watchers, found] if found.watches(opcode) else watchers
         return found
 
     def _watching(self, opcode: Op) -> list[Index]:
         self._opcodes.add(opcode)
         self._has_additions = True
-        found = [index for index in self._indexes.values() if _watches(index, opcode)]
+        found = [index for index in self._indexes.values() if index.watches(opcode)]
         self._watchers[opcode] = found
         return found
 
@@ -181,34 +182,46 @@ class Chain:
         for index in self._watching(node.opcode) if watchers is None else watchers:
             index.added(node)
 
-    def _put(self, previous: Instruction, opcode: int, *operands: int, type: Instruction | None = None) -> Any:
+    def _put(self, previous: Instruction, opcode: int, type: Instruction | None, operands: Words) -> Any:
         """Make and link in one step, for the library's own code, whose operands (as words) and place are right.
 
-        Everything that instrumentation adds passes through here, hence the repetition of `_link`.
+        Everything that instrumentation adds passes through here, hence the repetition of `_link` and `_new_id`.
         """
         member, kind, id_at = shape_of(opcode)
         node = kind()
-        node.opcode, node.word_offset = member, None
+        node.opcode = member
+        node.word_offset = None
         head = len(operands) + id_at + 1 << 16 | opcode
         if id_at:
-            node.id = result = self._new_id()
-            node._words = (head, type.id, result, *operands) if type else (head, result, *operands)
+            if (result := self._bound) < self._id_limit:
+                self._bound = result + 1
+            else:
+                result = self._new_id()
+            node.id = result
+            node._words = ((head, result) if type is None else (head, type.id, result)) + operands
             self._definitions[result] = node
         else:
-            node.id, node._words = 0, (head, *operands)
-        node._previous, node._next, node._place = previous, previous._next, previous._place
-        previous._next = node._next._previous = node
+            node.id = 0
+            node._words = (head,) + operands  # noqa: RUF005 - unpacking builds a list first
+        node._previous = previous
+        node._next = following = previous._next
+        node._place = place = previous._place
+        previous._next = following._previous = node
         if kind is Block:
-            self._open_block(node, node._place)  # type: ignore[arg-type]
-        elif node._place.last is previous:
-            node._place.last = node
-        watchers = self._watchers.get(opcode)
+            self._open_block(node, place)  # type: ignore[arg-type]
+        elif place.last is previous:
+            place.last = node
+        watchers = self._watchers.get(member)
         for index in self._watching(member) if watchers is None else watchers:
             index.added(node)
         return node
 
+    def _put_last(self, section: Section, opcode: int, type: Instruction | None, operands: Words) -> Any:
+        """`_put` at the end of a section before the functions."""
+        return self._put(self._starts[section + 1]._previous, opcode, type, operands)
+
     def _append(self, block: Block, opcode: int, *operands: int) -> Instruction:
-        return self._put(block._place.last, opcode, *operands)  # type: ignore[no-any-return]
+        return self._put(block._place.last, opcode, None, operands)  # type: ignore[no-any-return]
 
     def _open_block(self, label: Block, old: Place) -> None:
         new = Place(old.owner, old.definitions, old.section, old.function, label, label)

@@ -114,12 +114,18 @@ class DecorationIndex:
         """False only where there is surely no decoration."""
         return target in self._direct or target in self._groups
 
+    def decorated(self) -> set[int]:
+        """The ids for which `is_decorated` holds."""
+        return self._direct.keys() | self._groups.keys()
+
     def affected_by(self, instruction: Instruction) -> list[int]:
         """The ids whose decorations depend on a decorating instruction."""
         if instruction.opcode in _GROUPED:
             return [target for target, _ in _group_targets(instruction)]
         target = instruction._words[1]
-        return [target, *(item for use in self._applications.get(target, ()) for item, _ in _group_targets(use))]
+        if target not in self._applications:
+            return [target]
+        return [target, *(item for use in self._applications[target] for item, _ in _group_targets(use))]
 
     def sources(self, target: int) -> Iterator[tuple[int | None, Instruction]]:
         """(member, instruction) for each decoration that reaches the target."""

@@ -26,7 +26,8 @@ from spvmod.ir.values import EntryPoint, Variable
 _GLOBAL_TOO = frozenset(
     {Op.Variable, Op.UntypedVariableKHR, Op.Undef, Op.Line, Op.NoLine, Op.ExtInst, Op.ExtInstWithForwardRefsKHR}
 )
-_PHI = Op.Phi
+_PHI, _FUNCTION, _DECORATE_ID = Op.Phi, Op.Function, Op.DecorateId
+_GLOBALS, _FUNCTIONS = Section.GLOBALS, Section.FUNCTIONS
 _NOT_IN_BLOCKS = frozenset({Op.FunctionParameter, Op.FunctionEnd})
 _OUTSIDE_BLOCKS = frozenset({Op.Label, Op.FunctionParameter, Op.Line, Op.NoLine})
 
@@ -206,10 +207,10 @@ class Editable(Chain):
     def _section_end(self, opcode: int, home: Section | None) -> Instruction:
         if home is None and opcode not in _GLOBAL_TOO and syntax_of(opcode).category not in ("Unknown", "@exclude"):
             raise EditError(f"Op{syntax_of(opcode).name} belongs in a function: say where, with before, after or into")
-        if home == Section.FUNCTIONS:
+        if home is _FUNCTIONS:
             self._read_functions()
-        last: Instruction = self._starts[(home or Section.GLOBALS) + 1]._previous
-        if opcode == Op.Function:  # ahead of trailing non-semantic instructions
+        last: Instruction = self._starts[(home or _GLOBALS) + 1]._previous
+        if opcode == _FUNCTION:  # ahead of trailing non-semantic instructions
             while last._words and last._place.function is None:
                 last = last._previous
         return last
@@ -281,7 +282,7 @@ class Editable(Chain):
         if words != instruction._words:
             self._requirements.satisfy(words)
             self._rewrite(instruction, words)
-            self._is_unsettled |= instruction.section == Section.GLOBALS or instruction.opcode == Op.DecorateId
+            self._is_unsettled |= instruction._place.section is _GLOBALS or instruction.opcode is _DECORATE_ID
 
     def _replace_uses(self, old: Instruction, new: Instruction, keep: Iterable[Instruction]) -> None:
         self._check_present(old)

@@ -351,6 +351,8 @@ class Type(Instruction):
     is_bool: ClassVar[bool] = False
     is_int: ClassVar[bool] = False
     is_float: ClassVar[bool] = False
+    is_scalar: ClassVar[bool] = False
+    """True for booleans and numbers."""
     is_vector: ClassVar[bool] = False
     is_matrix: ClassVar[bool] = False
     is_array: ClassVar[bool] = False
@@ -358,10 +360,6 @@ class Type(Instruction):
     is_struct: ClassVar[bool] = False
     is_pointer: ClassVar[bool] = False
     """True for untyped pointers too."""
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.is_bool or self.is_int or self.is_float
 
     @property
     def is_signed(self) -> bool:
@@ -435,7 +433,7 @@ class Block(Instruction):
         found: Snapshot[Instruction] = Snapshot()
         item = self._next
         while item._place is self._place and item.opcode in _AMONG_PHIS:
-            if item.opcode == Op.Phi:
+            if item.opcode is _PHI:
                 found.append(item)
             item = item._next
         return found
@@ -443,23 +441,26 @@ class Block(Instruction):
     @property
     def successors(self) -> tuple[Block, ...]:
         """The blocks that the terminator may branch to, each once."""
-        terminator = self.terminator
+        terminator = last if (last := self._place.last).opcode in TERMINATORS else self.terminator
         if terminator is None:
             return ()
-        if terminator.opcode == Op.Branch:
+        if terminator.opcode is _BRANCH:
             targets = [terminator.target_label]
-        elif terminator.opcode == Op.BranchConditional:
-            targets = [terminator.true_label, terminator.false_label]
-        elif terminator.opcode == Op.Switch:
-            targets = [terminator.default, *(label for _, label in terminator.targets)]
+        elif terminator.opcode is _CONDITIONAL:
+            targets = [terminator.true_label]
+            if (other := terminator.false_label) is not targets[0]:
+                targets.append(other)
+        elif terminator.opcode is _SWITCH:
+            targets = list(dict.fromkeys([terminator.default, *(label for _, label in terminator.targets)]))
         else:
             return ()
         for target in targets:
             if not isinstance(target, Block) or target._place.function is not self._place.function:
                 raise terminator._malformed(f"{terminator!r} branches to something that is no block of its function")
-        return tuple(dict.fromkeys(targets))
+        return tuple(targets)
 
 
+_BRANCH, _CONDITIONAL, _SWITCH, _PHI = Op.Branch, Op.BranchConditional, Op.Switch, Op.Phi
 _MARKING = LINE_MARKERS | {Op.ExtInst}
 _AMONG_PHIS = _MARKING | {Op.Phi}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from spvmod.enums import Op
 from spvmod.ir.chain import Chain
-from spvmod.ir.instruction import Instruction
+from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import IntType
 
@@ -55,3 +55,22 @@ def embedded_extraction(item: Instruction) -> tuple[Instruction | None, int] | N
     if words[0] == _BINARY_SPEC_OP and words[3] == _EXTRACT:
         return item._place.definitions.get(words[4]), words[5]
     return None
+
+
+def value_type(item: Instruction) -> Type | None:
+    """The result type, where the opcode has one."""
+    found = item._place.definitions.get(item._words[1]) if item.id else None
+    return found if isinstance(found, Type) and found is not item else None
+
+
+def literals_among(
+    declarations: list[Instruction], decorated: Container[int]
+) -> tuple[dict[tuple[int, int], Instruction], list[Instruction]]:
+    """By type and value, the first undecorated OpConstant of one word; and all the other declarations."""
+    literals: dict[tuple[int, int], Instruction] = {}
+    others = []
+    for item in declarations:
+        words = item._words
+        if words[0] != _CONSTANT or item.id in decorated or literals.setdefault((words[1], words[3]), item) is not item:
+            others.append(item)
+    return literals, others

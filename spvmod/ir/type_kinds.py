@@ -50,13 +50,14 @@ class VoidType(Type):
 
 class BoolType(Type):
     __slots__ = ()
-    is_bool = True
+    is_bool = is_scalar = True
 
 
 class NumberType(Type):
     """What integer and floating-point types share."""
 
     __slots__ = ()
+    is_scalar = True
     width: int
 
     @property

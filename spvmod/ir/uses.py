@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from spvmod.enums import Op
 from spvmod.grammar.operands import FIXED_ID_POSITIONS, id_positions
-from spvmod.ir.chain import Chain
+from spvmod.ir.chain import Chain, every_opcode
 from spvmod.ir.collector import paused_collector
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.sections import Section
@@ -36,6 +36,8 @@ def used_positions(instruction: Instruction) -> tuple[Sequence[int], int]:
 
 class Uses:
     """Any opaque word counts as a use of the id that it equals, since it may be one."""
+
+    watches = every_opcode
 
     def __init__(self, module: Chain) -> None:
         self.users: dict[int, dict[Instruction, None]] = {}

@@ -9,7 +9,7 @@ from spvmod.errors import EditError, OperandError
 from spvmod.grammar.operands import finish
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
-from spvmod.ir.type_kinds import ArrayType, IntType, NumberType, RuntimeArrayType, VectorLikeType, types_within
+from spvmod.ir.type_kinds import ArrayType, NumberType, RuntimeArrayType, VectorLikeType, types_within
 from spvmod.ir.values import Constant, literal_count
 from spvmod.types.keyed import KeyedIndex
 from spvmod.types.table import Table
@@ -44,15 +44,19 @@ class Constants(Table):
         A composite takes a sequence of values or constants; a vector also takes one value for all its components.
         """
         if value.__class__ is not int or bits is not None:  # only an int is its own bit pattern
+            if value is None and bits.__class__ is int and bits == 0 and self._is_word(type):
+                return self._declarations.literal(type, 0)  # type: ignore[return-value]
             return self._get_constant(type, self._made_words(type, value, bits))
         answers = self._declarations.answers
-        if (type, value) not in answers:
-            is_word = isinstance(type, IntType) and type.width == 32 and self._module._definitions.get(type.id) is type
-            if is_word and 0 <= value < 1 << 31:
-                answers[type, value] = self._declarations.literal(type, value)
+        if (key := (type, value)) not in answers:
+            if 0 <= value < 1 << 31 and self._is_word(type) and type.is_int:
+                answers[key] = self._declarations.literal(type, value)
             else:
-                answers[type, value] = self._get_constant(type, self._made_words(type, value, None))
-        return answers[type, value]  # type: ignore[no-any-return]
+                answers[key] = self._get_constant(type, self._made_words(type, value, None))
+        return answers[key]  # type: ignore[no-any-return]
+
+    def _is_word(self, type: Type) -> bool:
+        return isinstance(type, NumberType) and type.width == 32 and self._module._definitions.get(type.id) is type
 
     def _get_constant(self, type: Type, words: Words) -> Constant:
         if words[0] & 0xFFFF == Op.SpecConstantComposite:

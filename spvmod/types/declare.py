@@ -36,10 +36,11 @@ def _finding(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P],
 
 
 def _getting(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P], T]:
+    if describe in (requests.function, requests.general):  # their arguments may be lists, which cannot be keys
+        return _verb(Table._get, describe)  # type: ignore[no-any-return]
+
     def method(self: Table, /, *arguments: Any, **options: Any) -> Any:
-        if describe is requests.function or describe is requests.general:  # their arguments may be lists
-            return self._get(describe(*arguments, **options))
-        key = (describe, *arguments, *options.items())
+        key = (describe, arguments, *options.items()) if options else (describe, arguments)
         answers = self._declarations.answers
         if key not in answers:
             answers[key] = self._get(describe(*arguments, **options))

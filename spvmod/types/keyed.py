@@ -1,6 +1,7 @@
 """Constant-time look-up of global declarations by keys that follow from their words, names and decorations."""
 
 from collections.abc import Collection, Hashable, Iterable
+from functools import cache
 
 from spvmod.enums import Op
 from spvmod.ir.bare import BareModule
@@ -12,6 +13,12 @@ from spvmod.ir.sections import Section, home_of
 
 _GLOBALS, _NAME = Section.GLOBALS, Op.Name
 _GLOBAL_TOO = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.Undef})
+
+
+@cache
+def _bears_on(kinds: tuple[type[Instruction], ...], opcode: Op) -> bool:
+    is_declaration = home_of(opcode) == _GLOBALS or opcode in _GLOBAL_TOO
+    return issubclass(shape_of(opcode)[1], kinds) if is_declaration else opcode in DECORATING or opcode == _NAME
 
 
 class KeyedIndex:
@@ -29,17 +36,15 @@ class KeyedIndex:
         self._stale: dict[int, None] = {}
         self._unsorted: set[Hashable] = set()
         module._settle()
-        self._start([item for item in module._run(_GLOBALS, _GLOBALS) if isinstance(item, self.kinds)])
+        self._start(module._run(_GLOBALS, _GLOBALS))
 
     def _start(self, declarations: list[Instruction]) -> None:
         for instruction in declarations:
-            self._file(instruction)
+            if isinstance(instruction, self.kinds):
+                self._file(instruction)
 
     def watches(self, opcode: Op) -> bool:
-        is_declaration = home_of(opcode) == _GLOBALS or opcode in _GLOBAL_TOO
-        return (
-            issubclass(shape_of(opcode)[1], self.kinds) if is_declaration else opcode in DECORATING or opcode == _NAME
-        )
+        return _bears_on(self.kinds, opcode)  # type: ignore[arg-type]
 
     def keys_of(self, instruction: Instruction) -> Iterable[Hashable]:
         raise NotImplementedError

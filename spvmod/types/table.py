@@ -1,5 +1,6 @@
 """The one dictionary behind Find, Get and Create, keyed on opcode, operand words and decorations."""
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -11,6 +12,7 @@ from spvmod.grammar.operands import constant_words, literal_key, opcode_of, with
 from spvmod.ir.bare import BareModule
 from spvmod.ir.decorations import DECORATING
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.quick import literals_among
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import ImageType, IntType
 from spvmod.ir.values import Constant, Variable
@@ -23,7 +25,8 @@ REPEATABLE = frozenset(
     {Op.TypeStruct, Op.TypeArray, Op.TypeRuntimeArray, Op.TypePointer, Op.TypeUntypedPointerKHR}
     | {Op.TypeNodePayloadArrayAMDX}
 )
-_UNDEF, _CONSTANT = Op.Undef, Op.Constant
+_UNDEF, _CONSTANT, _GLOBALS = Op.Undef, Op.Constant, Section.GLOBALS
+_ANSWERS = (Type, Constant)
 _UNDECORATED: frozenset[tuple[int | None, Words]] = frozenset()
 
 Fingerprint = frozenset[tuple[int | None, Words]]
@@ -46,25 +49,28 @@ class Request(NamedTuple, Generic[T]):
 class _Declarations(KeyedIndex):
     """A module has hundreds of constants and a pass asks for few, so most are filed only as far as it takes.
 
-    Undecorated literals sit in a flat dictionary until something touches them. The rest wait by opcode.
+    Undecorated literals sit in a flat dictionary until something touches them. The rest wait by opcode, and then by
+    their words.
     """
 
     def _start(self, declarations: list[Instruction]) -> None:
         self.answers: dict[Hashable, Any] = {}  # of get_*, by its arguments; good until a declaration changes
-        self._literals: dict[Words, Instruction] = {}
         self._is_as_loaded = True  # but for what was appended, so that a literal is still the first of its value
-        self._waiting: dict[int, list[Instruction]] = {}
-        is_decorated = self._decorations.is_decorated
-        for item in declarations:
-            key = literal_key(item._words)
-            if key and not is_decorated(item.id) and self._literals.setdefault(key, item) is item:
-                continue
-            self._waiting.setdefault(item.opcode, []).append(item)
+        self._is_appending = False
+        self._literals, others = literals_among(declarations, self._decorations.decorated())
+        self._by_opcode: dict[int, list[Instruction]] = defaultdict(list)
+        self._by_words: dict[Words, list[Instruction]] = defaultdict(list)
+        for item in others:
+            self._by_opcode[item.opcode].append(item)
+        # The literals that `_literals` may not be the whole answer for.
+        self._elsewhere = {literal_key(item._words) for item in self._by_opcode[_CONSTANT]}
         for item in self.exclusive:
             self._touch(item)
 
     def added(self, instruction: Instruction) -> None:
-        if instruction.id and instruction._place.function is None and instruction.following:
+        if self._is_appending or instruction._place.function is not None:
+            return
+        if instruction.id and instruction._next._words:
             self._forget_answers(instruction)  # it may now be the first of its kind
         self._touch(instruction)
 
@@ -77,33 +83,47 @@ class _Declarations(KeyedIndex):
         self._is_as_loaded &= isinstance(cause, Type | Variable)
 
     def _touch(self, instruction: Instruction) -> None:
-        super().added(instruction)
-        touched = [instruction]
         if instruction.opcode in DECORATING:
-            definitions = self.module._definitions
-            touched = [definitions[at] for at in self._decorations.affected_by(instruction) if at in definitions]
-            if any(isinstance(item, Type | Constant) or item.opcode == _UNDEF for item in touched):
-                self.answers.clear()
-        for item in touched:
-            if (key := literal_key(item._words)) and self._literals.get(key) is item:
+            for target in self._decorations.affected_by(instruction):
+                self._stale[target] = None
+                item = self.module._definitions.get(target)
+                if item and (isinstance(item, _ANSWERS) or item.opcode is _UNDEF):
+                    self.answers.clear()
+                    self._release(item)
+        elif instruction.id:
+            self._stale[instruction.id] = None
+            self._release(instruction)
+
+    def _release(self, item: Instruction) -> None:
+        if item.opcode is _CONSTANT and (key := literal_key(item._words)):
+            self._elsewhere.add(key)
+            if self._literals.get(key) is item:
                 del self._literals[key]
 
     def lookup(self, key: Any) -> Collection[Instruction]:
-        for item in self._waiting.pop(opcode_of(key[0]), ()):
+        words = key[0]
+        opcode = opcode_of(words)
+        for item in self._by_opcode.pop(opcode, ()):
+            self._by_words[without_result(item._words)].append(item)
+        for item in self._by_words.pop(words, ()):
             self._stale[item.id] = None
-        if literal := self._literals.pop(key[0][1:], None) if opcode_of(key[0]) == _CONSTANT else None:
-            self._stale[literal.id] = None
+        if opcode == _CONSTANT and (literal := self._literals.get(words[1:])):
+            self._touch(literal)
         return super().lookup(key)
 
     def literal(self, type: Type, word: int) -> Instruction:
         """Find or make a constant of one word. Every probe asks for a new one, so this avoids the general path."""
-        module, key = self.module, (type.id, word)
+        key = type.id, word
         if self._is_as_loaded and key in self._literals:
             return self._literals[key]
-        if found := next(iter(self.lookup((without_result(constant_words(*key)), _UNDECORATED))), None):
-            return found
-        made: Instruction = module._put(module._section_end(_CONSTANT, Section.GLOBALS), _CONSTANT, word, type=type)
-        del self._stale[made.id]
+        if key in self._literals or key in self._elsewhere:
+            for found in self.lookup((without_result(constant_words(*key)), _UNDECORATED)):
+                return found
+        self._is_appending = True
+        try:
+            made: Instruction = self.module._put_last(_GLOBALS, _CONSTANT, type, (word,))
+        finally:
+            self._is_appending = False
         self._literals[key] = made
         return made
 

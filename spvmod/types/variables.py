@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from numbers import Integral
 
 from spvmod.enums import BuiltIn, Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError, MalformedModuleError, NotFoundError, OperandError, UsageError
@@ -139,8 +140,12 @@ class Variables(Types):
         """The variable of a built-in input or output. For a member of a block such as gl_PerVertex, the block's."""
         storage_class = StorageClass.Output if output else StorageClass.Input
         listed = None if entry_point is None else entry_point.interface
-        for variable in self._variables("builtin", builtin):
-            if variable.storage_class == storage_class and (listed is None or variable in listed):
+        for variable in self._variables("builtin", builtin) if listed is None else listed:
+            if (
+                isinstance(variable, Variable)
+                and variable.storage_class == storage_class
+                and variable.builtin == builtin
+            ):
                 return variable
         for variable in self._of_blocks("builtin", builtin) if listed is None else listed:
             block = (
@@ -313,7 +318,11 @@ class Variables(Types):
     def _check_slot(self, slot: tuple[int, int]) -> None:
         if taken := self._variables("slot", slot):
             raise EditError(f"set {slot[0]}, binding {slot[1]} is taken by {taken[0].display_name or taken[0]!r}")
-        if not all(0 <= number <= 0xFFFFFFFF for number in slot):
+        self._check_numbers(slot)
+
+    @staticmethod
+    def _check_numbers(slot: tuple[int, int]) -> None:
+        if not all(isinstance(number, Integral) and 0 <= int(number) <= 0xFFFFFFFF for number in slot):
             raise OperandError(f"a set and a binding are 32-bit numbers, not {slot}")
 
     def _create_buffer(

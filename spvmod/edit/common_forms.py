@@ -1,0 +1,76 @@
+"""The few forms that most of a pass's code has, made without the Builder's general machinery.
+
+Each takes exactly what that machinery would take and make the same of, and returns None for anything else.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spvmod.edit import interfaces
+from spvmod.edit.cursor import Cursor
+from spvmod.enums import Capability, Op
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import NumberType, RuntimeArrayType, StructType
+from spvmod.ir.values import Variable
+
+_NON_UNIFORM = Capability.ShaderNonUniform
+_COMPARING = frozenset(
+    {Op.IEqual, Op.INotEqual, Op.ULessThan, Op.ULessThanEqual, Op.UGreaterThan, Op.UGreaterThanEqual}
+)
+_ARITHMETIC = (Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.ShiftRightLogical)
+
+
+def _peer(cursor: Cursor, item: Any, type: Type) -> Instruction | None:
+    if item.__class__ is int and type.is_int and 0 <= item < 1 << 31:
+        return cursor.types.get_constant(type, item)
+    return item if cursor._type_at_hand(item) is type else None
+
+
+def _on_words(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Instruction | None:
+    first, second = operands
+    type = cursor._type_at_hand(first)
+    if type is None or not type.is_int or type.width != 32 or (other := _peer(cursor, second, type)) is None:
+        return None
+    return cursor._put(opcode, cursor.types.get_bool() if opcode in _COMPARING else type, first.id, other.id)
+
+
+def _on_truths(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Instruction | None:
+    first, last = operands[0], operands[-1]
+    type = cursor._type_at_hand(first)
+    if type is None or not type.is_bool or cursor._type_at_hand(last) is not type:
+        return None
+    return cursor._put(opcode, type, first.id, last.id) if operands[1:] else cursor._put(opcode, type, first.id)
+
+
+def _select(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Instruction | None:
+    condition, first, second = operands
+    type, truth, module = cursor._type_at_hand(first), cursor._type_at_hand(condition), cursor.module
+    if type is None or truth is None or not truth.is_bool or _NON_UNIFORM in module._requirements.enabled:
+        return None
+    scalar = type.scalar_type if type.is_vector and module.version >= (1, 4) else type
+    if not isinstance(scalar, NumberType) or scalar.width < 32 or (other := _peer(cursor, second, type)) is None:
+        return None
+    return cursor._put(opcode, type, condition.id, first.id, other.id)
+
+
+def _array_length(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Instruction | None:
+    (buffer,) = operands
+    is_global = isinstance(buffer, Variable) and buffer._place.function is None and buffer.module is cursor.module
+    block = buffer.data_type if is_global and buffer.opcode == Op.Variable and not buffer.is_erased else None
+    if not (isinstance(block, StructType) and block.member_count):
+        return None
+    if not isinstance(block.part(last := block.member_count - 1), RuntimeArrayType):
+        return None
+    made = cursor._put(opcode, cursor.types.get_int(32), buffer.id, last)
+    interfaces.note_use(cursor.function, buffer)
+    return made
+
+
+# By opcode: the number of operands, and what makes it.
+COMMON_FORMS: dict[int, tuple[int, Callable[[Cursor, int, tuple[Any, ...]], Instruction | None]]] = {
+    **dict.fromkeys((*_COMPARING, *_ARITHMETIC), (2, _on_words)),
+    **dict.fromkeys((Op.LogicalAnd, Op.LogicalOr), (2, _on_truths)),
+    Op.LogicalNot: (1, _on_truths),
+    Op.Select: (3, _select),
+    Op.ArrayLength: (1, _array_length),
+}
