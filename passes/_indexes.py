@@ -25,13 +25,13 @@ from spvmod import (
     trace_pointer,
 )
 
+from ._kinds import holds_descriptors, is_address
 from ._proofs import Proofs
 
 DESCRIPTOR, BUFFER, ARRAY, ADDRESS = "descriptor-index", "buffer-bounds", "array-bounds", "device-address"
 _BOUND = {StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer}
 _CHAIN, _CONSTANT = Op.AccessChain, Op.Constant
 _NO_LENGTH = "SPIR-V cannot ask for the length of a buffer through a variable pointer"
-_DEVICE = StorageClass.PhysicalStorageBuffer
 
 
 class Bound(NamedTuple):
@@ -89,6 +89,7 @@ class IndexChecks:
         self._labels: dict[object, tuple[str, str]] = {}  # kind and label, by what is indexed
         self._proofs = proofs
         self._limits: dict[object, list[_Limit]] = {}  # by base and constant indexes
+        self._is_struct: dict[Instruction, bool] = {}
         self._made: dict[object, Instruction] = {}
         self._clamped: dict[tuple[Instruction, int], Instruction] = {}
 
@@ -96,11 +97,13 @@ class IndexChecks:
     def _at_entry(self) -> Builder:
         return Builder.at_entry(self._function)
 
-    def of_chain(self, chain: Instruction, only: Container[Instruction]) -> list[Bound]:
+    def of_chain(self, chain: Instruction, base: Instruction, only: Container[Instruction]) -> list[Bound]:
         """For a chain's own indexes; if `only` is not empty, for those variables alone."""
-        found = []
+        found: list[Bound] = []
         indexes = chain.indexes
-        shape = chain.opcode, chain.base, *[index if index.opcode == _CONSTANT else None for index in indexes]
+        if len(indexes) == 1 and chain.opcode is _CHAIN and self._points_to_struct(base):
+            return found
+        shape = chain.opcode, base, *[index if index.opcode is _CONSTANT else None for index in indexes]
         limits = self._limits.get(shape)
         for position, length, kind, label, has_element in (
             self._find_limits(chain, only, shape) if limits is None else limits
@@ -114,6 +117,12 @@ class IndexChecks:
                 self.clamp(found[-1:])
         return found
 
+    def _points_to_struct(self, pointer: Instruction) -> bool:
+        if pointer not in self._is_struct:
+            type = pointer.result_type
+            self._is_struct[pointer] = isinstance(type, PointerType) and type.pointee.is_struct
+        return self._is_struct[pointer]
+
     def _find_limits(self, chain: Instruction, only: Container[Instruction], shape: object) -> Iterator[_Limit]:
         """One by one, since a buffer's length needs its descriptor clamped. Chains of one shape may share them."""
         path, limits = trace_pointer(chain), []
@@ -124,7 +133,7 @@ class IndexChecks:
             length = _fixed_length(step.container) if step.position >= 0 else None
             if (
                 length is not None
-                and step.value.opcode == _CONSTANT
+                and step.value.opcode is _CONSTANT
                 and self._proofs.is_below(step.value, length, chain)
             ):
                 continue
@@ -139,7 +148,7 @@ class IndexChecks:
                 is_shared = is_shared and is_at_hand and limit.kind != DESCRIPTOR
                 limits.append(limit)
                 yield limit
-        if is_shared and not any(_holds_descriptors(step.container) for step in path.steps[:1]):
+        if is_shared and not (path.steps and holds_descriptors(path.steps[0].container)):
             self._limits[shape] = limits
 
     def clamp(self, bounds: Sequence[Bound]) -> None:
@@ -163,8 +172,8 @@ class IndexChecks:
 
     def _limit(self, path: PointerPath, at: int, length: Instruction | int | None) -> _Limit | None:
         step = path.steps[at]
-        container, storage_class = step.container, step.chain.result_type.storage_class
-        if length is None and storage_class == _DEVICE and (container.is_array or step.position < 0):
+        container = step.container
+        if length is None and is_address(step.chain) and (container.is_array or step.position < 0):
             return None  # only the address can tell
         if step.position < 0:
             if step.value.opcode == Op.Constant and not step.value.bits:
@@ -172,7 +181,7 @@ class IndexChecks:
             raise _UncheckableError("OpPtrAccessChain steps through an array that its pointer does not name")
         key = path.root, container, *[outer.value for outer in path.steps[:at] if outer.container.is_struct]
         if key not in self._labels:
-            is_descriptor = storage_class in _BOUND and _holds_descriptors(container)
+            is_descriptor = step.chain.result_type.storage_class in _BOUND and holds_descriptors(container)
             kind = DESCRIPTOR if is_descriptor else BUFFER if isinstance(container, RuntimeArrayType) else ARRAY
             self._labels[key] = kind, f"an index is outside {describe(path, at)}"
         kind, label = self._labels[key]
@@ -191,12 +200,11 @@ class IndexChecks:
 
     def _below(self, index: Instruction, length: Instruction | int, kind: str, label: str, at: Instruction) -> Check:
         """Indexes are compared, unsigned, since a byte offset would wrap."""
-        builder = Builder.before(at)
-        limit = builder.constant(length) if isinstance(length, int) else length
+        limit = Builder.before(at).constant(length) if isinstance(length, int) else length
         condition = self._earlier((index, limit), at)
         if condition is None:
-            sides = index, limit
-            if index.type is not limit.type or index.result_type.width < 32:
+            builder, sides, type = Builder.before(at), (index, limit), index.result_type
+            if type is not limit.result_type or type.width < 32:
                 width = max(32, index.result_type.width, limit.result_type.width)
                 sides = _widened(builder, index, width), _widened(builder, limit, width)
             condition = self._made[index, limit] = builder.u_less_than(*sides)
@@ -287,19 +295,6 @@ def _fixed_length(container: Type) -> Instruction | int | None:
         return int(container.column_count)
     is_vector = container.opcode in (Op.TypeVector, Op.TypeVectorIdEXT)
     return container.component_count if is_vector else None
-
-
-def _holds_descriptors(array: Type) -> bool:
-    if not array.is_array:
-        return False
-    element = array.element_type
-    for _ in range(255):  # a damaged module's array may hold itself
-        element = element.element_type if element.is_array else element
-        if not element.is_array:
-            break
-    return bool(
-        element.is_block if element.is_struct else not (element.parts or element.is_scalar or element.is_pointer)
-    )
 
 
 def _widened(builder: Builder, value: Instruction, width: int) -> Instruction:

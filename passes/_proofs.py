@@ -7,7 +7,7 @@ from spvmod import Block, ControlFlow, Function, Instruction, Op
 
 _DEPTH = 12  # further back, little more is proved
 _SEARCH = 512  # blocks; giving up costs only a needless check
-_CONSTANT, _LESS, _BRANCH = Op.Constant, Op.ULessThan, Op.BranchConditional
+_CONSTANT, _LESS = Op.Constant, Op.ULessThan
 # From the largest values of the operands, and the value of the last if it is a constant, to that of the result.
 _LARGEST: dict[Op, Callable[[list[int], int | None], int | None]] = {
     Op.BitwiseAnd: lambda most, last: min(most),
@@ -26,20 +26,20 @@ _LARGEST: dict[Op, Callable[[list[int], int | None], int | None]] = {
 
 
 class Proofs:
-    """For one function, whose control flow must not change while this is in use."""
+    """For one function, whose control flow must not change while this is in use, and its conditional branches."""
 
-    def __init__(self, function: Function, instructions: Sequence[Instruction]) -> None:
-        self._instructions = instructions
+    def __init__(self, function: Function, branches: Sequence[Instruction]) -> None:
+        self._branches = branches
         self._flow = ControlFlow(function)
         self._is_after: dict[Block, dict[Block, bool]] = {}
         self._largest: dict[Instruction, int] = {}
 
     def is_below(self, index: Instruction, length: Instruction | int, at: Instruction) -> bool:
         """Whether `index`, read as unsigned, is below `length` whenever `at` runs."""
-        limit = length if isinstance(length, int) else length.bits if length.opcode == _CONSTANT else None
+        limit = length if isinstance(length, int) else length.bits if length.opcode is _CONSTANT else None
         if limit is not None and limit > 127:
             limit = min(limit, 1 << index.result_type.width - 1)  # an index is signed, whatever its type says
-        if index.opcode == _CONSTANT:
+        if index.opcode is _CONSTANT:
             return limit is not None and index.bits < limit
         return (limit is not None and self._most(index, _DEPTH) < limit) or self._is_tested(index, length, limit, at)
 
@@ -47,11 +47,11 @@ class Proofs:
         if value not in self._largest:
             type = value.result_type
             most = everything = (1 << type.width) - 1 if type.is_int else 1 << 64
-            if type.is_int and value.opcode == _CONSTANT:
+            if type.is_int and value.opcode is _CONSTANT:
                 most = value.bits
             elif type.is_int and depth and value.opcode in _LARGEST:
                 operands = value.references[1:]
-                last = operands[-1].bits if operands[-1].opcode == _CONSTANT else None
+                last = operands[-1].bits if operands[-1].opcode is _CONSTANT else None
                 found = _LARGEST[value.opcode]([self._most(item, depth - 1) for item in operands], last)
                 most = everything if found is None else min(found, everything)  # past that, it wraps to anything
             self._largest[value] = most
@@ -61,8 +61,8 @@ class Proofs:
     def _tests(self) -> dict[Instruction, list[tuple[Instruction, Instruction]]]:
         """By value: each bound that a branch tests it to be below, and that branch."""
         tests: dict[Instruction, list[tuple[Instruction, Instruction]]] = {}
-        for branch in [item for item in self._instructions if item.opcode == _BRANCH]:
-            if (test := branch.condition).opcode == _LESS:
+        for branch in self._branches:
+            if (test := branch.condition).opcode is _LESS:
                 tests.setdefault(test.operand_1, []).append((test.operand_2, branch))
         return tests
 

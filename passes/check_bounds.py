@@ -1,6 +1,7 @@
 """CheckBounds."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import attrs
 
@@ -17,7 +18,6 @@ from spvmod import (
     Note,
     Op,
     PointerType,
-    StorageClass,
     memory_operands_of,
     paused_collector,
     source_location,
@@ -28,6 +28,7 @@ from spvmod import (
 from ._carrying import Mailboxes, PointerPhi, through_select
 from ._extents import bytes_touched
 from ._indexes import ADDRESS, BUFFER, DESCRIPTOR, Bound, IndexChecks, describe
+from ._kinds import is_address, is_opaque
 from ._proofs import Proofs
 from ._scope import Instrumenting, Scope
 
@@ -39,15 +40,16 @@ _FORWARDING = {
     Op.BufferPointerEXT,
 }
 _ACCESSES, _CHOOSING = {Op.Load, Op.Store}, {Op.Phi, Op.Select}
-# Most of a shader, passed over for speed: conversions, arithmetic, comparisons and bit operations, and control flow.
-_WITHOUT_POINTERS = {
+# For speed: conversions, arithmetic, comparisons and bit operations, and most control flow.
+_PASSED_OVER = {
     *(opcode for opcode in Op if Op.ConvertFToU <= opcode <= Op.QuantizeToF16 or Op.SNegate <= opcode <= Op.BitCount),
-    *(Op.Label, Op.Branch, Op.BranchConditional, Op.Switch, Op.SelectionMerge, Op.LoopMerge, Op.Line, Op.Variable),
+    *(Op.Label, Op.Branch, Op.Switch, Op.SelectionMerge, Op.LoopMerge, Op.Line, Op.Variable),
     *(Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.CompositeExtract, Op.VectorShuffle),
     *(Op.CompositeConstruct, Op.Return, Op.ControlBarrier, Op.SDot, Op.UDot, Op.SUDot),
 } - _CHOOSING
 _LOAD, _STORE, _CALL, _RAW_CHAIN = Op.Load, Op.Store, Op.FunctionCall, Op.RawAccessChainNV
-_COPY, _DEVICE = Op.CopyMemory, StorageClass.PhysicalStorageBuffer
+_COPY, _BRANCH = Op.CopyMemory, Op.BranchConditional
+_HAS_ELEMENT = attrgetter("has_element")
 
 
 @attrs.frozen(kw_only=True)
@@ -75,8 +77,10 @@ class _FunctionChecker:
 
     def __init__(self, scope: Scope, function: Function, mailboxes: Mailboxes) -> None:
         self.scope, self.probes, self.function, self.mailboxes = scope, scope.probes, function, mailboxes
-        self.instructions = function.instructions()
-        self.indexes = IndexChecks(scope.probes, function, Proofs(function, self.instructions))
+        self.has_addresses = self.probes.module.has_capability(Capability.PhysicalStorageBufferAddresses)
+        self.instructions = [item for item in function.instructions()[:] if item.opcode not in _PASSED_OVER]
+        branches = [item for item in self.instructions if item.opcode is _BRANCH]
+        self.indexes = IndexChecks(scope.probes, function, Proofs(function, branches))
         self.bounds: dict[Instruction, list[Bound]] = {}  # of each pointer and descriptor that may be out of range
         self.phis: list[PointerPhi] = []
         self.guards: list[Guard] = []
@@ -84,21 +88,17 @@ class _FunctionChecker:
         self.escapes: list[tuple[Instruction, list[Check]]] = []
 
     def run(self) -> None:
-        has_addresses = self.probes.module.has_capability(Capability.PhysicalStorageBufferAddresses)
-        instructions = [item for item in self.instructions if item.opcode not in _WITHOUT_POINTERS]
         for parameter in self.function.parameters:
             self._track(parameter, self.mailboxes.receive(self.function, parameter))
         bounds, is_original = self.bounds, self.probes.is_original
-        for item in instructions:
+        for item in self.instructions:
             opcode = item.opcode
-            if (
-                opcode in _ACCESSES
-                and not has_addresses
-                and item.pointer not in bounds
-                and (opcode == _LOAD or item.object not in bounds)
-            ):
-                continue
-            if opcode in _CHOOSING and not item.result_type.is_pointer:
+            if opcode in _ACCESSES:
+                pointer = item.pointer
+                is_safe = pointer not in bounds and (opcode is _LOAD or item.object not in bounds)
+                if is_safe and not (self.has_addresses and is_address(pointer)):
+                    continue
+            elif opcode is _BRANCH or (opcode in _CHOOSING and not item.result_type.is_pointer):
                 continue
             if is_original(item):
                 self._visit(item)
@@ -117,17 +117,19 @@ class _FunctionChecker:
     def _visit(self, item: Instruction) -> None:
         opcode = item.opcode
         if opcode in _CHAINS:
-            self._track(item, [*self.bounds.get(item.base, ()), *self.indexes.of_chain(item, self.scope.variables)])
-        elif opcode in _ACCESSES and self._is_plain_access(item):
-            if (bounds := self.bounds.get(item.pointer)) and self.scope.has_line(item):
+            base = item.base
+            if bounds := [*self.bounds.get(base, ()), *self.indexes.of_chain(item, base, self.scope.variables)]:
+                self.bounds[item] = bounds
+        elif opcode in _ACCESSES and self._is_plain_access(item, pointer := item.pointer):
+            if (bounds := self.bounds.get(pointer, [])) and self.scope.has_line(item):
                 self._guard(item, bounds, [], can_run=opcode == _LOAD and item.memory_access is None)
         elif opcode in _CHOOSING:
             self._choose(item)
-        elif opcode in _FORWARDING or (opcode == _LOAD and _is_descriptor(item)):
+        elif opcode in _FORWARDING or (opcode == _LOAD and is_opaque(item.result_type)):
             self._track(item, self._inherited(item))
         elif opcode == _CALL:
             for parameter, argument in zip(item.callee.parameters, item.arguments, strict=False):
-                if bounds := self.bounds.get(argument):
+                if bounds := self.bounds.get(argument, []):
                     self.indexes.clamp(bounds)
                     self.mailboxes.send(item, parameter, bounds)
         elif not self.scope.has_line(item) or (isinstance(item, ExtendedInstruction) and not self._may_access(item)):
@@ -151,23 +153,24 @@ class _FunctionChecker:
         self._visit(load)
         self._visit(store)
 
-    def _is_plain_access(self, item: Instruction) -> bool:
+    def _is_plain_access(self, item: Instruction, pointer: Instruction) -> bool:
         """The common case: a load or store of data through one logical pointer."""
-        storage_class = item.pointer.result_type.storage_class
-        if item.opcode == _LOAD:
-            return storage_class != _DEVICE and not _is_descriptor(item)
-        return storage_class != _DEVICE and item.object not in self.bounds
+        if self.has_addresses and is_address(pointer):
+            return False
+        return not is_opaque(item.result_type) if item.opcode is _LOAD else item.object not in self.bounds
 
     def _may_access(self, call: ExtendedInstruction) -> bool:
         """Debug information may name a pointer, but never uses it."""
-        has_pointer = any(isinstance(item.type, PointerType) or item in self.bounds for item in call.references)
-        return has_pointer and not call.is_non_semantic
+        for item in call.references[2:]:  # after its type and its set
+            if item in self.bounds or isinstance(item.type, PointerType):
+                return not call.is_non_semantic
+        return False
 
     def _inherited(self, item: Instruction) -> list[Bound]:
         return [bound for operand in dict.fromkeys(item.references) for bound in self.bounds.get(operand, ())]
 
     def _choose(self, item: Instruction) -> None:
-        if item.result_type.storage_class == _DEVICE:  # an address is checked where it is used
+        if is_address(item):  # an address is checked where it is used
             return
         if item.opcode == Op.Phi:
             self.phis.append(PointerPhi(item))
@@ -178,13 +181,13 @@ class _FunctionChecker:
             self._track(item, through_select(item, *sides))
 
     def _use(self, item: Instruction) -> None:
-        operands = memory_operands_of(item)
-        if not operands and self.bounds.keys().isdisjoint(item.references):
+        operands, references = memory_operands_of(item), list(dict.fromkeys(item.references))
+        if not operands and self.bounds.keys().isdisjoint(references):
             return
         pointers = [item.get_operand(operand.name) for operand in operands]
         if "Image" in item.opcode.name:
-            pointers = list(dict.fromkeys(item.references))
-        for value in dict.fromkeys(item.references):
+            pointers = references
+        for value in references:
             if value in self.bounds and value not in pointers:
                 self._escape(value, item)
         addresses = []
@@ -192,7 +195,7 @@ class _FunctionChecker:
             if not operand.is_whole:
                 reason = "its other operands decide how far it reaches"
                 self.probes.note(item, f"only the start of Op{item.opcode.name} is checked: {reason}")
-            if pointer.result_type.storage_class == _DEVICE and operand.access != "query":
+            if is_address(pointer) and operand.access != "query":
                 addresses += self._address_check(item, pointer)
         bounds = [bound for pointer in pointers for bound in self.bounds.get(pointer, ())]
         if bounds or addresses:
@@ -205,13 +208,13 @@ class _FunctionChecker:
         """
         if can_run:
             # Not under a limit by line, where a write that is left alone may share the chain.
-            runs = not self.scope.lines and all(bound.has_element for bound in bounds)
+            runs = not self.scope.lines and all(map(_HAS_ELEMENT, bounds))
         else:
-            runs = item.opcode != _STORE and why_not_guardable(item) is not None
+            runs = item.opcode is not _STORE and why_not_guardable(item) is not None
         if runs:
             self.indexes.clamp(bounds)
         checks = _checks(item, bounds) + addresses
-        self.guards.append(Guard(item, checks, None, runs, reports=not self._repeats(item, checks)))
+        self.guards.append(Guard(item, checks, None, runs, not self._repeats(item, checks)))
 
     def _repeats(self, item: Instruction, checks: list[Check]) -> bool:
         """The same access again on the same line still needs its guard, but would only say the same thing twice."""
@@ -224,7 +227,7 @@ class _FunctionChecker:
 
     def _escape(self, value: Instruction, where: Instruction) -> None:
         """A pointer goes where its accesses cannot be followed, so it is judged and made safe here."""
-        if not (value.result_type.is_pointer and value.result_type.storage_class == _DEVICE):
+        if not is_address(value):
             self.indexes.clamp(self.bounds[value])
             self.escapes.append((where, _checks(where, self.bounds[value])))
 
@@ -244,11 +247,6 @@ class _FunctionChecker:
 
 def _is_typed(copy: Instruction) -> bool:
     return isinstance(copy.source.type, PointerType) and isinstance(copy.target.type, PointerType)
-
-
-def _is_descriptor(load: Instruction) -> bool:
-    type = load.result_type
-    return not (type.is_scalar or type.is_pointer or type.is_struct or type.parts)
 
 
 def _checks(item: Instruction, bounds: Sequence[Bound]) -> list[Check]:

@@ -1,5 +1,7 @@
 """The call graph."""
 
+from collections import defaultdict
+
 from spvmod.analysis.dot import dot_string
 from spvmod.enums import Op
 from spvmod.errors import MalformedModuleError
@@ -18,7 +20,7 @@ _CALL = Op.FunctionCall
 
 def called_by(instruction: Instruction) -> list[Function]:
     """The functions that one of the CALLING instructions runs."""
-    if instruction.opcode != _CALL:
+    if instruction.opcode is not _CALL:
         return [item for item in instruction.references if isinstance(item, Function)]
     if not isinstance(callee := instruction.callee, Function):
         raise MalformedModuleError(f"{instruction!r} calls no function", word_offset=instruction.word_offset)
@@ -30,8 +32,8 @@ class CallIndex:
 
     def __init__(self, module: BareModule) -> None:
         self.module = module
-        self.calls_in: dict[Function | None, dict[Instruction, list[Function]]] = {}
-        self.calls_of: dict[Function, dict[Instruction, None]] = {}
+        self.calls_in: dict[Function | None, dict[Instruction, list[Function]]] = defaultdict(dict)
+        self.calls_of: dict[Function, dict[Instruction, None]] = defaultdict(dict)
         self.entries: dict[Function | None, list[EntryPoint]] | None = None
         for instruction in module._scan(*CALLING):
             self.added(instruction)
@@ -39,9 +41,9 @@ class CallIndex:
     def added(self, instruction: Instruction) -> None:
         if instruction.opcode in CALLING:
             caller = instruction._place.function
-            self.calls_in.setdefault(caller, {})[instruction] = callees = called_by(instruction)
+            self.calls_in[caller][instruction] = callees = called_by(instruction)
             for callee in callees:
-                self.calls_of.setdefault(callee, {})[instruction] = None
+                self.calls_of[callee][instruction] = None
                 # Another call of a function that those entry points reach already changes nothing.
                 if self.entries is not None:
                     newcomers, present = self.entries.get(caller, ()), self.entries.get(callee, ())

@@ -13,7 +13,7 @@ from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import NumberType, RuntimeArrayType, StructType
 from spvmod.ir.values import Variable
 
-_NON_UNIFORM = Capability.ShaderNonUniform
+_VARIABLE, _NON_UNIFORM = Op.Variable, Capability.ShaderNonUniform
 _COMPARING = frozenset(
     {Op.IEqual, Op.INotEqual, Op.ULessThan, Op.ULessThanEqual, Op.UGreaterThan, Op.UGreaterThanEqual}
 )
@@ -53,10 +53,14 @@ def _select(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Instructi
     return cursor._put(opcode, type, condition.id, first.id, other.id)
 
 
+def _global_type(cursor: Cursor, item: Any) -> Type | None:
+    """What a typed global variable of the module holds. None for anything else."""
+    is_variable = isinstance(item, Variable) and item.opcode is _VARIABLE and item._next is not None
+    return item.data_type if is_variable and item._place.function is None and item.module is cursor.module else None
+
+
 def _array_length(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Instruction | None:
-    (buffer,) = operands
-    is_global = isinstance(buffer, Variable) and buffer._place.function is None and buffer.module is cursor.module
-    block = buffer.data_type if is_global and buffer.opcode == Op.Variable and not buffer.is_erased else None
+    block = _global_type(cursor, buffer := operands[0])
     if not (isinstance(block, StructType) and block.member_count):
         return None
     if not isinstance(block.part(last := block.member_count - 1), RuntimeArrayType):
@@ -66,11 +70,21 @@ def _array_length(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Ins
     return made
 
 
+def _load(cursor: Cursor, opcode: int, operands: tuple[Any, ...]) -> Instruction | None:
+    type = _global_type(cursor, variable := operands[0])
+    if type is None or _NON_UNIFORM in cursor.module._requirements.enabled:
+        return None
+    made = cursor._put(opcode, type, variable.id)
+    interfaces.note_use(cursor.function, variable)
+    return made
+
+
 # By opcode: the number of operands, and what makes it.
 COMMON_FORMS: dict[int, tuple[int, Callable[[Cursor, int, tuple[Any, ...]], Instruction | None]]] = {
     **dict.fromkeys((*_COMPARING, *_ARITHMETIC), (2, _on_words)),
     **dict.fromkeys((Op.LogicalAnd, Op.LogicalOr), (2, _on_truths)),
     Op.LogicalNot: (1, _on_truths),
     Op.Select: (3, _select),
+    Op.Load: (1, _load),
     Op.ArrayLength: (1, _array_length),
 }

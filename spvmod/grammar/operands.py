@@ -272,22 +272,39 @@ def finish(words: list[int]) -> Words:
 
 # By first word, for instructions whose opcode and length alone say where the ids are.
 FIXED_ID_POSITIONS: dict[int, tuple[tuple[int, ...], int]] = {}
+# For those in which one word decides that, such as a mask: where it is; and the answers, by `_selection`.
+_SELECTORS: dict[int, int] = {}
+_SELECTED: dict[tuple[int, int, str], tuple[tuple[int, ...], int]] = {}
+_MAX_SELECTED = 4096
 _ONE_WORD = ID_KINDS | {"LiteralInteger", "LiteralFloat"}
+_EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
+
+
+def _selection(words: Words, definitions: Definitions, at: int) -> tuple[int, int, str]:
+    return words[0], words[at], imported_name(definitions, words[at - 1]) if words[0] & 0xFFFF in _EXTENDED else ""
 
 
 def id_positions(words: Words, definitions: Definitions) -> tuple[tuple[int, ...], int]:
     """The indexes of the words that refer to ids, result type included; and where opaque words start, or 0."""
     if known := FIXED_ID_POSITIONS.get(words[0]):
         return known
+    if words[0] in _SELECTORS and (known := _SELECTED.get(_selection(words, definitions, _SELECTORS[words[0]]))):
+        return known
     opcode = words[0] & 0xFFFF
     fields, _ = split(words, definitions)
     positions = (1,) * syntax_of(opcode).has_type + tuple(field.start for field in fields if field.kind in ID_KINDS)
     opaque = fields[-1].start if fields and fields[-1].kind == "Opaque" else 0
+    if opaque or len(words) >= 64:
+        return positions, opaque
     # The last word, or a kind without parameters, cannot change what the other words mean.
-    fixed = all(field.kind in _ONE_WORD or field.start == len(words) - 1 for field in fields)
-    if not opaque and len(words) < 64 and (fixed or opcode == Op.Constant):
+    deciding = [field for field in fields if field.kind not in _ONE_WORD and field.start != len(words) - 1]
+    if not deciding or opcode == Op.Constant:
         FIXED_ID_POSITIONS[words[0]] = positions, 0
-    return positions, opaque
+    elif len(deciding) == 1 and deciding[0].kind not in ("LiteralString", NUMBER) and len(_SELECTED) < _MAX_SELECTED:
+        at = deciding[0].start
+        if _SELECTORS.setdefault(words[0], at) == at:
+            _SELECTED[_selection(words, definitions, at)] = positions, 0
+    return positions, 0
 
 
 def with_ids(words: Words, definitions: Definitions, new_ids: Mapping[int, int]) -> Words:

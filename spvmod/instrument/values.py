@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from spvmod.edit.builder import Builder
 from spvmod.edit.call import count_of
-from spvmod.enums import Decoration, StorageClass
+from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import OperandError
 from spvmod.instrument.manifest import Value
 from spvmod.ir.instruction import Instruction, Type
@@ -36,6 +36,8 @@ def words_of(builder: Builder, value: Instruction) -> list[Instruction]:
     word = types.get_int(32)
     if type is word:
         return [value]
+    if types._is_word(type):
+        return [builder._put(Op.Bitcast, word, value.id)]
     if type.is_pointer:
         return words_of(builder, builder.address_of(value))
     scalar = type.scalar_type
@@ -52,4 +54,4 @@ def words_of(builder: Builder, value: Instruction) -> list[Instruction]:
         return [item for at in range(count) for item in words_of(builder, builder.composite_extract(value, at))]
     if type.is_bool:
         return [builder.select(value, 1, 0)]
-    return words_of(builder, builder.bitcast(value, type=word if type.width == 32 else types.get_vector(word, 2)))
+    return words_of(builder, builder.bitcast(value, type=types.get_vector(word, 2)))

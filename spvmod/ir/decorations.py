@@ -72,6 +72,13 @@ def _operands(instruction: Instruction) -> tuple[Any, ...]:
     return instruction.get_parameters("decoration")
 
 
+@lru_cache(maxsize=1024)
+def _form_of(kind: int) -> Op:
+    """The opcode that a decoration's operands call for."""
+    kinds = {parameter.kind for item in enumerants_of("Decoration", kind) or () for parameter in item.parameters}
+    return Op.DecorateId if kinds & ID_KINDS else Op.DecorateString if kinds == {"LiteralString"} else Op.Decorate
+
+
 class DecorationIndex:
     watches = DECORATING.__contains__
 
@@ -211,9 +218,7 @@ class DecorationIndex:
             if not isinstance(target, StructType):
                 raise OperandError(f"only a struct has members to decorate, and {target!r} is none")
             target.part(member)
-        enumerants = enumerants_of("Decoration", kind) if isinstance(kind, int) else None
-        kinds = {parameter.kind for enumerant in enumerants or () for parameter in enumerant.parameters}
-        opcode = Op.DecorateId if kinds & ID_KINDS else Op.DecorateString if kinds == {"LiteralString"} else Op.Decorate
+        opcode = _form_of(kind) if isinstance(kind, int) else Op.Decorate
         place = [target] if member is None else [target, member]
         words: Words = self._module._encode(
             opcode if member is None else _MEMBER_FORM[opcode], [*place, kind, *operands]

@@ -204,6 +204,7 @@ class EntryPoint(Instruction):
     @property
     def function(self) -> Function:
         """The function that it starts in."""
+        self._place.owner._read_functions()
         found = self.entry_point
         if not isinstance(found, Function):
             raise self._malformed(f"{self!r} does not name a function")
