@@ -197,22 +197,24 @@ class Integers(Solver[Terms]):
 
         Values meet at none of those, so none has an assumed value.
         """
-        if item not in self._starts:
+        at = self._starts.get(item)
+        if at is None:
             known[item] = constant = self._constant(item)
             return constant
         value: Terms | None
-        words, at = self._words, self._starts[item]
+        words = self._words
         head = words[at]
         try:
-            if head in _ARITHMETIC and depth <= MAX_DEPTH:
-                operation, is_dividing = _ARITHMETIC[head]
-                first, second, type = words[at + _FIRST], words[at + _SECOND], words[at + TYPE]
-                width = self._widths[type] if type in self._widths else self._width(type)
-                right = known[second] if second in known else self._scalar(frame, known, second, depth + 1)
+            if (arithmetic := _ARITHMETIC.get(head)) and depth <= MAX_DEPTH:
+                operation, is_dividing = arithmetic
+                width = self._widths.get(words[at + TYPE]) or self._width(words[at + TYPE])
+                if (right := known.get(words[at + _SECOND])) is None:
+                    right = self._scalar(frame, known, words[at + _SECOND], depth + 1)
                 if not width or (is_dividing and right == ANY_TERMS):
                     value = ANY_TERMS
                 else:
-                    left = known[first] if first in known else self._scalar(frame, known, first, depth + 1)
+                    if (left := known.get(words[at + _FIRST])) is None:
+                        left = self._scalar(frame, known, words[at + _FIRST], depth + 1)
                     if len(left) == 1 == len(right):
                         ((a, s),), ((b, t),) = left, right
                         if operation is _add:  # these two without a call, since nearly all are one of them
@@ -259,11 +261,11 @@ class Integers(Solver[Terms]):
     def _constant(self, item: int) -> Terms:
         """Of a scalar that is declared outside functions."""
         try:
-            constant = self.code[item]
-            if (bits := plain_integer(constant)) is not None and bits < _LARGE:
-                return ((bits, 0),)
+            constant = self.code.definitions.get(item)
             if not isinstance(constant, Constant):
                 return ANY_TERMS
+            if (bits := plain_integer(constant)) is not None and bits < _LARGE:
+                return ((bits, 0),)
             bits, width = self._evaluator.bits(constant), self._width(constant.result_type.id)
         except SpvmodError:
             return ANY_TERMS
@@ -280,8 +282,8 @@ class Integers(Solver[Terms]):
     def terms(self, frame: Frame, item: int) -> Terms:
         """`solve`, for a scalar."""
         known = self.values[frame]
-        if item in known:
-            return known[item]
+        if (found := known.get(item)) is not None:
+            return found
         try:
             return self._scalar(frame, known, item, 0)
         except TooDeepError as error:
@@ -321,6 +323,9 @@ class Integers(Solver[Terms]):
             if len(first) == 1 == len(second):
                 return first + second if first < second else second + first
         return _bounded(chain.from_iterable(values))
+
+    def is_widest(self, value: Terms) -> bool:
+        return len(value) == 1 and value[0][1] == 1
 
     def widen(self, old: Terms, new: Terms) -> Terms:
         if new == old or all(map(old.__contains__, new)):

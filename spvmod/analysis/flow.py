@@ -78,7 +78,7 @@ class Flow:
                 return [(self.frames[0], root, (_HELD, *path))]
             return initial + [(user, root, (_WRITTEN, *path)) for user in self._frames_using(root)]
         arguments = _parameter(frame, root, ())
-        if arguments is None or any(argument not in caller.summary.roots for caller, argument, _ in arguments):
+        if arguments is None or any(caller.summary.roots.get(argument, 0) <= 0 for caller, argument, _ in arguments):
             return None
         return [
             (caller, caller.summary.roots[argument], (_HELD, *caller.summary.path(argument), *path))

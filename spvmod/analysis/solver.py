@@ -53,6 +53,10 @@ class Solver(Generic[T]):
         """`old` if it covers `new`; or else a value that covers both, such that widening comes to rest."""
         raise NotImplementedError
 
+    def is_widest(self, value: T) -> bool:
+        """Whether no widening can change it."""
+        return False
+
     def solve(self, frame: Frame, item: int, path: Indices = ()) -> T:
         """`get`, for callers other than `compute`."""
         try:
@@ -124,8 +128,10 @@ class Solver(Generic[T]):
                 if value == assumed:
                     return value
                 self._forget(meeting[1])
-                meeting[:] = value, None
                 self._assumed[node] = value
+                if self.is_widest(value):
+                    return value
+                meeting[:] = value, None
         except TooDeepError:
             if meeting[1] is not None:
                 self._forget(meeting[1])

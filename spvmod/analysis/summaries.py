@@ -6,10 +6,10 @@ from typing import Any
 from spvmod.analysis.calls import CALLING, called_by
 from spvmod.analysis.pointers import CHAINS, PLAIN_CHAINS, Access, MemoryOperand, literal_index, memory_operands_of
 from spvmod.enums import Op, StorageClass
-from spvmod.errors import SpvmodError
+from spvmod.errors import MalformedModuleError, SpvmodError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.code import LENGTH, OPCODE, RESULT, TYPE, Code, by_opcode, first_word, position_of
-from spvmod.ir.instruction import Instruction
+from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.values import ExtendedInstruction, Variable
 
 # The indices that lead into a composite. None is one that is not constant.
@@ -36,6 +36,8 @@ Site = tuple[int, int, Access | None, int]
 # An OpLoad or OpStore; something else that touches exactly what the pointer points to; what only starts there.
 PLAIN, WHOLE, OPEN = range(3)
 
+# In place of a root: a pointer into memory that the host supplies, and one into any other.
+_HOST, _ELSEWHERE = -1, -2
 _LABEL, _LOAD, _STORE, _CHAIN, _VARIABLE, _FORWARD, _PARAMETER, _UNUSUAL_CHAIN, _EXTENDED, _CALL, _RETURN, _OTHER = (
     range(1, 13)
 )
@@ -48,6 +50,7 @@ _DECLARING = frozenset({Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter
 _COPY, _BUFFER_POINTER = Op.CopyObject, Op.BufferPointerEXT
 _POINTER, _BASE = position_of(Op.Load, "pointer"), position_of(Op.AccessChain, "base")
 _TARGET, _OBJECT = position_of(Op.Store, "pointer"), position_of(Op.Store, "object")
+_RETURNED = position_of(Op.ReturnValue, "value")
 _SET, _NUMBER = position_of(Op.ExtInst, "set"), position_of(Op.ExtInst, "instruction")
 _BARE_VARIABLE = first_word(Op.Variable, 1)
 _ROLES: dict[int, int] = {
@@ -62,12 +65,25 @@ _ROLES: dict[int, int] = {
 _ROLE_BY_OPCODE = by_opcode(_ROLES, _OTHER)
 
 
+class _PointerTypes(dict[int, bool]):
+    """By the id of a type, whether it is a pointer."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+
+    def __missing__(self, type: int) -> bool:
+        if not isinstance(found := self._code[type], Type):
+            raise MalformedModuleError(f"{found!r} is used as a type", word_offset=found.word_offset)
+        self[type] = found.is_pointer
+        return found.is_pointer
+
+
 class Summaries(dict[int, "Summary"]):
     """By the function's id, each made on first use."""
 
     def __init__(self, code: Code) -> None:
         self.code = code
-        self.is_pointer: dict[int, bool] = {}  # by type
+        self.is_pointer = _PointerTypes(code)
         self.may_touch: dict[tuple[int, int], bool] = {}  # by extended set and number
 
     def __missing__(self, function: int) -> "Summary":
@@ -89,11 +105,11 @@ class Summary:
         self.globals: dict[int, Variable] = {}
         self.calls: list[tuple[int, int]] = []
         """Each call, with a function that it runs."""
-        self.arguments: dict[int, tuple[int, ...]] = {}
+        self.arguments: dict[int, list[int]] = {}
         """Of each OpFunctionCall."""
         self.returned: list[int] = []
         self.roots: dict[int, int] = {}
-        """Of each pointer into a root."""
+        """Of each pointer that has been met: its root, or else a negative number."""
         self.initialized: set[int] = set()
         """Those of its own variables that may have an initializer."""
         self.loads: dict[int, int] = {}
@@ -107,7 +123,6 @@ class Summary:
         self.forwarded: dict[int, int] = {}
         """For a load of a whole root, what its block last stored there, if no call or store to a part came between."""
         self.problems: list[str] = []
-        self._is_host: dict[int, bool] = {}  # of the other pointers: whether the host supplies the memory
         self._paths: dict[int, Indices] = {}
         body = self._code.body(function)
         self.size = 4 * len(body)  # roughly, with the arithmetic
@@ -118,7 +133,7 @@ class Summary:
         return not (root in self.globals or root in self.parameters or root in self.clobbered)
 
     def path(self, pointer: int) -> Indices:
-        """From the root of a pointer in `roots`."""
+        """From the root of a pointer that has one."""
         code, steps = self._code, []
         while pointer != self.roots[pointer] and pointer not in self._paths:
             source, *indexes = code.operands(pointer)
@@ -131,35 +146,30 @@ class Summary:
         return path
 
     def _scan(self, body: list[int], shared: Summaries) -> None:
-        code, roots, is_host, sites, loads = self._code, self.roots, self._is_host, self.sites, self.loads
-        words, starts, parameters, chains = code.words, code.starts, self.parameters, self.chains
+        code, roots, sites, loads = self._code, self.roots, self.sites, self.loads
+        words, starts, parameters = code.words, code.starts, self.parameters
         latest: dict[int, int] = {}
         has_body = False
         for at in body:
             role = _ROLE_BY_OPCODE[words[at] & OPCODE]
             try:
-                if role == _LABEL:
-                    has_body = True
-                    if latest:
-                        latest.clear()
-                elif role == _LOAD:
+                if role == _LOAD:
                     pointer = words[at + _POINTER]
-                    if pointer in chains or (pointer not in roots and self._sort(pointer)):
-                        sites.append((at, pointer, "read", PLAIN))
-                    elif pointer in roots:
+                    if (root := roots.get(pointer) or self._sort(pointer)) > 0:
                         loads[words[at + RESULT]] = pointer
                         if pointer in latest:
                             self.forwarded[words[at + RESULT]] = latest[pointer]
+                    elif root == _HOST:
+                        sites.append((at, pointer, "read", PLAIN))
+                elif role == _LABEL:
+                    has_body = True
+                    if latest:
+                        latest = {}
                 elif role == _CHAIN:
-                    base = words[at + _BASE]
-                    if base not in is_host and base not in roots:
-                        self._sort(base)
-                    if base in roots:
-                        roots[words[at + RESULT]] = roots[base]
-                    else:
-                        is_host[chain := words[at + RESULT]] = is_host[base]
-                        if is_host[base]:
-                            chains[chain] = words[at + _BASE : at + (words[at] >> LENGTH)]
+                    base, chain = words[at + _BASE], words[at + RESULT]
+                    roots[chain] = root = roots.get(base) or self._sort(base)
+                    if root == _HOST:
+                        self.chains[chain] = words[at + _BASE : at + (words[at] >> LENGTH)]
                 elif role == _STORE:
                     pointer, value = words[at + _TARGET], words[at + _OBJECT]
                     if (
@@ -168,23 +178,21 @@ class Summary:
                         or (value not in starts and code.opcode(value) in _DECLARING)
                     ):
                         self._escape(code[value])
-                    if pointer in chains or (pointer not in roots and self._sort(pointer)):
-                        sites.append((at, pointer, "write", PLAIN))
-                    elif pointer in roots:
-                        self.stores[root := roots[pointer]].append((pointer, value))
+                    if (root := roots.get(pointer) or self._sort(pointer)) > 0:
+                        self.stores[root].append((pointer, value))
                         if pointer == root:
                             latest[root] = value
                         elif root in latest:
                             del latest[root]
+                    elif root == _HOST:
+                        sites.append((at, pointer, "write", PLAIN))
                 elif role == _VARIABLE:
                     variable = words[at + RESULT]
                     roots[variable] = variable
                     if words[at] != _BARE_VARIABLE:
                         self.initialized.add(variable)
                 elif role == _FORWARD:
-                    if (type := words[at + TYPE]) not in shared.is_pointer:
-                        shared.is_pointer[type] = code.at(at).result_type.is_pointer
-                    if shared.is_pointer[type]:
+                    if shared.is_pointer[words[at + TYPE]]:
                         self._forward(code.at(at))
                 elif role == _EXTENDED:
                     if (key := (words[at + _SET], words[at + _NUMBER])) not in shared.may_touch:
@@ -196,12 +204,13 @@ class Summary:
                         parameters[words[at + RESULT]] = len(parameters)
                 elif role == _CALL:
                     latest.clear()
-                    self._call(code.at(at))
+                    self._call(words[at + RESULT], shared)
                 elif role == _UNUSUAL_CHAIN:
                     self._unusual_chain(code.at(at), at)
                 elif role == _RETURN:
-                    self.returned.append((returned := code.at(at).value).id)
-                    self._escape(returned)
+                    self.returned.append(value := words[at + _RETURNED])
+                    if shared.is_pointer[code.type_of(value)]:
+                        self._escape(code[value])
                 else:
                     self._other(code.at(at), at)
             except SpvmodError as error:
@@ -209,28 +218,26 @@ class Summary:
                 sites += [(at, 0, "read", OPEN), (at, 0, "write", OPEN)]
         self.has_body = has_body
 
-    def _sort(self, pointer: int) -> bool:
-        """File a pointer under `roots` or `_is_host`, and tell whether it leads to the host's memory."""
-        if pointer in self._is_host:
-            return self._is_host[pointer]
+    def _sort(self, pointer: int) -> int:
+        """File a pointer under `roots`, and return its entry."""
         if pointer in self.roots:
-            return False
+            return self.roots[pointer]
         item = self._code[pointer]
         is_declared = item.opcode in _DECLARING
         is_known = is_declared or syntax_of(item.opcode).category != "Unknown"
         storage = item.result_type.storage_class if is_known else None
-        if isinstance(item, Variable) and not item.function:
+        if isinstance(item, Variable) and pointer not in self._code.starts:
             self.globals[pointer] = item
         if is_declared and storage in _LOCAL:
-            self.roots[pointer] = pointer
-            return False
-        self._is_host[pointer] = found = storage is None or storage in SUPPLIED
-        return found
+            root = pointer
+        else:
+            root = _HOST if storage is None or storage in SUPPLIED else _ELSEWHERE
+        self.roots[pointer] = root
+        return root
 
-    def _root_of(self, value: Instruction) -> int | None:
-        if _is_pointer(value):
-            self._sort(value.id)
-        return self.roots.get(value.id)
+    def _root_of(self, value: Instruction) -> int:
+        """0 for what has none."""
+        return max(self._sort(value.id) if _is_pointer(value) else self.roots.get(value.id, 0), 0)
 
     def _escape(self, value: Instruction) -> None:
         """Note a value that goes where it is not followed."""
@@ -249,12 +256,16 @@ class Summary:
             for operand in item.references:
                 self._escape(operand)
 
-    def _call(self, call: Instruction) -> None:
-        self.calls += [(call.id, callee.id) for callee in called_by(call)]
-        arguments = self.arguments[call.id] = self._code.operands(call.id)[1:]
+    def _call(self, call: int, shared: Summaries) -> None:
+        code = self._code
+        callee, *arguments = code.operands(call)
+        self.calls.append((call, callee if code.is_function(callee) else called_by(code[call])[0].id))
+        self.arguments[call] = arguments
         for position, argument in enumerate(arguments):
-            if root := self.roots.get(argument) or self._root_of(self._code[argument]):
-                self.passed.setdefault(root, []).append((call.id, position, self.path(argument)))
+            if argument not in self.roots and shared.is_pointer[code.type_of(argument)]:
+                self._sort(argument)
+            if (root := self.roots.get(argument, 0)) > 0:
+                self.passed.setdefault(root, []).append((call, position, self.path(argument)))
 
     def _other(self, item: Instruction, at: int) -> None:
         name = syntax_of(item.opcode).name
@@ -279,7 +290,7 @@ class Summary:
     def _through_pointer(
         self, item: Instruction, at: int, pointer: Instruction, known: list[MemoryOperand] | None
     ) -> None:
-        if not self._sort(pointer.id):
+        if self._sort(pointer.id) != _HOST:
             if not known or any(entry.access != "read" for entry in known):
                 self._escape(pointer)
         elif known:

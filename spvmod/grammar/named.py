@@ -67,6 +67,12 @@ def get(words: Words, definitions: Definitions, name: str) -> Any:
     return found[0] if found else None
 
 
+@lru_cache(maxsize=4096)
+def literal_parameters(opcode: int, rest: Words, name: str) -> tuple[Any, ...]:
+    """`parameters` of an OpDecorate or OpExecutionMode from the words after its target, unless any of them is an id."""
+    return parameters((opcode, 0, *rest), {}, name)
+
+
 def parameters(words: Words, definitions: Definitions, name: str) -> tuple[Any, ...]:
     _, fields = _locate(words, definitions, name)
     return tuple([decode(field, words, definitions) for field in fields if field.is_parameter])

@@ -80,10 +80,13 @@ class Code:
         """Their ids."""
         return [self.words[start + RESULT] for start in self._functions]
 
+    def is_function(self, result_id: int) -> bool:
+        return self.starts.get(result_id) in self._bodies
+
     def entry_function(self, item: Instruction) -> int:
         """The id of the function that an OpEntryPoint or an execution mode names."""
         function = item._words[position_of(item.opcode, "entry_point")]
-        if function not in self.starts or self.opcode(function) != _FUNCTION:
+        if not self.is_function(function):
             raise item._malformed(f"{item!r} does not name a function")
         return function
 

@@ -18,6 +18,7 @@ _MEMBER_FORM = {
     Op.DecorateString: Op.MemberDecorateString,
     Op.DecorateId: Op.MemberDecorateIdEXT,
 }
+_DECORATE = Op.Decorate
 _OF_MEMBER = frozenset(_MEMBER_FORM.values())
 _DIRECT = _OF_MEMBER | set(_MEMBER_FORM)
 WITH_IDS = frozenset({Op.DecorateId, Op.MemberDecorateIdEXT})
@@ -58,15 +59,10 @@ def _group_targets(instruction: Instruction) -> list[tuple[int, int | None]]:
     return list(zip(rest[::2], rest[1::2], strict=False))
 
 
-@lru_cache(maxsize=4096)
-def _literal_operands(words: Words) -> tuple[Any, ...]:
-    return named.parameters((Op.Decorate, 0, *words), {}, "decoration")
-
-
 def _operands(instruction: Instruction) -> tuple[Any, ...]:
     if instruction.opcode not in WITH_IDS:
         try:
-            return _literal_operands(payload(instruction))
+            return named.literal_parameters(_DECORATE, payload(instruction), "decoration")
         except MalformedModuleError:
             pass  # decoding it in its module succeeds, or fails with its place
     return instruction.get_parameters("decoration")

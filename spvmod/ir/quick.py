@@ -7,6 +7,8 @@ from collections.abc import Container
 from typing import Any
 
 from spvmod.enums import Op
+from spvmod.errors import MalformedModuleError
+from spvmod.grammar.named import literal_parameters
 from spvmod.ir.chain import Chain
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.sections import Section
@@ -14,7 +16,7 @@ from spvmod.ir.type_kinds import IntType
 
 _CONSTANT = 4 << 16 | Op.Constant
 _BINARY_SPEC_OP = 6 << 16 | Op.SpecConstantOp
-_EXTRACT = Op.CompositeExtract
+_EXTRACT, _MODE = Op.CompositeExtract, Op.ExecutionMode
 
 
 def plain_integer(item: Instruction) -> int | None:
@@ -74,3 +76,11 @@ def literals_among(
         if words[0] != _CONSTANT or item.id in decorated or literals.setdefault((words[1], words[3]), item) is not item:
             others.append(item)
     return literals, others
+
+
+def literal_mode(item: Instruction) -> tuple[Any, ...] | None:
+    """The operands of an OpExecutionMode, if all are literals."""
+    try:
+        return literal_parameters(_MODE, item._words[2:], "mode") if item.opcode is _MODE else None
+    except MalformedModuleError:
+        return None

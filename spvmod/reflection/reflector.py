@@ -75,6 +75,7 @@ class _Reflector:
         self.interfaces = Interfaces(self.layouts)
         self.summaries = Summaries(self.code)
         self.spec_constants: list[SpecConstant] = []
+        self.scalars: dict[Instruction, tuple[str, int]] = {}  # the spelling and size of their types
         self.inline: list[Variable] = []
         self.forward: list[Instruction] = []
         self.modes: dict[int, list[Instruction]] = {}
@@ -178,15 +179,14 @@ class _Reflector:
         elif not isinstance(item, Constant):
             self.forward.append(item.pointer_type)
         elif (spec_id := item.spec_id) is not None:
-            type = item.result_type
-            if not type.is_scalar:
-                raise MalformedModuleError(f"{item!r} is not a scalar", word_offset=item.word_offset)
-            size = (type.format.width + 7) // 8 if isinstance(type, NumberType) else 4
+            if (type := item.result_type) not in self.scalars:
+                if not type.is_scalar:
+                    raise MalformedModuleError(f"{item!r} is not a scalar", word_offset=item.word_offset)
+                self.scalars[type] = type.spelling, (type.format.width + 7) // 8 if isinstance(type, NumberType) else 4
+            spelling, size = self.scalars[type]
             default = item.value
             value = self.evaluator.value(item) if spec_id in self.evaluator.spec else default
-            self.spec_constants.append(
-                SpecConstant(item.name or None, spec_id, type.spelling, size, default, value, item)
-            )
+            self.spec_constants.append(SpecConstant(item.name or None, spec_id, spelling, size, default, value, item))
 
     def _stage(self, entry: EntryPoint, usages: list[Usage]) -> Stage:
         name, stage = entry.name or "", entry.stage

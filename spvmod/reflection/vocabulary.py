@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from spvmod.enums import Op, StorageClass
+from spvmod.grammar.numbers import NumberFormat
 from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import ImageType, NumberType, SampledImageType, VectorType
 from spvmod.reflection.resources import ImageTraits
@@ -61,7 +62,6 @@ def generator_name(word: int) -> str:
     return _GENERATORS.get(word >> 16, f"tool {word >> 16}")
 
 
-@lru_cache(maxsize=64)
 def _channels(count: int, width: object) -> str:
     return "".join(f"{channel}{width}" for channel in "RGBA"[:count])
 
@@ -70,9 +70,14 @@ def attribute_format(type: Type) -> str | None:
     """Of a scalar or vector."""
     scalar = type.scalar_type
     count = type.component_count if isinstance(type, VectorType) else 1
-    if not isinstance(scalar, NumberType) or scalar.format.encoding is not None or not 1 <= count <= 4:
+    return _attribute_format(scalar.format, count) if isinstance(scalar, NumberType) else None
+
+
+@lru_cache(maxsize=64)
+def _attribute_format(number: NumberFormat, count: int) -> str | None:
+    if number.encoding is not None or not 1 <= count <= 4:
         return None
-    return f"{_channels(count, scalar.width)}_{'SFLOAT' if scalar.is_float else 'SINT' if scalar.is_signed else 'UINT'}"
+    return f"{_channels(count, number.width)}_{'SFLOAT' if number.floating else 'SINT' if number.signed else 'UINT'}"
 
 
 def _image_of(type: Type | None) -> ImageType | None:

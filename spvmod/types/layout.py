@@ -52,19 +52,25 @@ class ExplicitLayout:
     def __init__(self, evaluator: Evaluator | None = None) -> None:
         self.evaluator = evaluator or Evaluator()
         self._sizes: dict[Type, int] = {}
+        self._lengths: dict[Type, int | None] = {}
+        self._strides: dict[Type, int] = {}
 
     def length(self, array: ArrayLikeType) -> int | None:
         """None for a runtime array."""
-        return self.evaluator.integer(array.length) if isinstance(array, ArrayType) else None
+        if array not in self._lengths:
+            self._lengths[array] = self.evaluator.integer(array.length) if isinstance(array, ArrayType) else None
+        return self._lengths[array]
 
     def stride(self, type: Type) -> int:
         """The stride of an array or pointer type."""
-        stride: int | None = type.get_decoration(_ARRAY_STRIDE)
-        if stride is not None:
-            return stride
-        if constant := type.get_decoration(Decoration.ArrayStrideIdEXT):
-            return self.evaluator.integer(constant)
-        raise LayoutError(f"{type.spelling} has no ArrayStride")
+        if type not in self._strides:
+            stride: int | None = type.get_decoration(_ARRAY_STRIDE)
+            if stride is None and (constant := type.get_decoration(Decoration.ArrayStrideIdEXT)):
+                stride = self.evaluator.integer(constant)
+            if stride is None:
+                raise LayoutError(f"{type.spelling} has no ArrayStride")
+            self._strides[type] = stride
+        return self._strides[type]
 
     def offset(self, struct: StructType, member: int) -> int:
         offset: int | None = struct.get_decoration(Decoration.Offset, member=member)
@@ -98,6 +104,8 @@ class ExplicitLayout:
         return sizes[type]
 
     def _size(self, type: Type) -> int:
+        if type.is_scalar:
+            return _scalar_size(type)
         match type:
             case StructType():
                 ends = (self.offset(type, at) + self.member_size(type, at) for at in range(type.member_count))
@@ -156,6 +164,8 @@ def place(type: Type, rule: LayoutRule, evaluator: Evaluator) -> dict[Oriented, 
     """The placement of a type and of everything in it, innermost first. Offsets that it has are ignored."""
     if rule not in ("std140", "std430", "scalar"):
         raise UsageError(f"the layout rules are std140, std430 and scalar, not {rule!r}")
+    if not (type.is_struct or type.is_array):
+        return {(type, False): _place((type, False), [], rule, evaluator)}
     placed: dict[Oriented, Placement] = {}
     for node in post_order([(type, False)], oriented_parts):
         placed[node] = _place(node, [placed[part] for part in oriented_parts(node)], rule, evaluator)
@@ -165,6 +175,8 @@ def place(type: Type, rule: LayoutRule, evaluator: Evaluator) -> dict[Oriented, 
 def _place(node: Oriented, parts: list[Placement], rule: LayoutRule, evaluator: Evaluator) -> Placement:
     type, row_major = node
     match type:
+        case NumberType():
+            pass
         case StructType():
             return _place_struct(parts, rule)
         case ArrayLikeType():
@@ -173,7 +185,7 @@ def _place(node: Oriented, parts: list[Placement], rule: LayoutRule, evaluator: 
             return _place_matrix(type, row_major, rule)
         case VectorLikeType():
             return _place_vector(_placed_size(type.component_type), _component_count(type, evaluator), rule)
-    return Placement(_placed_size(type), _placed_size(type))
+    return Placement(size := _placed_size(type), size)
 
 
 def _placed_size(type: Type) -> int:
