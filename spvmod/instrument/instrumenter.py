@@ -159,13 +159,7 @@ class Instrumenter:
         if records.address_table is None:
             offset = records.allocate(1 + layout.RANGE_WORDS * records.address_ranges)
             records.address_table = Region(offset, records.address_ranges)
-        table = records.address_table
-        routine = records.routine(
-            "is_registered",
-            3,
-            lambda body: routines.is_registered(body, records.variable, table),
-            self.module.types.get_bool(),
-        )
+        routine = records.routine(routines.is_registered(records.address_table))
         return builder.call(routine, *words_of(builder, builder.address_of(pointer)), size)
 
     def descriptor_count(self, builder: Builder, variable: Variable) -> Instruction:

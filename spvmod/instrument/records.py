@@ -21,7 +21,8 @@ from spvmod.instrument import manifest as layout
 from spvmod.instrument import routines, stages
 from spvmod.instrument.declarations import free_slot, has_record_buffer, invocation_variable, record_buffer
 from spvmod.instrument.manifest import DescriptorCount, Entry, Manifest, Region, Site, Value
-from spvmod.ir.instruction import Function, Instruction, Type
+from spvmod.instrument.templates import Routine, add_routine
+from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.values import Variable
 from spvmod.module import Module
 from spvmod.pipeline import Note
@@ -131,30 +132,8 @@ class Records:
         """Each entry point leaves its built-ins here, since a function that serves several stages can read none."""
         return self.part("invocation", lambda: invocation_variable(self.module))  # type: ignore[no-any-return]
 
-    def routine(self, name: str, words: int, build: Callable[[Builder], None], result: Type | None = None) -> Function:
-        """A function that takes `words` words."""
-        return self._routine(f"{name}{words}", build, result, lambda: [self.module.types.get_int(32)] * words)
-
-    def report_routine(self, words: int) -> Function:
-        if (found := self._parts.get(f"report{words}")) and not found.is_erased:  # asked for at every check
-            return found  # type: ignore[no-any-return]
-        types = self.module.types
-        return self._routine(
-            f"report{words}",
-            lambda body: routines.report(body, self.variable, self.invocation),
-            None,
-            lambda: [types.get_int(32), types.get_bool(), *[types.get_int(32)] * words],
-        )
-
-    def _routine(
-        self, name: str, build: Callable[[Builder], None], result: Type | None, parameters: Callable[[], list[Type]]
-    ) -> Function:
-        def make() -> Function:
-            with Builder.new_function(self.module, result, parameters(), name=f"spvmod.{name}") as builder:
-                build(builder)
-            return builder.function
-
-        return self.part(name, make)  # type: ignore[no-any-return]
+    def routine(self, routine: Routine) -> Function:
+        return self.part(routine.name, lambda: add_routine(self.module, routine, self))  # type: ignore[no-any-return]
 
     def reach(self, function: Function, identifies: bool) -> None:
         """List what the routines use with the entry points that reach a function which is about to call one."""

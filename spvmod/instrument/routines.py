@@ -1,76 +1,69 @@
-"""The functions that probes call on the device. Each fills in the body of a function."""
+"""The functions that probes call on the device."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from spvmod.edit.builder import Builder
-from spvmod.edit.rules.memory import widest_scope
-from spvmod.enums import Op
 from spvmod.instrument import manifest as layout
 from spvmod.instrument.manifest import Region
+from spvmod.instrument.templates import Routine, Variables
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.values import Variable
 
 SLOT_WORDS = 8
-_RELAXED = 0
 
 
-def _pointer(builder: Builder, records: Variable, base: Any, offset: int = 0) -> Instruction:
-    """Into the record buffer. Every instrumented module gets these routines, so the commonest steps go unchecked."""
-    types = builder.types
-    word = types.get_int(32)
-    if isinstance(base, int):
-        base = types.get_constant(word, base + offset)
-    elif offset:
-        base = builder._put(Op.IAdd, word, base.id, types.get_constant(word, offset).id)
-    type = types.get_pointer(records.storage_class, word)
-    return builder._put(Op.AccessChain, type, records.id, types.get_constant(word, 0).id, base.id)
+def _pointer(builder: Builder, records: Variables, base: Any, offset: int = 0) -> Instruction:
+    """To a word of the record buffer."""
+    index = base + offset if isinstance(base, int) else builder.i_add(base, offset) if offset else base
+    return builder.access_chain(records.variable, 0, index)
 
 
-def _add(builder: Builder, records: Variable, slot: Instruction, amount: Instruction | None) -> Instruction:
-    """Add to a 64-bit count (by default 1) with 32-bit atomics, which every device has. Returns the old low word."""
-    types, low = builder.types, _pointer(builder, records, slot)
-    word = types.get_int(32)
-    amount = amount or types.get_constant(word, 1)
-    ordering = [types.get_constant(word, value).id for value in (int(widest_scope(builder.module)), _RELAXED)]
-    before = builder._put(Op.AtomicIAdd, word, low.id, *ordering, amount.id)
+def _add(builder: Builder, records: Variables, slot: Instruction, amount: Any) -> Instruction:
+    """Add to a 64-bit count with 32-bit atomics, which every device has. Returns the low word as it was."""
+    before = builder.atomic_i_add(_pointer(builder, records, slot), value=amount)
     with builder.if_(builder.u_less_than(builder.i_add(before, amount), before)):
-        high = _pointer(builder, records, slot, 1)
-        builder._put(Op.AtomicIAdd, word, high.id, *ordering, types.get_constant(word, 1).id)
+        builder.atomic_i_add(_pointer(builder, records, slot, 1), value=1)
     return before
 
 
 def _write_details(
-    builder: Builder,
-    records: Variable,
-    invocation: Variable,
-    base: Instruction,
-    start: int,
-    values: Sequence[Instruction],
+    builder: Builder, records: Variables, base: Instruction, start: int, values: Sequence[Instruction]
 ) -> None:
-    who = builder._put(Op.Load, invocation.data_type, invocation.id)
-    word = builder.types.get_int(32)
-    parts = [builder._put(Op.CompositeExtract, word, who.id, at) for at in range(layout.INVOCATION_WORDS)]
+    who = builder.load(records.invocation)
+    parts = [builder.composite_extract(who, at) for at in range(layout.INVOCATION_WORDS)]
     for offset, value in enumerate([*parts, *values], start):
-        builder._put(Op.Store, None, _pointer(builder, records, base, offset).id, value.id)
+        builder.store(_pointer(builder, records, base, offset), value)
 
 
-def count(builder: Builder, records: Variable) -> None:
-    """(slot, amount)"""
+def _count(builder: Builder, records: Variables) -> None:
     slot, amount = builder.parameters
     _add(builder, records, slot, amount)
 
 
-def report(builder: Builder, records: Variable, invocation: Variable) -> None:
+COUNT = Routine("count2", "ww", _count)
+"""(slot, amount)"""
+
+
+@cache
+def report(words: int) -> Routine:
     """(slot / SLOT_WORDS, holds, values...). Whoever finds the count at zero writes all the details."""
+    return Routine(f"report{words}", "wb" + "w" * words, _report)
+
+
+def _report(builder: Builder, records: Variables) -> None:
     number, holds, *values = builder.parameters
     slot = builder.i_mul(number, SLOT_WORDS)
-    with builder.if_(builder.logical_not(holds)), builder.if_(builder.i_equal(_add(builder, records, slot, None), 0)):
-        _write_details(builder, records, invocation, slot, layout.COUNT_WORDS, values)
+    with builder.if_(builder.logical_not(holds)), builder.if_(builder.i_equal(_add(builder, records, slot, 1), 0)):
+        _write_details(builder, records, slot, layout.COUNT_WORDS, values)
 
 
-def log(builder: Builder, records: Variable, invocation: Variable, region: Region) -> None:
+def log(words: int, region: Region) -> Routine:
     """(site number, values...)"""
+    return Routine(f"log{1 + words}", "w" * (1 + words), _log, (region,))
+
+
+def _log(builder: Builder, records: Variables, region: Region) -> None:
     site, *values = builder.parameters
     length = 1 + layout.INVOCATION_WORDS + len(values)
     cursor = _pointer(builder, records, region.offset)
@@ -78,7 +71,7 @@ def log(builder: Builder, records: Variable, invocation: Variable, region: Regio
     with builder.if_(builder.u_less_than_equal(builder.i_add(start, length), region.capacity)):
         base = builder.i_add(start, region.offset + layout.LOG_HEADER_WORDS)
         builder.store(_pointer(builder, records, base), site)
-        _write_details(builder, records, invocation, base, 1, values)
+        _write_details(builder, records, base, 1, values)
     with builder.else_():
         builder.atomic_u_min(cursor, value=region.capacity)  # or a flood would wrap it round to the start
         builder.atomic_i_add(_pointer(builder, records, region.offset, 1), value=1)
@@ -91,8 +84,12 @@ def _at_most(builder: Builder, a: Sequence[Instruction], b: Sequence[Instruction
     )
 
 
-def is_registered(builder: Builder, records: Variable, table: Region) -> None:
+def is_registered(table: Region) -> Routine:
     """(address low, address high, size): whether those bytes lie within one range, found by bisection."""
+    return Routine("is_registered3", "www", _is_registered, (table,), gives_bool=True)
+
+
+def _is_registered(builder: Builder, records: Variables, table: Region) -> None:
     *start, size = builder.parameters
     word = builder.types.get_int(32)
 

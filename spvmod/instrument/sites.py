@@ -74,7 +74,7 @@ def count(
     call = Call("count", (), (), {}, None, builder.types)
     amount = call.coerce("amount", amount, builder.types.get_int(32))
     builder._check_reach(call, [amount])
-    routine = records.routine("count", 2, lambda body: routines.count(body, records.variable))
+    routine = records.routine(routines.COUNT)
     records.prepare(builder.function, identifies=False)
     offset = _add_site(records, builder._origin, builder.function, role, fields, (), location)
     records.reach(builder.function, identifies=False)
@@ -91,10 +91,7 @@ def log(records: Records, builder: Builder, values: Sequence[Any], label: str, f
     if records.log is None:
         capacity = records.log_size // 4
         records.log = Region(records.allocate(layout.LOG_HEADER_WORDS + capacity), capacity)
-    region = records.log
-    routine = records.routine(
-        "log", 1 + len(words), lambda body: routines.log(body, records.variable, records.invocation, region)
-    )
+    routine = records.routine(routines.log(len(words), records.log))
     records.prepare(builder.function, identifies=True)
     number = _add_site(records, builder._origin, builder.function, "log", {"label": label, "format": format}, described)
     records.reach(builder.function, identifies=True)
@@ -136,7 +133,7 @@ def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction
             fields = {"kind": str(kind), "label": str(label), "group": group}
             records.sites.append(("check", offset, described, name, origin.word_offset, location, fields))
             if routine is None or len(words) != count:
-                routine = records.report_routine(count := len(words))
+                routine = records.routine(routines.report(count := len(words)))
                 void = routine.result_type
                 records.reach(function, identifies=True)
             number = types._declarations.literal(word, offset // routines.SLOT_WORDS)

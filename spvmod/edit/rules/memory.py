@@ -4,7 +4,6 @@ from spvmod.edit.call import Call
 from spvmod.edit.rules.composites import descend
 from spvmod.edit.rules.table import exactly, names_of, rule_of
 from spvmod.enums import Capability, MemoryAccess, MemoryModel, Scope, StorageClass
-from spvmod.ir.bare import BareModule
 from spvmod.ir.instruction import Function, Type
 from spvmod.ir.type_kinds import (
     NumberType,
@@ -64,20 +63,16 @@ def _array_length(call: Call) -> Type:
     return call.types.get_int(32)
 
 
-def widest_scope(module: BareModule) -> Scope:
-    """As wide as the device, in the way that the memory model allows without a further capability."""
-    return Scope.QueueFamily if module.memory_model.memory_model == MemoryModel.Vulkan else Scope.Device
-
-
 def atomic(call: Call) -> Type | None:
-    """Unless told otherwise, relaxed and of the widest scope."""
+    """Unless told otherwise, relaxed, and as wide as the device in the way that the memory model allows for free."""
     module, type = call.types._module, call.pointee("pointer") or call.type
     _check_writable(call)
     if type is not None and not isinstance(type, NumberType):
         call.fail(f"it works on a number, and `pointer` points to {type.spelling}")
     if call.values.get("memory") is None:
         is_shared = call.value("pointer").result_type.storage_class == StorageClass.Workgroup
-        call.values["memory"] = Scope.Workgroup if is_shared else widest_scope(module)
+        is_vulkan = module.memory_model.memory_model == MemoryModel.Vulkan
+        call.values["memory"] = Scope.Workgroup if is_shared else Scope.QueueFamily if is_vulkan else Scope.Device
     for name in names_of(call):
         if name in ("value", "comparator"):
             type = call.value(name, type).result_type
