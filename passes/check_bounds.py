@@ -184,7 +184,7 @@ class _FunctionChecker:
         operands, references = memory_operands_of(item), list(dict.fromkeys(item.references))
         if not operands and self.bounds.keys().isdisjoint(references):
             return
-        pointers = [item.get_operand(operand.name) for operand in operands]
+        pointers = [getattr(item, operand.name) for operand in operands]
         if "Image" in item.opcode.name:
             pointers = references
         for value in references:

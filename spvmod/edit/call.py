@@ -35,6 +35,8 @@ def widest(values: Sequence[Any]) -> Any:
 
 def default_type(types: TypeManager, value: Any, kind: str = "") -> Type:
     """bool, float32 or uint32; int32 for a negative number; a vector for a sequence."""
+    if value.__class__ is int and value >= 0 and kind in ("", "i"):  # asking an abstract class is slow
+        return types.get_int(32)
     if isinstance(value, Sequence) and not isinstance(value, str) and value:
         model = widest(value)
         return types.get_vector(default_type(types, model, kind), len(value))

@@ -8,7 +8,7 @@ from spvmod.binary import Words, decode_string, string_bytes
 from spvmod.enums import Op, enum_class
 from spvmod.errors import MalformedModuleError, OperandError
 from spvmod.grammar.operands import PAIRS, Definitions, Field, decode, encode, finish, id_positions, split
-from spvmod.grammar.syntax import ID_KINDS, Operand, enumerant_rows, syntax_of
+from spvmod.grammar.syntax import ID_KINDS, Operand, enumerant_rows, is_mask, syntax_of
 
 Shortcut = Callable[[Words, Definitions, int], Any]
 _SPEC_OP = Op.SpecConstantOp
@@ -139,7 +139,10 @@ _OF_ENTRY_POINT: dict[str, Shortcut] = {
 
 def _enumerant_reader(kind: str) -> Shortcut:
     members = {int(member): member for member in enum_class(kind).__members__.values()}
-    return lambda words, _, at: members[words[at]] if at < len(words) else None
+    if not is_mask(kind):
+        return lambda words, _, at: members[words[at]] if at < len(words) else None
+    combined = lru_cache(maxsize=256)(enum_class(kind))
+    return lambda words, _, at: combined(words[at]) if at < len(words) else None
 
 
 _SHORTCUTS: dict[tuple[str, str], Shortcut] = {

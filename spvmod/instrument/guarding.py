@@ -1,5 +1,6 @@
 """Guarding many instructions at once, with few branches and one sweep for all their uses."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -63,7 +64,7 @@ def guard_all(records: Records, items: Sequence[Guard]) -> None:
         records.module._check_present(instruction)
         if not runs_anyway:
             guards.refuse_if_unguardable(instruction)
-    results: dict[Instruction, Instruction] = {}
+    new_ids: dict[Function | None, dict[int, int]] = defaultdict(dict)
     own_users = set()
     try:
         for batch in list(_batches(items)):
@@ -74,12 +75,9 @@ def guard_all(records: Records, items: Sequence[Guard]) -> None:
             for item in batch:
                 result, own_user = _apply(item)
                 if result is not None:
-                    results[item.instruction] = result
+                    new_ids[result._place.function][item.instruction.id] = result.id
                     own_users.add(own_user)
     finally:
-        new_ids: dict[Function | None, dict[int, int]] = {}
-        for instruction, result in results.items():
-            new_ids.setdefault(instruction._place.function, {})[instruction.id] = result.id
         for function, ids in new_ids.items():
             records.module._replace_within(function, ids, own_users)  # type: ignore[arg-type]
 

@@ -28,6 +28,7 @@ _GLOBAL_TOO = frozenset(
 )
 _PHI, _FUNCTION, _DECORATE_ID = Op.Phi, Op.Function, Op.DecorateId
 _GLOBALS, _FUNCTIONS = Section.GLOBALS, Section.FUNCTIONS
+_WITHOUT_VALUES = frozenset({Op.Label, Op.Branch, Op.SelectionMerge, Op.LoopMerge, Op.Line})
 _NOT_IN_BLOCKS = frozenset({Op.FunctionParameter, Op.FunctionEnd})
 _OUTSIDE_BLOCKS = frozenset({Op.Label, Op.FunctionParameter, Op.Line, Op.NoLine})
 
@@ -323,7 +324,7 @@ class Editable(Chain):
         are_absent = set(new_ids).isdisjoint
         users, item, last = [], function._next, function._place.last
         while item is not last:
-            if not are_absent(item._words) and item not in keep:
+            if item.opcode not in _WITHOUT_VALUES and not are_absent(item._words) and item not in keep:
                 users.append(item)
             item = item._next
         for user in users:

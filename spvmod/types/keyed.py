@@ -1,7 +1,7 @@
 """Constant-time look-up of global declarations by keys that follow from their words, names and decorations."""
 
 from collections.abc import Collection, Hashable, Iterable
-from functools import cache
+from functools import cache, partial
 
 from spvmod.enums import Op
 from spvmod.ir.bare import BareModule
@@ -29,6 +29,7 @@ class KeyedIndex:
 
     def __init__(self, module: BareModule) -> None:
         self.module = module
+        self.watches = partial(_bears_on, self.kinds)  # type: ignore[arg-type]
         # Keys follow from these two indexes, so they have to exist first and hear of every edit first.
         self._decorations, self._names = module._decorations, module._names
         self._buckets: dict[Hashable, dict[Instruction, None]] = {}
@@ -42,9 +43,6 @@ class KeyedIndex:
         for instruction in declarations:
             if isinstance(instruction, self.kinds):
                 self._file(instruction)
-
-    def watches(self, opcode: Op) -> bool:
-        return _bears_on(self.kinds, opcode)  # type: ignore[arg-type]
 
     def keys_of(self, instruction: Instruction) -> Iterable[Hashable]:
         raise NotImplementedError
