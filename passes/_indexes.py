@@ -25,7 +25,7 @@ from spvmod import (
     trace_pointer,
 )
 
-from ._kinds import holds_descriptors, is_address
+from ._kinds import holds_descriptors
 from ._proofs import Proofs
 
 DESCRIPTOR, BUFFER, ARRAY, ADDRESS = "descriptor-index", "buffer-bounds", "array-bounds", "device-address"
@@ -173,7 +173,7 @@ class IndexChecks:
     def _limit(self, path: PointerPath, at: int, length: Instruction | int | None) -> _Limit | None:
         step = path.steps[at]
         container = step.container
-        if length is None and is_address(step.chain) and (container.is_array or step.position < 0):
+        if length is None and step.chain.result_type.is_device_pointer and (container.is_array or step.position < 0):
             return None  # only the address can tell
         if step.position < 0:
             if step.value.opcode == Op.Constant and not step.value.bits:

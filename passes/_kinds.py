@@ -1,13 +1,6 @@
-"""For CheckBounds: telling data, descriptors and device addresses apart."""
+"""For CheckBounds: telling descriptors from data."""
 
-from spvmod import Instruction, StorageClass, Type
-
-_DEVICE = StorageClass.PhysicalStorageBuffer
-
-
-def is_address(value: Instruction) -> bool:
-    """Whether it is a device pointer."""
-    return (type := value.result_type).is_pointer and type.storage_class == _DEVICE
+from spvmod import Type
 
 
 def is_opaque(type: Type) -> bool:

@@ -103,6 +103,8 @@ def _check(probes: Instrumenter, instruction: Instruction, kinds: set[Kind]) -> 
         probes.note(instruction, f"Op{opcode.name} is not checked: other invocations hold some of its operands")
     elif not (is_computing or name in DOMAINS or opcode in _DIVISIONS or opcode in _SHIFTS):
         return
+    elif instruction.is_opaque:
+        probes.note(instruction, f"Op{opcode.name} is not checked: it has more operands than the grammar gives it")
     elif not _is_plain(instruction.result_type):
         probes.note(
             instruction, f"Op{opcode.name} is not checked: it works on a whole {instruction.result_type.spelling}"

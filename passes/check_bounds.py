@@ -28,7 +28,7 @@ from spvmod import (
 from ._carrying import Mailboxes, PointerPhi, through_select
 from ._extents import bytes_touched
 from ._indexes import ADDRESS, BUFFER, DESCRIPTOR, Bound, IndexChecks, describe
-from ._kinds import is_address, is_opaque
+from ._kinds import is_opaque
 from ._proofs import Proofs
 from ._scope import Instrumenting, Scope
 
@@ -96,7 +96,7 @@ class _FunctionChecker:
             if opcode in _ACCESSES:
                 pointer = item.pointer
                 is_safe = pointer not in bounds and (opcode is _LOAD or item.object not in bounds)
-                if is_safe and not (self.has_addresses and is_address(pointer)):
+                if is_safe and not (self.has_addresses and pointer.result_type.is_device_pointer):
                     continue
             elif opcode is _BRANCH or (opcode in _CHOOSING and not item.result_type.is_pointer):
                 continue
@@ -155,7 +155,7 @@ class _FunctionChecker:
 
     def _is_plain_access(self, item: Instruction, pointer: Instruction) -> bool:
         """The common case: a load or store of data through one logical pointer."""
-        if self.has_addresses and is_address(pointer):
+        if self.has_addresses and pointer.result_type.is_device_pointer:
             return False
         return not is_opaque(item.result_type) if item.opcode is _LOAD else item.object not in self.bounds
 
@@ -170,7 +170,7 @@ class _FunctionChecker:
         return [bound for operand in dict.fromkeys(item.references) for bound in self.bounds.get(operand, ())]
 
     def _choose(self, item: Instruction) -> None:
-        if is_address(item):  # an address is checked where it is used
+        if item.result_type.is_device_pointer:  # an address is checked where it is used
             return
         if item.opcode == Op.Phi:
             self.phis.append(PointerPhi(item))
@@ -195,7 +195,7 @@ class _FunctionChecker:
             if not operand.is_whole:
                 reason = "its other operands decide how far it reaches"
                 self.probes.note(item, f"only the start of Op{item.opcode.name} is checked: {reason}")
-            if is_address(pointer) and operand.access != "query":
+            if pointer.result_type.is_device_pointer and operand.access != "query":
                 addresses += self._address_check(item, pointer)
         bounds = [bound for pointer in pointers for bound in self.bounds.get(pointer, ())]
         if bounds or addresses:
@@ -227,7 +227,7 @@ class _FunctionChecker:
 
     def _escape(self, value: Instruction, where: Instruction) -> None:
         """A pointer goes where its accesses cannot be followed, so it is judged and made safe here."""
-        if not is_address(value):
+        if not value.result_type.is_device_pointer:
             self.indexes.clamp(self.bounds[value])
             self.escapes.append((where, _checks(where, self.bounds[value])))
 

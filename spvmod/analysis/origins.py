@@ -25,7 +25,7 @@ _ANYTHING = frozenset({NOWHERE})
 _FEW = 16
 _HEAPS = (BuiltIn.ResourceHeapEXT, BuiltIn.SamplerHeapEXT)
 _DESCRIPTORS = (StorageClass.UniformConstant, StorageClass.TileAttachmentQCOM)
-_PHYSICAL, _CONSTANT, _LOAD = StorageClass.PhysicalStorageBuffer, Op.Constant, Op.Load
+_CONSTANT, _LOAD = Op.Constant, Op.Load
 _COPY_SIZED, _UNTYPED = Op.CopyMemorySized, Op.TypeUntypedPointerKHR
 _TEXEL_POINTERS = (Op.ImageTexelPointer, Op.UntypedImageTexelPointerEXT)
 # What they give belongs to no variable.
@@ -87,7 +87,7 @@ class Origins(Solver[Places]):
             return _buffers(item.result_type, self._of(frame, item.buffer))
         if opcode == Op.RawAccessChainNV:
             return self._raw_chain(frame, item)
-        if opcode == Op.Bitcast and item.result_type.is_pointer and item.result_type.storage_class != _PHYSICAL:
+        if opcode == Op.Bitcast and item.result_type.is_pointer and not item.result_type.is_device_pointer:
             return self._cast(item.result_type, self._of(frame, item.operand))
         return self.nothing if opcode in _UNBOUND else _ANYTHING
 
@@ -330,12 +330,7 @@ def _all_inside(places: Places) -> bool:
 
 def _addressed(pointer: Instruction, places: Places) -> Places:
     """A device pointer that comes from nowhere known points to the start of whatever its type says."""
-    if (
-        NOWHERE not in places
-        or (type := pointer.type) is None
-        or not type.is_pointer
-        or type.storage_class != _PHYSICAL
-    ):
+    if NOWHERE not in places or (type := pointer.type) is None or not type.is_device_pointer:
         return places
     return places - _ANYTHING | {Place(type, type.pointee if isinstance(type, PointerType) else None, True)}
 

@@ -1,7 +1,6 @@
 """The buffers after `spvmod run`: as lines of text, as JSON and as .npy files."""
 
 import io
-import math
 import os
 import re
 import shutil
@@ -12,7 +11,7 @@ import numpy
 
 from spvmod.files import make_folder, write_files
 from spvmod.runtime.members import Array
-from spvmod.text import plain
+from spvmod.text import json_number, plain
 
 _SHOWN_AT_EACH_END = 8
 
@@ -72,7 +71,7 @@ def as_json(buffers: dict[Any, Any]) -> dict[str, Any]:
     for path, array in _arrays(buffers, split_records=True):
         values = array.ravel().tolist()
         if array.dtype.kind not in "iu":
-            values = [item if isinstance(item, float) and math.isfinite(item) else str(item) for item in values]
+            values = [json_number(item) if isinstance(item, float) else str(item) for item in values]
         found[path] = {"dtype": array.dtype.name, "shape": list(array.shape), "values": values}
     return found
 

@@ -127,7 +127,7 @@ class Builder(Emitter):
             last = module._put(last, Op.FunctionParameter, type, ())
             if isinstance(title, str):
                 last.name = title
-            if type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer:
+            if type.is_device_pointer:
                 last.decorate(Decoration.Aliased)
         block = module._put(last, Op.Label, None, ())
         end = module._append(block, Op.Return if signature.return_type.is_void else Op.Unreachable)
@@ -173,7 +173,7 @@ class Builder(Emitter):
         """The zero of a type, made here if it holds device pointers, which have no null constant."""
         made: dict[Type, Instruction] = {}
         for part in types_within(type):
-            if part.is_pointer and part.storage_class == StorageClass.PhysicalStorageBuffer:
+            if part.is_device_pointer:
                 if self._can_bitcast(part):
                     made[part] = self.bitcast((0, 0), type=part)
                 else:
@@ -188,7 +188,7 @@ class Builder(Emitter):
     def address_of(self, pointer: Instruction) -> Instruction:
         """The address in a device pointer, as a vector of its low and high word."""
         type = self._coerce("address_of", "pointer", pointer).result_type
-        if not (type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer):
+        if not type.is_device_pointer:
             raise OperandError(f"address_of: only a device pointer has an address, and {pointer!r} is none")
         bits = pointer if self._can_bitcast(type) else self.convert_ptr_to_u(pointer, type=self.types.get_int(64))
         return self.bitcast(bits, type=self.types.get_vector(self.types.get_int(32), 2))

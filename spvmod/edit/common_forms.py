@@ -17,7 +17,7 @@ _VARIABLE, _NON_UNIFORM = Op.Variable, Capability.ShaderNonUniform
 _COMPARING = frozenset(
     {Op.IEqual, Op.INotEqual, Op.ULessThan, Op.ULessThanEqual, Op.UGreaterThan, Op.UGreaterThanEqual}
 )
-_ARITHMETIC = (Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.ShiftRightLogical)
+_ARITHMETIC = (Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr)
 
 
 def _peer(cursor: Cursor, item: Any, type: Type) -> Instruction | None:

@@ -18,7 +18,7 @@ from spvmod.grammar.operands import flatten
 from spvmod.grammar.syntax import ID_KINDS, extended_syntax, syntax_of
 from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.sections import MERGES, TERMINATORS, home_of
-from spvmod.ir.values import Constant, Variable
+from spvmod.ir.values import Constant, Variable, literal_count
 
 # All that the 8- and 16-bit storage capabilities allow.
 _STORAGE_ONLY = frozenset({Op.Load, Op.Store, Op.CopyObject, Op.FConvert, Op.UConvert, Op.SConvert})
@@ -158,7 +158,7 @@ class Emitter(Cursor, CoreMethods):
             if not (type.is_scalar or type.is_vector or type.is_pointer):
                 call.fail(f"below SPIR-V 1.4 it cannot choose a {type.spelling}; use if_ and branch.value()")
             if count_of(operands[0].result_type) != count_of(type):
-                operands[0] = self.composite_construct(*[operands[0]] * count_of(type))
+                operands[0] = self.composite_construct(*[operands[0]] * literal_count(type))
         elif opcode in TERMINATORS or opcode in MERGES:
             if self._point is not self.block.terminator or (self.block.merge and self.block.merge not in self._made):
                 raise EditError(f"{call.title} would cut off the code after it; put it inside `with builder.if_(...)`")

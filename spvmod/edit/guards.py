@@ -9,7 +9,7 @@ from spvmod.analysis.markers import debug_name
 from spvmod.edit.blocks import LEADING, SAME_BLOCK, Pinned, localize_images, open_gap
 from spvmod.edit.builder import Builder
 from spvmod.edit.call import shaped_like
-from spvmod.enums import Decoration, Op, StorageClass
+from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.bare import BareModule
@@ -88,7 +88,7 @@ class _FunctionFacts:
 
 def _can_merge(type: Type) -> bool:
     if type.is_pointer:
-        return bool(type.storage_class == StorageClass.PhysicalStorageBuffer)
+        return type.is_device_pointer
     return type.is_scalar or type.is_void or type.is_struct or bool(type.parts)
 
 

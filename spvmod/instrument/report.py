@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import array
-import math
 import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,7 +13,7 @@ from spvmod.errors import FileError
 from spvmod.instrument import manifest as layout
 from spvmod.instrument import printf
 from spvmod.instrument.manifest import Manifest, Site, Value
-from spvmod.text import plain
+from spvmod.text import json_number, plain
 
 
 @attrs.frozen
@@ -119,7 +118,7 @@ def _for_json(item: Any) -> Any:
         return {str(key): _for_json(value) for key, value in item.items()}
     if isinstance(item, list | tuple):
         return [_for_json(value) for value in item]
-    return str(item) if isinstance(item, float) and not math.isfinite(item) else item
+    return json_number(item)
 
 
 def _words_of(manifest: Manifest, data: bytes) -> Sequence[int]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from spvmod.edit.builder import Builder
 from spvmod.edit.call import count_of
-from spvmod.enums import Decoration, Op, StorageClass
+from spvmod.enums import Decoration, Op
 from spvmod.errors import OperandError
 from spvmod.instrument.manifest import Value
 from spvmod.ir.instruction import Instruction, Type
@@ -14,7 +14,7 @@ from spvmod.ir.type_kinds import MatrixType, VectorType
 def describe(name: str, type: Type) -> Value:
     scalar = type.scalar_type
     count = type.column_count * type.row_count if isinstance(type, MatrixType) else count_of(type)
-    if type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer:
+    if type.is_device_pointer:
         return Value(name, "address", 64)
     if not (0 < count <= 16 and scalar.is_scalar and (type is scalar or isinstance(type, VectorType | MatrixType))):
         raise OperandError(

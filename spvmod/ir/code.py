@@ -64,7 +64,7 @@ class Code:
         body: list[int] = []
         for item in self._module._run(Section.FUNCTIONS, Section.FUNCTIONS):
             self._instructions[start := len(words)] = item
-            if item.id:
+            if item.id and item._place.function is not None:
                 starts[item.id] = start
             if item.opcode == _FUNCTION:
                 body = bodies[start] = []

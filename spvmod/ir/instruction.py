@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
 import attrs
 
 from spvmod.binary import Words
-from spvmod.enums import Decoration, Op
+from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import MalformedModuleError, OperandError
 from spvmod.grammar import assembly, named
 from spvmod.grammar import operands as codec
@@ -298,6 +298,7 @@ class Instruction:
         return f"<{text if len(text) <= 160 else text[:157] + '...'}>"
 
 
+_DEVICE = StorageClass.PhysicalStorageBuffer
 _TYPED: set[int] = set()  # the opcodes seen so far that have a result type
 _NAME_OPERAND = frozenset(
     {Op.Name, Op.MemberName, Op.Extension, Op.ExtInstImport, Op.EntryPoint, Op.TypeOpaque}
@@ -360,6 +361,11 @@ class Type(Instruction):
     is_struct: ClassVar[bool] = False
     is_pointer: ClassVar[bool] = False
     """True for untyped pointers too."""
+
+    @property
+    def is_device_pointer(self) -> bool:
+        """Whether it is a pointer in the storage class PhysicalStorageBuffer, which holds a device address."""
+        return self.is_pointer and self.storage_class == _DEVICE
 
     @property
     def is_signed(self) -> bool:

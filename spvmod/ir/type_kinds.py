@@ -293,6 +293,17 @@ TYPE_CLASSES: dict[int, type[Type]] = {
 }
 
 
+def without_arrays(type: Type) -> Type:
+    """What an array holds, below all its levels; any other type itself."""
+    seen = set()
+    while isinstance(type, ArrayLikeType):
+        if type in seen:
+            raise type._malformed(f"{type!r} is defined in terms of itself")
+        seen.add(type)
+        type = type.element_type
+    return type
+
+
 def types_within(type: Type) -> Iterator[Type]:
     """Every type that a value of `type` holds, innermost first and itself last. Pointers are not followed."""
     return post_order([type], lambda item: item.parts)

@@ -20,6 +20,7 @@ from spvmod.ir.type_kinds import (
     StructType,
     VectorType,
     storage_class_operand,
+    without_arrays,
 )
 from spvmod.ir.walk import post_order
 
@@ -161,13 +162,8 @@ class Variable(Instruction):
     @property
     def descriptor_type(self) -> Type | None:
         """The data type without its outer array levels: the block or image of each descriptor."""
-        found, seen = self.data_type, set()
-        while isinstance(found, ArrayLikeType):
-            if found in seen:
-                raise found._malformed(f"{found!r} is defined in terms of itself")
-            seen.add(found)
-            found = found.element_type
-        return found
+        found = self.data_type
+        return without_arrays(found) if found is not None and found.is_array else found
 
     @property
     def display_name(self) -> str | None:

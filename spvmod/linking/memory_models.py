@@ -17,11 +17,10 @@ from spvmod.enums import (
     MemorySemantics,
     Op,
     Scope,
-    StorageClass,
 )
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
-from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import PointerType, StructType, types_within
 from spvmod.ir.values import Variable
 from spvmod.linking.retyping import split_copy
@@ -57,7 +56,7 @@ def convert_memory_model(source: Module, target: Module) -> None:
     mine, theirs = source.memory_model.addressing_model, target.memory_model.addressing_model
     if mine != theirs and {mine, theirs} != {AddressingModel.Logical, AddressingModel.PhysicalStorageBuffer64}:
         raise EditError(f"code with {mine.name} addressing cannot be linked into a module with {theirs.name}")
-    if mine == AddressingModel.PhysicalStorageBuffer64 and not any(map(_is_device_pointer, source.types)):
+    if mine == AddressingModel.PhysicalStorageBuffer64 and not any(type.is_device_pointer for type in source.types):
         source.memory_model.addressing_model = AddressingModel.Logical
         _undeclare(source, Capability.PhysicalStorageBufferAddresses)
     if (old == MemoryModel.Vulkan) != (new == MemoryModel.Vulkan):
@@ -69,10 +68,6 @@ def convert_memory_model(source: Module, target: Module) -> None:
 
 def _undeclare(source: Module, *capabilities: Capability) -> None:
     source.erase(*(item for item in source.instructions(Op.Capability) if item.capability in capabilities))
-
-
-def _is_device_pointer(type: Type | None) -> bool:
-    return type is not None and type.is_pointer and type.storage_class == StorageClass.PhysicalStorageBuffer
 
 
 def _is_handle(item: Instruction) -> bool:
@@ -190,7 +185,7 @@ def _mark(pointer: Instruction, kind: Decoration) -> None:
     type = pointer.result_type
     if isinstance(pointer, Variable) and pointer.storage_class.name in (*_SHARED, "UniformConstant", "Input"):
         pointer.decorate(kind)
-    elif _is_device_pointer(type) and isinstance(type, PointerType):
+    elif isinstance(type, PointerType) and type.is_device_pointer:
         structs = [part for part in types_within(type.pointee) if isinstance(part, StructType)]
         if not structs and pointer.opcode not in (Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject):
             raise EditError(f"GLSL450 cannot say that the memory behind {pointer!r} is {kind.name}, as it is no struct")

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from spvmod.analysis.places import MAX_DEPTH, Geometry, decided, peeled
-from spvmod.enums import Decoration, StorageClass
+from spvmod.enums import Decoration
 from spvmod.errors import LayoutError, LimitError, MalformedModuleError
 from spvmod.grammar.numbers import NumberFormat
 from spvmod.ir.instruction import Type
@@ -194,7 +194,7 @@ class Layouts:
                 return f"{prefix}void{suffix}"
             levels, inner = peeled(pointer.pointee)
             suffix = "".join(f"[{decided(self.geometry.layout.length, level) or ''}]" for level in levels) + suffix
-            if isinstance(inner, StructType) and pointer.storage_class == StorageClass.PhysicalStorageBuffer:
+            if isinstance(inner, StructType) and pointer.is_device_pointer:
                 return prefix + self.pointee_name(inner) + suffix
             if not inner.is_pointer:
                 return prefix + inner.spelling + suffix

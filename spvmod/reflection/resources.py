@@ -13,15 +13,20 @@ from spvmod.reflection.layouts import Layout, Member
 class Access:
     """One instruction that can touch a resource."""
 
-    __slots__ = ("_code", "_start", "kind")
+    __slots__ = ("_code", "_kind", "_start")
     __match_args__ = ("kind", "instruction")
-    kind: str
-    """`read`, `write`, `atomic` or `query`."""
+    _kind: str
     _code: Code
     _start: int
 
     @property
+    def kind(self) -> str:
+        """`read`, `write`, `atomic` or `query`."""
+        return self._kind
+
+    @property
     def instruction(self) -> Instruction:
+        """The module's own, even if it has been moved or erased since."""
         return self._code.original(self._start)
 
     def __eq__(self, other: object) -> bool:
@@ -39,13 +44,13 @@ def accesses_at(code: Code, sites: Iterable[tuple[str, int]]) -> tuple[Access, .
     found = []
     for kind, start in sites:
         access = Access()
-        access.kind, access._code, access._start = kind, code, start
+        access._kind, access._code, access._start = kind, code, start
         found.append(access)
     return tuple(found)
 
 
 def _kinds(sites: tuple[Access, ...]) -> tuple[str, ...]:
-    return tuple(sorted({site.kind for site in sites}))
+    return tuple(sorted({site._kind for site in sites}))
 
 
 def _chosen(sites: tuple[Access, ...], reads: bool, writes: bool, atomics: bool, queries: bool) -> tuple[Access, ...]:

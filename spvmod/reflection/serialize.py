@@ -1,21 +1,14 @@
 """Records as JSON values. A key that does not apply to a kind of thing is absent; one that does may be null."""
 
-import math
 from typing import Any
 
 from spvmod.ir.values import Variable
 from spvmod.reflection.layouts import Layout, Member
 from spvmod.reflection.resources import Binding, ByteRange, HeapAccess, InlineBlock, SpecConstant
 from spvmod.reflection.stages import InterfaceVariable, Payload, Stage
+from spvmod.text import json_number
 
 Json = dict[str, Any]
-
-
-def _number(value: Any) -> Any:
-    """JSON has no numbers that are not finite."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
-    return value
 
 
 def _listed(items: tuple[Any, ...] | None) -> list[Any] | None:
@@ -166,8 +159,8 @@ def spec_constant(item: SpecConstant) -> Json:
         "spec_id": item.spec_id,
         "type": item.type,
         "size": item.size,
-        "default": _number(item.default),
-        "value": _number(item.value),
+        "default": json_number(item.default),
+        "value": json_number(item.value),
     }
 
 
@@ -221,7 +214,7 @@ def stage(item: Stage) -> Json:
         "stage": item.stage,
         "local_size": _listed(item.local_size),
         "local_size_spec_ids": _listed(item.local_size_spec_ids),
-        "execution_modes": {name: list(map(_number, operands)) for name, operands in item.execution_modes.items()},
+        "execution_modes": {name: list(map(json_number, operands)) for name, operands in item.execution_modes.items()},
         "output_vertices": item.output_vertices,
         "output_primitives": item.output_primitives,
         "output_topology": item.output_topology,

@@ -1,7 +1,7 @@
 """Getting round a fault of lavapipe that crashes valid shaders."""
 
 from spvmod.edit.builder import Builder
-from spvmod.enums import BuiltIn, Op, StorageClass
+from spvmod.enums import BuiltIn, Op
 from spvmod.ir.values import EntryPoint
 from spvmod.module import Module
 from spvmod.runtime.protocol import Description
@@ -22,8 +22,7 @@ def mask_device_loads(module: Module, entry: EntryPoint) -> None:
         (item, "pointer" if item.opcode == Op.Load else "source")
         for item in module.instructions(Op.Load, Op.CopyMemory)
     ]
-    device = StorageClass.PhysicalStorageBuffer
-    reads = [(item, name) for item, name in reads if item.get_operand(name).result_type.storage_class == device]
+    reads = [(item, name) for item, name in reads if item.get_operand(name).result_type.is_device_pointer]
     if not reads:
         return
     wide = module.types.get_int(64, signed=False)

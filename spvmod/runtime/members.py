@@ -6,7 +6,7 @@ import numpy
 
 from spvmod.errors import UsageError
 from spvmod.ir.instruction import Type
-from spvmod.ir.type_kinds import ArrayLikeType, NumberType, types_within
+from spvmod.ir.type_kinds import NumberType, types_within, without_arrays
 from spvmod.reflection.layouts import Layout, Member
 from spvmod.text import listing
 
@@ -15,10 +15,7 @@ Array = numpy.ndarray[Any, Any]
 
 def element_type(member: Member) -> Type:
     """The member's type without its array levels."""
-    type = member.declaration
-    while isinstance(type, ArrayLikeType):
-        type = type.element_type
-    return type
+    return without_arrays(member.declaration)
 
 
 def is_open(member: Member) -> bool:

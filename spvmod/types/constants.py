@@ -99,9 +99,8 @@ class Constants(Table):
         if found := self.find_null(type):
             return found
         for part in types_within(type):
-            is_device_pointer = part.is_pointer and part.storage_class.name == "PhysicalStorageBuffer"
             has_parts = part.is_struct or (part.parts and not isinstance(part, RuntimeArrayType))
-            if is_device_pointer or not (has_parts or part.opcode in _NULLABLE):
+            if part.is_device_pointer or not (has_parts or part.opcode in _NULLABLE):
                 raise EditError(f"SPIR-V has no null constant of {part.spelling}")
         return self._declare_constant(type, self._module._encode(Op.ConstantNull, (), type))
 

@@ -8,7 +8,6 @@ from spvmod.errors import OperandError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import (
-    ArrayLikeType,
     ArrayType,
     BoolType,
     FloatType,
@@ -24,6 +23,7 @@ from spvmod.ir.type_kinds import (
     UntypedPointerType,
     VectorType,
     VoidType,
+    without_arrays,
 )
 from spvmod.types.layout import default_matrix_stride
 from spvmod.types.table import Decorate, Request
@@ -141,10 +141,8 @@ def struct(
         _require(len(offsets) == len(types), f"{len(types)} members cannot take {len(offsets)} offsets")
         for index, (member, offset) in enumerate(zip(types, offsets, strict=True)):
             decorations.append(Decorate(Decoration.Offset, (offset,), index))
-            while isinstance(member, ArrayLikeType):
-                member = member.element_type
-            if isinstance(member, MatrixType):
-                stride = (matrix_strides or {}).get(index) or default_matrix_stride(member, index in row_major)
+            if isinstance(matrix := without_arrays(member), MatrixType):
+                stride = (matrix_strides or {}).get(index) or default_matrix_stride(matrix, index in row_major)
                 decorations.append(
                     Decorate(Decoration.RowMajor if index in row_major else Decoration.ColMajor, (), index)
                 )

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from spvmod.binary import Words
-from spvmod.enums import AddressingModel, Capability, Decoration, Op, StorageClass
+from spvmod.enums import AddressingModel, Capability, Decoration, Op
 from spvmod.errors import EditError
 from spvmod.grammar.operands import constant_words, literal_key, opcode_of, without_result
 from spvmod.ir.bare import BareModule
@@ -198,8 +198,7 @@ class Table:
             and texel.width == 64
         ):
             self._module.require_capability(Capability.Int64ImageEXT)
-        is_pointer = isinstance(declared, Type) and declared.is_pointer
-        if is_pointer and declared.storage_class == StorageClass.PhysicalStorageBuffer:
+        if isinstance(declared, Type) and declared.is_device_pointer:
             model = self._module.memory_model
             if model.addressing_model == AddressingModel.Logical:
                 model.addressing_model = AddressingModel.PhysicalStorageBuffer64

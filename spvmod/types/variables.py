@@ -9,7 +9,15 @@ from spvmod.errors import EditError, MalformedModuleError, NotFoundError, Operan
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
 from spvmod.ir.sections import Section
-from spvmod.ir.type_kinds import ArrayLikeType, NumberType, PointerType, RuntimeArrayType, StructType, types_within
+from spvmod.ir.type_kinds import (
+    ArrayLikeType,
+    NumberType,
+    PointerType,
+    RuntimeArrayType,
+    StructType,
+    types_within,
+    without_arrays,
+)
 from spvmod.ir.values import EntryPoint, Variable
 from spvmod.ir.walk import post_order
 from spvmod.text import listing
@@ -239,7 +247,7 @@ class Variables(Types):
     def _declare_aliasing(variable: Variable) -> None:
         """A variable that holds device pointers has to say whether they alias; that they may is always safe."""
         held = variable.descriptor_type
-        if held and held.is_pointer and held.storage_class == StorageClass.PhysicalStorageBuffer:
+        if held and held.is_device_pointer:
             variable.decorate(Decoration.AliasedPointer)
 
     def _check_variable(self, storage_class: StorageClass, type: Type, entry_points: Sequence[EntryPoint]) -> None:
@@ -252,9 +260,7 @@ class Variables(Types):
                 "use types.get_without_layout(type)"
             )
         if storage_class.name in ("Uniform", "StorageBuffer", "PushConstant"):
-            while isinstance(type, ArrayLikeType):  # of descriptors, which have no layout
-                type = type.element_type
-            _require_layout(type)
+            _require_layout(without_arrays(type))  # an array of descriptors has none
         if storage_class == StorageClass.PushConstant:
             for entry in entry_points:
                 if existing := self.find_push_constant(entry):

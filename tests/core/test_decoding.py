@@ -13,6 +13,7 @@ from spvmod.enums import Dim, FPEncoding, FunctionControl, MemoryAccess
 from spvmod.grammar import operands as codec
 from spvmod.grammar.generated import core, extended
 from spvmod.grammar.numbers import NumberFormat
+from spvmod.grammar.operands import flatten
 from spvmod.grammar.syntax import ID_KINDS, enumerant_rows, extended_syntax, is_mask, syntax_of
 from spvmod.ir.nodes import new_node
 
@@ -223,3 +224,10 @@ def test_the_text_of_any_float_is_that_of_spirv_dis(module):
             bits = choose.getrandbits(width) >> choose.choice([0, width // 2]) | choose.choice([0, 0x7F << width - 8])
             types.get_constant(types.get_float(width, encoding), bits=bits)
     assert module.disassemble().splitlines()[3:] == disassembled(module, "--raw-id", "--no-header").splitlines()
+
+
+def test_remembered_id_positions_are_those_of_the_grammar():
+    for path in (*SAMPLES, *OUTSIDE[::8]):
+        for item in spvmod.load(path).instructions():
+            found = [value for value in flatten(item.operands) if isinstance(value, spvmod.Instruction)]
+            assert list(item.references) == [item.type] * bool(item.type) + found, (path, item)

@@ -257,3 +257,20 @@ def test_structs_nest_255_deep(module, types, shader):
     assert types.size_of(types.get_with_layout(type, "std430")) == 4
     assert types.is_same(shader().types.import_constant(constant), constant)
     module.validate()
+
+
+def test_an_array_that_holds_itself_is_refused_as_a_member_and_as_a_buffer():
+    types = spvmod.Module().types
+    array = types.create_array(types.get_float(32), 2, stride=4)
+    array.element_type = array
+    with pytest.raises(spvmod.MalformedModuleError, match="in terms of itself"):
+        types.create_struct([array], offsets=[0])
+    with pytest.raises(spvmod.MalformedModuleError, match="in terms of itself"):
+        types.create_variable(spvmod.StorageClass.StorageBuffer, array)
+
+
+def test_only_a_pointer_into_physical_storage_is_a_device_pointer():
+    types = spvmod.Module((1, 5)).types
+    word = types.get_int(32)
+    assert types.get_pointer(spvmod.StorageClass.PhysicalStorageBuffer, word).is_device_pointer
+    assert not (word.is_device_pointer or types.get_pointer(spvmod.StorageClass.StorageBuffer, word).is_device_pointer)

@@ -182,3 +182,21 @@ def test_a_vector_of_no_components():
     module.instructions(Op.FMul)[0].type.set_operand("component_count", 0)
     with pytest.raises(spvmod.SpvmodError):
         spvmod.load(module.to_bytes()).apply(passes.CheckArithmetic())
+
+
+@pytest.mark.parametrize("opcode", [Op.FDiv, Op.UDiv, Op.ExtInst])
+def test_arithmetic_with_a_word_too_many_gets_a_note(opcode):
+    module = kernel("x[i] = sqrt(1.0 / x[i]); n[i] = 9 / n[i];", storage(x="float", n="uint"))
+    words = list(struct.unpack(f"<{len(binary := module.to_bytes()) // 4}I", binary))
+    at = module.instructions(opcode)[0].word_offset
+    words.insert(at + (words[at] >> 16), 1)
+    words[at] += 1 << 16
+    notes = spvmod.load(struct.pack(f"<{len(words)}I", *words)).apply(passes.CheckArithmetic())
+    assert [(note.instruction.opcode, "more operands" in note.message) for note in notes] == [(opcode, True)]
+
+
+def test_a_vector_of_absurd_length_is_refused_before_it_is_masked():
+    module = kernel("x[0] = x[i];", storage(x="vec2"), version=(1, 3))
+    module.types.find_vector(module.types.get_float(32), 2).component_count = 0xFFFFFFFF
+    with pytest.raises(spvmod.LimitError, match="elements"):
+        module.apply(passes.CheckBounds())

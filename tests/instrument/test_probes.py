@@ -101,7 +101,7 @@ def test_a_check_reports_and_goes_on():
     result = run(module, x=f32(4))
     assert (faults(result), after(result, "x")) == ([("here", "negative", 1)], [2, 1, 0, -1])
     assert (result.findings[0].label, result.findings[0].values) == ("below zero", {"value": -1, "limit": math.inf})
-    assert result.report.to_dict()["findings"][0]["values"]["limit"] == "inf"
+    assert result.report.to_dict()["findings"][0]["values"]["limit"] == "Infinity"
 
 
 def test_a_check_of_an_instructions_own_result_goes_after_the_code_that_tests_it():

@@ -52,7 +52,7 @@ def test_the_nan_example(run):
         ("infinity", 14),
         ("nan", 15),
     }
-    assert values(out)["weights"] == [0, 0, "nan", 0]
+    assert values(out)["weights"] == [0, 0, "NaN", 0]
 
 
 def test_npy_files_in_and_out(run, tmp_path):
@@ -94,7 +94,7 @@ def test_patterns_and_literals_take_the_shaders_types(run, shader):
         "world.bodies.id": [0, 1],
         "params.weights": [0, 0.5],
         "params.shift": [1, -16],
-        "banks[1]": [86.5, "inf"],
+        "banks[1]": [86.5, "Infinity"],
         "words": [100, 100],
     }
 

@@ -26,7 +26,7 @@ def _align(call: Call, type: Type) -> None:
     """An access through a device pointer has to state its alignment. The widest scalar's always holds."""
     given = call.values.get("memory_access")
     mask, *parameters = given if isinstance(given, tuple) else (given or 0,)
-    is_device = call.value("pointer").result_type.storage_class == StorageClass.PhysicalStorageBuffer
+    is_device = call.value("pointer").result_type.is_device_pointer
     if is_device and isinstance(mask, int) and not mask & MemoryAccess.Aligned:
         scalars = [part for part in types_within(type) if isinstance(part, NumberType) or part.is_pointer]
         alignment = max(map(call.types.size_of, scalars), default=1)
