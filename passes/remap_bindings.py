@@ -5,7 +5,18 @@ from collections.abc import Mapping
 
 import attrs
 
-from spvmod import Decoration, EditError, Instruction, Module, NotFoundError, StorageClass, UsageError, Variable
+from spvmod import (
+    Decoration,
+    EditError,
+    EntryPoint,
+    Instruction,
+    MalformedModuleError,
+    Module,
+    NotFoundError,
+    StorageClass,
+    UsageError,
+    Variable,
+)
 
 from ._locations import first_location, located_members, spans
 from ._sets import clspv_reflection, number
@@ -68,7 +79,7 @@ class RemapBindings:
         entries = [entry for entry in module.entry_points if self.entry in (None, entry.name)]
         if not entries and self.entry is not None:
             module.entry_point(self.entry)  # raises, with those that exist
-        listed = [item for entry in entries for item in entry.interface if item.storage_class == storage]
+        listed = [item for entry in entries for item in _interface(entry) if item.storage_class == storage]
         starts = {item: start for item in listed if (start := first_location(item)) is not None}
         by_key: dict[str | int | None, list[Variable]] = defaultdict(list)
         for variable, start in starts.items():
@@ -86,6 +97,13 @@ class RemapBindings:
                 if shifts.setdefault(variable, new - starts[variable]) != new - starts[variable]:
                     raise UsageError(f"{_title(variable)} is sent to two locations")
         return shifts
+
+
+def _interface(entry: EntryPoint) -> tuple[Variable, ...]:
+    for item in entry.interface:
+        if not isinstance(item, Variable):
+            raise MalformedModuleError(f"{entry!r} lists {item!r}, which is no variable", word_offset=entry.word_offset)
+    return entry.interface
 
 
 def _holders(module: Module) -> dict[Slot, list[Instruction]]:
@@ -129,7 +147,7 @@ def _check_locations(module: Module, shifts: dict[Variable, int]) -> None:
             raise EditError(f"{_title(other)} and {_title(variable)} share a block type, so they must move together")
     for entry in module.entry_points if shifts else ():
         lanes: dict[object, list[tuple[int, int, Variable]]] = defaultdict(list)
-        for variable in entry.interface:
+        for variable in _interface(entry):
             if variable.storage_class.name in ("Input", "Output") and first_location(variable) is not None:
                 shift, index = shifts.get(variable, 0), variable.get_decoration(Decoration.Index) or 0
                 for start, end, components in spans(variable, entry):

@@ -8,6 +8,7 @@ from spvmod.errors import EditError
 from spvmod.ir.bare import BareModule
 from spvmod.ir.instruction import Block, Instruction
 from spvmod.ir.sections import TERMINATORS
+from spvmod.ir.walk import post_order
 
 # Their results have to be used in the block that makes them.
 SAME_BLOCK = frozenset({Op.SampledImage, Op.Image})
@@ -151,15 +152,23 @@ def localize_images(user: Instruction) -> None:
     if user.is_opaque or user.opcode == Op.Phi:
         return
     module: BareModule = user.module
-    for image in dict.fromkeys(user.references):
-        if image.opcode in SAME_BLOCK and image.block is not user.block:
+    list(post_order([user], _images_used))  # raises for an image that is made from itself, which would never end
+    pending = [user]
+    while pending:
+        item = pending.pop()
+        for image in _images_used(item):
+            if image.block is item.block:
+                continue
             if len(image.uses) == 1:
-                module.move(image, before=user)
-                local = image
+                module.move(image, before=item)
+                pending.append(image)
             else:
-                local = module.insert_copy(image, before=user)
-                module._retarget(user, image, local)
-            localize_images(local)
+                pending.append(module.insert_copy(image, before=item))
+                module._retarget(item, image, pending[-1])
+
+
+def _images_used(item: Instruction) -> list[Instruction]:
+    return [] if item.is_opaque else [other for other in dict.fromkeys(item.references) if other.opcode in SAME_BLOCK]
 
 
 def _leave_header(point: Instruction) -> tuple[Block, Instruction]:

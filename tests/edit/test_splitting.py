@@ -281,3 +281,31 @@ def test_a_condition_made_from_the_guarded_result_is_refused():
     (product,) = module.instructions(Op.IMul)
     with pytest.raises(spvmod.SpvmodError, match="after"):
         guard(product, Builder.after(product).u_less_than(product, 5))
+
+
+SAMPLING = """
+layout(binding = 0) uniform texture2D image;
+layout(binding = 1) uniform sampler how;
+layout(binding = 2) buffer B { vec4 color; };
+void main() { color = textureLod(sampler2D(image, how), vec2(0), 0); }"""
+
+
+def test_a_long_chain_of_images_follows_its_user_into_a_new_block():
+    module = support.glsl(SAMPLING)
+    (sample,), (pair,) = module.instructions(Op.ImageSampleExplicitLod), module.instructions(Op.SampledImage)
+    image, sampler = pair.image, pair.sampler
+    for _ in range(700):
+        image = module.insert(Op.Image, pair, type=image.type, before=sample)
+        pair = module.insert(Op.SampledImage, image, sampler, type=pair.type, before=sample)
+    sample.sampled_image = pair
+    block = split_block(sample)
+    assert {item.block for item in module.instructions(Op.Image, Op.SampledImage)} == {block}
+    module.validate()
+
+
+def test_an_image_that_is_made_from_itself_is_refused():
+    module = support.glsl(SAMPLING)
+    (sample,), (pair,) = module.instructions(Op.ImageSampleExplicitLod), module.instructions(Op.SampledImage)
+    pair.image = pair
+    with pytest.raises(spvmod.MalformedModuleError, match="in terms of itself"):
+        split_block(sample)

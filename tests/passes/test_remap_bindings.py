@@ -126,3 +126,11 @@ def test_command_line(tmp_path):
     result = command("rewrite", source, "-o", output, "-p", "remap-bindings:wind=1.5,0.1=1.6,sets.0=3")
     assert result.returncode == 0, result.stderr
     assert decorated(spvmod.load(output), "DescriptorSet") == {"wind": 1, "rain": 1, "loose": 3, "tight": 3}
+
+
+def test_an_interface_that_lists_a_type_is_refused():
+    module = glsl(VERTEX, "vert")
+    entry = module.entry_point()
+    entry.interface = (*entry.interface, module.types.find_variable("uv").type)
+    with pytest.raises(spvmod.MalformedModuleError, match="which is no variable"):
+        RemapBindings(inputs={"uv": 9})(module)
