@@ -269,8 +269,7 @@ class Builder(Emitter):
         try:
             yield
         finally:
-            self._out_of_scope = self._out_of_scope or set()
-            self._out_of_scope |= set(self._made[made:])
+            self._out_of_scope.update(self._made[made:])
             del self._made[made:]
             self._point, self._is_ended, self._last_branch = then, False, None
 

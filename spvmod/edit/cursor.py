@@ -15,16 +15,15 @@ _VALUES = frozenset({Instruction, Constant, ExtendedInstruction})
 class Cursor:
     """The point is always just before some instruction, so every block stays terminated throughout."""
 
-    _is_ended = False
-    _out_of_scope: frozenset[Instruction] | set[Instruction] = frozenset()  # made in a branch or loop that has ended
-
     def __init__(self, point: Instruction, origin: Instruction) -> None:
         module: Any = point._place.owner
         self.module: Module = module
         self.types: TypeManager = module.types
         self._point = point
         self._origin = origin  # the instruction that the user named
+        self._is_ended = False
         self._made: list[Instruction] = []
+        self._out_of_scope: set[Instruction] = set()  # made in a branch or loop that has ended
 
     @property
     def block(self) -> Block:

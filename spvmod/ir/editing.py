@@ -27,7 +27,7 @@ _GLOBAL_TOO = frozenset(
     {Op.Variable, Op.UntypedVariableKHR, Op.Undef, Op.Line, Op.NoLine, Op.ExtInst, Op.ExtInstWithForwardRefsKHR}
 )
 _PHI, _FUNCTION, _DECORATE_ID = Op.Phi, Op.Function, Op.DecorateId
-_GLOBALS, _FUNCTIONS = Section.GLOBALS, Section.FUNCTIONS
+_EXTENSIONS, _GLOBALS, _FUNCTIONS = Section.EXTENSIONS, Section.GLOBALS, Section.FUNCTIONS
 _WITHOUT_VALUES = frozenset({Op.Label, Op.Branch, Op.SelectionMerge, Op.LoopMerge, Op.Line})
 _NOT_IN_BLOCKS = frozenset({Op.FunctionParameter, Op.FunctionEnd})
 _OUTSIDE_BLOCKS = frozenset({Op.Label, Op.FunctionParameter, Op.Line, Op.NoLine})
@@ -159,7 +159,7 @@ class Editable(Chain):
         opcode = words[0] & 0xFFFF
         previous = self._position(opcode, before, after, into)
         self._requirements.satisfy(words)
-        if previous._place.function is None:  # declaring what it needs may have moved the end of its section
+        if previous._place.section <= _EXTENSIONS:  # declaring what it needs may have moved the end of its section
             previous = self._position(opcode, before, after, into)
         if syntax_of(opcode).has_result:
             words = codec.with_result(words, self._new_id())

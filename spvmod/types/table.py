@@ -163,12 +163,15 @@ class Table:
     def _find_words(self, words: Words, fingerprint: Fingerprint = _UNDECORATED) -> Any:
         return next(iter(self._matches(words, fingerprint)), None)
 
-    def _find(self, request: Request[T]) -> T | None:
-        fingerprint = frozenset((item.member, (item.kind, *item.operands)) for item in request.decorations)
-        return self._find_words(self._module._encode(request.opcode, request.operands), fingerprint)  # type: ignore[no-any-return]
+    def _find(self, request: Request[T], words: Words = ()) -> T | None:
+        fingerprint = _UNDECORATED
+        if request.decorations:
+            fingerprint = frozenset((item.member, (item.kind, *item.operands)) for item in request.decorations)
+        return self._find_words(words or self._module._encode(request.opcode, request.operands), fingerprint)  # type: ignore[no-any-return]
 
     def _get(self, request: Request[T]) -> T:
-        return self._find(request) or self._declare(request)
+        words = self._module._encode(request.opcode, request.operands)
+        return self._find(request, words) or self._declare(request, words)
 
     def _create(self, request: Request[T]) -> T:
         if request.opcode not in REPEATABLE:
@@ -179,8 +182,8 @@ class Table:
         self._set_exclusive(created)  # type: ignore[arg-type]
         return created
 
-    def _declare(self, request: Request[T]) -> T:
-        declared: Any = self._module.insert(request.opcode, *request.operands)
+    def _declare(self, request: Request[T], words: Words = ()) -> T:
+        declared: Any = self._module._insert_words(words or self._module._encode(request.opcode, request.operands))
         try:
             for item in request.decorations:
                 declared.decorate(item.kind, *item.operands, member=item.member)
