@@ -142,8 +142,7 @@ class Origins(Solver[Places]):
         member = plain_integer(definitions[index]) if start.view and index in definitions else None
         if member is None or start.view is None:
             return None
-        place = self.geometry.into_member(start, start.view, member)
-        return frozenset((place,)), place.type is None or place.type.is_struct, {}
+        return _step_to(frozenset((self.geometry.into_member(start, start.view, member),)))
 
     def _indexed(self, frame: Frame, places: Iterable[Place], indexes: Iterable[int]) -> Places:
         for index in indexes:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from spvmod.analysis.markers import NO_MARKERS, MarkerIndex, debug_name
+from spvmod.analysis.markers import MarkerIndex, debug_name
 from spvmod.enums import Op
 from spvmod.errors import MalformedModuleError
 from spvmod.ir.bare import BareModule
@@ -98,8 +98,7 @@ def source_location(instruction: Instruction) -> SourceLocation | None:
     """Where an instruction came from; None where no line marker covers it."""
     module: BareModule = instruction.module
     module._check_present(instruction)
-    markers = module._index(MarkerIndex)
-    line, debug_line, _ = markers.at(instruction) if markers.any else NO_MARKERS
+    line, debug_line, _ = module._index(MarkerIndex).at(instruction)
     if debug_line is not None:
         file = _file_name(debug_line.get_operand("source"))
         number, column = _number(debug_line, "line_start"), _number(debug_line, "column_start")

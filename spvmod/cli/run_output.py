@@ -66,7 +66,6 @@ def _fitted(numbers: Array, width: int) -> str:
 
 
 def as_json(buffers: dict[Any, Any]) -> dict[str, Any]:
-    """JSON has no number for a NaN or an infinity, so they are the strings "nan", "inf" and "-inf"."""
     found = {}
     for path, array in _arrays(buffers, split_records=True):
         values = array.ravel().tolist()

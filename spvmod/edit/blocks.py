@@ -149,7 +149,7 @@ def _remake_images(head: Block, tail: Block) -> None:
 
 def localize_images(user: Instruction) -> None:
     """Bring the sampled images that an instruction uses into its block: by moving them or making them again."""
-    if user.is_opaque or user.opcode == Op.Phi:
+    if user.opcode == Op.Phi:
         return
     module: BareModule = user.module
     list(post_order([user], _images_used))  # raises for an image that is made from itself, which would never end

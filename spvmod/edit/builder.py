@@ -122,15 +122,14 @@ class Builder(Emitter):
         function = module.insert(Op.Function, FunctionControl.None_, signature, type=signature.return_type)
         assert isinstance(function, Function)
         function.name = name
-        last: Instruction = function
         for title, type in zip(parameters, types, strict=True):
-            last = module._put(last, Op.FunctionParameter, type, ())
-            if isinstance(title, str):
-                last.name = title
+            parameter = module.insert(Op.FunctionParameter, type=type, into=function)
+            parameter.name = title if isinstance(title, str) else None
             if type.is_device_pointer:
-                last.decorate(Decoration.Aliased)
-        block = module._put(last, Op.Label, None, ())
-        end = module._append(block, Op.Return if signature.return_type.is_void else Op.Unreachable)
+                parameter.decorate(Decoration.Aliased)
+        block = module.insert(Op.Label, into=function)
+        assert isinstance(block, Block)
+        end = module.insert(Op.Return if signature.return_type.is_void else Op.Unreachable, into=block)
         builder = cls(end, end)
         try:
             yield builder

@@ -138,11 +138,11 @@ _OF_ENTRY_POINT: dict[str, Shortcut] = {
 
 
 def _enumerant_reader(kind: str) -> Shortcut:
+    if is_mask(kind):
+        combined = lru_cache(maxsize=256)(enum_class(kind))
+        return lambda words, _, at: combined(words[at]) if at < len(words) else None
     members = {int(member): member for member in enum_class(kind).__members__.values()}
-    if not is_mask(kind):
-        return lambda words, _, at: members[words[at]] if at < len(words) else None
-    combined = lru_cache(maxsize=256)(enum_class(kind))
-    return lambda words, _, at: combined(words[at]) if at < len(words) else None
+    return lambda words, _, at: members[words[at]] if at < len(words) else None
 
 
 _SHORTCUTS: dict[tuple[str, str], Shortcut] = {

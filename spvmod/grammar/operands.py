@@ -320,11 +320,6 @@ def with_result(words: Words, result_id: int) -> Words:
     return (*words[:at], result_id, *words[at + 1 :])
 
 
-def first_operand(words: Words) -> int:
-    """The index of the first word after the result type and id."""
-    return syntax_of(words[0] & 0xFFFF).first
-
-
 def opcode_of(words: Words) -> int:
     return words[0] & 0xFFFF
 

@@ -1,7 +1,7 @@
 """The two variables that every instrumented module gets: the record buffer, and the invocation's identity.
 
-Their types are always the same and need no capability, so they are declared without the TypeManager's checks, which
-took a tenth of the time of CheckBounds.
+Their types are always the same and need no capability, so for speed they are declared without the TypeManager's
+checks.
 """
 
 from sortedcontainers import SortedSet
@@ -77,11 +77,8 @@ def record_buffer(module: Module, slot: tuple[int, int]) -> Variable:
     words = module._put_last(Section.GLOBALS, Op.TypeRuntimeArray, None, (types.get_int(32).id,))
     _decorate(words, Decoration.ArrayStride, 4)
     block = module._put_last(Section.GLOBALS, Op.TypeStruct, None, (words.id,))
-    if not is_old:
-        _decorate(block, Decoration.Block)
+    _decorate(block, Decoration.BufferBlock if is_old else Decoration.Block)
     module._put_last(Section.ANNOTATIONS, Op.MemberDecorate, None, (block.id, 0, int(Decoration.Offset), 0))
-    if is_old:
-        _decorate(block, Decoration.BufferBlock)
     module._put_last(Section.NAMES, Op.MemberName, None, (block.id, 0, *encode_string("words")))
     _name(block, "spvmod.Records")
     types._set_exclusive(words)

@@ -63,7 +63,7 @@ class Instrumenter:
 
     def is_original(self, instruction: Instruction) -> bool:
         """False for all that was added after the module's first Instrumenter was made, which no probe should watch."""
-        return instruction.word_offset is not None or self._records.is_original(instruction)
+        return self._records.is_original(instruction)
 
     def functions(self, entry_points: Sequence[str] = ()) -> list[Function]:
         """The original functions that the named entry points (by default all) reach, callers first."""

@@ -76,7 +76,7 @@ class Records:
         everything = module.instructions() if module._has_additions else ()
         self._built = {item for item in everything if item.word_offset is None}
         self._function_names: dict[Function, str] = {}
-        self._ready: dict[tuple[Function, object], object] = {}  # as of which answer of the call graph
+        self._ready: dict[tuple[Function, bool], object] = {}  # as of which answer of the call graph
 
     @property
     def has_lines(self) -> bool:
@@ -87,11 +87,11 @@ class Records:
             self._function_names[function] = (function.name or f"%{function.id}").partition("(")[0]
         return None if function is None else self._function_names[function]
 
-    def is_new(self, function: Function, what: object) -> bool:
+    def _is_new(self, function: Function, identifies: bool) -> bool:
         """Whether this is the first time for a function since the entry points that reach it may have changed."""
         reach = self.module._index(CallIndex).entries
-        found = reach is None or self._ready.get((function, what)) is not reach
-        self._ready[function, what] = reach
+        found = reach is None or self._ready.get((function, identifies)) is not reach
+        self._ready[function, identifies] = reach
         return found
 
     def is_original(self, instruction: Instruction) -> bool:
@@ -135,16 +135,12 @@ class Records:
     def routine(self, routine: Routine) -> Function:
         return self.part(routine.name, lambda: add_routine(self.module, routine, self))  # type: ignore[no-any-return]
 
-    def reach(self, function: Function, identifies: bool) -> None:
-        """List what the routines use with the entry points that reach a function which is about to call one."""
-        if self.is_new(function, ("reach", identifies)):
-            for variable in (self.variable, self.invocation) if identifies else (self.variable,):
-                interfaces.note_use(function, variable)
-
     def prepare(self, function: Function, identifies: bool) -> None:
         """Get the entry points that reach a function ready for a probe in it."""
-        if not self.is_new(function, identifies):
+        if not self._is_new(function, identifies):
             return
+        for variable in (self.variable, self.invocation) if identifies else (self.variable,):
+            interfaces.note_use(function, variable)
         for entry in CallGraph(self.module).entry_points_of(function):
             if feature := stages.feature_of(entry):
                 self._features[feature] = None
@@ -164,7 +160,6 @@ class Records:
             ]
             who = builder._put(Op.CompositeConstruct, self.invocation.data_type, *[word.id for word in words])
             self._prepared[entry.function] = builder._put(Op.Store, None, self.invocation.id, who.id)
-            interfaces.note_use(entry.function, self.invocation)
 
     def past_prologue(self, point: Instruction) -> Instruction:
         """`point`, or the first place after it at which the invocation is known."""

@@ -77,7 +77,6 @@ def count(
     routine = records.routine(routines.COUNT)
     records.prepare(builder.function, identifies=False)
     offset = _add_site(records, builder._origin, builder.function, role, fields, (), location)
-    records.reach(builder.function, identifies=False)
     _call(builder, routine, offset, [amount.id])
 
 
@@ -94,7 +93,6 @@ def log(records: Records, builder: Builder, values: Sequence[Any], label: str, f
     routine = records.routine(routines.log(len(words), records.log))
     records.prepare(builder.function, identifies=True)
     number = _add_site(records, builder._origin, builder.function, "log", {"label": label, "format": format}, described)
-    records.reach(builder.function, identifies=True)
     _call(builder, routine, number, words)
     return [] if format is None else printf.mismatches(format, described)
 
@@ -125,7 +123,7 @@ def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction
         group = len(records.sites)
         location = source_location(origin) if has_lines and not origin.is_erased else None
         for at, (holds, kind, label, values) in enumerate(checks):
-            for earlier in checks[:at] if at else ():  # of one kind, only the first that fails counts
+            for earlier in checks[:at]:  # of one kind, only the first that fails counts
                 if earlier.kind == kind:
                     holds = failed.logical_or(holds, failed.logical_not(earlier.condition))
             described, words = _recorded(failed, word, values or {})
@@ -135,6 +133,5 @@ def report(records: Records, builder: Builder, sites: Sequence[tuple[Instruction
             if routine is None or len(words) != count:
                 routine = records.routine(routines.report(count := len(words)))
                 void = routine.result_type
-                records.reach(function, identifies=True)
             number = types._declarations.literal(word, offset // routines.SLOT_WORDS)
             failed._put(_CALL, void, routine.id, number.id, holds.id, *words)

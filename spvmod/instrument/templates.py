@@ -1,6 +1,6 @@
 """Routines that are built once in a process, and then copied into each module that needs them.
 
-Copying takes a fifth of the time of building, which for a typical shader was a tenth of all of CheckBounds.
+So they can be written with the Builder and all its checks, and no module pays for those.
 """
 
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from spvmod.binary import Words
 from spvmod.edit.builder import Builder
 from spvmod.enums import MemoryModel, Op
 from spvmod.grammar import operands as codec
+from spvmod.grammar.syntax import syntax_of
 from spvmod.instrument.declarations import invocation_variable, record_buffer
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.values import Variable
@@ -62,7 +63,7 @@ class _Template(NamedTuple):
 
 def _step(item: Instruction) -> _Step:
     words = item._words
-    first = codec.first_operand(words)
+    first = syntax_of(item.opcode).first
     ids = tuple(at - first for at in codec.id_positions(words, item._place.definitions)[0] if at >= first)
     return _Step(item.opcode, item.type.id if item.type else 0, words[first:], ids)
 

@@ -41,6 +41,17 @@ _NUMBER_CAPABILITIES: dict[tuple[int, int], tuple[str, ...]] = {
     (Op.TypeFloat, 16): ("Float16", *_SIXTEEN_BIT_STORAGE, "Float16Buffer"),
     (Op.TypeFloat, 64): ("Float64",),
 }
+# By storage class and width: what lets a narrow number be stored there.
+STORAGE_CAPABILITIES = {
+    ("StorageBuffer", 8): "StorageBuffer8BitAccess",
+    ("StorageBuffer", 16): "StorageBuffer16BitAccess",
+    ("Uniform", 8): "UniformAndStorageBuffer8BitAccess",
+    ("Uniform", 16): "UniformAndStorageBuffer16BitAccess",
+    ("PushConstant", 8): "StoragePushConstant8",
+    ("PushConstant", 16): "StoragePushConstant16",
+    ("Input", 16): "StorageInputOutput16",
+    ("Output", 16): "StorageInputOutput16",
+}
 # By Dim: the capability for a sampled image, and for a storage image.
 _IMAGE_CAPABILITIES: dict[int, tuple[str, str]] = {
     0: ("Sampled1D", "Image1D"),
@@ -55,6 +66,11 @@ def arithmetic_capability(type: Instruction) -> Capability | None:
         return None
     names = _NUMBER_CAPABILITIES.get((type.opcode, type._words[2])) if len(type._words) > 2 else None
     return Capability[names[0]] if names else None
+
+
+def implied_by(capability: int) -> list[Capability]:
+    enumerants = enumerants_of("Capability", capability) or ()
+    return [Capability[name] for each in enumerants for name in each.needs.capabilities]
 
 
 def _any_of(*capabilities: str) -> Needs:
@@ -143,8 +159,7 @@ class Requirements:
             while pending:
                 if (value := pending.pop()) not in self._enabled:
                     self._enabled.add(value)
-                    for enumerant in enumerants_of("Capability", value) or ():
-                        pending += [Capability[name] for name in enumerant.needs.capabilities]
+                    pending += implied_by(value)
         return self._enabled
 
     def satisfy(self, words: Words) -> None:

@@ -163,7 +163,7 @@ class Variable(Instruction):
     def descriptor_type(self) -> Type | None:
         """The data type without its outer array levels: the block or image of each descriptor."""
         found = self.data_type
-        return without_arrays(found) if found is not None and found.is_array else found
+        return found and without_arrays(found)
 
     @property
     def display_name(self) -> str | None:

@@ -9,6 +9,7 @@ from spvmod.enums import Capability, Decoration, Dim, Op, Scope, StorageClass
 from spvmod.grammar.generated import core
 from spvmod.grammar.syntax import Needs, enumerant_rows, enumerants_of, extended_syntax, syntax_of
 from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.requirements import implied_by
 from spvmod.ir.values import ExtendedInstruction, Variable
 from spvmod.ir.walk import post_order
 from spvmod.module import Module
@@ -138,11 +139,6 @@ def _enabled(module: Module) -> list[Capability]:
     return [Capability(value) for value in sorted(v for v in module._requirements.enabled if isinstance(v, int))]
 
 
-def _implied_by(capability: Capability) -> list[Capability]:
-    enumerants = enumerants_of("Capability", capability) or ()
-    return [Capability[name] for each in enumerants for name in each.needs.capabilities]
-
-
 def trim_capabilities(module: Module) -> None:
     """Remove the capabilities and extensions that nothing in the module needs, so that more devices accept it.
 
@@ -163,7 +159,7 @@ def trim_capabilities(module: Module) -> None:
 
     enabled = _enabled(module)
     needed = [capability for capability in enabled if is_needed(capability)]
-    implied = set(post_order(needed, _implied_by, allow_cycles=True))  # nothing is gained by not declaring these
+    implied = set(post_order(needed, implied_by, allow_cycles=True))  # nothing is gained by not declaring these
     unneeded = [item for item in module.instructions(Op.Capability) if item.capability not in implied]
     module.erase(*unneeded)
     for capability in needed if unneeded else ():  # it may have been implied by one that went

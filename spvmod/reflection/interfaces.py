@@ -43,8 +43,6 @@ class Interfaces:
     def variable(self, variable: Variable, stage: str, used: Container[Variable]) -> InterfaceVariable:
         type = variable.data_type or variable.result_type
         own = self._layouts.geometry.decorations(variable)[None]
-        if len(own) == 1 and _BUILTIN in own and (type.is_scalar or type.is_vector):
-            return self._plain_builtin(variable, type, own[_BUILTIN].name, variable in used)
         block = peeled(type)[1]
         of_members = []
         if isinstance(block, StructType):
@@ -62,14 +60,6 @@ class Interfaces:
             type, per_vertex = type.element_type, not per_primitive
         outer = _Inherited(patch, per_vertex, per_primitive, (), variable in used, variable)
         return self._record(variable.display_name, type, own, None, outer)
-
-    def _plain_builtin(self, variable: Variable, type: Type, builtin: str, is_used: bool) -> InterfaceVariable:
-        """What most interfaces are made of. No built-in of a patch or a mesh's primitives is a bare number."""
-        _, format, spelling = self._leaves.get(type) or self._leaves.setdefault(type, _leaf(type))
-        traits = False, False, False, (), is_used, variable
-        return InterfaceVariable(
-            variable.name or None, None, None, None, format, spelling, (), builtin, None, None, *traits, None
-        )
 
     def _record(
         self, name: str | None, type: Type, own: Decorated, location: int | None, outer: _Inherited

@@ -2,6 +2,7 @@
 
 from spvmod.enums import Capability, ExecutionMode, ExecutionModel, Op, StorageClass
 from spvmod.errors import DeviceError
+from spvmod.ir.requirements import STORAGE_CAPABILITIES
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import ArrayLikeType, NumberType, types_within
 from spvmod.ir.values import Variable
@@ -25,15 +26,6 @@ _FOR_EXTENSIONS = {
     "SPV_KHR_maximal_reconvergence": "shaderMaximalReconvergence",
     "SPV_KHR_subgroup_uniform_control_flow": "shaderSubgroupUniformControlFlow",
     "SPV_KHR_relaxed_extended_instruction": "shaderRelaxedExtendedInstruction",
-}
-# By storage class and width. clspv stores narrow numbers without declaring these.
-_NARROW_STORAGE = {
-    (StorageClass.StorageBuffer, 8): Capability.StorageBuffer8BitAccess,
-    (StorageClass.StorageBuffer, 16): Capability.StorageBuffer16BitAccess,
-    (StorageClass.Uniform, 8): Capability.UniformAndStorageBuffer8BitAccess,
-    (StorageClass.Uniform, 16): Capability.UniformAndStorageBuffer16BitAccess,
-    (StorageClass.PushConstant, 8): Capability.StoragePushConstant8,
-    (StorageClass.PushConstant, 16): Capability.StoragePushConstant16,
 }
 
 
@@ -62,18 +54,19 @@ def needs_of(module: Module, *, addresses: bool = False) -> list[Need]:
     return needs + _implicit_needs(module)
 
 
-def _narrow_storage(module: Module) -> set[Capability | None]:
+def _narrow_storage(module: Module) -> set[Capability]:
+    """clspv stores narrow numbers in buffers and push constants without declaring the capabilities for that."""
     blocks = {
-        (item.storage_class, item.data_type)
+        (item.storage_class.name, item.data_type)
         for item in module.section(Section.GLOBALS)
-        if isinstance(item, Variable) and (item.storage_class, 8) in _NARROW_STORAGE
+        if isinstance(item, Variable) and (item.storage_class.name, 8) in STORAGE_CAPABILITIES
     }
     return {
-        _NARROW_STORAGE.get((storage_class, type.width))
+        Capability[STORAGE_CAPABILITIES[storage_class, type.width]]
         for storage_class, block in blocks
         if block is not None
         for type in types_within(block)
-        if isinstance(type, NumberType)
+        if isinstance(type, NumberType) and (storage_class, type.width) in STORAGE_CAPABILITIES
     }
 
 

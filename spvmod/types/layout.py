@@ -175,8 +175,6 @@ def place(type: Type, rule: LayoutRule, evaluator: Evaluator) -> dict[Oriented, 
 def _place(node: Oriented, parts: list[Placement], rule: LayoutRule, evaluator: Evaluator) -> Placement:
     type, row_major = node
     match type:
-        case NumberType():
-            pass
         case StructType():
             return _place_struct(parts, rule)
         case ArrayLikeType():

@@ -7,7 +7,7 @@ from numbers import Integral
 from spvmod.enums import BuiltIn, Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError, MalformedModuleError, NotFoundError, OperandError, UsageError
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.requirements import arithmetic_capability
+from spvmod.ir.requirements import STORAGE_CAPABILITIES, arithmetic_capability
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import (
     ArrayLikeType,
@@ -25,18 +25,6 @@ from spvmod.types.builtins import INPUT_ARRAYS, INPUT_SHAPES, SUBGROUP_INPUTS, V
 from spvmod.types.declare import Types, has_layout
 from spvmod.types.keyed import KeyedIndex
 from spvmod.types.layout import LayoutRule, missing_layout
-
-# By storage class and width: what lets a narrow number be stored there.
-_STORAGE_CAPABILITIES = {
-    ("StorageBuffer", 8): "StorageBuffer8BitAccess",
-    ("StorageBuffer", 16): "StorageBuffer16BitAccess",
-    ("Uniform", 8): "UniformAndStorageBuffer8BitAccess",
-    ("Uniform", 16): "UniformAndStorageBuffer16BitAccess",
-    ("PushConstant", 8): "StoragePushConstant8",
-    ("PushConstant", 16): "StoragePushConstant16",
-    ("Input", 16): "StorageInputOutput16",
-    ("Output", 16): "StorageInputOutput16",
-}
 
 
 class _Variables(KeyedIndex):
@@ -270,8 +258,8 @@ class Variables(Types):
         is_old_buffer = any(part.has_decoration(Decoration.BufferBlock) for part in (type, *type.parts[:1]))
         where = "StorageBuffer" if is_old_buffer else storage_class.name
         for part in types_within(type):
-            if isinstance(part, NumberType) and (where, part.width) in _STORAGE_CAPABILITIES:
-                self._module.require_capability(Capability[_STORAGE_CAPABILITIES[where, part.width]])
+            if isinstance(part, NumberType) and (where, part.width) in STORAGE_CAPABILITIES:
+                self._module.require_capability(Capability[STORAGE_CAPABILITIES[where, part.width]])
             elif capability := arithmetic_capability(part):
                 self._module.require_capability(capability)
         if storage_class == StorageClass.Workgroup and isinstance(type, StructType) and type.is_block:
