@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import kernels, machine, modules, programs, scale
 
-from spvmod import SpvmodError
+from spvmod import SpvmodError, runtime
 
 PARTS = ("modules", "kernels", "scale")
 
@@ -18,6 +18,11 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def device_name(wanted: str | None) -> str:
+    with runtime.Device(wanted) as device:
+        return device.name
 
 
 def main() -> None:
@@ -35,7 +40,7 @@ def main() -> None:
     parser.add_argument(
         "--kernel", action="append", choices=kernels.NAMES, help="time only this kernel; repeat for several"
     )
-    parser.add_argument("--device", metavar="NAME", help="for the kernels: gpu, cpu or part of a name")
+    parser.add_argument("--device", metavar="NAME", help="for kernels and programs: gpu, cpu or part of a name")
     parser.add_argument(
         "--program", action="append", metavar="COMMAND", help="time it under `spvmod exec`; repeat for several"
     )
@@ -47,11 +52,12 @@ def main() -> None:
         if "modules" in parts:
             modules.report(arguments.paths, arguments.limit, arguments.rounds)
         if "kernels" in parts:
-            kernels.report(arguments.kernel or kernels.NAMES, arguments.device, arguments.rounds, arguments.quick)
+            device = device_name(arguments.device)
+            kernels.report(arguments.kernel or kernels.NAMES, device, arguments.rounds, arguments.quick)
         if "scale" in parts:
             scale.report(10_000 if arguments.quick else 1_000_000, arguments.rounds)
         if arguments.program:
-            programs.report(arguments.program, arguments.rounds)
+            programs.report(arguments.program, device_name(arguments.device), arguments.rounds)
     except SpvmodError as error:
         sys.exit(f"tools/benchmark.py: error: {error}")
 

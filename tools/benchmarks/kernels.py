@@ -5,13 +5,14 @@ import statistics
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unittest import mock
 
 import numpy
 
 from benchmarks.measuring import duration, fastest, paragraph, ratio, table
 from spvmod import DeviceError, passes, runtime
+from spvmod.runtime import lavapipe
 
 _HERE = Path(__file__).resolve().parent
 _SIMPLE = {name: _HERE.parents[1] / f"tests/data/kernels/{name}.spv" for name in ("saxpy", "matmul", "histogram")}
@@ -39,8 +40,18 @@ _CHECKS = (
 _EACH_CHECK: dict[str, _Setting] = {"Plain": ((), {})} | {kind.__name__: ((kind,), {}) for kind in _CHECKS}
 
 
-def _inputs(name: str, is_quick: bool) -> dict[str, Any]:
-    count, side = (1 << 12, 32) if is_quick else (1 << 22, 256)
+class _Size(NamedTuple):
+    elements: int
+    matrix_side: int
+
+
+_TINY, _FOR_A_CPU = _Size(1 << 12, 32), _Size(1 << 22, 256)
+# Enough to fill a large GPU and overflow its cache, within the 65,535 workgroups that every device allows.
+_FOR_A_GPU = _Size(15 << 20, 1024)
+
+
+def _inputs(name: str, size: _Size) -> dict[str, Any]:
+    count, side = size
     if name == "reduction":
         groups = count // 1024
         buffers = {"values": numpy.ones(256 * groups, "float32"), "sums": numpy.zeros(groups, "float32")}
@@ -70,9 +81,9 @@ def _seconds(name: str, setting: _Setting, **options: Any) -> float:
     return result.seconds
 
 
-def _gpu_av_works(device: str | None) -> bool:
+def _gpu_av_works(device: str) -> bool:
     """A layer that is missing or idle would cost nothing, so it has to catch a read past a buffer first."""
-    inputs = _inputs("saxpy", is_quick=True)
+    inputs = _inputs("saxpy", _TINY)
     inputs["buffers"]["x"] = inputs["buffers"]["x"][:-1]
     try:
         messages = _dispatch("saxpy", _SETTINGS["GPU-AV"], device=device, **inputs).messages
@@ -86,13 +97,15 @@ def _gpu_av_works(device: str | None) -> bool:
     return True
 
 
-def report(names: Sequence[str], device: str | None, rounds: int, is_quick: bool) -> None:
+def report(names: Sequence[str], device: str, rounds: int, is_quick: bool) -> None:
+    """`device` is a device's whole name."""
     paragraph("## Kernels")
     repeat = 1 if is_quick else 9
-    found = _dispatch("saxpy", _SETTINGS["Plain"], device=device, **_inputs("saxpy", is_quick=True)).device
-    threads = f" with LP_NUM_THREADS={os.environ.get('LP_NUM_THREADS', '1')}" if "llvmpipe" in found else ""
-    paragraph(f"Device time on {found}{threads}: the median of {repeat} dispatches, in the fastest of {rounds} rounds.")
-    compare = partial(_compare, rounds=rounds, is_quick=is_quick, device=device, repeat=repeat)
+    is_lavapipe = device.startswith(lavapipe.NAME)
+    size = _TINY if is_quick else _FOR_A_CPU if is_lavapipe else _FOR_A_GPU
+    where = f"{device} with LP_NUM_THREADS={os.environ.get('LP_NUM_THREADS', '1')}" if is_lavapipe else device
+    paragraph(f"Device time on {where}: the median of {repeat} dispatches, in the fastest of {rounds} rounds.")
+    compare = partial(_compare, rounds=rounds, size=size, device=device, repeat=repeat)
     if chosen := [name for name in names if name in _SIMPLE]:
         settings = dict(_SETTINGS)
         if not _gpu_av_works(device):
@@ -103,11 +116,11 @@ def report(names: Sequence[str], device: str | None, rounds: int, is_quick: bool
         compare(chosen, _EACH_CHECK)
 
 
-def _compare(names: Sequence[str], settings: dict[str, _Setting], rounds: int, is_quick: bool, **options: Any) -> None:
+def _compare(names: Sequence[str], settings: dict[str, _Setting], rounds: int, size: _Size, **options: Any) -> None:
     """Print a table of ratios to the first setting."""
     rows, figures = [], []
     for name in names:
-        run = partial(_seconds, name, **options, **_inputs(name, is_quick))
+        run = partial(_seconds, name, **options, **_inputs(name, size))
         plain, *others = fastest({title: partial(run, setting) for title, setting in settings.items()}, rounds).values()
         figures.append([time / plain for time in others])
         rows.append((name, duration(plain), *map(ratio, figures[-1])))
