@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from support import DATA, ROOT
 
 from spvmod.toolchain.programs import find_program
 
+pytestmark = pytest.mark.slow
 TIME, RATIO = r"[\d.,]+ m?s", r"[\d.]+x"
 
 

@@ -63,6 +63,7 @@ def check_command(line, variables, shown):
         assert any(re.fullmatch(pattern, other) for other in printed), f"{line}\n{result.stdout}lacks: {text}"
 
 
+@pytest.mark.slow
 @each_page
 def test_the_code_and_commands_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

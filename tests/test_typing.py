@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from installing import install, run
 from support import DATA, ROOT
 
 
+@pytest.mark.slow
 def test_a_users_script_against_the_wheel(tmp_path):
     site, environment = install(tmp_path)
     for name in "py.typed", "__init__.pyi", "enums.pyi", "edit/opcodes.pyi", "ir/operands.pyi":

@@ -16,6 +16,7 @@ def test_the_tour_runs_from_any_folder(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_main_job_runs_outside_the_checkout(tmp_path, origin):
     site, environment = install(tmp_path, origin)

@@ -4,9 +4,11 @@ import re
 import subprocess
 import sys
 
+import pytest
 from support import ROOT
 
 
+@pytest.mark.slow
 def test_the_benchmark_times_a_program_beside_a_gpu_av_that_loaded(plain, host):
     program = f"{host} device=1.0 module={plain.shader('words[0] = words[index];', version=(1, 0))} run"
     variables = plain.variables | {"VK_INSTANCE_LAYERS": ""}

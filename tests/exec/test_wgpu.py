@@ -1,6 +1,9 @@
 import sys
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
 PROGRAM = [sys.executable, Path(__file__).with_name("wgpu_program.py")]
 
 
