@@ -1,5 +1,6 @@
 """The ways in which programs use Vulkan. host.c fills its buffers with 100, 101 and so on."""
 
+import json
 import os
 import re
 import subprocess
@@ -154,6 +155,24 @@ def test_records_that_are_copied(sanitized, host, is_whole):
     run = sanitized.finish(process)
     assert (run.results, run.counts) == ([103, 0] * times, {(shader.hash, "device-address"): times})
     assert ("the last tenth of a second" not in run.text) == is_whole
+
+
+def test_records_are_copied_where_the_driver_has_the_extension_but_imports_for_no_buffer(plain, host, tmp_path):
+    library, include = tmp_path / "no_import.so", Path(os.environ["SPVMOD_TOOLS"], "include")
+    source = Path(__file__).with_name("no_import.c")
+    subprocess.run([*find_c_compiler(), "-shared", "-fPIC", f"-I{include}", source, "-o", library], check=True)
+    layer = {"name": "VK_LAYER_no_import", "type": "GLOBAL", "library_path": str(library), "description": ""}
+    layer |= {"api_version": "1.4.0", "implementation_version": "1"}
+    (tmp_path / "no_import.json").write_text(json.dumps({"file_format_version": "1.0.0", "layer": layer}))
+    plain.variables = plain.variables | {
+        "VK_ADD_LAYER_PATH": f"{plain.variables['VK_ADD_LAYER_PATH']}:{tmp_path}",
+        "VK_INSTANCE_LAYERS": f"{plain.variables['VK_INSTANCE_LAYERS']}:{layer['name']}",
+    }
+    shader = plain.shader("words[0] = words[index];")
+    process = plain.start([], [host, "device", f"module={shader}", "index=16", "run", "pause", "signal=9"])
+    assert "[buffer-bounds]" in process.stderr.readline()
+    run = plain.finish(process)
+    assert run.counts == {(shader.hash, "buffer-bounds"): 1} and "the last tenth of a second" in run.text
 
 
 def test_the_layer_is_small_and_warning_free_and_needs_libc_alone(tmp_path):

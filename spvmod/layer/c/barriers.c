@@ -3,25 +3,24 @@
 
 #include "layer.h"
 
-/* Takes a command buffer off the list of those that continue a render pass, and says whether it was there. */
-static bool take_continuing(Device *device, VkCommandBuffer commands) {
-    for (size_t i = 0; i < device->continuing_count; i++) {
-        if (device->continuing[i] != commands) continue;
-        device->continuing[i] = device->continuing[--device->continuing_count];
-        return true;
-    }
-    return false;
-}
-
-VkResult on_vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {
-    Device *device = owner_of(commands);
+/* Notes whether a command buffer continues a render pass, and returns what was noted before. */
+static bool set_continuing(Device *device, VkCommandBuffer commands, bool continues) {
     pthread_mutex_lock(&device->lock);
-    take_continuing(device, commands);
-    if (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT) {
+    size_t at = 0;
+    while (at < device->continuing_count && device->continuing[at] != commands) at++;
+    bool continued = at < device->continuing_count;
+    if (continued) device->continuing[at] = device->continuing[--device->continuing_count];
+    if (continues) {
         device->continuing = resize(device->continuing, (device->continuing_count + 1) * sizeof commands);
         device->continuing[device->continuing_count++] = commands;
     }
     pthread_mutex_unlock(&device->lock);
+    return continued;
+}
+
+VkResult on_vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {
+    Device *device = owner_of(commands);
+    set_continuing(device, commands, info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
     return device->vkBeginCommandBuffer(commands, info);
 }
 
@@ -34,9 +33,7 @@ void on_vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *inf
 
 VkResult on_vkEndCommandBuffer(VkCommandBuffer commands) {
     Device *device = owner_of(commands);
-    pthread_mutex_lock(&device->lock);
-    bool continues = take_continuing(device, commands);
-    pthread_mutex_unlock(&device->lock);
+    bool continues = set_continuing(device, commands, false);
     VkMemoryBarrier barrier = {
         VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
     if (!continues && !device->suspends_rendering)

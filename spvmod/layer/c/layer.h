@@ -29,9 +29,9 @@
     X(vkSetDebugUtilsObjectNameEXT)
 
 /* The functions that it calls in the next layer or the driver. */
-#define INSTANCE_CALLS(X) \
-    INSTANCE_HOOKS(X) X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceFeatures2) \
-    X(vkGetPhysicalDeviceMemoryProperties) X(vkEnumerateDeviceExtensionProperties)
+#define INSTANCE_CALLS(X) INSTANCE_HOOKS(X) \
+    X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceMemoryProperties) \
+    X(vkGetPhysicalDeviceExternalBufferProperties) X(vkEnumerateDeviceExtensionProperties)
 #define DEVICE_CALLS(X) \
     DEVICE_HOOKS(X) X(vkGetBufferMemoryRequirements) X(vkGetMemoryHostPointerPropertiesEXT) X(vkAllocateMemory) \
     X(vkMapMemory) X(vkCmdPipelineBarrier)

@@ -11,13 +11,23 @@
 int __cxa_atexit(void (*handler)(void *), void *argument, void *owner);
 void __cxa_finalize(void *owner);
 
+static const uint32_t usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+static const uint32_t kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+
+/* A driver can have the extension for importing memory, and yet import none for a buffer. */
+static bool is_importable(Instance *instance, VkPhysicalDevice physical) {
+    VkPhysicalDeviceExternalBufferInfo buffer = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO, NULL, 0, usage, kind};
+    VkExternalBufferProperties found = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+    instance->vkGetPhysicalDeviceExternalBufferProperties(physical, &buffer, &found);
+    return found.externalMemoryProperties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT;
+}
+
 static bool create_buffer(Device *device, const VkPhysicalDeviceMemoryProperties *memory, bool imports) {
     Records *records = &device->records;
-    const uint32_t kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
     VkExternalMemoryBufferCreateInfo external = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL, kind};
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .pNext = imports ? &external : NULL};
-    info.size = records->size;
-    info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = records->size, .usage = usage};
+    if (imports) info.pNext = &external;
     if (device->vkCreateBuffer(device->handle, &info, NULL, &records->buffer)) return false;
 
     VkMemoryRequirements needs;
@@ -97,12 +107,12 @@ void open_records(Device *device, Instance *instance, VkPhysicalDevice physical,
     Records *records = &device->records;
     VkPhysicalDeviceMemoryProperties memory;
     instance->vkGetPhysicalDeviceMemoryProperties(physical, &memory);
-    const unsigned close_on_exec = 1;
-    int file = syscall(SYS_memfd_create, "spvmod-records", close_on_exec);
+    int file = syscall(SYS_memfd_create, "spvmod-records", 1 /* MFD_CLOEXEC, which an old libc does not define */);
     const char *setting = getenv("SPVMOD_LAYER_BYTES");
     records->size = setting ? strtoull(setting, NULL, 10) : 0;
     records->shared = enabled->has_addresses ? map_shared(file, records->size) : NULL;
-    if (records->shared && !(enabled->can_import && create_buffer(device, &memory, true))) {
+    bool imports = enabled->can_import && is_importable(instance, physical);
+    if (records->shared && !(imports && create_buffer(device, &memory, true))) {
         destroy_buffer(device);
         create_buffer(device, &memory, false);
     }

@@ -71,10 +71,5 @@ void *own_struct(Scratch *scratch, const void **chain, VkStructureType type) {
     if (!find_struct(*chain, type)) return NULL;
     VkBaseInStructure *copy = duplicate_struct(scratch, *chain);
     *chain = copy;
-    while (copy->sType != type) {
-        VkBaseInStructure *following = duplicate_struct(scratch, copy->pNext);
-        copy->pNext = following;
-        copy = following;
-    }
-    return copy;
+    return copy->sType == type ? copy : own_struct(scratch, (const void **)&copy->pNext, type);
 }

@@ -13,6 +13,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT 131072
 #define VK_BUFFER_USAGE_STORAGE_BUFFER_BIT 32
 #define VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT 2
+#define VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT 4
 #define VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT 128
 #define VK_INCOMPATIBLE_SHADER_BINARY_EXT 1000482000
 #define VK_INCOMPLETE 5
@@ -32,6 +33,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO 1000244001
 #define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO 1000470006
 #define VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT 1000128000
+#define VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES 1000071003
 #define VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO 1000072000
 #define VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT 1000178000
 #define VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO 48
@@ -40,6 +42,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO 5
 #define VK_STRUCTURE_TYPE_MEMORY_BARRIER 46
 #define VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT 1000178001
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO 1000071002
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2 1000059000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 1000059001
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT 1000462001
@@ -199,8 +202,21 @@ struct VkExtensionProperties {
     char extensionName[ VK_MAX_EXTENSION_NAME_SIZE];
     uint32_t specVersion;
 };
-typedef struct VkExternalMemoryBufferCreateInfo VkExternalMemoryBufferCreateInfo;
+typedef struct VkExternalBufferProperties VkExternalBufferProperties;
+typedef struct VkExternalMemoryProperties VkExternalMemoryProperties;
+typedef VkFlags VkExternalMemoryFeatureFlags;
 typedef VkFlags VkExternalMemoryHandleTypeFlags;
+struct VkExternalMemoryProperties {
+    VkExternalMemoryFeatureFlags externalMemoryFeatures;
+    VkExternalMemoryHandleTypeFlags exportFromImportedHandleTypes;
+    VkExternalMemoryHandleTypeFlags compatibleHandleTypes;
+};
+struct VkExternalBufferProperties {
+    VkStructureType sType;
+    void* pNext;
+    VkExternalMemoryProperties externalMemoryProperties;
+};
+typedef struct VkExternalMemoryBufferCreateInfo VkExternalMemoryBufferCreateInfo;
 struct VkExternalMemoryBufferCreateInfo {
     VkStructureType sType;
     const void* pNext;
@@ -296,6 +312,14 @@ struct VkMemoryRequirements {
     uint32_t memoryTypeBits;
 };
 typedef void * VkPhysicalDevice;
+typedef struct VkPhysicalDeviceExternalBufferInfo VkPhysicalDeviceExternalBufferInfo;
+struct VkPhysicalDeviceExternalBufferInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkBufferCreateFlags flags;
+    VkBufferUsageFlags usage;
+    VkExternalMemoryHandleTypeFlagBits handleType;
+};
 struct VkPhysicalDeviceFeatures {
     VkBool32 robustBufferAccess;
     VkBool32 fullDrawIndexUint32;
@@ -812,6 +836,7 @@ typedef void (*PFN_vkGetBufferMemoryRequirements)(VkDevice device, VkBuffer buff
 typedef PFN_vkVoidFunction (*PFN_vkGetDeviceProcAddr)(VkDevice device, const char* pName);
 typedef PFN_vkVoidFunction (*PFN_vkGetInstanceProcAddr)(VkInstance instance, const char* pName);
 typedef VkResult (*PFN_vkGetMemoryHostPointerPropertiesEXT)(VkDevice device, VkExternalMemoryHandleTypeFlagBits handleType, const void* pHostPointer, VkMemoryHostPointerPropertiesEXT* pMemoryHostPointerProperties);
+typedef void (*PFN_vkGetPhysicalDeviceExternalBufferProperties)(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalBufferInfo* pExternalBufferInfo, VkExternalBufferProperties* pExternalBufferProperties);
 typedef void (*PFN_vkGetPhysicalDeviceFeatures2)(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures2* pFeatures);
 typedef void (*PFN_vkGetPhysicalDeviceMemoryProperties)(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties* pMemoryProperties);
 typedef void (*PFN_vkGetPhysicalDeviceProperties)(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties* pProperties);
