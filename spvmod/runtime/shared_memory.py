@@ -3,10 +3,13 @@
 It has no name in the file system, so nothing is left behind however either process ends.
 """
 
+import ctypes
 import mmap
 import os
 import sys
 import tempfile
+
+_MFD_CLOEXEC = 1
 
 
 class SharedMemory:
@@ -39,6 +42,10 @@ class SharedMemory:
 
 def _unnamed_file() -> int:
     if sys.platform == "linux":  # not in /dev/shm, which containers limit to 64 MiB
-        return os.memfd_create("spvmod")
+        # A Python that was built against an old libc, as conda-forge's are, has no os.memfd_create.
+        descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"spvmod", _MFD_CLOEXEC)
+        if descriptor < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return descriptor
     with tempfile.TemporaryFile() as file:
         return os.dup(file.fileno())

@@ -156,9 +156,9 @@ def test_watched_values_are_shown_beside_the_source_and_nans_are_preserved_where
         ("bufferDeviceAddress vertexPipelineStoresAndAtomics", None),
     ],
 )
-def test_a_device_that_lacks_what_the_checks_need_gets_the_original(features, reason):
+def test_a_device_that_lacks_what_the_checks_need_gets_the_original(features, reason, tmp_path):
     """lavapipe lacks nothing, so this stands in for the layer."""
-    file = None if features is None else os.memfd_create("records")
+    file = None if features is None else os.open(tmp_path / "records", os.O_RDWR | os.O_CREAT)
     if file is not None:
         os.ftruncate(file, 8 << 20)
     device = Device(Request(Kind.DEVICE, 0, 1 << 32, 0, f"old GPU\n{features or ''}".encode(), file, 0))

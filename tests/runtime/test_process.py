@@ -26,6 +26,16 @@ def increment(value):
     return runtime.dispatch(compiled(INCREMENT), buffers={"v": value}).buffers["v"]
 
 
+def test_a_python_without_memfd_create_runs_shaders():
+    """conda-forge's builds lack that function."""
+    script = f"""if True:
+        import os
+        vars(os).pop("memfd_create", None)
+        from spvmod import runtime
+        print(runtime.dispatch({compiled(INCREMENT)!r}, buffers={{"v": 1}}).buffers["v"])"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "2\n"
+
+
 def test_a_driver_crash_is_an_error_and_the_next_dispatch_works():
     with pytest.raises(spvmod.DeviceError, match=r"(?s)crashed \(SIGSEGV\) while running the shader.*check-bounds"):
         runtime.dispatch(sample("kernels/device-address"), push={"words": 4096}, device="cpu")
