@@ -77,6 +77,7 @@ def members(kind: type) -> Iterator[tuple[str, str, str]]:
         value = getattr(kind, name, None)
         is_text = isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant)
         text = following.value.value if is_text else None  # type: ignore[union-attr]
+        text = text or (value.__doc__ if isinstance(value, property) else None)
         if inspect.isroutine(value) and not isinstance(statement, ast.AnnAssign) and callable(value):
             yield name, signature(name, value), paragraph(value.__doc__)
         elif isinstance(statement, ast.FunctionDef):  # a property

@@ -137,9 +137,9 @@ class Instruction(Operands):
         )
         id = property(attrgetter("_id"), doc="The result id, or 0 where there is none.")
         module = property(attrgetter("_parent.owner.module"), doc="The Module that holds the instruction.")
-        section = property(attrgetter("_parent.section"))
-        function = property(attrgetter("_parent.function"))
-        block = property(attrgetter("_parent.block"))
+        section = property(attrgetter("_parent.section"), doc="The part of the module's layout that it stands in.")
+        function = property(attrgetter("_parent.function"), doc="The function that it belongs to, if any.")
+        block = property(attrgetter("_parent.block"), doc="The block that it belongs to, if any.")
 
     @property
     def following(self) -> Instruction | None:
