@@ -217,7 +217,7 @@ def test_several_shaders_are_one_draw(run, tmp_path):
         "depth": [0.5, 1],
     }
     assert "there is no fragment shader to draw with; there are: main (Vertex)" in run(vertex, "")[2]
-    assert "a compute shader runs alone" in run(vertex, str(SAXPY))[2]
+    assert "a compute shader runs alone" in run(vertex, shlex.quote(str(SAXPY)))[2]
 
 
 def test_two_defaults_for_one_constant_get_a_note(run, shader):

@@ -74,7 +74,7 @@ def stand_in(tmp_path, monkeypatch):
     def install(name):
         notes = tmp_path / "arguments"
         (tmp_path / name).write_text(
-            f"#!{sys.executable}\nimport pathlib, shutil, sys\n"
+            "#!/usr/bin/env python3\nimport pathlib, shutil, sys\n"
             f"pathlib.Path({str(notes)!r}).write_text(' '.join(sys.argv[1:-1]))\n"
             f"shutil.copy({str(DATA / 'kernels/saxpy.spv')!r}, sys.argv[-1])\n"
         )
