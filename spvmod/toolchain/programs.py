@@ -17,7 +17,11 @@ def cache_prefix() -> Path:
     """Where `spvmod setup` installs."""
     if base := os.environ.get("XDG_CACHE_HOME") or (os.name == "nt" and os.environ.get("LOCALAPPDATA")):
         return Path(base, "spvmod", "programs")
-    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "spvmod" / "programs"
+    try:
+        home = Path.home()
+    except RuntimeError:  # a build's sandbox may have none; nothing can be found or kept under this one
+        home = Path(os.devnull)
+    return home / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "spvmod" / "programs"
 
 
 def prefixes() -> list[Path]:

@@ -130,6 +130,14 @@ def test_where_the_validator_is_found(no_programs, monkeypatch, tmp_path, module
     module.validate()
 
 
+def test_a_user_without_a_home_folder_finds_the_validator(monkeypatch):
+    expected = find_program("spirv-val")
+    for name in "HOME", "XDG_CACHE_HOME":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("os.getuid", lambda: 1_234_567)  # in no password file
+    assert find_program("spirv-val") == expected
+
+
 def test_a_crash_is_told_from_a_high_status():
     assert call("/bin/sh", ["-c", "exit 251"])[0] == 251
     with pytest.raises(spvmod.ToolError, match="crashed"):
