@@ -14,6 +14,8 @@ from support import DATA, command
 import spvmod
 from spvmod import passes
 
+pytestmark = pytest.mark.slow
+
 CLSPV = DATA / "clspv/arg_info.spv"
 RUN = "run", "plain.spv", "-b", "x=iota:256", "-b", "y=ones:256", "--push", "a=2"
 PRINTING = {

@@ -18,6 +18,7 @@ from spvmod.grammar.syntax import ID_KINDS, enumerant_rows, extended_syntax, is_
 from spvmod.ir.nodes import new_node
 
 
+@pytest.mark.slow
 def test_decoding_agrees_with_spirv_dis():
     for path in SAMPLES + OUTSIDE:
         module = spvmod.load(path)

@@ -10,6 +10,8 @@ from support import command
 
 from spvmod.cli.main import main
 
+pytestmark = pytest.mark.slow
+
 READ = "words[0] = words[index];"
 
 

@@ -13,6 +13,8 @@ from support import ROOT, tool
 from spvmod.layer import building
 from spvmod.toolchain.c_compiler import find_c_compiler
 
+pytestmark = pytest.mark.slow
+
 READ = "words[0] = words[index];"
 POINTER = """#version 460
 #extension GL_EXT_buffer_reference : require

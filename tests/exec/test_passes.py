@@ -14,6 +14,8 @@ from spvmod.layer.protocol import Kind, Request
 from spvmod.layer.rewriting import Driver, Plan, Rewritten, rewrite
 from spvmod.layer.shaders import HashChoice, Shaders
 
+pytestmark = pytest.mark.slow
+
 PASSES = """
 import os
 from pathlib import Path

@@ -15,6 +15,8 @@ from model.twin import GROUPS, Program
 
 from spvmod import passes, runtime
 
+pytestmark = pytest.mark.slow
+
 FIRST, _, LAST = os.environ.get("SPVMOD_SEEDS", "0-3").partition("-")
 CHECKS = [passes.CheckBounds(), passes.CheckArithmetic(), passes.Coverage(), passes.LimitLoops()]
 

@@ -12,6 +12,8 @@ from races.kit import QUICK
 
 import spvmod
 
+pytestmark = pytest.mark.slow
+
 FIRST, _, LAST = os.environ.get("SPVMOD_SEEDS", "1-2").partition("-")
 
 

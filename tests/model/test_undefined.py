@@ -11,6 +11,8 @@ from model.undefined import UndefinedProgram
 
 from spvmod import passes
 
+pytestmark = pytest.mark.slow
+
 FIRST, _, LAST = os.environ.get("SPVMOD_SEEDS", "0-2").partition("-")
 
 

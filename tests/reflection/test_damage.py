@@ -11,6 +11,8 @@ import spvmod
 from spvmod.cli import reflect_tables
 from spvmod.reflection import c_header, check_stages, interface_changes
 
+pytestmark = pytest.mark.slow
+
 
 def mutated(binary, choose):
     """With a few operands, opcodes or whole instructions changed, mostly so that it still loads."""

@@ -8,6 +8,8 @@ from support import compiled, tool
 
 import spvmod
 
+pytestmark = pytest.mark.slow
+
 MASK = 0xFFFFFFFF
 NUMBERS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 24, 32, 48, 255, MASK, MASK - 3, MASK - 11, 1 << 31, 2654435761]
 
