@@ -15,8 +15,25 @@ import spvmod
 ROOT = Path(__file__).resolve().parent.parent
 SURFACE = ROOT / "tests" / "public-surface.txt"
 LAYERS = [
-    *("errors text display files binary hlsl", "grammar enums", "ir", "types", "toolchain validation pipeline module"),
-    *("analysis", "clspv reflection", "edit", "linking", "instrument", "passes", "runtime", "layer", "cli __main__"),
+    *(
+        "errors text display files binary hlsl target command",
+        "grammar enums",
+        "ir",
+        "types",
+        "toolchain validation pipeline module",
+    ),
+    *(
+        "analysis",
+        "clspv reflection",
+        "edit",
+        "linking",
+        "instrument",
+        "passes",
+        "gpu",
+        "runtime",
+        "layer",
+        "cli __main__",
+    ),
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 FILES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in (ROOT / "spvmod").rglob("*.py")}
@@ -49,8 +66,8 @@ def test_a_package_imports_only_the_public_names_and_the_inner_api_of_another():
                 continue
             package = import_module(".".join(node.module.split(".")[:2]))
             for alias in node.names if not f"{name}.".startswith(f"{package.__name__}.") else ():
-                inner = f"{node.module}.{alias.name}".split(".")[2]
-                is_open = not hasattr(package, "__path__") or inner in getattr(package, "INNER_API", [inner])
+                inner = f"{node.module}.{alias.name}.".removeprefix(f"{package.__name__}.")
+                is_open = not hasattr(package, "INNER_API") or any(inner.startswith(f"{x}.") for x in package.INNER_API)
                 is_public = alias.name in (*spvmod.__all__, *getattr(package, "__all__", ()))
                 assert is_public or (is_open and not alias.name.startswith("_")), f"{path}:{node.lineno}: {alias.name}"
 
@@ -122,7 +139,7 @@ def members(title, kind):
     for name in dir(kind):
         member = inspect.getattr_static(kind, name, None)
         is_inherited = any(member is inspect.getattr_static(base, name, base) for base in inherited)
-        if name.startswith("_") or is_inherited or getattr(member, "__module__", "") == "spvmod.edit.opcodes":
+        if name.startswith("_") or is_inherited or getattr(member, "__module__", "") == "spvmod.edit.building.opcodes":
             continue
         yield f"{title}.{name}"
         if isinstance(member, FunctionType | classmethod | staticmethod):

@@ -13,12 +13,12 @@ from support import DATA, ROOT, command
 from spvmod import binary, files
 from spvmod.analysis.memory import locations
 from spvmod.cli.main import COMMANDS, parse_arguments, parser_of
-from spvmod.cli.pass_specs import resolve
-from spvmod.edit import conversions
-from spvmod.instrument import manifest
+from spvmod.cli.options.pass_specs import resolve
+from spvmod.edit.building import conversions
+from spvmod.instrument.format import manifest
 from spvmod.ir import values
-from spvmod.reflection import members
-from spvmod.runtime import packing
+from spvmod.reflection.extract import struct_layouts
+from spvmod.runtime.inputs import packing
 from spvmod.types import evaluate
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -117,7 +117,7 @@ def test_the_stated_limits_are_those_of_the_code():
         files.MAX_FILE_BYTES >> 20,
         binary.MAX_INSTRUCTIONS,
         binary.MAX_BOUND,
-        members.MAX_MEMBERS,
+        struct_layouts.MAX_MEMBERS,
         locations.MAX_DEPTH,
         values.MAX_VALUE_LENGTH,
         evaluate.MAX_ELEMENTS,

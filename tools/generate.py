@@ -321,7 +321,7 @@ def outputs() -> dict[str, str]:
         "spvmod/grammar/generated/core.py": core_tables(core, extended),
         "spvmod/grammar/generated/extended.py": extended_tables(extended),
         "spvmod/grammar/generated/methods.py": method_tables(core, extended["GLSL.std"]),
-        "spvmod/edit/opcodes.pyi": builder_stub(core, extended["GLSL.std"]),
+        "spvmod/edit/building/opcodes.pyi": builder_stub(core, extended["GLSL.std"]),
         "spvmod/ir/operands.pyi": operand_stub(core, extended["GLSL.std"]),
         "spvmod/enums.pyi": enum_stub(core),
         "spvmod/__init__.pyi": public_stub(),

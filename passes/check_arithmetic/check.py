@@ -22,13 +22,13 @@ from spvmod import ExtendedInstruction, Instruction, InstrumentingPass, Module, 
 
 from ..common.integer_ranges import IntegerRanges
 from . import conversions, integers, rays, stores
-from .births import RISKS, Births
 from .destinations import Destinations
 from .domains import DOMAINS, LOGARITHMS, check_domain
 from .float_controls import preserve_special_values
 from .magnitudes import FORMATS, Magnitudes, Risks
+from .nan_sources import RISKS, Births
 from .operations import Operation, operation_of
-from .site import Site
+from .tested_instruction import Site
 from .unchecked import GAPS
 
 Kind = Literal[

@@ -9,12 +9,12 @@ import math
 from spvmod import Builder, Decoration, ExecutionMode, Instruction, Op
 from spvmod.enums import FPRoundingMode
 
-from .births import infinity_fault
 from .components import literals
 from .float_bits import is_nan, is_not_finite
 from .magnitudes import FORMATS, Format
+from .nan_sources import infinity_fault
 from .operations import named, operation_of
-from .site import Fault, Site
+from .tested_instruction import Fault, Site
 
 TO_INTEGER = named("ConvertFToU ConvertFToS PackSnorm4x8 PackUnorm4x8 PackSnorm2x16 PackUnorm2x16")
 TO_FLOAT = named("FConvert ConvertSToF ConvertUToF QuantizeToF16 PackHalf2x16")

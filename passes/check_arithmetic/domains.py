@@ -7,7 +7,7 @@ from spvmod import Builder, Instruction
 from .components import Test, literals
 from .float_bits import is_not_finite
 from .operations import Operation
-from .site import Fault, Site
+from .tested_instruction import Fault, Site
 
 
 class Domain(NamedTuple):

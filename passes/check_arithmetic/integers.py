@@ -7,7 +7,7 @@ from spvmod.enums import GroupOperation
 
 from .components import change_components, literals, shaped_like
 from .operations import Operation
-from .site import Fault, Site
+from .tested_instruction import Fault, Site
 
 _UNDEFINED = "undefined-argument"
 

@@ -12,7 +12,7 @@ from spvmod.enums import RayFlags
 from .components import any_component, literals
 from .float_bits import is_nan, is_not_finite
 from .operations import Operation, named
-from .site import Fault, Site
+from .tested_instruction import Fault, Site
 
 # The grammar spells the same operands differently from one extension to the next.
 _OPERANDS = {

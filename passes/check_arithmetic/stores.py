@@ -7,7 +7,7 @@ from spvmod import ArrayType, Builder, Instruction, Op, StorageClass, Type
 from .components import any_component, either_of, literals
 from .float_bits import is_nan
 from .operations import Operation
-from .site import Fault, Site
+from .tested_instruction import Fault, Site
 
 _MOST_PARTS = 256  # Each part of an array or struct is tested by code of its own.
 _DESTINATIONS = {

@@ -52,8 +52,8 @@ from .descriptors import is_opaque
 from .indexes import Bound, IndexChecks
 from .lengths import UncheckableError
 from .matrices import MatrixChecks
-from .members import has_fixed_members
 from .meshes import limit_mesh_outputs
+from .short_buffers import has_fixed_members
 from .survey import Survey
 from .texels import texel_checks
 from .verdicts import PointerPhi, through_select

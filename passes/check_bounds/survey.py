@@ -5,7 +5,7 @@ from operator import attrgetter
 from spvmod import ImageType, Instruction, MemoryAnalysis, SampledImageType, Selection, StorageClass, Variable
 
 from .descriptors import innermost, is_storage_block
-from .members import FixedMembers, has_fixed_members
+from .short_buffers import FixedMembers, has_fixed_members
 from .verdicts import Mailboxes
 
 

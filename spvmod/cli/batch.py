@@ -8,8 +8,8 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from spvmod.cli.console import complain
-from spvmod.cli.source_options import source_options
+from spvmod.cli.options.source_options import source_options
+from spvmod.cli.output.console import complain
 from spvmod.errors import FileError, MissingToolError, SpvmodError, UsageError, ValidationError
 from spvmod.files import read_file
 from spvmod.module import Module, load_data

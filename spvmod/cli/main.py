@@ -8,7 +8,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from spvmod.cli.console import complain
+from spvmod.cli.output.console import complain
 from spvmod.errors import SpvmodError, UsageError
 
 # Each is a module here with `configure(parser)` and `run(arguments) -> status`. Only the chosen one is imported.
@@ -34,7 +34,7 @@ class _Version(argparse.Action):
 
 
 def _module_of(name: str) -> ModuleType:
-    return import_module(f"spvmod.cli.{name.replace('-', '_')}")
+    return import_module(f"spvmod.cli.commands.{name.replace('-', '_')}")
 
 
 def parser_of(name: str) -> argparse.ArgumentParser:

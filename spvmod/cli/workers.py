@@ -13,7 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import TypeVar
 
-from spvmod.cli.console import complain
+from spvmod.cli.output.console import complain
 from spvmod.errors import ToolError
 
 S = TypeVar("S")

@@ -7,8 +7,8 @@ from typing import Any
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.debug_markers import debug_name
 from spvmod.edit.blocks import LEADING, SAME_BLOCK, has_images, localize_images, open_gap
-from spvmod.edit.builder import Builder
-from spvmod.edit.call import shaped_like
+from spvmod.edit.building.builder import Builder
+from spvmod.edit.building.call import shaped_like
 from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of

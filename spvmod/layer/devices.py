@@ -9,15 +9,15 @@ from typing import TypeVar
 import attrs
 
 from spvmod.errors import LimitError
-from spvmod.instrument.descriptions import UNKNOWN, Member
-from spvmod.instrument.findings import BlockCount, Finding, LogLine
-from spvmod.instrument.live import LiveRecords
-from spvmod.instrument.manifest import members_of
-from spvmod.instrument.record_set import PartSet
+from spvmod.gpu import lavapipe
+from spvmod.instrument.format.descriptions import UNKNOWN, Member
+from spvmod.instrument.format.manifest import members_of
+from spvmod.instrument.placement.record_set import PartSet
+from spvmod.instrument.report.findings import BlockCount, Finding, LogLine
+from spvmod.instrument.report.live import LiveRecords
 from spvmod.layer.protocol import Reply, Request
 from spvmod.layer.rewriting import Driver
 from spvmod.layer.shaders import Shader
-from spvmod.runtime import lavapipe
 
 ADDRESS_RANGES = 1 << 16
 _OBJECT_TYPE_PIPELINE = 19

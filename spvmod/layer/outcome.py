@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from spvmod.errors import FileError
-from spvmod.instrument.findings import BlockCount, Finding, LogLine
-from spvmod.instrument.report import Report, for_json
+from spvmod.instrument.report.findings import BlockCount, Finding, LogLine
+from spvmod.instrument.report.report import Report, for_json
 from spvmod.layer.devices import Device, Item
 from spvmod.layer.shaders import Shader
 from spvmod.layer.suppressions import Suppression

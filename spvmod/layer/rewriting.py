@@ -7,9 +7,9 @@ from typing import NamedTuple
 import attrs
 
 from spvmod.errors import MissingToolError, SpvmodError
-from spvmod.instrument.parts import Part
+from spvmod.gpu.lavapipe import avoid_crashes
+from spvmod.instrument.placement.relocatable import Part
 from spvmod.module import Module, load
-from spvmod.runtime.lavapipe import avoid_crashes
 from spvmod.validation import ValidationOptions, diagnose
 
 

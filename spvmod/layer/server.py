@@ -11,8 +11,8 @@ from pathlib import Path
 
 from spvmod.errors import FileError
 from spvmod.files import write_files
-from spvmod.instrument import watched
-from spvmod.instrument.findings import Finding, LogLine
+from spvmod.instrument.report import watched
+from spvmod.instrument.report.findings import Finding, LogLine
 from spvmod.layer import protocol
 from spvmod.layer.devices import ADDRESS_RANGES, Device
 from spvmod.layer.outcome import Outcome

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from spvmod.enums import Op
-from spvmod.instrument.parts import Part
+from spvmod.instrument.placement.relocatable import Part
 from spvmod.ir.instruction import Instruction
 from spvmod.layer.cache import Cache
 from spvmod.layer.rewriting import Driver, Plan, Rewritten

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spvmod.errors import UsageError
 from spvmod.files import read_file
-from spvmod.instrument.findings import Finding
+from spvmod.instrument.report.findings import Finding
 from spvmod.layer.shaders import Shader
 from spvmod.text import listing, plain
 

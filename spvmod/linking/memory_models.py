@@ -7,7 +7,7 @@ of a buffer is marked, all of it is taken to be: that can cost speed, never corr
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from spvmod.edit.conversions import split_copy
+from spvmod.edit.building.conversions import split_copy
 from spvmod.enums import (
     AddressingModel,
     Capability,

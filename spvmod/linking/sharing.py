@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spvmod.analysis.memory.pointers import PLAIN_CHAINS
-from spvmod.edit.retyping import Retyping, Target
+from spvmod.edit.reshape.retyping import Retyping, Target
 from spvmod.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
 from spvmod.errors import EditError, MalformedModuleError
 from spvmod.ir.instruction import Instruction, Type

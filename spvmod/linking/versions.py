@@ -5,8 +5,8 @@ What has no counterpart is refused here, or when it is inserted into a module th
 
 from typing import Any
 
-from spvmod.edit.conversions import converted, converted_constant, extracted, is_aggregate, split_copy
-from spvmod.edit.retyping import Retyping, Target
+from spvmod.edit.building.conversions import converted, converted_constant, extracted, is_aggregate, split_copy
+from spvmod.edit.reshape.retyping import Retyping, Target
 from spvmod.enums import BuiltIn, Capability, Decoration, Dim, ImageOperands, LoopControl, Op, StorageClass
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import enumerants_of

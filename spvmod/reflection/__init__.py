@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from spvmod.reflection.layouts import Layout, Member
-from spvmod.reflection.reflector import reflect
-from spvmod.reflection.resources import (
+from spvmod.reflection.extract.reflector import reflect
+from spvmod.reflection.model.layouts import Layout, Member
+from spvmod.reflection.model.resources import (
     Access,
     Binding,
     ByteRange,
@@ -16,31 +16,31 @@ from spvmod.reflection.resources import (
     SamplerPair,
     SpecConstant,
 )
-from spvmod.reflection.result import Reflection
-from spvmod.reflection.stages import InterfaceVariable, Payload, Stage
+from spvmod.reflection.model.result import Reflection
+from spvmod.reflection.model.stages import InterfaceVariable, Payload, Stage
 
 if TYPE_CHECKING:
-    from spvmod.reflection.fingerprints import interface_changes, interface_fingerprint
+    from spvmod.reflection.compare.fingerprints import interface_changes, interface_fingerprint
+    from spvmod.reflection.compare.pipelines import LayoutBinding, PipelineLayout, PushConstantRange, pipeline_layout
+    from spvmod.reflection.compare.stage_checks import check_stages
+    from spvmod.reflection.extract.requirements import Provision, Requirement, device_requirements
     from spvmod.reflection.headers.header import c_header
-    from spvmod.reflection.mismatches import Mismatch
-    from spvmod.reflection.pipelines import LayoutBinding, PipelineLayout, PushConstantRange, pipeline_layout
-    from spvmod.reflection.requirements import Provision, Requirement, device_requirements
-    from spvmod.reflection.stage_checks import check_stages
+    from spvmod.reflection.model.mismatches import Mismatch
 
 # What is built on top of a reflection is imported on first use, so that `spvmod reflect --json` starts quickly.
 _HOMES = {
-    "LayoutBinding": "pipelines",
-    "Mismatch": "mismatches",
-    "PipelineLayout": "pipelines",
-    "Provision": "requirements",
-    "PushConstantRange": "pipelines",
-    "Requirement": "requirements",
+    "LayoutBinding": "compare.pipelines",
+    "Mismatch": "model.mismatches",
+    "PipelineLayout": "compare.pipelines",
+    "Provision": "extract.requirements",
+    "PushConstantRange": "compare.pipelines",
+    "Requirement": "extract.requirements",
     "c_header": "headers.header",
-    "check_stages": "stage_checks",
-    "device_requirements": "requirements",
-    "interface_changes": "fingerprints",
-    "interface_fingerprint": "fingerprints",
-    "pipeline_layout": "pipelines",
+    "check_stages": "compare.stage_checks",
+    "device_requirements": "extract.requirements",
+    "interface_changes": "compare.fingerprints",
+    "interface_fingerprint": "compare.fingerprints",
+    "pipeline_layout": "compare.pipelines",
 }
 
 __all__ = [
@@ -86,9 +86,7 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any name at a
 
 
 INNER_API = (
+    "extract.requirements",  # What a module needs of a device
     "headers",  # Writing C headers
-    "layouts",  # How a member's scalars lie in memory
-    "requirements",  # What a module needs of a device
-    "result",  # The parts of a reflection, for display
-    "vocabulary",  # Vulkan's names for stages and descriptors
+    "model",  # The records' parts, and Vulkan's names for stages and descriptors
 )

@@ -10,7 +10,7 @@ __all__ = ["Device", "DeviceBuffer", "DeviceImage", "Image", "Result", "Sampler"
 
 if TYPE_CHECKING:
     from spvmod.runtime.device import Device
-    from spvmod.runtime.images import Image, Sampler
+    from spvmod.runtime.inputs.images import Image, Sampler
     from spvmod.runtime.one_call import dispatch, draw
     from spvmod.runtime.resident import DeviceBuffer, DeviceImage
     from spvmod.runtime.result import Result, TimeLimitError
@@ -24,7 +24,9 @@ else:
             raise MissingToolError(
                 f"running a shader needs {' and '.join(missing)}: install spvmod with its `run` extra, as spvmod[run]"
             )
-        homes = (import_module(f"spvmod.runtime.{home}") for home in ("one_call", "images", "resident", "result"))
+        homes = (
+            import_module(f"spvmod.runtime.{home}") for home in ("one_call", "inputs.images", "resident", "result")
+        )
         globals()[name] = next(getattr(home, name) for home in homes if hasattr(home, name))
         return globals()[name]
 
@@ -33,11 +35,9 @@ else:
 
 
 INNER_API = (
-    "lavapipe",  # What is special about that driver
-    "member_values",  # Values for the members of a block
-    "members",  # The members of a block
-    "missing",  # The error for an input that was not given
-    "pictures",  # Reading and writing PNG
-    "shaders",  # Loading a shader with the manifest beside it
-    "summaries",  # The arrays that a run leaves, by path and as text
+    "execute.shaders",  # Loading a shader with the manifest beside it
+    "inputs.block_dtypes",  # The members of a block
+    "inputs.member_values",  # Values for the members of a block
+    "inputs.missing",  # The error for an input that was not given
+    "output",  # The arrays that a run leaves, as text and as pictures
 )

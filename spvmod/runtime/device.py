@@ -10,17 +10,17 @@ import attrs
 from spvmod.errors import UsageError
 from spvmod.files import StrPath
 from spvmod.passes.check_arithmetic.float_controls import for_device  # type: ignore[import-not-found]
-from spvmod.runtime import arguments
-from spvmod.runtime.drawing import Drawing
-from spvmod.runtime.inputs import Inputs
-from spvmod.runtime.job import Job
-from spvmod.runtime.programs import Pass, Programs, Source, Variant
-from spvmod.runtime.protocol import BindingKey
+from spvmod.runtime.execute.programs import Pass, Programs, Source, Variant
+from spvmod.runtime.execute.running import Run
+from spvmod.runtime.execute.shaders import Shader
+from spvmod.runtime.execute.transfers import Job
+from spvmod.runtime.graphics.drawing import Drawing
+from spvmod.runtime.inputs import arguments
+from spvmod.runtime.inputs.matching import Inputs
+from spvmod.runtime.process.protocol import BindingKey
+from spvmod.runtime.process.session import Session, every_wish
 from spvmod.runtime.resident import DeviceBuffer, DeviceImage
 from spvmod.runtime.result import Result
-from spvmod.runtime.running import Run
-from spvmod.runtime.session import Session, every_wish
-from spvmod.runtime.shaders import Shader
 from spvmod.toolchain.sources import SourceOptions
 from spvmod.validation import ValidationOptions
 

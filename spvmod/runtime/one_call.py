@@ -7,10 +7,10 @@ import attrs
 
 from spvmod.files import StrPath
 from spvmod.runtime.device import Device, Values
-from spvmod.runtime.programs import Pass
+from spvmod.runtime.execute.programs import Pass
+from spvmod.runtime.execute.shaders import Shader
+from spvmod.runtime.process.session import Session
 from spvmod.runtime.result import Result
-from spvmod.runtime.session import Session
-from spvmod.runtime.shaders import Shader
 from spvmod.validation import ValidationOptions
 
 

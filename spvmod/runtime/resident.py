@@ -9,15 +9,15 @@ import numpy
 
 from spvmod.errors import DeviceError, UsageError
 from spvmod.reflection import ImageTraits
-from spvmod.runtime import images
-from spvmod.runtime.formats import Dtype
-from spvmod.runtime.images import Image, Sampler, Texture
-from spvmod.runtime.job import Job
-from spvmod.runtime.member_values import check_plain
-from spvmod.runtime.members import Array
-from spvmod.runtime.protocol import BufferInfo, Handle
-from spvmod.runtime.search import START_SECONDS
-from spvmod.runtime.session import Session
+from spvmod.runtime.execute.transfers import Job
+from spvmod.runtime.inputs import images
+from spvmod.runtime.inputs.block_dtypes import Array
+from spvmod.runtime.inputs.formats import Dtype
+from spvmod.runtime.inputs.images import Image, Sampler, Texture
+from spvmod.runtime.inputs.member_values import check_plain
+from spvmod.runtime.process.discovery import START_SECONDS
+from spvmod.runtime.process.protocol import BufferInfo, Handle
+from spvmod.runtime.process.session import Session
 
 
 class Resident:

@@ -7,10 +7,10 @@ import attrs
 
 from spvmod import display
 from spvmod.errors import DeviceError, MissingToolError
-from spvmod.instrument.findings import Finding, LogLine
-from spvmod.instrument.report import Report, report_lines
+from spvmod.instrument.report.findings import Finding, LogLine
+from spvmod.instrument.report.report import Report, report_lines
 from spvmod.pipeline import Note
-from spvmod.runtime import pictures, summaries
+from spvmod.runtime.output import pictures, summaries
 
 
 @attrs.frozen(kw_only=True, eq=False)

@@ -10,8 +10,8 @@ from rich.console import Console
 from support import DATA, command, known, sample
 
 import spvmod
-from spvmod.cli.clspv_tables import tables
 from spvmod.cli.main import main
+from spvmod.cli.output.clspv_tables import tables
 from spvmod.clspv import descriptor_map, operands, reflect_clspv
 from spvmod.clspv.records import Record
 from spvmod.grammar.syntax import extended_rows

@@ -20,7 +20,7 @@ from spvmod.enums import MemoryAccess, MemoryModel, Scope
 
 
 def test_every_opcode_has_a_method_and_the_stub_lists_it():
-    stub = (support.ROOT / "spvmod/edit/opcodes.pyi").read_text()
+    stub = (support.ROOT / "spvmod/edit/building/opcodes.pyi").read_text()
     methods = {name.replace("_", "") for name in re.findall(r"def (\w+)\(", stub) if hasattr(Builder, name)}
     missing = {opcode.name for opcode in Op if opcode.name.lower() not in methods}
     # These have methods of their own kind: constant, variable, new_function and new_block.

@@ -7,8 +7,8 @@ from support import compiled
 
 import spvmod
 from spvmod import Builder
-from spvmod.edit import emitter
-from spvmod.edit.common_forms import COMMON_FORMS
+from spvmod.edit.building import emitter
+from spvmod.edit.building.common_forms import COMMON_FORMS
 
 SOURCE = """#version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require

@@ -6,7 +6,7 @@ from instrument.kit import FOUR, after, faults, kernel, manifest, optimized, run
 
 import spvmod
 from spvmod import Builder, Instrumenter, Op, passes
-from spvmod.instrument.exits import ABANDONING
+from spvmod.instrument.codegen.exits import ABANDONING
 
 LOOP = "for (uint k = 0; k < 6; k++) b[i] += a[i + 2 * k];  // read"
 BUFFERS = storage(a="uint", b="uint")

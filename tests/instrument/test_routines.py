@@ -6,7 +6,7 @@ from support import compiled
 
 import spvmod
 from spvmod import Op
-from spvmod.instrument import templates
+from spvmod.instrument.codegen import templates
 
 BODY = """
 #extension GL_EXT_debug_printf : require

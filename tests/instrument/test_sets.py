@@ -9,9 +9,9 @@ from instrument.kit import FOUR, kernel, storage
 
 import spvmod
 from spvmod import Manifest, RecordSet, Report, passes, runtime
-from spvmod.instrument.live import LiveRecords
-from spvmod.instrument.parts import Part
-from spvmod.instrument.record_set import PartSet
+from spvmod.instrument.placement.record_set import PartSet
+from spvmod.instrument.placement.relocatable import Part
+from spvmod.instrument.report.live import LiveRecords
 
 VERTEX = """layout(binding = 0) uniform V { vec4 bones[2]; } v;
     layout(set = 1, binding = 0) uniform W { vec4 shift; } w;

@@ -8,8 +8,8 @@ import pytest
 from support import DATA, SAMPLES, command, sample
 
 import spvmod
-from spvmod.cli import reflect_tables
 from spvmod.cli.main import main
+from spvmod.cli.output import reflect_tables
 
 CASES = DATA / "cases"
 

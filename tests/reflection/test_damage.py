@@ -8,7 +8,7 @@ import pytest
 from support import SAMPLES
 
 import spvmod
-from spvmod.cli import reflect_tables
+from spvmod.cli.output import reflect_tables
 from spvmod.reflection import c_header, check_stages, interface_changes
 
 pytestmark = pytest.mark.slow

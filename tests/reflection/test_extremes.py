@@ -5,7 +5,7 @@ import json
 import pytest
 
 import spvmod
-from spvmod.cli import reflect_tables
+from spvmod.cli.output import reflect_tables
 from spvmod.reflection import c_header, interface_changes
 
 

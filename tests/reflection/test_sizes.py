@@ -6,7 +6,8 @@ from itertools import permutations
 from support import glsl
 
 import spvmod
-from spvmod.reflection import c_header, shared_memory
+from spvmod.reflection import c_header
+from spvmod.reflection.extract import shared_memory
 
 # The size and the std430 alignment of each.
 TYPES = {"float": (4, 4), "vec2": (8, 8), "vec3": (12, 16), "vec4": (16, 16), "dvec3": (24, 32), "float[5]": (20, 4)}

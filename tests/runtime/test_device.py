@@ -11,7 +11,7 @@ from support import DATA, glsl, sample
 
 import spvmod
 from spvmod import Op, passes, runtime
-from spvmod.runtime import pipelines, programs
+from spvmod.runtime.execute import pipelines, programs
 
 SAXPY = DATA / "kernels/saxpy.spv"
 ONES = numpy.ones(256, "float32")

@@ -206,7 +206,7 @@ def test_recorded_runs_of_the_samples():
 
 
 def test_hlsl_reflection_extensions_are_not_asked_of_the_device():
-    from spvmod.runtime.shaders import driver_code
+    from spvmod.runtime.execute.shaders import driver_code
 
     module = glsl(DOUBLE)
     spvmod.passes.InjectUserType(types={"data": "rwstructuredbuffer:<float>"})(module)

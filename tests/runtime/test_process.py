@@ -15,8 +15,8 @@ from support import compiled, glsl, sample
 
 import spvmod
 from spvmod import runtime
-from spvmod.runtime import search
-from spvmod.runtime.session import Session
+from spvmod.runtime.process import discovery
+from spvmod.runtime.process.session import Session
 
 INCREMENT = "layout(binding = 0) buffer Data { uint v; }; void main() { v++; }"
 ENDLESS = "layout(binding = 0) buffer Data { uint v; }; void main() { while (atomicOr(v, 0) == 0) {} }"
@@ -54,7 +54,7 @@ def test_no_process_outlives_its_caller(ending):
     script = f"""if True:
         import os, subprocess, sys, threading, time
         from spvmod import runtime
-        from spvmod.runtime.session import Session
+        from spvmod.runtime.process.session import Session
         start = subprocess.Popen
         subprocess.Popen = lambda *a, pass_fds=(), **k: start(*a, pass_fds=[*pass_fds, int(sys.argv[1])], **k)
         running, call = threading.Event(), Session.call
@@ -117,12 +117,12 @@ def test_the_validation_layer_loads_though_the_caller_has_loaded_numpy(validated
 def test_a_system_without_fork_starts_a_process_for_each_device(monkeypatch):
     """As macOS does, where the loader has another name too."""
     assert increment(0) == 1
-    pinned = next(item for item in search._installations() if dict(item.settings).get("VK_DRIVER_FILES"))
+    pinned = next(item for item in discovery._installations() if dict(item.settings).get("VK_DRIVER_FILES"))
     monkeypatch.setattr(sys, "platform", "darwin")
-    (system, *_) = search._installations()
+    (system, *_) = discovery._installations()
     assert system.launch.variable == "DYLD_FALLBACK_LIBRARY_PATH" and "/opt/homebrew/lib" in system.launch.library_path
     monkeypatch.setattr(
-        search, "_installations", lambda: (pinned._replace(launch=pinned.launch._replace(preloads=())),)
+        discovery, "_installations", lambda: (pinned._replace(launch=pinned.launch._replace(preloads=())),)
     )
     with runtime.Device() as device:
         process = device._session.child._process

@@ -83,9 +83,9 @@ def test_bits_for_floats_are_allowed_with_a_note():
 
 
 def test_any_value_is_packed_or_refused():
-    from spvmod.runtime.inputs import Inputs
-    from spvmod.runtime.member_values import Pattern
-    from spvmod.runtime.programs import Programs, Source
+    from spvmod.runtime.execute.programs import Programs, Source
+    from spvmod.runtime.inputs.matching import Inputs
+    from spvmod.runtime.inputs.member_values import Pattern
 
     generator = random.Random(1)
     leaves = [0, -1, 2**70, 1.5, "a", b"ab", None, 1j, object(), Pattern(2), Pattern(None), numpy.float32(1), set()]

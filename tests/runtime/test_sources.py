@@ -7,7 +7,7 @@ import pytest
 from support import command
 
 import spvmod
-from spvmod.runtime import shaders
+from spvmod.runtime.execute import shaders
 
 KERNEL = """#version 460
 #include "step.glsl"

@@ -12,7 +12,7 @@ import numpy
 
 from benchmarks.measuring import duration, fastest, paragraph, ratio, table
 from spvmod import DeviceError, passes, runtime
-from spvmod.runtime import lavapipe
+from spvmod.gpu import lavapipe
 
 _HERE = Path(__file__).resolve().parent
 _SIMPLE = {name: _HERE.parents[1] / f"tests/data/kernels/{name}.spv" for name in ("saxpy", "matmul", "histogram")}

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from benchmarks.measuring import duration, fastest, paragraph, ratio, seconds, table
 from spvmod import DeviceError
+from spvmod.gpu import lavapipe
 from spvmod.layer.environment import with_lavapipe
-from spvmod.runtime import lavapipe
 from spvmod.toolchain.programs import prefixes
 
 # GPU-AV by itself, as its manual advises: the layer's checks on the CPU would add to its time.

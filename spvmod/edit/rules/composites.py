@@ -1,7 +1,7 @@
 """Rules for vectors, matrices and other composites."""
 
 from spvmod.analysis.memory.pointers import literal_index
-from spvmod.edit.call import Call, count_of, is_any_vector, widest
+from spvmod.edit.building.call import Call, count_of, is_any_vector, widest
 from spvmod.edit.rules.table import exactly, float_shape, names_of, rule_of
 from spvmod.errors import OperandError
 from spvmod.ir.instruction import Instruction, Type

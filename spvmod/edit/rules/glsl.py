@@ -1,6 +1,6 @@
 """Rules for GLSL.std.450."""
 
-from spvmod.edit.call import Call, shaped_like
+from spvmod.edit.building.call import Call, shaped_like
 from spvmod.edit.rules.table import GLSL_RULES, Rule, float_shape, names_of, rule_of, uniform
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import (

@@ -1,6 +1,6 @@
 """Rules for images, subgroups and other operations whose result type is fixed."""
 
-from spvmod.edit.call import Call
+from spvmod.edit.building.call import Call
 from spvmod.edit.rules.table import names_of, rule_of
 from spvmod.enums import StorageClass
 from spvmod.ir.instruction import Type

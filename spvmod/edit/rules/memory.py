@@ -1,6 +1,6 @@
 """Rules for pointers, accesses, atomics and calls."""
 
-from spvmod.edit.call import Call
+from spvmod.edit.building.call import Call
 from spvmod.edit.rules.composites import descend
 from spvmod.edit.rules.table import exactly, names_of, rule_of
 from spvmod.enums import Capability, MemoryAccess, MemoryModel, Scope, StorageClass

@@ -2,7 +2,7 @@
 
 from numbers import Real
 
-from spvmod.edit.call import Call, count_of, default_type, is_any_vector, kind_of, shaped_like
+from spvmod.edit.building.call import Call, count_of, default_type, is_any_vector, kind_of, shaped_like
 from spvmod.edit.rules.table import Rule, exactly, names_of, rule_of, uniform
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import (

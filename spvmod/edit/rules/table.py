@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from spvmod.edit.call import Call, same_bits
+from spvmod.edit.building.call import Call, same_bits
 from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import (
     MatrixType,

@@ -2,15 +2,15 @@
 
 from spvmod.enums import StorageClass
 from spvmod.module import Module
-from spvmod.reflection.fingerprints import interface_fingerprint
+from spvmod.reflection.compare.fingerprints import interface_fingerprint
+from spvmod.reflection.extract.reflector import reflection_of
 from spvmod.reflection.headers.identifiers import Scope, comment, identifier, words_of
 from spvmod.reflection.headers.structs import ASSERT, Structs
-from spvmod.reflection.layouts import Layout
-from spvmod.reflection.reflector import reflection_of
-from spvmod.reflection.resources import Binding, InlineBlock
-from spvmod.reflection.result import Reflection
-from spvmod.reflection.stages import Stage, declared_blocks
-from spvmod.reflection.vocabulary import with_dims
+from spvmod.reflection.model.layouts import Layout
+from spvmod.reflection.model.resources import Binding, InlineBlock
+from spvmod.reflection.model.result import Reflection
+from spvmod.reflection.model.stages import Stage, declared_blocks
+from spvmod.reflection.model.vocabulary import with_dims
 
 _PREAMBLE = f"""
 #include <stddef.h>

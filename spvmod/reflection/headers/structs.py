@@ -10,8 +10,8 @@ from math import gcd
 from typing import NamedTuple
 
 from spvmod.reflection.headers.identifiers import Scope, comment, identifier, words_of
-from spvmod.reflection.layouts import Member
-from spvmod.reflection.vocabulary import with_dims
+from spvmod.reflection.model.layouts import Member
+from spvmod.reflection.model.vocabulary import with_dims
 
 ASSERT = "SPVMOD_STATIC_ASSERT"
 # Vulkan's offsets and buffer ranges are 32-bit numbers, so nothing larger can be bound.

@@ -6,7 +6,7 @@ from typing import Any
 from spvmod.runtime.driver.api import NULL, ffi, lib, new, raise_for
 from spvmod.runtime.driver.logical import STAGING_MEMORY, Owner
 from spvmod.runtime.driver.resources import Buffer
-from spvmod.runtime.protocol import BufferInfo
+from spvmod.runtime.process.protocol import BufferInfo
 
 _VERTEX_BYTES = 12
 _IDENTITY = 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0

@@ -6,7 +6,7 @@ from typing import Any
 from spvmod.grammar.generated.vulkan import DEPENDENCIES, STRUCTS
 from spvmod.runtime.driver.api import ffi, lib, new
 from spvmod.runtime.driver.physical import properties, providers
-from spvmod.runtime.protocol import Provision
+from spvmod.runtime.process.protocol import Provision
 
 
 def _flags(chain: Any, struct: str) -> Any:

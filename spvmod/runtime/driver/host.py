@@ -10,7 +10,7 @@ from spvmod.runtime.driver.api import NULL, constant, enumerated, free_structs, 
 from spvmod.runtime.driver.logical import STAGING_MEMORY, LogicalDevice, Owner, barrier
 from spvmod.runtime.driver.pipelines import Pipeline
 from spvmod.runtime.driver.resources import GENERAL, Buffer, Image, create_sampler
-from spvmod.runtime.protocol import (
+from spvmod.runtime.process.protocol import (
     BufferInfo,
     Description,
     Descriptors,
@@ -23,7 +23,7 @@ from spvmod.runtime.protocol import (
     Transfer,
     Work,
 )
-from spvmod.runtime.shared_memory import SharedMemory
+from spvmod.runtime.process.shared_memory import SharedMemory
 
 _KINDS: dict[str, Any] = {"buffer": Buffer, "image": Image, "pipeline": Pipeline, "triangles": AccelerationStructure}
 

@@ -7,7 +7,7 @@ from typing import Any
 from spvmod.errors import DeviceError
 from spvmod.runtime.driver.api import NULL, check, enumerated, ffi, lib, new
 from spvmod.runtime.driver.features import Selection
-from spvmod.runtime.protocol import Description, Provision
+from spvmod.runtime.process.protocol import Description, Provision
 
 # Unused bytes after each buffer, so that an address a little past its end does not lie in the next one.
 _GAP = 4096

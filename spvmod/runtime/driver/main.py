@@ -17,8 +17,8 @@ from importlib import import_module
 from typing import Any, BinaryIO, NoReturn
 
 from spvmod.errors import DeviceError
-from spvmod.runtime.protocol import CLOSE, RECORDS_SAVED, START, Failure, Request
-from spvmod.runtime.shared_memory import SharedMemory
+from spvmod.runtime.process.protocol import CLOSE, RECORDS_SAVED, START, Failure, Request
+from spvmod.runtime.process.shared_memory import SharedMemory
 
 _HOST = "spvmod.runtime.driver.host"
 _ABANDONED = 3

@@ -3,7 +3,7 @@
 from typing import Any
 
 from spvmod.runtime.driver.api import NULL, check, enumerated, ffi, lib, new, text
-from spvmod.runtime.protocol import Description
+from spvmod.runtime.process.protocol import Description
 
 _KINDS = ("other", "integrated", "discrete", "virtual", "cpu")  # by VkPhysicalDeviceType
 _NEWEST = 1, 4

@@ -7,7 +7,7 @@ from spvmod.errors import DeviceError
 from spvmod.runtime.driver.api import NULL, check, constant, lib, new
 from spvmod.runtime.driver.logical import Owner
 from spvmod.runtime.driver.resources import GENERAL, require_feature
-from spvmod.runtime.protocol import GraphicsInfo, PipelineInfo, StageInfo
+from spvmod.runtime.process.protocol import GraphicsInfo, PipelineInfo, StageInfo
 
 _UNUSED = 0xFFFFFFFF  # VK_ATTACHMENT_UNUSED
 

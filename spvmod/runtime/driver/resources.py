@@ -5,7 +5,7 @@ from typing import Any
 from spvmod.errors import DeviceError
 from spvmod.runtime.driver.api import NULL, check, constant, ffi, lib, new
 from spvmod.runtime.driver.logical import DEVICE_MEMORY, WATCHED_MEMORY, LogicalDevice, Owner
-from spvmod.runtime.protocol import BufferInfo, ImageInfo, SamplerInfo, Transfer
+from spvmod.runtime.process.protocol import BufferInfo, ImageInfo, SamplerInfo, Transfer
 
 GENERAL = lib.VK_IMAGE_LAYOUT_GENERAL
 

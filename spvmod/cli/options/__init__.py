@@ -1,0 +1,1 @@
+"""Turning the words of a command line into passes, inputs and values."""

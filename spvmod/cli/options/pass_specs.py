@@ -1,0 +1,144 @@
+"""From the text after -p to a pass: a stock pass, a plug-in, or a function in a file."""
+
+import argparse
+import importlib.util
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from importlib.machinery import SourceFileLoader
+from importlib.metadata import EntryPoint, entry_points
+from types import ModuleType
+from typing import Any
+
+import attrs
+
+from spvmod.cli.options.pass_options import options_of, parse_options
+from spvmod.errors import EditError, SpvmodError, UsageError
+from spvmod.module import Module
+from spvmod.pipeline import Note, run_pass
+from spvmod.text import listing
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+
+def add_pass_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-p",
+        "--pass",
+        dest="passes",
+        action="append",
+        default=[],
+        metavar="PASS",
+        help="NAME[:OPTION=VALUE,...] from `spvmod passes`, or FILE.py:FUNCTION[:OPTIONS]; repeat for a pipeline",
+    )
+
+
+@cache
+def installed() -> dict[str, EntryPoint]:
+    """Stock passes and plug-ins by name. A plug-in cannot take a stock pass's name."""
+    found = sorted(entry_points(group="spvmod.passes"), key=lambda item: (item.module != "spvmod.passes", item.name))
+    return {item.name: next(other for other in found if other.name == item.name) for item in found}
+
+
+@contextmanager
+def foreign_code(title: str, kind: type[SpvmodError]) -> Iterator[None]:
+    """Report a fault in someone's pass at their own line, without a traceback through spvmod."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if not frame.filename.startswith((_PACKAGE, "<")) and os.path.basename(frame.filename) != "contextlib.py"
+        ]
+        stock = getattr(sys.modules.get("spvmod.passes"), "__path__", ())
+        frames = [frame for frame in frames if not frame.filename.startswith(tuple(stock))]
+        place = f" at {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
+        if not isinstance(error, SpvmodError):
+            raise kind(f"{title} failed{place}: {type(error).__name__}: {error}") from error
+        error.args = (f"{title}{place}: {error}",)
+        raise
+
+
+@cache
+def _import_file(path: str) -> ModuleType:
+    if not os.path.isfile(path):
+        raise UsageError(f"there is no file {path}")
+    name = f"spvmod_pass_{len(sys.modules)}"
+    spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, path))
+    assert spec and spec.loader
+    sys.modules[spec.name] = script = importlib.util.module_from_spec(spec)
+    sys.path.append(os.path.dirname(os.path.abspath(path)))  # so that it can import its neighbours, as a script can
+    with foreign_code(f"importing {path}", UsageError):
+        spec.loader.exec_module(script)
+    return script
+
+
+def _from_file(path: str, name: str | None) -> Any:
+    script = _import_file(os.path.expanduser(path))
+    if not callable(getattr(script, name or "", None)):
+        own = [key for key, item in vars(script).items() if getattr(item, "__module__", None) == script.__name__]
+        wanted = f"has no pass {name!r}" if name else "needs the name of a pass, as in FILE.py:FUNCTION"
+        raise UsageError(f"{path} {wanted}; it defines: {listing(own)}")
+    return getattr(script, name or "")
+
+
+def _from_installed(name: str) -> Any:
+    """Also by the class's name, so that what works in Python works here."""
+    for key, item in installed().items():
+        if name.lower().replace("_", "-") in (key.lower(), (item.attr or "").lower()):
+            with foreign_code(f"loading the pass {key}", UsageError):
+                return item.load()
+    raise UsageError(f"there is no pass {name!r}; there are: {listing(installed())}; or give FILE.py:FUNCTION")
+
+
+def resolve(
+    spec: str, preserved_widths: Collection[int] = (), *, has_shadows: bool = True
+) -> Callable[[Module], list[Note]]:
+    """A new instance each time, so that no state leaks from one module to the next.
+
+    `preserved_widths` are the floats in which the device, if that is known, can be told to keep NaNs and infinities.
+    A host that lays out no shadows of buffers spares the driver the probes that need them.
+    """
+    if in_file := re.fullmatch(r"(?s)([^=]+?\.(?i:py))(?::(\w+)(?::(.*))?)?", spec):
+        title, factory, text = f"{in_file[1]}:{in_file[2]}", _from_file(in_file[1], in_file[2]), in_file[3] or ""
+    else:
+        title, _, text = spec.partition(":")
+        factory = _from_installed(title.strip())
+    values = parse_options(title, text, options_of(factory))
+    with foreign_code(f"the pass {title}", UsageError):
+        step: Any = factory(**values) if isinstance(factory, type) else partial(factory, **values)
+    if not has_shadows and attrs.has(type(step)) and hasattr(step, "buffer_races"):
+        step = attrs.evolve(step, buffer_races=False)
+    undefined_buffers = getattr(step, "undefined_buffers", None) if attrs.has(type(step)) else None
+    return _Resolved(title, step, tuple(preserved_widths) or None, undefined_buffers)
+
+
+@attrs.frozen(eq=False)
+class _Resolved:
+    """A pass whose errors name it as the user did. A runtime fills in the last two fields as it would the pass's."""
+
+    title: str
+    step: Callable[[Module], object]
+    preserve: tuple[int, ...] | None
+    undefined_buffers: Sequence[object] | None
+    """None for a pass without that option."""
+
+    @property
+    def __name__(self) -> str:
+        return self.title
+
+    def __call__(self, module: Module) -> list[Note]:
+        step: Any = self.step
+        if self.undefined_buffers:
+            step = attrs.evolve(step, undefined_buffers=self.undefined_buffers)
+        if self.preserve and hasattr(step, "preserve"):
+            from spvmod.passes.check_arithmetic.float_controls import for_device  # type: ignore[import-not-found]
+
+            (step,) = for_device([step], self.preserve)
+        with foreign_code(f"the pass {self.title}", EditError):
+            return run_pass(step, module)

@@ -1,0 +1,47 @@
+"""Showing a report: as text, in colour on a terminal, and as an LCOV file."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from spvmod.files import write_file
+from spvmod.instrument.report.findings import Line, as_text
+from spvmod.instrument.report.report import Report, report_lines
+from spvmod.text import plain
+
+_RICH_STYLES = {"place": "bold", "fault": "bold red", "margin": "blue", "warning": "bold magenta", "hot": "yellow"}
+
+
+def _file(name: str) -> str:
+    if name == "-":
+        raise argparse.ArgumentTypeError("give a file, since standard output carries the report")
+    return name
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead of text")
+    parser.add_argument(
+        "--lcov", type=_file, metavar="FILE", help="write the line counts of `-p coverage` as an LCOV tracefile"
+    )
+
+
+def show_lines(lines: Iterable[Line], stream: TextIO) -> None:
+    if not stream.isatty():
+        for line in lines:
+            print(as_text([line]), file=stream)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(file=stream, soft_wrap=True, highlight=False)
+    for line in lines:
+        console.print(Text.assemble(*((plain(text), _RICH_STYLES.get(style, "")) for text, style in line)))
+
+
+def show_report(report: Report, arguments: argparse.Namespace) -> None:
+    """Write the LCOV file if one is asked for, and print the text form unless JSON is."""
+    if arguments.lcov:
+        write_file(arguments.lcov, report.to_lcov().encode())
+    if not arguments.json:
+        show_lines(report_lines(report), sys.stdout)

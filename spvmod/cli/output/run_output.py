@@ -1,0 +1,78 @@
+"""The buffers and images after `spvmod run`: as lines of text, as JSON, and as .npy and .png files."""
+
+import io
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from typing import Any
+
+import numpy
+
+from spvmod import runtime
+from spvmod.files import make_folder, write_files
+from spvmod.runtime.inputs.block_dtypes import Array
+from spvmod.runtime.output import pictures
+from spvmod.runtime.output.summaries import arrays_in, named_attachments, summary_lines
+from spvmod.text import json_number
+
+
+def attachments(result: runtime.Result) -> dict[str, Array]:
+    return named_attachments(result.attachments, result.depth)
+
+
+def lines(result: runtime.Result, *, in_full: bool) -> Iterator[str]:
+    columns = None if in_full else shutil.get_terminal_size((120, 0)).columns
+    return summary_lines((result.buffers, result.images, attachments(result)), columns)
+
+
+def _as_json(buffers: dict[Any, Any]) -> dict[str, Any]:
+    found = {}
+    for path, array in arrays_in(buffers, split_records=True):
+        values = array.ravel().tolist()
+        if array.dtype.kind not in "iu":
+            values = [json_number(item) if isinstance(item, float) else str(item) for item in values]
+        found[path] = {"dtype": array.dtype.name, "shape": list(array.shape), "values": values}
+    return found
+
+
+def result_json(result: runtime.Result) -> dict[str, Any]:
+    """The keys that `--json` adds to those of the report."""
+    faulty = result.faulty_pixels
+    return {
+        "device": result.device,
+        "seconds": result.seconds,
+        "samples": list(result.samples),
+        "notes": list(map(str, result.notes)),
+        "messages": result.messages,
+        "buffers": _as_json(result.buffers),
+        "images": _as_json(result.images),
+        "attachments": _as_json(attachments(result)),
+        "unwritten": {
+            path: numpy.flatnonzero(flags).tolist() for path, flags in arrays_in(result.unwritten, split_records=False)
+        },
+        "faulty_pixels": None if faulty is None else numpy.argwhere(faulty)[:, ::-1].tolist(),
+    }
+
+
+def save(result: runtime.Result, folder: str, given_images: dict[Any, Any]) -> None:
+    """A .npy file for each array, named by its path: `banks[1]` is banks.1.npy. Flat pictures get a .png too.
+
+    An image that the run left as it was gets no .png, which could take the place of the file that it was read from.
+    """
+    contents: dict[str, bytes] = {}
+    if result.faulty_pixels is not None:
+        contents[os.path.join(folder, "faults.png")] = pictures.encode_faults(result.faulty_pixels, result.color)
+    before = dict(arrays_in(given_images, split_records=False))
+    for group in (attachments(result), result.buffers, result.images):
+        for path, array in arrays_in(group, split_records=False):
+            stem = os.path.join(folder, re.sub(r"[^\w.-]", "_", re.sub(r"\[(\d+)\]", r".\1", path)).lstrip(".")[:200])
+            while f"{stem}.npy" in contents or f"{stem}.png" in contents:
+                stem += "_"
+            numpy.save(stream := io.BytesIO(), array, allow_pickle=False)
+            contents[f"{stem}.npy"] = stream.getvalue()
+            is_unchanged = group is result.images and numpy.array_equal(array, before[path])
+            if group is not result.buffers and pictures.is_picture(array) and not is_unchanged:
+                contents[f"{stem}.png"] = pictures.encode(array)
+    make_folder(folder)
+    write_files(contents)

@@ -1,0 +1,192 @@
+"""The base of the Builder, which makes one instruction at a time and checks its operands."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from spvmod.analysis.calls import CallGraph
+from spvmod.edit import interfaces
+from spvmod.edit.blocks import SAME_BLOCK, localize_images, replace_terminator
+from spvmod.edit.building.call import Call, count_of
+from spvmod.edit.building.common_forms import COMMON_FORMS
+from spvmod.edit.building.insertion_point import InsertionPoint
+from spvmod.edit.building.opcodes import CoreMethods, GlslMethods
+from spvmod.edit.rules import Rule, glsl_rule_for, rule_for
+from spvmod.enums import Capability, Decoration, MemoryModel, Op, Scope
+from spvmod.errors import EditError, OperandError
+from spvmod.grammar.operands import flatten
+from spvmod.grammar.syntax import ID_KINDS, extended_syntax, syntax_of
+from spvmod.ir.accessors import next_of
+from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.sections import MERGES, TERMINATORS, home_of
+from spvmod.ir.values import Constant, Variable, literal_count
+from spvmod.module import Module
+from spvmod.types.manager import TypeManager
+
+# The 8- and 16-bit storage capabilities allow only these. Any other use of such a type needs its full capability.
+_STORAGE_ONLY = frozenset({Op.Load, Op.Store, Op.CopyObject, Op.FConvert, Op.UConvert, Op.SConvert})
+_PASS_NON_UNIFORM = (
+    frozenset({Op.AccessChain, Op.InBoundsAccessChain, Op.Load, Op.CopyObject, Op.Select, Op.Phi}) | SAME_BLOCK
+)
+_ONLY_IN = {
+    **dict.fromkeys(
+        (Op.Kill, Op.TerminateInvocation, Op.DemoteToHelperInvocation, Op.IsHelperInvocationEXT), "Fragment"
+    ),
+    **dict.fromkeys((Op.EmitVertex, Op.EndPrimitive, Op.EmitStreamVertex, Op.EndStreamPrimitive), "Geometry"),
+}
+_RARE = TERMINATORS | MERGES | set(_ONLY_IN) | {Op.Phi, Op.Select, Op.FunctionCall}
+
+
+@cache
+def _plan(opcode: int) -> tuple[Op, Rule | None, bool]:
+    return Op(opcode), rule_for(syntax_of(opcode).name), home_of(opcode) is not None
+
+
+class Emitter(CoreMethods):
+    """Infers, checks and declares whatever an instruction needs."""
+
+    def __init__(self, point: Instruction, origin: Instruction) -> None:
+        self._point = InsertionPoint(point, origin)
+        self.module: Module = self._point.module
+        self.types: TypeManager = self.module.types
+
+    @property
+    def block(self) -> Block:
+        """The block that code goes into now."""
+        return self._point.block
+
+    @property
+    def function(self) -> Function:
+        """The function that code goes into."""
+        return self._point.function
+
+    @property
+    def glsl(self) -> GlslMethods:
+        """A method for every GLSL.std.450 instruction: `builder.glsl.f_max(x, 0.0)`."""
+        return GlslMethods(self._emit_glsl)
+
+    def emit(self, opcode: Op, *operands: Any, **named: Any) -> Instruction:
+        """Any instruction by its opcode, as its own method would make it."""
+        return self._emit_core(f"Op{syntax_of(opcode).name}", opcode, operands, named)
+
+    def _emit_core(self, title: str, opcode: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
+        if opcode in COMMON_FORMS and not named:
+            count, make = COMMON_FORMS[opcode]
+            if len(positional) == count and (made := make(self._point, opcode, positional)):
+                return made
+        member, rule, is_declaration = _plan(opcode)
+        syntax = syntax_of(opcode)
+        type = named.pop("type", None)
+        call = Call(title, syntax.operands, positional, named, type, self.types)
+        if member == Op.ReturnValue and not self.function.return_type.is_void:
+            call.value("value", self.function.return_type)
+        operands, type = self._resolve(call, rule, syntax.has_type)
+        if not is_declaration:
+            return self._place(call, member, operands, type)
+        if syntax.name.startswith("Type") and syntax.has_result:
+            return self.types.get_type(member, *operands)
+        return self.module.insert(member, *operands, type=type)
+
+    def _emit_glsl(self, title: str, number: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
+        syntax = extended_syntax("GLSL.std.450", number)
+        type = named.pop("type", None)
+        call = Call(f"glsl.{title}", syntax.operands, positional, named, type, self.types)
+        operands, type = self._resolve(call, glsl_rule_for(syntax.name), True)
+        return self._place(call, Op.ExtInst, [self.module.require_import("GLSL.std.450"), number, *operands], type)
+
+    def _resolve(self, call: Call, rule: Rule | None, has_type: bool) -> tuple[list[Any], Type | None]:
+        self._point.require_open()
+        inferred = rule(call) if rule else None
+        type = call.type or (inferred if has_type else None)
+        if has_type and type is None:
+            call.fail("its result type does not follow from the operands; give `type=`")
+        operands = []
+        for kind, name, quantifier in call.operands:
+            value = call.values.get(name) if quantifier else call.given(name)
+            if kind in ID_KINDS and value is not None and not isinstance(value, Instruction):
+                items = value if quantifier == "*" else [value]
+                items = [item if isinstance(item, Instruction) else call.coerce(name, item) for item in items]
+                value = items if quantifier == "*" else items[0]
+            if kind == "IdScope" and name == "memory":
+                self._allow_scope(call, value)
+            operands.append(value)
+        return list(flatten(operands)), type
+
+    def _allow_scope(self, call: Call, scope: object) -> None:
+        value = scope.value if isinstance(scope, Constant) and not scope.is_specialization else None
+        is_vulkan = self.module.memory_model.memory_model == MemoryModel.Vulkan
+        if value == Scope.Device and is_vulkan:
+            self.module.require_capability(Capability.VulkanMemoryModelDeviceScope)
+        elif value == Scope.QueueFamily and not is_vulkan:
+            call.fail("the QueueFamily scope exists only under the Vulkan memory model; use Scope.Device")
+
+    def _place(self, call: Call, opcode: Op, operands: list[Any], type: Type | None) -> Instruction:
+        module, function = self.module, self.function
+        used = [item for item in operands if isinstance(item, Instruction)]
+        if opcode != Op.Phi:
+            self._point.check_reach(call, used)
+        before = self._prepare(call, opcode, operands, type) if opcode in _RARE else self._point.before
+        try:
+            made = module.insert(opcode, *operands, type=type, before=before)
+        except OperandError as error:
+            call.fail(str(error))
+        self._point.made.append(made)
+        for item in used:
+            if item.opcode in SAME_BLOCK:
+                localize_images(made)
+            elif isinstance(item, Variable) and item.function is None:
+                interfaces.note_use(function, item)
+        if opcode not in _STORAGE_ONLY:
+            self._allow_narrow([type, *(item.type for item in used)])
+        if opcode in _PASS_NON_UNIFORM and module.has_capability(Capability.ShaderNonUniform):
+            self._pass_non_uniform(made, used)
+        if opcode in TERMINATORS:
+            replace_terminator(self.block, made)
+            self._point.before, self._point.is_ended = made, True
+        return made
+
+    def _prepare(self, call: Call, opcode: Op, operands: list[Any], type: Type | None) -> Instruction:
+        """What a few opcodes need done first. Returns the instruction that the new one goes before."""
+        if opcode in _ONLY_IN:
+            for entry in CallGraph(self.module).entry_points_of(self.function):
+                if entry.execution_model.name != _ONLY_IN[opcode]:
+                    call.fail(
+                        f"it is for the {_ONLY_IN[opcode]} stage, and {entry.name!r} is {entry.execution_model.name}"
+                    )
+        if opcode == Op.Phi:
+            return next_of(self.block)  # type: ignore[no-any-return]
+        if opcode == Op.FunctionCall:
+            if self.function in CallGraph(self.module).reachable(operands[0]) and self.module.has_capability(
+                Capability.Shader
+            ):
+                call.fail("a shader cannot call a function recursively")
+            interfaces.note_call(self.function, operands[0])
+        elif opcode == Op.Select and type is not None and self.module.version < (1, 4):
+            if not (type.is_scalar or type.is_vector or type.is_pointer):
+                call.fail(f"below SPIR-V 1.4 it cannot choose a {type.spelling}; use if_ and branch.value()")
+            if count_of(operands[0].result_type) != count_of(type):
+                operands[0] = self.composite_construct(*[operands[0]] * literal_count(type))
+        elif opcode in TERMINATORS or opcode in MERGES:
+            if self._point.before is not self.block.terminator or (
+                self.block.merge and self.block.merge not in self._point.made
+            ):
+                raise EditError(f"{call.title} would cut off the code after it; put it inside `with builder.if_(...)`")
+            if opcode in (Op.Return, Op.ReturnValue) and self.function.return_type.is_void != (opcode == Op.Return):
+                call.fail(f"the function returns {self.function.return_type.spelling}")
+        return self._point.before
+
+    def _allow_narrow(self, types: Sequence[Type | None]) -> None:
+        for type in types:
+            scalar = type.scalar_type if type else None
+            if scalar and (scalar.is_int or scalar.is_float) and scalar.width < 32:
+                self.types.require_arithmetic(scalar)
+
+    @staticmethod
+    def _pass_non_uniform(made: Instruction, used: Sequence[Instruction]) -> None:
+        if any(item.has_decoration(Decoration.NonUniform) for item in used):
+            made.decorate(Decoration.NonUniform)
+
+
+point_of: Callable[[Emitter], InsertionPoint] = attrgetter("_point")
+"""How the rest of the library moves a Builder, or adds unchecked code where it stands."""

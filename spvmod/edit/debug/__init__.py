@@ -1,0 +1,1 @@
+"""Keeping debug information true through an edit."""

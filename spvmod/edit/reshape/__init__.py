@@ -1,0 +1,1 @@
+"""Edits to a module's structure: its functions, variables, members, inputs and outputs."""

@@ -1,0 +1,1 @@
+"""What the runtime and the layer share: a device as a target, preparing a module for it, and its commands."""

@@ -1,0 +1,1 @@
+"""The code and variables that probes add to a module."""

@@ -1,0 +1,90 @@
+"""What probes add to a module once and then share: variables, routines, and regions of the record buffer."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spvmod.instrument.codegen.declarations import numbers, record_buffer, reinitialize
+from spvmod.instrument.codegen.templates import DESCRIBE_ALL, EMPTY_DESCRIBER, RECORDS, Routine, add_routine, declare
+from spvmod.instrument.format import descriptions as layout
+from spvmod.instrument.format.descriptions import Region
+from spvmod.instrument.placement import symbols
+from spvmod.instrument.placement.binding_slots import TakenSlot, free_slot, taken_slots
+from spvmod.ir.accessors import next_of
+from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.values import Variable
+from spvmod.module import Module
+
+
+class Linkage:
+    """Nothing is added until a probe needs it.
+
+    While the module has the buffer to itself, the header is followed by the regions and then by its slots.
+    """
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.slot: tuple[int, int] | None = None
+        self.regions: dict[str, Region] = {}
+        self.base = layout.HEADER_WORDS
+        self.slot_words = 0
+        self.parts: dict[object, Any] = {}
+        self._types: dict[str, Instruction] = {}
+
+    def find(self, key: object) -> Any:
+        found = self.parts.get(key)
+        return found if found and next_of(found) else None  # a clean-up pass may have erased it
+
+    def part(self, key: object, make: Callable[[], Any]) -> Any:
+        found = self.find(key)
+        if found is None:
+            found = self.parts[key] = make()
+        return found
+
+    def get(self, name: str) -> Any:
+        """One of the globals of templates.py, or the variable of a symbol."""
+        return self.find(name) or self.part(name, lambda: self._declare(name))
+
+    def routine(self, routine: Routine) -> Function:
+        found = self.find(routine.name)
+        if found is None:
+            found = self.parts[routine.name] = add_routine(self.module, routine, self.get, self._types)
+        return found  # type: ignore[no-any-return]
+
+    @property
+    def variables(self) -> list[Variable]:
+        return [item for item in self.parts.values() if isinstance(item, Variable) and not item.is_erased]
+
+    @property
+    def symbol_variables(self) -> dict[str, Variable]:
+        return {name: variable for name in self._symbols() if (variable := self.find(name))}
+
+    def own_slots(self) -> list[TakenSlot]:
+        """The bindings of the shader, without the record buffer's."""
+        return taken_slots(self.module, leave_out=self.find(RECORDS))
+
+    def _symbols(self) -> dict[str, int]:
+        return symbols.values(self.base, 0, 1, self.regions)
+
+    def _declare(self, name: str) -> Any:
+        if name == DESCRIBE_ALL:
+            return self.routine(EMPTY_DESCRIBER)
+        if name == RECORDS:
+            self.slot = free_slot(taken_slots(self.module), *(self.slot or ()))
+            return record_buffer(self.module, self.slot)
+        return declare(self.module, name, self._symbols().get(name, 0))
+
+    def allocate(self, words: int) -> int:
+        """Room among the module's slots. Returns its offset from the base."""
+        symbols.check_size(self.base + self.slot_words + words)
+        self.slot_words += words
+        return self.slot_words - words
+
+    def add_region(self, name: str, capacity: int) -> None:
+        if name in self.regions:
+            return
+        words = symbols.region_words(name, capacity, version=1)
+        symbols.check_size(self.base + self.slot_words + words)
+        self.regions[name] = Region(self.base, capacity)
+        self.base += words
+        if variable := self.find(symbols.BASE):
+            reinitialize(variable, *numbers(self.module, self.base))

@@ -1,0 +1,1 @@
+"""The manifest and the record buffer, as docs/formats.md defines them."""

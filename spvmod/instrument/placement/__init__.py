@@ -1,0 +1,1 @@
+"""Where a module's records lie, and how its code reaches them."""

@@ -1,0 +1,1 @@
+"""What a pass's author calls: counts, log lines, checks and guards."""

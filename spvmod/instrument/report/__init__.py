@@ -1,0 +1,1 @@
+"""From a record buffer to findings, log lines and counts."""

@@ -1,0 +1,1 @@
+"""Memory in which a check keeps its own state."""

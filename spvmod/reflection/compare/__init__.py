@@ -1,0 +1,1 @@
+"""Holding stages or builds against each other."""

@@ -1,0 +1,1 @@
+"""Making the records from a module."""

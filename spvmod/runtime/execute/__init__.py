@@ -1,0 +1,1 @@
+"""Running one dispatch or draw on an open device."""

@@ -1,0 +1,82 @@
+"""Describing a pipeline to the device's process, and having it compiled once the device is known to suit it."""
+
+from spvmod.enums import Capability
+from spvmod.errors import DeviceError
+from spvmod.gpu.lavapipe import is_lavapipe
+from spvmod.reflection import Requirement
+from spvmod.reflection.extract.requirements import feature_requirement
+from spvmod.reflection.model.vocabulary import STAGE_FLAGS
+from spvmod.runtime.execute import limits
+from spvmod.runtime.execute.programs import Specialized, Variant
+from spvmod.runtime.process.protocol import GraphicsInfo, Handle, LayoutEntry, PipelineInfo, StageInfo
+from spvmod.runtime.process.session import Session
+from spvmod.text import plain
+
+
+def _stage_info(session: Session, item: Specialized) -> StageInfo:
+    part, device = item.part, session.device
+    # Where a device has only the size that was asked for, as lavapipe does, there is nothing to require of it.
+    has_choice = device.limits.get("minSubgroupSize") != device.limits.get("maxSubgroupSize")
+    return StageInfo(
+        STAGE_FLAGS[part.stage],
+        part.code(is_lavapipe(device.name)).binary,
+        part.entry.encode(errors="surrogateescape"),
+        tuple((spec_id, value.data) for spec_id, value in item.values.items()),
+        session.subgroup_size if has_choice else None,
+        _needs_full_subgroups(session, item),
+    )
+
+
+def _needs_full_subgroups(session: Session, item: Specialized) -> bool:
+    """Cooperative matrices need them. From SPIR-V 1.6 on, a pipeline gets them without asking."""
+    has_matrices = Capability.CooperativeMatrixKHR.name in item.reflection.capabilities
+    if not has_matrices or item.reflection.version >= (1, 6) or not item.stage.local_size:
+        return False
+    return item.stage.local_size[0] % session.effective_subgroup_size == 0  # or else Vulkan forbids asking
+
+
+def describe(
+    session: Session, variant: Variant, layout: list[LayoutEntry], push_size: int, graphics: GraphicsInfo | None
+) -> PipelineInfo:
+    return PipelineInfo(
+        tuple(_stage_info(session, item) for item in variant.stages), tuple(layout), push_size, graphics
+    )
+
+
+def requirements(session: Session, variant: Variant, info: PipelineInfo, *, has_addresses: bool) -> list[Requirement]:
+    """Those of the modules, and those of how they are run."""
+    found = [
+        item for stage in variant.stages for item in stage.part.code(is_lavapipe(session.device.name)).requirements
+    ]
+    for feature, reason, is_needed in (
+        ("bufferDeviceAddress", "an array given as an address", has_addresses),
+        ("accelerationStructure", "an acceleration structure", _has_triangles(info)),
+        ("bufferDeviceAddress", "an acceleration structure", _has_triangles(info)),
+        ("subgroupSizeControl", "a chosen subgroup size", any(stage.subgroup_size for stage in info.stages)),
+        ("computeFullSubgroups", "cooperative matrices", any(stage.needs_full_subgroups for stage in info.stages)),
+        ("independentBlend", "outputs of different sizes", info.graphics and len({*info.graphics.write_masks}) > 1),
+    ):
+        found += [feature_requirement(feature, reason)] if is_needed else []
+    return found
+
+
+def _has_triangles(info: PipelineInfo) -> bool:
+    return any(item.type == "acceleration_structure" for item in info.layout)
+
+
+def compile_pipeline(session: Session, variant: Variant, info: PipelineInfo, timeout: float | None) -> Handle:
+    device = session.device
+    for item, stage in zip(variant.stages, info.stages, strict=True):
+        limits.check_stage(device, item.stage)
+        limits.check_block_layout(item.part.module, session, variant.validation)
+        limits.check_matrices(item.part.module, item.stage, item.evaluator, session)
+        if stage.subgroup_size and not stage.flag & device.limits["requiredSubgroupSizeStages"]:
+            raise DeviceError(f"{plain(device.name)} cannot choose the subgroup size of a {item.part.stage} shader")
+    limits.check_pipeline(device, info)
+    handle = session.create("pipeline", info)
+    try:
+        session.call("compiling the shader", timeout, "flush")
+    except DeviceError:
+        session.release(handle)
+        raise
+    return handle

@@ -1,0 +1,121 @@
+"""The record buffer of one run: its first contents, and reading back what the probes wrote.
+
+It is often several MiB of log that stay empty. So it is cleared on the device, and only the parts in use are copied.
+"""
+
+import bisect
+import mmap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import attrs
+import numpy
+
+from spvmod.instrument.format.descriptions import LOG_HEADER_WORDS
+from spvmod.instrument.format.host_data import BoundBuffer, WordRun, shadow_contents
+from spvmod.instrument.format.manifest import Manifest, initial_runs, members_of
+from spvmod.runtime.execute.limits import check_limit
+from spvmod.runtime.execute.transfers import Job
+from spvmod.runtime.inputs.block_dtypes import Array
+from spvmod.runtime.inputs.packing import Buffer
+from spvmod.runtime.process.protocol import BindingKey, Transfer, Work
+
+# This much of the log is fetched with the rest. A longer one takes a second submission.
+_FIRST_LOG_BYTES = 16 << 10
+
+
+@attrs.frozen
+class SparseBytes:
+    """`size` bytes that are zero outside `pieces`, which are by offset."""
+
+    size: int
+    pieces: dict[int, bytes]
+
+    def expanded(self) -> Any:
+        """As a buffer. The system gives it memory only for the pages that are touched."""
+        data = mmap.mmap(-1, self.size)
+        for offset, piece in self.pieces.items():
+            data[offset : offset + len(piece)] = piece
+        return data
+
+    def __bytes__(self) -> bytes:
+        return bytes(self.expanded())
+
+
+def _merged(runs: list[WordRun]) -> list[tuple[int, bytearray]]:
+    """The runs as pieces that do not overlap, by their offset in bytes. A later run overwrites an earlier one."""
+    pieces: list[tuple[int, bytearray]] = []
+    for start, end in sorted((4 * offset, 4 * offset + len(data)) for offset, data in runs):
+        if not pieces or start > pieces[-1][0] + len(pieces[-1][1]):
+            pieces.append((start, bytearray()))
+        first, piece = pieces[-1]
+        piece.extend(bytes(max(end - first - len(piece), 0)))
+    for offset, data in runs:
+        first, piece = pieces[bisect.bisect(pieces, 4 * offset, key=lambda item: item[0]) - 1]
+        piece[4 * offset - first : 4 * offset - first + len(data)] = data
+    return pieces
+
+
+class RecordBuffer:
+    """`counts` gives the descriptors on each binding, and `buffers` what is bound. One bound twice is one object."""
+
+    def __init__(
+        self,
+        job: Job,
+        manifest: Manifest,
+        address_ranges: Iterable[tuple[int, int]],
+        counts: Mapping[BindingKey, int],
+        buffers: Mapping[BindingKey, Sequence[Buffer]],
+    ) -> None:
+        bound = {
+            slot: [BoundBuffer(item.size, item, item.is_undefined) for item in items] for slot, items in buffers.items()
+        }
+        most = job.session.device.limits["maxStorageBufferRange"]
+        # The shadows of the bound buffers follow the manifest's part. They are read back only to see what is unwritten.
+        runs, size = initial_runs(manifest, address_ranges, counts, bound, most)
+        check_limit(job.session.device, "maxStorageBufferRange", size, "the size of the record buffer")
+        self._job, self._manifest, self._buffers = job, manifest, buffers
+        has_undefined = any(item.is_undefined for items in buffers.values() for item in items)
+        self._read_size = size if has_undefined else manifest.size
+        self.handle = job.session.record_buffer(size)
+        job.cleared.append(self.handle)
+        self.watched = job.reserve(self.handle, self._read_size)
+        for start, data in _merged(runs):
+            job.upload(self.handle, data, buffer_offset=start)
+        self._log = range(manifest.size, manifest.size)
+        if log := manifest.log:
+            start = 4 * (log.offset + LOG_HEADER_WORDS)
+            self._log = range(start, start + 4 * log.capacity)
+        self._fetched_log = min(len(self._log), _FIRST_LOG_BYTES)
+        parts = self._part(0, self._log.start + self._fetched_log), self._part(self._log.stop, self._read_size)
+        self._parts = [job.download(part) for part in parts]
+
+    def _part(self, start: int, end: int) -> Transfer:
+        return Transfer(self.handle, self.watched.shared_offset + start, end - start, buffer_offset=start)
+
+    def read(self) -> SparseBytes:
+        """After the run."""
+        parts, job = self._parts, self._job
+        if log := self._manifest.log:
+            used = min(4 * job.received(parts[0]).cast("I")[log.offset], len(self._log))
+            if used > self._fetched_log:
+                rest = self._part(self._log.start + self._fetched_log, self._log.start + used)
+                job.run("reading the log", Work(downloads=(rest,)))
+                parts = [*parts, rest]
+        return SparseBytes(self._read_size, {part.buffer_offset: bytes(job.received(part)) for part in parts})
+
+    def unwritten_bytes(self, records: Any) -> dict[Buffer, Array]:
+        """A bool for each byte of the undefined buffers whose writes a check has followed."""
+        found = {}
+        for member in members_of(self._manifest):
+            for shadow in (item for item in member.shadows if item.undefined_only):
+                bound = self._buffers.get((shadow.set, shadow.binding), ())
+                for buffer, words in zip(bound, shadow_contents(member, shadow, records), strict=False):
+                    if len(words):  # a cell's first word is zero until something writes its bytes
+                        cells = numpy.frombuffer(words, numpy.uint32)[:: shadow.cell_words] == 0
+                        found[buffer] = cells.repeat(shadow.cell_bytes)[: buffer.size]
+        return found
+
+    def saved(self) -> bytes:
+        """What the device's process saved when it was stopped in the middle of the run."""
+        return bytes(self._job.received(self.watched))

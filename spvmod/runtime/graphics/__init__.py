@@ -1,0 +1,1 @@
+"""What a draw needs beyond a dispatch."""

@@ -1,0 +1,1 @@
+"""Turning what a caller gives into the contents of buffers, images and constants."""

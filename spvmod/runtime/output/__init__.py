@@ -1,0 +1,1 @@
+"""Showing the arrays that a run leaves."""

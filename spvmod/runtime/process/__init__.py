@@ -1,0 +1,1 @@
+"""The caller's side of the process in which the device lives."""

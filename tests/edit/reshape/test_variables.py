@@ -1,0 +1,250 @@
+"""Moving and replacing variables, judged by what the kernel then computes."""
+
+import numpy
+import pytest
+import support
+from edit.reshape.kit import built, debug, each_build, local, results
+
+import spvmod
+from spvmod import Decoration, EditError, Op, StorageClass
+
+THROUGH_CALLS = """
+layout(binding = 0) buffer B { float v[]; };
+void add(inout float a[2], int at) { a[at] += 0.75; }
+void twice(inout float a[2]) { add(a, 1); add(a, 1); }
+void main() {
+    float mine[2] = {1.0, 2.0}, other[2] = {1.0, 2.0};
+    twice(mine);
+    twice(other);
+    v[0] = mine[1]; v[1] = other[1];
+}"""
+CHOSEN = """
+; Version: 1.3
+OpCapability Shader
+OpCapability VariablePointers
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+OpName %a "a"
+OpName %b "b"
+OpDecorate %out DescriptorSet 0
+OpDecorate %out Binding 0
+OpDecorate %block Block
+OpMemberDecorate %block 0 Offset 0
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%bool = OpTypeBool
+%true = OpConstantTrue %bool
+%float = OpTypeFloat 32
+%value = OpConstant %float 2.5
+%block = OpTypeStruct %float
+%block_pointer = OpTypePointer StorageBuffer %block
+%shared = OpTypePointer Workgroup %float
+%null = OpConstantNull %shared
+%out = OpVariable %block_pointer StorageBuffer
+%a = OpVariable %shared Workgroup
+%b = OpVariable %shared Workgroup
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%picked = OpSelect %shared %true %a %null
+OpSelectionMerge %merge None
+OpBranchConditional %true %then %merge
+%then = OpLabel
+OpBranch %merge
+%merge = OpLabel
+%chosen = OpPhi %shared %picked %then %b %entry
+OpStore %chosen %value
+%loaded = OpLoad %float %a
+%whole = OpCompositeConstruct %block %loaded
+OpStore %out %whole
+OpReturn
+OpFunctionEnd
+"""
+
+
+def passed_variable(module, which=0):
+    """glslang copies an argument into a variable of its own, and passes that."""
+    return module.function("main").instructions(Op.FunctionCall)[which].arguments[0]
+
+
+@each_build
+def test_parameters_follow_and_a_function_with_other_callers_is_cloned(build):
+    module = built(THROUGH_CALLS, build)
+    types, variable = module.types, passed_variable(module)
+    variable_id = variable.id
+    spvmod.retype_variable(variable, types.get_array(types.get_int(32, signed=True), 2))
+    assert (variable.id, variable.data_type.spelling, len(module.functions)) == (variable_id, "int32[2]", 4)
+    assert results(module, 2) == [2, 3.5]  # only the first array loses the fraction at each store
+
+
+@each_build
+def test_a_hook_converts_at_loads_and_stores(build):
+    module = built(THROUGH_CALLS, build)
+    types = module.types
+
+    def fixed_point(b, value, type):
+        if type.is_scalar:
+            return b.convert_f_to_u(b.f_mul(value, 256)) if type.is_int else b.f_div(b.convert_u_to_f(value), 256)
+
+    both = [passed_variable(module, 0), passed_variable(module, 1), local(module, "mine")]
+    spvmod.retype_variable(both, types.get_array(types.get_int(32), 2), convert=fixed_point)
+    assert (results(module, 2), len(module.functions)) == ([3.5, 3.5], 3)
+    for declaration in [item for item in debug(module, "DebugDeclare") if item.get_operand("variable") in both]:
+        element = declaration.get_operand("local_variable").get_operand("type").get_operand("base_type")
+        assert element.get_operand("name").string == "uint32"
+
+
+@each_build
+@pytest.mark.parametrize("storage_class", [StorageClass.Private, StorageClass.Workgroup])
+def test_a_local_becomes_global_and_local_again(build, storage_class):
+    module = built(THROUGH_CALLS, build)
+    variables = [passed_variable(module), local(module, "mine")]
+    spvmod.retype_variable(variables, storage_class=storage_class)
+    assert module.types.find_variable("mine").storage_class == storage_class
+    assert results(module, 2) == [3.5, 3.5]
+    spvmod.retype_variable(variables, storage_class=StorageClass.Function)
+    assert module.types.find_variable("mine") is None
+    assert results(module, 2) == [3.5, 3.5]
+
+
+@each_build
+def test_a_passed_variable_moves_to_a_buffer_which_no_call_may_pass(build):
+    source = "layout(binding = 0) buffer B { float v[]; }; struct S { float a; vec3 b; };\n"
+    module = built(
+        source + "void set(out S s) { s.b.y = 4; s.a = 1; } void main() { S s; set(s); v[0] = s.b.y; }", build
+    )
+    variable = passed_variable(module)
+    spvmod.retype_variable(variable, storage_class=StorageClass.StorageBuffer)
+    variable.slot = 0, 1
+    assert module.function("set").parameters == ()
+    assert [member.offset for member in spvmod.reflect(module).binding((0, 1)).layout.members] == [0, 16]
+    assert results(module, 1, buffers={(0, 1): numpy.zeros(8, "float32")}) == [4]
+
+
+def test_phis_and_selects_follow():
+    module = spvmod.load(CHOSEN)
+    types, before = module.types, module.to_bytes()
+    a, b, u32 = types.find_variable("a"), types.find_variable("b"), types.get_int(32)
+    before = module.to_bytes()
+    with pytest.raises(EditError, match="can also choose"):
+        spvmod.retype_variable(a, u32)
+    with pytest.raises(EditError, match="chosen at run time"):
+        spvmod.retype_variable([a, b], storage_class=StorageClass.Private)
+    assert module.to_bytes() == before
+    spvmod.retype_variable([a, b], u32)
+    module.validate()
+    assert [item.type.pointee for item in module.instructions(Op.Select, Op.Phi)] == [u32, u32]
+
+
+NUMBERS = {"bool": 1, "int": -3, "uint": 3, "float": -2.5}
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling", "expected"),
+    [
+        *[("bool", "uint32", 1), ("bool", "float32", 1), ("int", "int64", -3), ("int", "bool", 1)],
+        *[("int", "float32", -3), ("uint", "int16", 3), ("float", "int32", -2), ("float", "float16", -2.5)],
+    ],
+)
+def test_numbers_convert_as_constructors_do(name, spelling, expected):
+    body = "".join(
+        f"{type} {type}_ = {type}({value}); v[{at}] = float({type}_);"
+        for at, (type, value) in enumerate(NUMBERS.items())
+    )
+    module = built(f"layout(binding = 0) buffer B {{ float v[]; }}; void main() {{ {body} }}", "plain")
+    types = module.types
+    known = [types.get_bool(), types.get_int(32), *(types.get_int(width, signed=True) for width in (16, 32, 64))]
+    known += [types.get_float(16), types.get_float(32)]
+    spvmod.retype_variable(local(module, f"{name}_"), next(type for type in known if type.spelling == spelling))
+    assert results(module, 4)[list(NUMBERS).index(name)] == expected
+
+
+def test_an_initializer_is_converted():
+    module = built("layout(binding = 0) buffer B { float v[]; }; vec2 p; void main() { v[0] = p.y; }")
+    types, variable = module.types, module.types.find_variable("p")
+    variable.initializer = types.get_constant(variable.data_type, (1.5, -2.5))
+    spvmod.retype_variable(variable, types.get_vector(types.get_int(32, signed=True), 2))
+    assert variable.initializer.value == (1, -2)
+    assert results(module, 1) == [-2]
+
+
+def test_an_old_style_storage_buffer_moves_to_its_own_class():
+    module = built("layout(binding = 0) buffer B { float v[]; }; void main() { v[0] = v.length(); }", "plain")
+    (variable,) = module.types.variables
+    spvmod.retype_variable(variable, storage_class=StorageClass.StorageBuffer)
+    assert variable.resource_type.has_decoration(Decoration.Block)
+    assert (variable.slot, results(module, 3)) == ((0, 0), [3, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("B", {"storage_class": StorageClass.Uniform}, "writes to it"),
+        ("count", {"storage_class": StorageClass.Private}, "does not work in that storage class"),
+        ("count", {"storage_class": StorageClass.StorageBuffer}, "has to hold a struct"),
+        ("count", {"type": "float32"}, "needs a pointer to uint32"),
+        ("p", {"type": "float32"}, "does not fit the new type"),
+        ("q", {"type": "float32"}, "shapes differ"),
+    ],
+)
+def test_what_cannot_follow_is_refused_before_any_change(name, options, message):
+    source = "layout(binding = 0) buffer B { float v; }; shared uint count; vec2 p, q;\n"
+    module = built(source + "void main() { v = p.x + length(q) + atomicAdd(count, 1); }")
+    before = module.to_bytes()
+    options = {key: module.types.get_float(32) if key == "type" else value for key, value in options.items()}
+    with pytest.raises(EditError, match=message):
+        spvmod.retype_variable(module.types.find_variable(name), **options)
+    assert module.to_bytes() == before
+
+
+@each_build
+def test_hooks_replace_every_access_through_calls(build):
+    module = built(THROUGH_CALLS, build)
+    types, old = module.types, passed_variable(module)
+    spvmod.retype_variable(old, storage_class=StorageClass.Private)
+    buffer, seen = types.find_variable("B"), []
+
+    def element(b, indexes):
+        return b.access_chain(buffer, 0, b.i_add(indexes[0], 2))
+
+    def load(b, indexes):
+        seen.append(len(indexes))
+        if indexes:
+            return b.load(element(b, indexes))
+        return b.composite_construct(*[b.load(element(b, [at])) for at in (0, 1)], type=old.data_type)
+
+    def store(b, indexes, value):
+        for at in () if indexes else (0, 1):
+            b.store(element(b, [at]), b.composite_extract(value, at))
+        if indexes:
+            b.store(element(b, indexes), value)
+
+    before = module.to_bytes()
+    with pytest.raises(EditError, match="needs a `store` hook"):
+        spvmod.replace_variable(old, load=load)
+    assert module.to_bytes() == before
+    spvmod.replace_variable(old, load=load, store=store)
+    assert old.is_erased and seen
+    assert results(module, 4) == [3.5, 3.5, 1, 3.5]
+
+
+def test_a_pointer_hook_serves_atomics_and_converts():
+    source = (
+        "layout(binding = 0) buffer B { uint n; uint m; }; shared uint count; float f; layout(local_size_x = 8) in;"
+    )
+    module = built(source + "void main() { atomicAdd(count, 2); f = 7.5; }")
+    types = module.types
+    for member, name in enumerate(["count", "f"]):
+        buffer = types.find_variable("B")
+        spvmod.replace_variable(types.find_variable(name), pointer=lambda b, _: b.access_chain(buffer, member))  # noqa: B023
+    assert results(module, 2, "uint32") == [16, 7]
+
+
+def test_get_with_layout_keeps_block_and_qualifiers():
+    module = support.glsl(
+        "layout(binding = 0) readonly buffer B { float a[2]; float b; } x[2]; void main() { x[0].b; }"
+    )
+    array = module.types.get_with_layout(module.types.find_variable("x").data_type, "std140")
+    block = array.element_type
+    assert (array.array_stride, block.is_block, block.get_decoration(Decoration.Offset, member=1)) == (None, True, 32)
+    assert block.has_decoration(Decoration.NonWritable, member=1)

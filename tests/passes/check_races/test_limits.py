@@ -1,0 +1,91 @@
+"""What CheckRaces leaves without a probe, and how it says what it did not look at."""
+
+import pytest
+from instrument.kit import checked_lines, manifest
+from passes.check_races.kit import kernel, races, run
+from support import SAMPLES, glsl, is_valid
+
+import spvmod
+from spvmod.passes import CheckRaces
+
+MATRICES = "#extension GL_KHR_cooperative_matrix : require\n#extension GL_KHR_memory_scope_semantics : require\n"
+
+
+def test_reads_that_barriers_keep_from_every_write_need_no_probe():
+    body = """for (uint turn = 0; turn < a[0]; turn++) {
+            tile[l] = turn; // write
+            barrier();
+            l = tile[l]; // read
+            barrier();
+        }"""
+    assert set(checked_lines(kernel(body, "shared uint tile[16];"), CheckRaces())) - {""} == {"write"}
+
+
+@pytest.mark.parametrize(
+    ("declarations", "body", "note"),
+    [
+        ("layout(binding = 2, r32f) uniform image2D picture;", "imageStore(picture, ivec2(0), vec4(l));", "on images"),
+        (
+            "layout(buffer_reference) buffer Word { uint word; };",
+            "Word(a[0] + 0ul).word = l;",
+            "through device pointers",
+        ),
+        (
+            MATRICES + "shared float tile[64];",
+            "coopMatStore(coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>(1), tile, 0, 8, 0);",
+            "at OpCooperativeMatrixStoreKHR",
+        ),
+    ],
+    ids=["image", "pointer", "matrix"],
+)
+def test_a_write_that_is_not_watched_gets_a_note(declarations, body, note):
+    (found,) = kernel(body, declarations, version=(1, 6)).apply(CheckRaces())
+    assert f"races {note} are not" in str(found) or f"races are not looked for {note}" in str(found)
+
+
+def test_a_stage_without_workgroups_gets_a_note():
+    module = glsl("layout(binding = 0) buffer B { float last; }; void main() { last = gl_FragCoord.x; }", "frag")
+    module.apply(CheckRaces())
+    assert "only looked for in code that compute, task and mesh" in manifest(module).notes[0]
+
+
+def test_buffers_that_are_left_out_or_have_no_shadow_are_named():
+    module = kernel("b[0] = a[i];")
+    (note,) = module.copy().apply(CheckRaces(buffer_races=False))
+    assert "races in buffers are not looked for" in str(note)
+    module.apply(CheckRaces())
+    found = manifest(module)
+    (warning,) = spvmod.Report.decode(found, found.initial_contents()).warnings
+    assert "races in B1 were not looked for: the host gave it no shadow" in warning
+
+
+def test_a_workgroup_without_room_in_the_pool_says_so(spvmod_device):
+    module = kernel("tile[0] = l;", "shared uint tile[1024];")
+    result = run(spvmod_device, module, check=CheckRaces(shared_pool=1 << 16), groups=2)
+    assert [(item.kind, item.severity, item.count) for item in result.findings] == [("unchecked", "warning", 2)]
+
+
+def test_a_clock_that_is_full_says_so_and_raises_no_alarm(spvmod_device):
+    body = """for (uint turn = 0; turn < (faulty ? 20000 : 4000); turn++) {
+            if (l == turn % 2) word = turn;
+            subgroupBarrier();
+            barrier();
+        }"""
+    module = kernel(body, "shared uint word;")
+    short, long = (run(spvmod_device, module, faulty) for faulty in (False, True))
+    assert not short.findings and not races(long)
+    assert [(item.kind, item.severity) for item in long.findings] == [("unchecked", "warning")]
+
+
+def test_samples_stay_valid():
+    """Linking the routines into every one is slow, so this takes those that need a new capability or share memory."""
+    seen = set()
+    for module in map(spvmod.load, SAMPLES):
+        traits = {*module.capabilities, module.version}
+        if traits <= seen and all(item.storage_class.name != "Workgroup" for item in module.types.variables):
+            continue
+        original, size = module.copy(), len(module.to_bytes())
+        module.apply(CheckRaces())
+        if len(module.to_bytes()) != size:
+            assert is_valid(module) or not is_valid(original)
+            seen |= traits
