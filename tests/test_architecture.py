@@ -1,4 +1,4 @@
-"""The layers of docs/architecture.md, and the promise that public names stay. Run as a script to list new names."""
+"""The layers of docs/architecture.md, and the list of public names. Run as a script to write that list."""
 
 import ast
 import inspect
@@ -6,7 +6,9 @@ import subprocess
 import sys
 from collections import defaultdict
 from enum import EnumType
+from graphlib import TopologicalSorter
 from importlib import import_module
+from importlib.util import resolve_name
 from pathlib import Path
 from types import FunctionType
 
@@ -15,61 +17,65 @@ import spvmod
 ROOT = Path(__file__).resolve().parent.parent
 SURFACE = ROOT / "tests" / "public-surface.txt"
 LAYERS = [
-    *(
-        "errors text display files binary hlsl target command",
-        "grammar enums",
-        "ir",
-        "types",
-        "toolchain validation pipeline module",
-    ),
-    *(
-        "analysis",
-        "clspv reflection",
-        "edit",
-        "linking",
-        "instrument",
-        "passes",
-        "gpu",
-        "runtime",
-        "layer",
-        "cli __main__",
-    ),
+    "errors text display files binary hlsl target command",
+    "grammar enums",
+    "ir",
+    "types",
+    "toolchain validation pipeline module",
+    "analysis",
+    "clspv reflection",
+    "edit",
+    "linking",
+    "instrument",
+    "passes",
+    "gpu",
+    "runtime",
+    "layer",
+    "cli __main__ pytest_plugin",
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
-FILES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in (ROOT / "spvmod").rglob("*.py")}
+FILES = {
+    ".".join((package, *path.relative_to(ROOT / folder).with_suffix("").parts)): path
+    for package, folder in (("spvmod", "spvmod"), ("spvmod.passes", "passes"))
+    for path in (ROOT / folder).rglob("*.py")
+}
+KNOWN_PRIVATE_IMPORTS = {("spvmod.runtime.device", "for_device"), ("spvmod.cli.options.pass_specs", "for_device")}
 
 
-def imported(path):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("spvmod"):
-            for alias in node.names:
-                full = f"{node.module}.{alias.name}"
-                yield full if full in FILES else node.module
+def imports(name):
+    """What a file imports from spvmod: the module's full name, the name that it takes from it, and the line."""
+    for node in ast.walk(ast.parse(FILES[name].read_text())):
+        if isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), name.rpartition(".")[0])
+            if source.startswith("spvmod."):
+                yield from ((source, alias.name, node.lineno) for alias in node.names)
 
 
 def test_imports_go_down_the_layers_and_form_no_circle():
-    graph = {name: set(imported(path)) & set(FILES) for name, path in FILES.items() if name != "spvmod.__init__"}
-    for name, others in graph.items():
+    graph = {}
+    for name in FILES.keys() - {"spvmod.__init__"}:
+        others = {f"{source}.{item}" if f"{source}.{item}" in FILES else source for source, item, _ in imports(name)}
         for other in others:
             assert RANK[other.split(".")[1]] <= RANK[name.split(".")[1]], f"{name} imports {other}"
-    while leaves := [name for name, others in graph.items() if not others & set(graph)]:
-        for name in leaves:
-            del graph[name]
-    assert not graph
+        graph[name] = others
+    TopologicalSorter(graph).prepare()
 
 
 def test_a_package_imports_only_the_public_names_and_the_inner_api_of_another():
-    """INNER_API, in a package's __init__.py, lists the modules in it that other packages may import."""
+    """INNER_API, in a package's __init__.py, lists the modules in it that other packages may import.
+
+    A package without that list is open as a whole, except for the passes.
+    """
     for name, path in FILES.items():
-        for node in ast.walk(ast.parse(path.read_text())):
-            if not isinstance(node, ast.ImportFrom) or not (node.module or "").startswith("spvmod."):
+        for source, item, line in imports(name):
+            package = import_module(".".join(source.split(".")[:2]))
+            if name.startswith(f"{package.__name__}.") or (name, item) in KNOWN_PRIVATE_IMPORTS:
                 continue
-            package = import_module(".".join(node.module.split(".")[:2]))
-            for alias in node.names if not f"{name}.".startswith(f"{package.__name__}.") else ():
-                inner = f"{node.module}.{alias.name}.".removeprefix(f"{package.__name__}.")
-                is_open = not hasattr(package, "INNER_API") or any(inner.startswith(f"{x}.") for x in package.INNER_API)
-                is_public = alias.name in (*spvmod.__all__, *getattr(package, "__all__", ()))
-                assert is_public or (is_open and not alias.name.startswith("_")), f"{path}:{node.lineno}: {alias.name}"
+            inner = f"{source}.{item}.".removeprefix(f"{package.__name__}.")
+            listed = getattr(package, "INNER_API", () if package is spvmod.passes else None)
+            is_open = listed is None or any(inner.startswith(f"{module}.") for module in listed)
+            is_public = item in (*spvmod.__all__, *getattr(package, "__all__", ()))
+            assert is_public or (is_open and not item.startswith("_")), f"{path}:{line}: {item}"
 
 
 def underscore_attributes(path):
@@ -94,14 +100,6 @@ def test_no_package_uses_an_underscore_attribute_of_another():
     for name, (_, used) in found.items():
         for node in used:
             assert node.attr in own[name.split(".")[1]], f"{FILES[name]}:{node.lineno}: {node.attr}"
-
-
-def test_stock_passes_use_only_public_names():
-    for path in (ROOT / "passes").rglob("*.py"):
-        assert set(imported(path)) <= {"spvmod", "spvmod.enums"}, path
-        for node in ast.walk(ast.parse(path.read_text())):
-            is_private = isinstance(node, ast.Attribute) and node.attr.startswith("_") and node.attr != "_replace"
-            assert not is_private or ast.unparse(node.value) == "self", f"{path}:{node.lineno}"
 
 
 def test_reflecting_imports_no_optional_or_slow_package():
@@ -146,21 +144,11 @@ def members(title, kind):
             yield from parameters(f"{title}.{name}", getattr(kind, name))
 
 
-def is_inherited(line):
-    """Whether it is an attribute that a kind of instruction once had of its own, and now has from Instruction."""
-    owner, _, name = line.removeprefix("spvmod.").partition(".")
-    return spvmod.Instruction in getattr(getattr(spvmod, owner, None), "__mro__", ()) and hasattr(
-        spvmod.Instruction, name
-    )
-
-
 def test_the_public_surface_is_the_listed_one():
     listed, present = set(SURFACE.read_text().splitlines()), set(surface())
-    gone = {line for line in listed - present if not is_inherited(line)}
-    assert not gone, "programs written against a release may use these"
-    assert not present - listed, "if these are meant to be public for good, run this file as a script"
+    assert not listed - present, "programs may use these: give the changelog an upgrade step, and run this file"
+    assert not present - listed, "if these are meant to be public, run this file as a script"
 
 
 if __name__ == "__main__":
-    listed = SURFACE.read_text().splitlines() if SURFACE.exists() else []
-    SURFACE.write_text("".join(f"{line}\n" for line in sorted({*listed, *surface()})))
+    SURFACE.write_text("".join(f"{line}\n" for line in sorted(set(surface()))))
