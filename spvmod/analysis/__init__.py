@@ -5,6 +5,7 @@ INNER_API = (
     "calls",  # The call graph
     "control_flow",  # Blocks as a graph, and dominators
     "debug_markers",  # The line and scope markers in force
+    "layout",  # From a pointer to its offset, and the dense layout of shadows
     "memory",  # Pointers, and the memory that they reach
     "source_lines",  # Files, lines and source text
     "dataflow",  # The solver for fixed points

@@ -3,8 +3,10 @@
 INNER_API = (
     "blocks",  # Splitting blocks, and opening a gap for control flow
     "building",  # The Builder, its insertion point, and adding code unchecked
+    "carrying",  # Words beside a pointer, through phis, selects and calls
     "cloning",  # Copying code, within a module or from another
     "guards",  # Making an instruction conditional
     "interfaces",  # Keeping interface lists true after unchecked code
     "reshape.retyping",  # Making the uses of a pointer follow its new type
+    "words",  # Arithmetic on words that folds constants
 )

@@ -20,6 +20,7 @@ from spvmod.ir.values import (
     literal_count,
 )
 from spvmod.ir.walk import post_order
+from spvmod.types import integers
 from spvmod.types.float_controls import FloatControls, float_controls
 
 SpecValues = Mapping[int, bool | int | float]
@@ -28,10 +29,6 @@ MAX_ELEMENTS = 1 << 22  # over all constants, since a few words can declare a nu
 
 _BOOL = NumberFormat(1)
 _HALF = NumberFormat(16, floating=True)
-
-
-def _signed_divide(a: int, b: int) -> int:
-    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
 
 
 def _quantize(value: float) -> float:
@@ -46,47 +43,14 @@ def _float_divide(a: float, b: float) -> float:
     return a / b if b else a * math.copysign(math.inf, b)
 
 
-# How each operation reads its operands (unsigned, signed or floating), and what it does with them.
-_OPERATIONS: dict[int, tuple[str, Callable[..., Any]]] = {
-    Op.UConvert: ("u", int),
-    Op.SConvert: ("s", int),
+# For the operations on floats: how each reads its operands (unsigned, signed or floating), and what it does with them.
+_FLOATING: dict[int, tuple[str, Callable[..., Any]]] = {
     Op.FConvert: ("f", float),
     Op.QuantizeToF16: ("f", _quantize),
     Op.ConvertFToS: ("f", int),
     Op.ConvertFToU: ("f", int),
     Op.ConvertSToF: ("s", float),
     Op.ConvertUToF: ("u", float),
-    Op.SNegate: ("s", operator.neg),
-    Op.Not: ("u", operator.invert),
-    Op.IAdd: ("u", operator.add),
-    Op.ISub: ("u", operator.sub),
-    Op.IMul: ("u", operator.mul),
-    Op.UDiv: ("u", operator.floordiv),
-    Op.SDiv: ("s", _signed_divide),
-    Op.UMod: ("u", operator.mod),
-    Op.SMod: ("s", operator.mod),
-    Op.SRem: ("s", lambda a, b: a - b * _signed_divide(a, b)),
-    Op.ShiftLeftLogical: ("u", operator.lshift),
-    Op.ShiftRightLogical: ("u", operator.rshift),
-    Op.ShiftRightArithmetic: ("s", operator.rshift),
-    Op.BitwiseAnd: ("u", operator.and_),
-    Op.BitwiseOr: ("u", operator.or_),
-    Op.BitwiseXor: ("u", operator.xor),
-    Op.LogicalAnd: ("u", operator.and_),
-    Op.LogicalOr: ("u", operator.or_),
-    Op.LogicalNot: ("u", operator.not_),
-    Op.LogicalEqual: ("u", operator.eq),
-    Op.LogicalNotEqual: ("u", operator.ne),
-    Op.IEqual: ("u", operator.eq),
-    Op.INotEqual: ("u", operator.ne),
-    Op.ULessThan: ("u", operator.lt),
-    Op.SLessThan: ("s", operator.lt),
-    Op.UGreaterThan: ("u", operator.gt),
-    Op.SGreaterThan: ("s", operator.gt),
-    Op.ULessThanEqual: ("u", operator.le),
-    Op.SLessThanEqual: ("s", operator.le),
-    Op.UGreaterThanEqual: ("u", operator.ge),
-    Op.SGreaterThanEqual: ("s", operator.ge),
     Op.FNegate: ("f", operator.neg),
     Op.FAdd: ("f", operator.add),
     Op.FSub: ("f", operator.sub),
@@ -95,7 +59,6 @@ _OPERATIONS: dict[int, tuple[str, Callable[..., Any]]] = {
     Op.FRem: ("f", math.fmod),
     Op.FMod: ("f", operator.mod),
 }
-_SHIFTS = frozenset({Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
 _SPEC_OP, _CONSTANT = Op.SpecConstantOp, Op.Constant
 _ZEROS = frozenset({Op.ConstantNull, Op.Undef})
 
@@ -218,7 +181,7 @@ class Evaluator:
     def _operate(self, item: Instruction) -> Any:
         operation, *operands = item.operands
         values = [self._known[operand] if isinstance(operand, Instruction) else operand for operand in operands]
-        if operation in _OPERATIONS:
+        if operation in integers.OPERATIONS or operation in _FLOATING:
             formats = [_format(operand.result_type) for operand in operands]
             result = _format(item.result_type)
             controls = float_controls(item) if result.floating or formats[0].floating else FloatControls()
@@ -253,9 +216,9 @@ def _descend(composite: Any, path: list[int]) -> list[Any]:
 def _scalar(
     operation: int, result: NumberFormat, formats: list[NumberFormat], operands: Any, controls: FloatControls
 ) -> int:
-    reading, compute = _OPERATIONS[operation]
-    if operation in _SHIFTS and operands[1] >= result.width:
-        raise ValueError("the shift is as wide as the type or wider")
+    if operation in integers.OPERATIONS:
+        return int(integers.compute(operation, *operands, width=formats[0].width)) % (1 << result.width)
+    reading, compute = _FLOATING[operation]
     if reading != "u":
         read = NumberFormat.as_signed if reading == "s" else controls.value_of
         operands = [read(number, bits) for number, bits in zip(formats, operands, strict=True)]

@@ -1,5 +1,6 @@
-"""Sizes under a type's explicit layout, and offsets computed by the std140, std430 and scalar rules."""
+"""The layout that a type's decorations give it, and those that the std140, std430 and scalar rules would."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from spvmod.enums import AddressingModel, Decoration, Op
@@ -16,6 +17,7 @@ from spvmod.ir.type_kinds import (
 )
 from spvmod.ir.walk import post_order
 from spvmod.types.evaluate import Evaluator
+from spvmod.types.layout_tree import Layout, Layouts, Size, Sizes, fixed
 
 LayoutRule = Literal["std140", "std430", "scalar"]
 
@@ -41,22 +43,23 @@ def vector_length(type: Type, evaluator: Evaluator) -> int | None:
     return evaluator.integer(type.component_count) if type.opcode == Op.TypeVectorIdEXT else None
 
 
-def _component_count(type: Type, evaluator: Evaluator) -> int:
-    if (count := vector_length(type, evaluator)) is None:
-        raise LayoutError(f"{type.spelling} has no size in memory that the module decides")
-    return count
+class MatrixOrder(NamedTuple):
+    """What a struct says about the matrices in one of its members. It is the context of their nodes."""
+
+    stride: int | None
+    is_row_major: bool
 
 
-class ExplicitLayout:
-    """Reads Offset, ArrayStride and MatrixStride, in their id forms too. Remembers its results, like its evaluator.
+class ExplicitLayout(Layouts):
+    """Bytes, by Offset, ArrayStride and MatrixStride, in their id forms too. Remembers its results.
 
-    A struct ends with its highest member, an array takes its stride for every element, a matrix its stride for every
-    column (or row), and a runtime array takes nothing.
+    A struct ends with its highest member, an array takes its stride for every element, and a matrix its stride for
+    every column (or row). Specialization constants have the evaluator's values, unless `sizes` leaves them open.
     """
 
-    def __init__(self, evaluator: Evaluator | None = None) -> None:
+    def __init__(self, evaluator: Evaluator | None = None, sizes: Sizes | None = None) -> None:
         self.evaluator = evaluator or Evaluator()
-        self._sizes: dict[Type, int] = {}
+        super().__init__(sizes or Sizes(self.evaluator))
 
     def length(self, array: ArrayLikeType) -> int | None:
         """None for a runtime array."""
@@ -68,50 +71,85 @@ class ExplicitLayout:
         if stride is not None:
             return stride
         if constant := type.get_decoration(Decoration.ArrayStrideIdEXT):
-            return self.evaluator.integer(constant)
+            return fixed(self.sizes.of(constant))
         raise LayoutError(f"{type.spelling} has no ArrayStride")
 
-    def offset(self, struct: StructType, member: int) -> int:
+    def offset(self, struct: Type, member: int) -> int:
         offset: int | None = struct.get_decoration(Decoration.Offset, member=member)
         if offset is not None:
             return offset
         if constant := struct.get_decoration(Decoration.OffsetIdEXT, member=member):
-            return self.evaluator.integer(constant)
-        raise LayoutError(f"member {struct.member_name(member) or member} of {struct.spelling} has no Offset")
-
-    def member_size(self, struct: StructType, member: int) -> int:
-        """Differs from the size of its type for a matrix, whose stride and order the member decides."""
-        type = struct.part(member)
-        if not isinstance(type, MatrixType):
-            return self.size(type)
-        stride: int | None = struct.get_decoration(Decoration.MatrixStride, member=member)
-        if stride is None:
-            raise LayoutError(f"member {struct.member_name(member) or member} of {struct.spelling} has no MatrixStride")
-        return stride * (
-            type.row_count if struct.has_decoration(Decoration.RowMajor, member=member) else type.column_count
-        )
+            return fixed(self.sizes.of(constant))
+        raise LayoutError(f"{_member_title(struct, member)} has no Offset")
 
     def size(self, type: Type) -> int:
         """A matrix on its own has no stride, so it counts as packed."""
-        for item in post_order([type], _nested_structs, done=self._sizes):
-            self._sizes[item] = self._size(item)
-        return self._sizes[type]
+        return fixed(self.of(type).size)
 
-    def _size(self, type: Type) -> int:
-        if type.is_scalar:
-            return _scalar_size(type)
-        match type:
-            case StructType():
-                ends = (self.offset(type, at) + self.member_size(type, at) for at in range(type.member_count))
-                return max(ends, default=0)
-            case ArrayLikeType():
-                length = self.length(type)
-                return length * self.stride(type) if length else 0
-            case MatrixType():
+    def member_size(self, struct: Type, member: int) -> int:
+        """Differs from the size of its type for a matrix, whose stride and order the member decides."""
+        return fixed(self._member(self.of(struct), member).size)
+
+    def _member(self, struct: Layout, member: int) -> Layout:
+        part = struct.parts[member]
+        if part.type.is_matrix and _order(part).stride is None:
+            raise LayoutError(f"{_member_title(struct.type, member)} has no MatrixStride")
+        return part
+
+    def context_of(self, node: Layout, part: int) -> MatrixOrder | None:
+        type = node.type
+        if not type.is_struct:
+            is_passed_on = node.context and not ((inner := type.parts[0]).is_scalar or inner.is_struct)
+            return _order(node) if is_passed_on else None
+        if not ((inner := type.part(part)).is_matrix or inner.is_array):
+            return None
+        stride = type.get_decoration(Decoration.MatrixStride, member=part)
+        if stride is None and inner.is_array:
+            return None
+        return MatrixOrder(stride, type.has_decoration(Decoration.RowMajor, member=part))
+
+    def offset_of(self, node: Layout, member: int) -> int:
+        return self.offset(node.type, member)
+
+    def pointer_stride(self, pointer: Type) -> int:
+        return self.stride(pointer)
+
+    def stride_of(self, node: Layout) -> int:
+        type, (stride, is_row_major) = node.type, _order(node)
+        if type.is_array:
+            return self.stride(type)
+        if type.is_matrix == is_row_major:  # the columns of a row-major matrix, and any other vector's components
+            return _scalar_size(type.scalar_type)
+        if stride is None:
+            raise LayoutError(f"{type.spelling} has no MatrixStride")
+        return stride
+
+    def sized_by(self, node: Layout) -> Iterable[Layout]:
+        return [part for part in node.parts if part.type.is_struct] if node.type.is_struct else ()
+
+    def size_of(self, node: Layout) -> Size:
+        type = node.type
+        if type.is_struct:
+            ends = [self.sizes.sum(node.offset(at), self._member(node, at).size) for at in range(len(node.parts))]
+            numbers = [end for end in ends if isinstance(end, int)]
+            return max(numbers, default=0) if numbers == ends else ends[node.last_member]
+        if isinstance(type, MatrixType):
+            stride, is_row_major = _order(node)
+            if stride is None:
                 return type.column_count * type.row_count * _scalar_size(type.scalar_type)
-            case VectorLikeType():
-                return _component_count(type, self.evaluator) * _scalar_size(type.component_type)
-        return _scalar_size(type)
+            return stride * (type.row_count if is_row_major else type.column_count)
+        if not node.parts:
+            return _scalar_size(type)
+        return self.sizes.product(length, node.stride) if (length := node.length) else 0
+
+
+def _order(node: Layout) -> MatrixOrder:
+    return node.context if isinstance(node.context, MatrixOrder) else MatrixOrder(None, False)
+
+
+def _member_title(struct: Type, member: int) -> str:
+    name = struct.member_name(member) if isinstance(struct, StructType) else None
+    return f"member {name or member} of {struct.spelling}"
 
 
 def missing_layout(type: Type) -> str | None:
@@ -124,10 +162,6 @@ def missing_layout(type: Type) -> str | None:
             if (index, kind) not in present:
                 return f"member {index} of {type.spelling} has no {kind}"
     return None
-
-
-def _nested_structs(type: Type) -> list[Type]:
-    return [part for part in type.parts if part.is_struct and type.is_struct]
 
 
 class Placement(NamedTuple):
@@ -173,8 +207,8 @@ def _place(node: Oriented, parts: list[Placement], rule: LayoutRule, evaluator: 
             return _place_array(parts[0], ExplicitLayout(evaluator).length(type) or 0, rule)
         case MatrixType():
             return _place_matrix(type, row_major, rule)
-        case VectorLikeType():
-            return _place_vector(_placed_size(type.component_type), _component_count(type, evaluator), rule)
+        case VectorLikeType() if (count := vector_length(type, evaluator)) is not None:
+            return _place_vector(_placed_size(type.component_type), count, rule)
     return Placement(size := _placed_size(type), size)
 
 

@@ -10,15 +10,14 @@ from spvmod.enums import Decoration
 from spvmod.errors import LayoutError, LimitError
 from spvmod.ir.accessors import parent_of
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.type_kinds import ArrayLikeType, MatrixType, StructType, VectorLikeType, is_block
-from spvmod.types.layout import ExplicitLayout
+from spvmod.ir.type_kinds import ArrayLikeType, StructType, VectorLikeType, is_block
+from spvmod.types.layout import ExplicitLayout, MatrixOrder
 
 MAX_DEPTH = 300  # SPIR-V asks for structs 255 deep
 _MAX_SHAPES = 64  # for one root
-_OFFSET, _MATRIX_STRIDE, _ROW_MAJOR = Decoration.Offset, Decoration.MatrixStride, Decoration.RowMajor
+_OFFSET = Decoration.Offset
 
-# The MatrixStride of the member that a location is in, and whether that member is row-major.
-MatrixLayout = tuple[int | None, bool] | None
+MatrixLayout = MatrixOrder | None
 
 
 class HeapPath(NamedTuple):
@@ -113,28 +112,16 @@ class Geometry:
         offset = own[_OFFSET] if _OFFSET in own else decided(self.layout.offset, struct, index)
         if offset is None and not index and Decoration.OffsetIdEXT not in own:
             offset = 0  # invalid, but where any layout rule would put it
-        has_matrix = _MATRIX_STRIDE in own and (type.is_matrix or type.is_array)
-        return type, offset, (own.get(_MATRIX_STRIDE), _ROW_MAJOR in own) if has_matrix or type.is_matrix else None
+        matrix = self.layout.context_of(self.layout.of(struct), index) if type.is_matrix or type.is_array else None
+        return type, offset, matrix
 
     def level(self, type: Type, matrix: MatrixLayout) -> tuple[Type, int | None, int | None]:
         """The type of an element, column or component, the bytes from one to the next, and the bytes of them all."""
-        found = self._levels.get((type, matrix))
-        if found is None:
-            part = type.part(None)
-            matrix_stride, row_major = matrix or (None, False)
-            count = step = None
-            if isinstance(type, ArrayLikeType):
-                count, step = decided(self.layout.length, type), decided(self.layout.stride, type)
-            elif isinstance(type, MatrixType):
-                count, step = type.row_count if row_major else type.column_count, matrix_stride
-            elif isinstance(type, VectorLikeType):
-                # A long vector's length may be a specialization constant, which its size takes into account.
-                whole, each = decided(self.layout.size, type), decided(self.layout.size, part)
-                count, step = whole // each if whole and each else None, matrix_stride if row_major else each
-            size = None if count is None or step is None else count * step
-            if type.is_matrix and row_major:
-                step = decided(self.layout.size, type.scalar_type)
-            found = self._levels[type, matrix] = part, step, size
+        if (found := self._levels.get((type, matrix))) is None:
+            node = self.layout.of(type, matrix)
+            step = decided(self.layout.stride_of, node) if node.parts else None
+            size = decided(self.layout.size_of, node) if step is not None and decided(lambda: node.length) else None
+            found = self._levels[type, matrix] = type.part(None), step, size
         return found
 
     def into_member(self, location: Location, struct: StructType, index: int) -> Location:

@@ -21,6 +21,7 @@ from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import NumberType
 from spvmod.ir.values import Constant
 from spvmod.types.evaluate import Evaluator
+from spvmod.types.integers import as_signed, compute
 
 # (offset, stride), for offset + k * stride with any integer k. The offset is signed.
 Term = tuple[int, int]
@@ -44,11 +45,11 @@ def join(first: Term, others: Iterable[Term]) -> Term:
 def _wrapped(offset: int, stride: int, width: int) -> Term:
     if width >= 32 and stride < _LARGE and -_LARGE < offset < _LARGE:
         return offset, stride
-    half = 1 << width - 1
-    return (offset + half) % (2 * half) - half, (stride & -stride) % (2 * half)
+    return as_signed(offset, width), (stride & -stride) % (1 << width)
 
 
 # Each operation takes the terms (a, s) and (b, t) and the width, and gives a term that covers every result.
+# One of the strides is not 0, since the table of operations computes with constants.
 def _add(a: int, s: int, b: int, t: int, width: int) -> Term:
     return a + b, gcd(s, t)
 
@@ -75,16 +76,16 @@ def _divide(a: int, s: int, b: int, t: int, width: int) -> Term:
     if t or not b:
         return UNKNOWN
     divisor = b % (1 << width)
-    if s and a < 0 and divisor & divisor - 1:  # it may have gone below zero, and 2**width leaves a remainder
+    if a < 0 and divisor & divisor - 1:  # it may have gone below zero, and 2**width leaves a remainder
         return a // divisor, 1
-    return _floor_divide(a if s else a % (1 << width), s, divisor)
+    return _floor_divide(a, s, divisor)
 
 
 def _divide_signed(a: int, s: int, b: int, t: int, width: int) -> Term:
     if t or not b:
         return UNKNOWN
-    quotient = abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
-    return quotient, 1 if s and (s % b or a % b) else s // abs(b)  # it rounds towards zero, from either side
+    quotient = compute(Op.SDiv, a, b, width=width)
+    return quotient, 1 if s % b or a % b else s // abs(b)  # it rounds towards zero, from either side
 
 
 def _shift_right(a: int, s: int, b: int, t: int, width: int) -> Term:
@@ -95,11 +96,9 @@ def _shift_right_signed(a: int, s: int, b: int, t: int, width: int) -> Term:
     return _floor_divide(a, s, 1 << b) if not t and 0 <= b < width else UNKNOWN
 
 
-def _remainder(exact: Callable[[int, int, int], int], a: int, s: int, b: int, t: int, width: int) -> Term:
+def _remainder(a: int, s: int, b: int, t: int, width: int) -> Term:
     if t or not b:
         return UNKNOWN
-    if not s:
-        return exact(a, b, 1 << width), 0
     stride = gcd(s & -s, b)
     return a % stride, stride
 
@@ -123,9 +122,7 @@ _BINARY: dict[int, Operation] = {
     Op.IMul: _multiply,
     Op.UDiv: _divide,
     Op.SDiv: _divide_signed,
-    Op.UMod: partial(_remainder, lambda a, b, modulus: a % modulus % (b % modulus)),
-    Op.SMod: partial(_remainder, lambda a, b, _: a % b),
-    Op.SRem: partial(_remainder, lambda a, b, _: abs(a) % abs(b) * (-1 if a < 0 else 1)),
+    **dict.fromkeys((Op.UMod, Op.SMod, Op.SRem), _remainder),
     Op.BitwiseAnd: partial(_bitwise, operator.and_),
     Op.BitwiseOr: partial(_bitwise, operator.or_),
     Op.BitwiseXor: partial(_bitwise, operator.xor),
@@ -145,6 +142,15 @@ _BITCAST = int(Op.Bitcast)
 _EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
 # With a second operand that is not constant, the first makes no difference.
 _DIVIDING = frozenset({Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
+
+
+def _applied(opcode: int, left: Term, right: Term, width: int) -> Term:
+    if left[1] or right[1]:
+        return _wrapped(*_BINARY[opcode](*left, *right, width), width)
+    try:
+        return as_signed(compute(opcode, left[0], right[0], width=width), width), 0
+    except ArithmeticError:
+        return UNKNOWN
 
 
 def _bounded(terms: Iterable[Term]) -> Terms:
@@ -184,15 +190,15 @@ class Integers(Solver[Terms]):
             if not path:
                 return self._constant(item)
             opcode = code.opcode(item)
-        elif operation := _BINARY.get(opcode := words[at] & OPCODE):
+        elif (opcode := words[at] & OPCODE) in _BINARY:
             width = self._widths.get(words[at + TYPE]) or self._width(words[at + TYPE])
             right = self.get(context, words[at + OPERANDS + 1], path)
             if not width or (opcode in _DIVIDING and right == ANY_TERMS):
                 return ANY_TERMS
             left = self.get(context, words[at + OPERANDS], path)
             if len(left) == 1 == len(right):
-                return (_wrapped(*operation(*left[0], *right[0], width), width),)
-            return _bounded([_wrapped(*operation(a, s, b, t, width), width) for a, s in left for b, t in right])
+                return (_applied(opcode, left[0], right[0], width),)
+            return _bounded([_applied(opcode, first, second, width) for first in left for second in right])
         if (sources := self.flow.sources(context, item, path)) is not None:
             return self.merge((context, item, path), sources)
         if (opcode in _UNARY or opcode == _BITCAST) and (width := self._width(code.type_of(item))):

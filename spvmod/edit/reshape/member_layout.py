@@ -11,6 +11,7 @@ from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import MatrixType, PointerType, StructType, types_within, without_arrays
 from spvmod.types.evaluate import Evaluator
 from spvmod.types.layout import ExplicitLayout, LayoutRule, missing_layout, obeys, oriented_parts, place, round_up
+from spvmod.types.layout_tree import fixed
 
 
 class _Member(NamedTuple):
@@ -31,15 +32,9 @@ class _Member(NamedTuple):
 
 def _extent(root: Type, rule: LayoutRule) -> int:
     """Where a type ends. Only the scalar rule lets what follows an array into the padding of its last element."""
-    explicit, ends = ExplicitLayout(), dict[Type, int]()
-    for type in types_within(root) if rule == "scalar" else ():
-        ends[type] = explicit.size(type)
-        if isinstance(type, StructType) and type.parts:
-            last = max(range(type.member_count), key=lambda at: explicit.offset(type, at))
-            ends[type] -= explicit.size(type.part(last)) - ends[type.part(last)]
-        elif type.is_array and ends[type] and not type.element_type.is_matrix:
-            ends[type] -= explicit.stride(type) - ends[type.element_type]
-    return ends.get(root) or explicit.size(root)
+    layout = ExplicitLayout().of(root)
+    is_packed = rule == "scalar" and not without_arrays(root).is_matrix
+    return fixed(layout.end if is_packed else layout.size)
 
 
 def _members(struct: StructType, rule: LayoutRule) -> list[_Member]:
