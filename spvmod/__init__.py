@@ -48,6 +48,7 @@ _PUBLIC = {
     "spvmod.module": "Module assemble load",
     "spvmod.pipeline": "Note",
     "spvmod.reflection": "Reflection pipeline_layout reflect",
+    "spvmod.target": "DriverFault Target",
     "spvmod.types.evaluate": "Evaluator",
     "spvmod.types.manager": "TypeManager",
     "spvmod.validation": "ValidationOptions",

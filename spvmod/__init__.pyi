@@ -96,6 +96,8 @@ from spvmod.pipeline import Note as Note
 from spvmod.reflection import Reflection as Reflection
 from spvmod.reflection import pipeline_layout as pipeline_layout
 from spvmod.reflection import reflect as reflect
+from spvmod.target import DriverFault as DriverFault
+from spvmod.target import Target as Target
 from spvmod.types.evaluate import Evaluator as Evaluator
 from spvmod.types.manager import TypeManager as TypeManager
 from spvmod.validation import ValidationOptions as ValidationOptions

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 from spvmod import binary
 from spvmod.enums import AddressingModel, Capability, MemoryModel, Op
-from spvmod.errors import MalformedModuleError, UsageError, ValidationError
+from spvmod.errors import MalformedModuleError, NotFoundError, SpvmodError, UsageError, ValidationError
 from spvmod.files import StrPath, is_stream, read_file, write_files
 from spvmod.ir.collector import paused_collector
 from spvmod.ir.contents import ModuleContents, editor_of
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.parse import parse
 from spvmod.pipeline import Note, name_of, run_pass
+from spvmod.target import Target
 from spvmod.text import listing
 from spvmod.toolchain.sources import SourceOptions, is_text, language_of
 from spvmod.validation import ValidationOptions, diagnose
@@ -23,9 +26,14 @@ from spvmod.validation import ValidationOptions, diagnose
 if TYPE_CHECKING:
     from spvmod.types.manager import TypeManager
 
+Pass = Callable[["Module"], object]
+
 
 class Companion(Protocol):
     """What a higher layer keeps with a module, and needs copied and saved with it: the state of its probes."""
+
+    notes: list[Note]
+    """Those that go into the manifest."""
 
     def settle(self) -> None:
         """Catch up with what a pass has changed."""
@@ -40,6 +48,10 @@ class Module(ModuleContents):
     `Module()` is an empty shader module, with a capability and a memory model. `load` reads an existing one.
     """
 
+    target: Target = Target()
+    """What is known of the device, the host and the pipeline. The runtime and `exec` set it before any pass runs."""
+    _validation: ValidationOptions | None = None  # that of the `apply` that is running
+    _diagnosed: tuple[bytes, ValidationOptions, str | None] | None = None  # spirv-val's last answer
     _original: bytes | None = None  # as loaded, to tell a faulty input from a faulty edit
     _companion: Companion | None = None
 
@@ -61,15 +73,37 @@ class Module(ModuleContents):
 
         return TypeManager(self)
 
+    def to_bytes(self, *, byte_order: binary.ByteOrder | None = None) -> bytes:
+        """The binary. It is never validated, and needs no outside program."""
+        if self._companion:  # a pass may have been called directly, and not through `apply`
+            self._companion.settle()
+        return super().to_bytes(byte_order=byte_order)
+
     def copy(self) -> Module:
         """An independent module with the same bytes, and the same probes if it is instrumented."""
-        twin = _parsed(self.to_bytes())
-        twin._original, editor_of(twin).has_additions = self._original, editor_of(self).has_additions
-        twins = dict(zip(self.instructions(), twin.instructions(), strict=True))
+        twin = Module.__new__(Module)
+        twin._become(self)
+        return twin
+
+    def _become(self, source: Module) -> None:
+        """Drop all that this module holds, and make it a copy of `source`."""
+        data = source.to_bytes()
+        vars(self).clear()
+        self._parse(data)
+        self.target, self._original, self._diagnosed = source.target, source._original, source._diagnosed
+        if data == source._original and not source._companion:
+            return
+        editor_of(self).has_additions = editor_of(source).has_additions
+        twins = dict(zip(source.instructions(), self.instructions(), strict=True))
         for original, copy in twins.items():
             copy.word_offset = original.word_offset
-        twin._companion = self._companion.copied(twins) if self._companion else None
-        return twin
+        self._companion = source._companion.copied(twins) if source._companion else None
+
+    def _parse(self, data: bytes) -> None:
+        with paused_collector():
+            ModuleContents.__init__(self)
+            parse(editor_of(self), data)
+        self._original = data
 
     def __deepcopy__(self, memo: object) -> Module:
         return self.copy()
@@ -92,23 +126,26 @@ class Module(ModuleContents):
             ]
         )
 
-    def apply(self, *passes: Callable[[Module], object], validate: bool | ValidationOptions = False) -> list[Note]:
+    def apply(self, *passes: Pass, validate: bool | ValidationOptions = False, carry_on: bool = False) -> list[Note]:
         """Run passes in order, and return the notes that they made.
 
         With `validate`, spirv-val judges each step, and a ValidationError names the guilty pass. An input that is
         invalid already is reported as such, unless the passes mend it.
+
+        `carry_on` is for passes that do not depend on each other. One that fails is then undone and left out, with a
+        note that `is_incomplete`; instructions that you took from the module before are no longer part of it. A wrong
+        option still raises. Called from within a pass, this validates if the outer `apply` does.
         """
-        if not validate:
+        options = _options(validate) if validate else None
+        if carry_on:
+            return apply_independently(self, passes, options or self._validation, fatal=(UsageError, NotFoundError))
+        if options is None:
             return [note for step in passes for note in self._run(step)]
-        options = _options(validate)
         notes = []
-        problem = diagnose(self, options)
-        inherited = problem
+        inherited = self._diagnose(options)
         for step in passes:
-            before = self.to_bytes()
-            notes += self._run(step)
-            if self.to_bytes() != before:
-                problem = diagnose(self, options)
+            notes += self._run(step, options)
+            problem = self._diagnose(options)
             if problem and not inherited:
                 name = name_of(step)
                 raise ValidationError(
@@ -119,16 +156,26 @@ class Module(ModuleContents):
             raise _invalid_input(inherited)
         return notes
 
-    def _run(self, step: Callable[[Module], object]) -> list[Note]:
-        notes = run_pass(step, self)
+    def _run(self, step: Pass, validation: ValidationOptions | None = None) -> list[Note]:
+        outer, self._validation = self._validation, validation or self._validation
+        try:
+            notes = run_pass(step, self)
+        finally:
+            self._validation = outer
         if self._companion:
             self._companion.settle()
         return notes
 
+    def _diagnose(self, options: ValidationOptions) -> str | None:
+        data = self.to_bytes()
+        if self._diagnosed is None or self._diagnosed[:2] != (data, options):
+            self._diagnosed = data, options, diagnose(self, options)
+        return self._diagnosed[2]
+
     def validate(self, options: ValidationOptions | None = None) -> None:
         """Raise ValidationError unless spirv-val accepts the module. It blames either the input or the edits."""
         options = options or ValidationOptions()
-        problem = diagnose(self, options)
+        problem = self._diagnose(options)
         if problem is None:
             return
         if self._original is None or self._original == self.to_bytes():
@@ -149,6 +196,61 @@ class Module(ModuleContents):
         if validate:
             self.validate(_options(validate))
         write_files({name: self.to_bytes(), **(self._companion.files(name) if self._companion else {})})
+
+
+def apply_independently(
+    module: Module,
+    passes: Sequence[Pass],
+    validation: ValidationOptions | None,
+    *,
+    fatal: tuple[type[Exception], ...] = (),
+) -> list[Note]:
+    """Apply each pass that works, and leave a note for each that raises anything but `fatal` or breaks the module."""
+    backup = module.copy()
+    with suppress(Exception):  # failures are rare, so only look for the culprit after one
+        return _applied_or_undone(module, passes, backup, validation)
+    notes, errors, failures = [], [], []
+    for step in passes:
+        try:
+            notes += _applied_or_undone(module, [step], module.copy(), validation)
+        except fatal:
+            raise
+        except Exception as error:
+            reason = error if isinstance(error, SpvmodError) else f"{type(error).__name__}: {error}"
+            failures.append(Note(f"the pass {name_of(step)} was not applied: {reason}", is_incomplete=True))
+            errors.append(error)
+    if fatal and len(errors) == len(passes):  # the fault is then the module's, and there is nothing to carry on with
+        raise errors[0]
+    if module._companion:
+        module._companion.notes += failures
+    notes += failures
+    return notes
+
+
+def _applied_or_undone(
+    module: Module, passes: Sequence[Pass], backup: Module, validation: ValidationOptions | None
+) -> list[Note]:
+    try:
+        notes = [note for step in passes for note in module._run(step, validation)]
+        if validation and (problem := new_fault(module, backup.to_bytes(), validation)):
+            raise ValidationError(f"it made the module invalid. {problem}", diagnostic=problem)
+    except Exception:
+        module._become(backup)
+        raise
+    return notes
+
+
+def new_fault(module: Module, before: bytes, options: ValidationOptions) -> str | None:
+    """What spirv-val has against the module, unless it broke the same rule `before`, as shipping modules can."""
+    problem = module._diagnose(options) if module.to_bytes() != before else None
+    inherited = problem and diagnose(_parsed(before), options)
+    return None if problem and inherited and _rule(problem) == _rule(inherited) else problem
+
+
+def _rule(problem: str) -> str:
+    """What a message of spirv-val is about, without the ids and positions that passes change."""
+    named = re.search(r"VUID-[\w-]+", problem)
+    return named[0] if named else re.sub(r"'[^']*'|\d+", "", problem.partition("\n")[0])
 
 
 def companion_of(module: Module) -> Companion | None:
@@ -173,11 +275,8 @@ def _invalid_input(problem: str) -> ValidationError:
 
 
 def _parsed(data: bytes) -> Module:
-    with paused_collector():
-        module = Module.__new__(Module)
-        ModuleContents.__init__(module)
-        parse(editor_of(module), data)
-    module._original = data
+    module = Module.__new__(Module)
+    module._parse(data)
     return module
 
 

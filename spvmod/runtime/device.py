@@ -9,8 +9,9 @@ import attrs
 
 from spvmod.errors import UsageError
 from spvmod.files import StrPath
+from spvmod.module import Pass
 from spvmod.passes.check_arithmetic.float_controls import for_device  # type: ignore[import-not-found]
-from spvmod.runtime.execute.programs import Pass, Programs, Source, Variant
+from spvmod.runtime.execute.programs import Programs, Source, Variant
 from spvmod.runtime.execute.running import Run
 from spvmod.runtime.execute.shaders import Shader
 from spvmod.runtime.execute.transfers import Job
@@ -25,8 +26,6 @@ from spvmod.toolchain.sources import SourceOptions
 from spvmod.validation import ValidationOptions
 
 Values = Mapping[Any, Any] | None
-
-_PRESERVES = "shaderSignedZeroInfNanPreserveFloat"
 
 
 def _follows_buffers(step: Pass) -> bool:
@@ -235,19 +234,19 @@ class Device:
         undefined: Iterable[Any],
     ) -> tuple[Variant, Inputs]:
         given = [arguments.mapping_from(*pair) for pair in (("buffers", buffers), ("images", images), ("push", push))]
-        if steps := arguments.list_from("passes", passes, "passes"):
-            limits = self._live_session().device.limits
-            steps = for_device(steps, [width for width in (16, 32, 64) if limits[f"{_PRESERVES}{width}"]])
+        target = self._live_session().target
+        steps = for_device(arguments.list_from("passes", passes, "passes"), target.preserved_widths)
         keys = arguments.list_from("undefined", undefined, "the keys of buffers")
 
         def prepared(steps: list[Pass]) -> tuple[Variant, Inputs]:
-            program = self._programs.get(sources, steps, arguments.validation_from(validate))
+            program = self._programs.get(sources, steps, target, arguments.validation_from(validate))
             variant = program.variant(arguments.mapping_from("spec", spec))
             return variant, Inputs(variant, *given)
 
         variant, inputs = prepared(steps)
         # A check follows only the buffers that it is told of, and only now is it known which bindings hold them.
         if (slots := inputs.mark_undefined(keys)) and any(map(_follows_buffers, steps)):
+            target = attrs.evolve(target, undefined_buffers=tuple(slots))
             variant, inputs = prepared([_told_of(step, slots) if _follows_buffers(step) else step for step in steps])
             inputs.mark_undefined(keys)
         return variant, inputs

@@ -6,8 +6,8 @@ from typing import Any
 import attrs
 
 from spvmod.files import StrPath
+from spvmod.module import Pass
 from spvmod.runtime.device import Device, Values
-from spvmod.runtime.execute.programs import Pass
 from spvmod.runtime.execute.shaders import Shader
 from spvmod.runtime.process.session import Session
 from spvmod.runtime.result import Result

@@ -1,7 +1,9 @@
 """From the text after -p to a pass: a stock pass, a plug-in, or a function in a file."""
 
 import argparse
+import hashlib
 import importlib.util
+import inspect
 import os
 import re
 import sys
@@ -18,8 +20,9 @@ import attrs
 
 from spvmod.cli.options.pass_options import options_of, parse_options
 from spvmod.errors import EditError, SpvmodError, UsageError
+from spvmod.files import read_file
 from spvmod.module import Module
-from spvmod.pipeline import Note, run_pass
+from spvmod.pipeline import Note, is_pure, run_pass
 from spvmod.text import listing
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -96,9 +99,16 @@ def _from_installed(name: str) -> Any:
     raise UsageError(f"there is no pass {name!r}; there are: {listing(installed())}; or give FILE.py:FUNCTION")
 
 
-def resolve(
-    spec: str, preserved_widths: Collection[int] = (), *, has_shadows: bool = True
-) -> Callable[[Module], list[Note]]:
+def cache_key(spec: str) -> str | None:
+    """What identifies the pass in a cache of its results, or None unless it is known to be pure."""
+    step = resolve(spec).step
+    if not is_pure(step):
+        return None
+    source = inspect.getsourcefile(step.func if isinstance(step, partial) else type(step))
+    return f"{spec} {hashlib.sha256(read_file(source)).hexdigest()}" if source else None
+
+
+def resolve(spec: str, preserved_widths: Collection[int] = (), *, has_shadows: bool = True) -> "_Resolved":
     """A new instance each time, so that no state leaks from one module to the next.
 
     `preserved_widths` are the floats in which the device, if that is known, can be told to keep NaNs and infinities.
@@ -131,6 +141,10 @@ class _Resolved:
     @property
     def __name__(self) -> str:
         return self.title
+
+    @property
+    def is_pure(self) -> bool:
+        return is_pure(self.step)
 
     def __call__(self, module: Module) -> list[Note]:
         step: Any = self.step

@@ -7,6 +7,7 @@ from typing import Any
 from spvmod.runtime.driver import physical
 from spvmod.runtime.driver.acceleration import AccelerationStructure
 from spvmod.runtime.driver.api import NULL, constant, enumerated, free_structs, lib, new
+from spvmod.runtime.driver.features import Selection
 from spvmod.runtime.driver.logical import STAGING_MEMORY, LogicalDevice, Owner, barrier
 from spvmod.runtime.driver.pipelines import Pipeline
 from spvmod.runtime.driver.resources import GENERAL, Buffer, Image, create_sampler
@@ -52,6 +53,10 @@ class Host:
 
     def describe(self) -> list[Description]:
         return self._descriptions
+
+    def survey(self, index: int, wishes: list[Sequence[Provision]]) -> frozenset[str]:
+        """What `open` would return."""
+        return frozenset(Selection(self._physicals[index], self._descriptions[index].version, wishes).met)
 
     def open(self, index: int, wishes: list[Sequence[Provision]]) -> frozenset[str]:
         """Create the logical device. Returns the names of all that is enabled or present."""

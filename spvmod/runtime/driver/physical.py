@@ -54,7 +54,8 @@ def describe(physical: Any) -> Description:
     structs = [basic.limits, *(properties(physical, name) for name, ways in _MORE_LIMITS.items() if ways & offered)]
     limits = {name: getattr(struct, name) for struct in structs for name in dir(struct) if name != "pNext"}
     limits = {name: tuple(value) if isinstance(value, ffi.CData) else value for name, value in limits.items()}
-    return Description(text(basic.deviceName), _KINDS[basic.deviceType], version, limits)
+    driver = text(properties(physical, "VkPhysicalDeviceDriverProperties").driverInfo) if "1.2" in offered else ""
+    return Description(text(basic.deviceName), _KINDS[basic.deviceType], driver, version, limits)
 
 
 def cooperative_matrices(instance: Any, physical: Any) -> list[tuple[int, ...]]:

@@ -2,7 +2,6 @@
 
 from spvmod.enums import Capability
 from spvmod.errors import DeviceError
-from spvmod.gpu.lavapipe import is_lavapipe
 from spvmod.reflection import Requirement
 from spvmod.reflection.extract.requirements import feature_requirement
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
@@ -19,7 +18,7 @@ def _stage_info(session: Session, item: Specialized) -> StageInfo:
     has_choice = device.limits.get("minSubgroupSize") != device.limits.get("maxSubgroupSize")
     return StageInfo(
         STAGE_FLAGS[part.stage],
-        part.code(is_lavapipe(device.name)).binary,
+        part.code.binary,
         part.entry.encode(errors="surrogateescape"),
         tuple((spec_id, value.data) for spec_id, value in item.values.items()),
         session.subgroup_size if has_choice else None,
@@ -45,9 +44,7 @@ def describe(
 
 def requirements(session: Session, variant: Variant, info: PipelineInfo, *, has_addresses: bool) -> list[Requirement]:
     """Those of the modules, and those of how they are run."""
-    found = [
-        item for stage in variant.stages for item in stage.part.code(is_lavapipe(session.device.name)).requirements
-    ]
+    found = [item for stage in variant.stages for item in stage.part.code.requirements]
     for feature, reason, is_needed in (
         ("bufferDeviceAddress", "an array given as an address", has_addresses),
         ("accelerationStructure", "an acceleration structure", _has_triangles(info)),

@@ -3,20 +3,20 @@
 None of this depends on the buffers, so an open device keeps it, and a repeated call costs only a look-up.
 """
 
-import dataclasses
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import attrs
 
 from spvmod.errors import UsageError
-from spvmod.gpu import lavapipe
+from spvmod.gpu.prepare import prepare
 from spvmod.instrument.format.manifest import Manifest
 from spvmod.instrument.placement.binding_slots import taken_slots
 from spvmod.instrument.placement.record_set import RecordSet
 from spvmod.instrument.probes.instrumenter import manifest_of
-from spvmod.module import Module, load
-from spvmod.pipeline import Note
+from spvmod.module import Module, Pass, load
+from spvmod.pipeline import Note, is_pure
 from spvmod.reflection import InlineBlock, Reflection, Requirement, Stage, check_stages, device_requirements, reflect
 from spvmod.runtime.execute import limits, shaders
 from spvmod.runtime.execute.recent import Recent
@@ -26,12 +26,11 @@ from spvmod.runtime.graphics.fullscreen_vertex import covering_shader
 from spvmod.runtime.inputs.kernel_arguments import KernelArguments
 from spvmod.runtime.inputs.spec_constants import SpecValue, conflicting_defaults, specialization
 from spvmod.runtime.process.protocol import BindingKey
+from spvmod.target import Target
 from spvmod.text import plain
 from spvmod.toolchain.sources import SourceOptions
 from spvmod.types.evaluate import Evaluator
 from spvmod.validation import ValidationOptions, default_target
-
-Pass = Callable[[Module], object]
 
 _KEPT_PROGRAMS = 64
 _KEPT_VARIANTS = 32
@@ -61,15 +60,11 @@ class Part:
     entry: str
     reflection: Reflection
     """With the defaults of the specialization constants."""
-    _code: dict[bool, DriverCode] = attrs.Factory(dict)
 
-    def code(self, is_lavapipe: bool) -> DriverCode:
-        if is_lavapipe not in self._code:
-            module = load(self.module.to_bytes())
-            if is_lavapipe:
-                lavapipe.avoid_crashes(module, shaders.find_entry(module, self.stage, self.entry))
-            self._code[is_lavapipe] = DriverCode(shaders.driver_code(module), device_requirements(module))
-        return self._code[is_lavapipe]
+    @cached_property
+    def code(self) -> DriverCode:
+        module = load(self.module.to_bytes())
+        return DriverCode(shaders.driver_code(module), device_requirements(module))
 
 
 class Specialized(NamedTuple):
@@ -149,13 +144,10 @@ class Program:
         return [Note(item.message) for item in found]
 
 
-def _is_a_value(step: Pass) -> bool:
-    """Whether a pass is a frozen record, as the stock ones are. Any other may act differently each time."""
-    if not (attrs.has(type(step)) or dataclasses.is_dataclass(step)):
-        return False
+def _can_be_cached(step: Pass) -> bool:
     try:
-        return hash(step) != object.__hash__(step)  # a record that can change is hashed by its identity, or not at all
-    except TypeError:
+        return is_pure(step) and hash(step) is not None
+    except TypeError:  # an option holds a list
         return False
 
 
@@ -166,20 +158,22 @@ class Programs:
         self._recent: Recent[Hashable, Program] = Recent(_KEPT_PROGRAMS)
         self._loader = shaders.Loader()
 
-    def get(self, sources: Sequence[Source], passes: Sequence[Pass], validation: ValidationOptions | None) -> Program:
+    def get(
+        self, sources: Sequence[Source], passes: Sequence[Pass], target: Target, validation: ValidationOptions | None
+    ) -> Program:
         if wrong := [source.entry for source in sources if not isinstance(source.entry, str | None)]:
             raise UsageError(f"entry takes the name of an entry point, not {wrong[0]!r}")
         loaded = [
             self._loader.load(shader, options._replace(stage=stage, entry_point=entry))
             for stage, shader, entry, options in sources
         ]
-        if not all(map(_is_a_value, passes)):
-            return _prepare(sources, loaded, passes, validation)
-        key: list[Hashable] = [validation, *passes]
+        if not all(map(_can_be_cached, passes)):
+            return _prepare(sources, loaded, passes, target, validation)
+        key: list[Hashable] = [validation, target, *passes]
         for source, (module, stored) in zip(sources, loaded, strict=True):
             manifest = manifest_of(module) or stored
             key.append((source.stage, source.entry, module.to_bytes(), manifest.fingerprint if manifest else None))
-        return self._recent.get(tuple(key), lambda: _prepare(sources, loaded, passes, validation))
+        return self._recent.get(tuple(key), lambda: _prepare(sources, loaded, passes, target, validation))
 
 
 def _shared_manifest(
@@ -215,13 +209,17 @@ def _for_vulkan(validation: ValidationOptions, module: Module) -> ValidationOpti
 
 
 def _prepare(
-    sources: Sequence[Source], loaded: Sequence[Loaded], passes: Sequence[Pass], validation: ValidationOptions | None
+    sources: Sequence[Source],
+    loaded: Sequence[Loaded],
+    passes: Sequence[Pass],
+    target: Target,
+    validation: ValidationOptions | None,
 ) -> Program:
     modules, notes = [item.module.copy() for item in loaded], []
     for source, module in zip(sources, modules, strict=True):
         if not passes:
             shaders.find_entry(module, source.stage, source.entry)  # a clearer error than the validator's
-        notes += module.apply(*passes, validate=_for_vulkan(validation, module) if validation else False)
+        notes += prepare(module, passes, target, validation=validation and _for_vulkan(validation, module))
         notes += map(Note, shaders.remarks(module))
     marks_slot = add_marking(modules[-1], modules) if sources[-1].stage == "fragment" else None
     manifest = _shared_manifest(sources, modules, [item.manifest for item in loaded])

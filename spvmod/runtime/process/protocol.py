@@ -44,6 +44,8 @@ class Description(NamedTuple):
     name: str
     kind: str
     """`discrete`, `integrated`, `virtual`, `other` or `cpu`."""
+    driver: str
+    """Its version, in the driver's own words."""
     version: tuple[int, int]
     limits: dict[str, Any]
     """The members of VkPhysicalDeviceLimits, and of the structs of properties that the runtime looks at."""

@@ -3,15 +3,18 @@
 import itertools
 import threading
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from spvmod.errors import DeviceError, UsageError
 from spvmod.gpu import lavapipe
+from spvmod.gpu.quirks import device_target
 from spvmod.grammar.generated import vulkan
 from spvmod.reflection import Requirement
 from spvmod.runtime.execute.recent import Recent
 from spvmod.runtime.process.discovery import START_SECONDS, find_device
 from spvmod.runtime.process.protocol import BufferInfo, Call, Handle, PipelineInfo, Provision, Request
+from spvmod.target import Target
 from spvmod.text import listing, plain
 
 _KEPT_PIPELINES = 128
@@ -53,6 +56,12 @@ class Session:
     @property
     def effective_subgroup_size(self) -> int:
         return self.subgroup_size or int(self.device.limits["subgroupSize"])
+
+    @cached_property
+    def target(self) -> Target:
+        """The device, with all that it offers. One that is opened later gets just what the passes have used."""
+        offered = self.met or self.call("looking at the device", START_SECONDS, "survey", self._index, every_wish())
+        return device_target(self.device.name, self.device.driver, offered, self.device.limits)
 
     def open(self, wishes: list[Sequence[Provision]]) -> None:
         """Create the logical device, with the first provision of each wish that it has."""

@@ -1,0 +1,91 @@
+"""The known faults of drivers, and edits that work round them without changing what a shader does."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from spvmod.edit.building.builder import Builder
+from spvmod.enums import BuiltIn, Capability, Decoration, ExecutionModel, Op
+from spvmod.ir.values import EntryPoint
+from spvmod.module import Module
+from spvmod.target import DriverFault, Target
+
+LAVAPIPE = "llvmpipe"  # how the name of its device begins
+_FIRST_MESA_WITHOUT_LOOP_CAP = 25, 0
+# An input that differs between the lanes of a subgroup, in the stages that have no SubgroupLocalInvocationId there.
+_VARYING = {
+    ExecutionModel.Vertex: BuiltIn.VertexIndex,
+    ExecutionModel.TessellationControl: BuiltIn.InvocationId,
+    ExecutionModel.TessellationEvaluation: BuiltIn.PrimitiveId,
+    ExecutionModel.Geometry: BuiltIn.PrimitiveId,
+}
+
+
+def device_target(name: str, driver_info: str, features: Iterable[str], properties: Mapping[str, Any]) -> Target:
+    """The Target for a device, with its driver's known faults. `driver_info` is VkPhysicalDeviceDriverProperties'."""
+    faults, loop_cap = set(), None
+    if name.startswith(LAVAPIPE):
+        faults = {DriverFault.UNMASKED_DEVICE_LOADS, DriverFault.VARYING_SIZE_QUERIES, DriverFault.UNIFORM_ARRAY_LENGTH}
+        release = re.match(r"Mesa (\d+)\.(\d+)", driver_info)
+        if release and (int(release[1]), int(release[2])) < _FIRST_MESA_WITHOUT_LOOP_CAP:
+            loop_cap = 65535
+    usable = frozenset(features)
+    return Target(device=name, features=usable, properties=properties, faults=frozenset(faults), loop_cap=loop_cap)
+
+
+def work_around_faults(module: Module) -> None:
+    """Edit a module so that the driver of its target survives it."""
+    if DriverFault.UNMASKED_DEVICE_LOADS in module.target.faults:
+        _mask_device_loads(module, module.entry_points)
+    if DriverFault.VARYING_SIZE_QUERIES in module.target.faults:
+        _mark_size_queries(module)
+
+
+def avoid_crashes(module: Module, *entries: EntryPoint) -> bool:
+    """Edit a module so that lavapipe survives it, without changing what it does. Returns whether it was edited."""
+    return _mask_device_loads(module, entries) | _mark_size_queries(module)
+
+
+def _mark_size_queries(module: Module) -> bool:
+    """Mesa 26.1 cannot compile a query of a storage image that it takes to vary between lanes, unless that is marked.
+
+    It takes an index such as `gl_GlobalInvocationID.x / 64` to vary, and CheckBounds asks every image for its size.
+    """
+    types = (variable.data_type for variable in module.types.variables)
+    if not any(type and type.is_array and type.element_type.opcode == Op.TypeImage for type in types):
+        return False
+    queries = module.instructions(Op.ImageQuerySize, Op.ImageQuerySamples)
+    for query in queries:
+        query.image = Builder.before(query).copy_object(query.image)
+        query.image.decorate(Decoration.NonUniform)
+    return bool(queries)
+
+
+def _mask_device_loads(module: Module, entries: Sequence[EntryPoint]) -> bool:
+    """Keep lavapipe from reading through a device pointer in code that no invocation runs.
+
+    Where a whole subgroup has the same address, Mesa 26.1 loads once, whether or not any invocation is active. So a
+    null check does not protect the load behind it, and a loop over a linked list reads past the end. It does mask a
+    load whose address varies, so each address gets a zero added that seems to.
+    """
+    if not module.has_capability(Capability.PhysicalStorageBufferAddresses):
+        return False
+    reads = [
+        (item, "source" if item.opcode == Op.CopyMemory else "pointer")
+        for item in module.instructions(Op.Load, Op.AtomicLoad, Op.CopyMemory)
+    ]
+    reads = [(item, name) for item, name in reads if item.get_operand(name).result_type.is_device_pointer]
+    if not reads:
+        return False
+    wide = module.types.get_int(64, signed=False)
+    zero = module.types.create_private_variable(wide)
+    for entry in entries:
+        start = Builder.at_entry(entry)
+        varying = _VARYING.get(entry.execution_model, BuiltIn.SubgroupLocalInvocationId)
+        lane = start.u_convert(start.load(module.types.get_builtin(varying, entry)), type=wide)
+        start.store(zero, start.bitwise_and(start.i_mul(lane, start.i_add(lane, 1)), 1))
+    for read, name in reads:
+        builder, pointer = Builder.before(read), read.get_operand(name)
+        address = builder.i_add(builder.convert_ptr_to_u(pointer, type=wide), builder.load(zero))
+        read.set_operand(name, builder.convert_u_to_ptr(address, type=pointer.result_type))
+    return True

@@ -1,0 +1,63 @@
+"""What a pass may know of the device, the host and the pipeline that a module is meant for."""
+
+import json
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any
+
+import attrs
+
+
+class DriverFault(StrEnum):
+    """A way in which a driver mistreats valid shaders."""
+
+    UNMASKED_DEVICE_LOADS = "unmasked-device-loads"
+    """It reads through a device pointer in code that no invocation runs."""
+    VARYING_SIZE_QUERIES = "varying-size-queries"
+    """It cannot compile a size query of an image whose index varies, unless the image is marked NonUniform."""
+    UNIFORM_ARRAY_LENGTH = "uniform-array-length"
+    """It ignores NonUniform on OpArrayLength, and gives every invocation the answer of the first."""
+
+
+@attrs.frozen(kw_only=True)
+class Target:
+    """A pass reads this as `module.target`. `Target()` is an unknown device, under a host that follows the manifest."""
+
+    device: str | None = None
+    """The device's name."""
+    features: frozenset[str] | None = None
+    """Vulkan's names of the features, extensions and true properties that shaders can use. None if unknown."""
+    properties: Mapping[str, Any] = attrs.field(factory=dict, hash=False, repr=False)
+    """The limits and properties that are known, by Vulkan's names, such as `maxComputeSharedMemorySize`."""
+    faults: frozenset[DriverFault] = frozenset()
+    """The driver's known faults."""
+    loop_cap: int | None = None
+    """The number of iterations after which the driver silently ends loops, if it does."""
+    has_shadows: bool = True
+    """Whether the host lays out the shadows of buffers that a check asks for."""
+    has_bound_sizes: bool = False
+    """Whether the host writes the size in bytes of each bound buffer into the record buffer."""
+    undefined_buffers: tuple[tuple[int, int], ...] = ()
+    """The set and binding of each buffer whose contents the host marks as undefined."""
+    specialization: Mapping[int, bytes] | None = attrs.field(default=None, hash=False)
+    """The bytes that the pipeline gives for each SpecId; other constants keep their defaults. None if unknown."""
+    uses_descriptor_heaps: bool = False
+    """Whether the pipeline maps its bindings to descriptor heaps."""
+
+    def has(self, feature: str) -> bool:
+        """Whether the device is known to have it, as in `target.has("shaderInt64")`."""
+        return feature in (self.features or ())
+
+    def may_have_fault(self, fault: DriverFault) -> bool:
+        """Whether the driver has it, or is unknown."""
+        return self.device is None or fault in self.faults
+
+    @property
+    def preserved_widths(self) -> tuple[int, ...]:
+        """The widths of float in which the device can be told to keep NaNs and infinities."""
+        return tuple(width for width in (16, 32, 64) if self.has(f"shaderSignedZeroInfNanPreserveFloat{width}"))
+
+    def cache_key(self) -> str:
+        """Text that is equal for equal targets, in any process."""
+        fields = attrs.asdict(self, recurse=False)
+        return json.dumps(fields, sort_keys=True, default=lambda x: x.hex() if isinstance(x, bytes) else sorted(x))
