@@ -33,9 +33,11 @@ class Target:
     """The driver's known faults."""
     loop_cap: int | None = None
     """The number of iterations after which the driver silently ends loops, if it does."""
-    has_shadows: bool = True
-    """Whether the host lays out the shadows of buffers that a check asks for."""
-    has_bound_sizes: bool = False
+    gives_shadows: bool = False
+    """Whether the host lays out shadows of images and of memory behind pointers, and not only of bound buffers."""
+    follows_memory: bool = False
+    """Whether the host tracks, from one command to the next, which bytes of every buffer and image were written."""
+    gives_sizes: bool = False
     """Whether the host writes the size in bytes of each bound buffer into the record buffer."""
     undefined_buffers: tuple[tuple[int, int], ...] = ()
     """The set and binding of each buffer whose contents the host marks as undefined."""
