@@ -17,7 +17,7 @@ import spvmod
 ROOT = Path(__file__).resolve().parent.parent
 SURFACE = ROOT / "tests" / "public-surface.txt"
 LAYERS = [
-    "errors text display files binary hlsl target command",
+    "errors causes text display files binary hlsl target command",
     "grammar enums",
     "ir",
     "types",
