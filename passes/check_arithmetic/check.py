@@ -72,7 +72,7 @@ class CheckArithmetic(InstrumentingPass):
         for plan in _plan(selection, kinds, magnitudes):
             _check(plan, births)
         if kinds & {"nan", "infinity", "nan-stored", "conversion-range"}:
-            preserve_special_values(module, self.preserve or ())
+            preserve_special_values(module, module.target.preserved_widths if self.preserve is None else self.preserve)
         return selection.probes.notes
 
 
