@@ -22,16 +22,16 @@ _ORDERS: dict[bytes, ByteOrder] = {MAGIC.to_bytes(4, "little"): "little", MAGIC.
 _ASSEMBLY = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*Op(?:Capability|MemoryModel)\s+\w"
 _GLSL = rb"#\s*version\s+\d|\blayout\s*\("
 _HLSL = rb"(?i:\bSV_\w+)|\[numthreads|\bcbuffer\b|\bregister\s*\(|\[\[vk::|\bfloat[234]\b|Buffer\s*<"
+_WIDE_TEXT = (
+    rb"(\xff\xfe\0\0|\0\0\xfe\xff|\0{0,3}(?:[\t-~]\0\0\0){8})"  # UTF-32
+    rb"|\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){8}"
+)
 _FOREIGN = (
     (rb"\Aversion https://git-lfs", "a Git LFS pointer; run `git lfs pull` to fetch the real file"),
     (rb"\ADXBC", "DXIL or DXBC; compile with `dxc -spirv`"),
     (rb"\ABC\xc0\xde", "LLVM bitcode"),
     (rb"\A\x7fELF", "an ELF object"),
     (rb"\A(?:PK\x03\x04|\x1f\x8b|\x28\xb5\x2f\xfd)", "compressed; unpack it first"),
-    (
-        rb"\A(?:\xff\xfe|\xfe\xff)",
-        "UTF-16 text, as PowerShell's `>` writes it; write a binary with the tool's -o option, and assembly as UTF-8",
-    ),
     (
         rb"(?i)0x0?7230203|119734787|(?:0x0?3|\b3),\s*(?:0x0?2|2),\s*(?:0x23|35),\s*(?:0x0?7|7)\b",
         "a C array of SPIR-V words; write the binary itself (glslang without -x or --vn, glslc without -mfmt)",
@@ -51,8 +51,22 @@ class Header(NamedTuple):
     byte_order: ByteOrder
 
 
+def is_binary(data: bytes) -> bool:
+    """Whether it starts with the magic number, in either byte order."""
+    return data[:4] in _ORDERS
+
+
 def is_assembly(data: bytes) -> bool:
-    return data[:4] not in _ORDERS and b"\0" not in data[:4096] and re.search(_ASSEMBLY, data) is not None
+    return not is_binary(data) and b"\0" not in data[:4096] and re.search(_ASSEMBLY, data) is not None
+
+
+def refuse_wide_text(data: bytes) -> None:
+    """Raise for text in UTF-16 or UTF-32. Its first characters show that, with or without a byte-order mark."""
+    if wide := re.match(_WIDE_TEXT, data):
+        raise MalformedModuleError(
+            f"it is text in {'UTF-32' if wide[1] else 'UTF-16'}; save source or assembly as UTF-8. "
+            "If it was a binary, PowerShell's `>` has spoiled it; write it with the tool's -o option"
+        )
 
 
 def source_language(data: bytes) -> str | None:
@@ -67,6 +81,7 @@ def unpack(data: bytes) -> tuple[Header, Words]:
         raise MalformedModuleError("the input is empty")
     order = _ORDERS.get(data[:4])
     if order is None and not any(magic.startswith(data) for magic in _ORDERS):
+        refuse_wide_text(data)
         kinds = (f"it looks like {kind}" for pattern, kind in _FOREIGN if re.search(pattern, data[:65536]))
         otherwise = f"it starts with the bytes {data[:4].hex(' ')}, not the magic number {MAGIC:#010x}"
         raise MalformedModuleError(f"not a SPIR-V binary: {next(kinds, otherwise)}")

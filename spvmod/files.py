@@ -2,10 +2,12 @@
 
 import os
 import stat
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from threading import Lock
 
-from spvmod.errors import FileError, LimitError
+from spvmod.causes import cause_of
+from spvmod.errors import FileError, LimitError, UsageError
 
 StrPath = str | os.PathLike[str]
 
@@ -25,7 +27,7 @@ def read_file(path: StrPath | int, limit: int = MAX_FILE_BYTES) -> bytes:
                 pieces.append(piece)
                 size += len(piece)
     except OSError as error:
-        raise FileError(f"cannot read {name}: {error.strerror}") from None
+        raise FileError(f"cannot read {name}: {cause_of(error)}") from None
     except ValueError as error:
         raise FileError(f"cannot read {name!r}: {error}") from None
     if size > limit:
@@ -42,12 +44,33 @@ def make_folder(path: str) -> None:
     try:
         os.makedirs(path, exist_ok=True)
     except OSError as error:
-        raise FileError(f"cannot make the folder {error.filename}: {error.strerror}") from None
+        raise FileError(f"cannot make the folder {error.filename}: {cause_of(error)}") from None
 
 
-def _is_read_only(path: str) -> bool:
-    """Renaming over a file needs no permission on the file itself. The mode counts too, since root may write any."""
-    return os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222)
+def refuse_replacing(inputs: Iterable[str], output: str, what: str) -> None:
+    """Raise if `output` is one of the inputs, under any name. `what` is what the command would write there."""
+    for path in inputs if os.path.isfile(output) else ():
+        if os.path.isfile(path) and os.path.samefile(path, output):
+            raise UsageError(f"{what} would replace the input {path}; choose another name for the output")
+
+
+def require_writable(path: str) -> None:
+    """Raise FileError unless `path` can be written. A long run calls this first, so that it does not end in vain."""
+    folder = os.path.dirname(os.path.realpath(path))
+    if os.path.isdir(path):
+        problem = "it is a folder"
+    elif is_stream(path):
+        return
+    elif not os.path.isdir(folder):
+        problem = "its folder does not exist"
+    elif not os.access(folder, os.W_OK):
+        problem = "its folder is read-only"
+    # Renaming over a file needs no permission on the file itself. The mode counts too, since root may write any.
+    elif os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        problem = "it is read-only; make it writable, or choose another name"
+    else:
+        return
+    raise FileError(f"cannot write {path}: {problem}")
 
 
 def write_files(contents: dict[str, bytes]) -> None:
@@ -59,13 +82,12 @@ def write_files(contents: dict[str, bytes]) -> None:
     path = ""
     try:
         for path, data in contents.items():
+            require_writable(path)
             if is_stream(path):
                 with open(path, "wb") as file:
                     file.write(data)
                 continue
             target = os.path.realpath(path)
-            if _is_read_only(target):
-                raise FileError(f"cannot write {path}: it is read-only; make it writable, or choose another name")
             temporary = os.path.join(os.path.dirname(target), f".spvmod-{os.urandom(8).hex()}.tmp")
             staged[temporary] = target
             with open(temporary, "xb") as file:
@@ -78,7 +100,7 @@ def write_files(contents: dict[str, bytes]) -> None:
             for temporary, path in staged.items():
                 os.replace(temporary, path)
     except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
+        raise FileError(f"cannot write {path}: {cause_of(error)}") from None
     finally:
         for temporary in staged:
             with suppress(OSError):
@@ -88,3 +110,31 @@ def write_files(contents: dict[str, bytes]) -> None:
 def write_file(path: StrPath, data: bytes) -> None:
     """Replace a file whole, or leave it as it was."""
     write_files({os.fspath(path): data})
+
+
+def write_results(contents: Mapping[str, bytes]) -> None:
+    """Write the results of a run, which may be hard to get again. One that fails does not stop the others.
+
+    It goes to the temporary folder instead. The FileError at the end names each failure, and where its result is.
+    """
+    failures = []
+    for path, data in contents.items():
+        try:
+            write_file(path, data)
+        except FileError as error:
+            failures.append(f"{error}{_kept_elsewhere(os.path.basename(path), data)}")
+    if failures:
+        raise FileError("\n".join(failures))
+
+
+def _kept_elsewhere(name: str, data: bytes) -> str:
+    import tempfile
+
+    with suppress(OSError):
+        folder = tempfile.mkdtemp(prefix="spvmod-")  # which only this user can read
+        try:
+            write_file(path := os.path.join(folder, name), data)
+            return f"; it was saved as {path} instead"
+        except FileError:
+            os.rmdir(folder)
+    return ""

@@ -1,4 +1,5 @@
 import os
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,6 +8,7 @@ from support import DATA, command, sample
 
 import spvmod
 from spvmod import Manifest, passes
+from spvmod.files import write_results
 
 
 def test_two_threads_leave_a_module_with_its_own_manifest(tmp_path, monkeypatch):
@@ -48,3 +50,12 @@ def test_a_read_only_manifest_keeps_its_module_too(tmp_path):
     with pytest.raises(spvmod.FileError, match="read-only"):
         second.save(tmp_path / "out.spv")
     assert (tmp_path / "out.spv").read_bytes() == first.to_bytes()
+
+
+def test_a_result_that_cannot_be_written_is_kept_elsewhere_and_stops_no_other(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with pytest.raises(spvmod.FileError, match="report.json: its folder does not exist; it was saved as ") as caught:
+        write_results({str(tmp_path / "gone/report.json"): b"first", str(tmp_path / "lines.info"): b"second"})
+    (kept,) = tmp_path.glob("spvmod-*/report.json")
+    assert (kept.read_bytes(), (tmp_path / "lines.info").read_bytes()) == (b"first", b"second")
+    assert str(kept) in str(caught.value)

@@ -8,6 +8,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from spvmod.causes import cause_of
 from spvmod.cli.output.console import complain
 from spvmod.errors import SpvmodError, UsageError
 
@@ -101,13 +102,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         complain("spvmod: interrupted")
         return 130
-    except MemoryError:
-        complain("spvmod: error: out of memory")
+    except MemoryError as error:
+        complain(f"spvmod: error: {cause_of(error)}")
         return 1
     except OSError as error:
         # Python flushes once more on exit, and would report the same failure with a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return 141
-        complain(f"spvmod: error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
+        complain(f"spvmod: error: {error.filename or 'cannot write the output'}: {cause_of(error)}")
         return 1

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from spvmod import binary
 from spvmod.enums import Op
 from spvmod.errors import MissingToolError, ToolError, UsageError
 from spvmod.files import write_file
@@ -39,6 +40,7 @@ def compile_source(data: bytes, language: str, options: SourceOptions, *, path: 
 
     `is_saved` says that the file at `path` holds `data`. If it does not, `path` only lends its name and its folder.
     """
+    binary.refuse_wide_text(data)
     code = without_comments(data.decode(errors="replace"))
     compiler = _choose_compiler(language, options.compiler)
     stage = stated_stage(code, path) or (options.stage and stage_named(options.stage))
@@ -63,7 +65,7 @@ def compile_source(data: bytes, language: str, options: SourceOptions, *, path: 
         raise
     except ToolError as error:
         if ":1: '\ufffd' : unexpected token" in str(error):
-            remark += "\nglslang does not take a byte-order mark in an included file. Save it as UTF-8 without one."
+            remark += "\nThat file is in UTF-16 or has a byte-order mark. glslang can include only UTF-8 without one."
         messages = re.sub(_AFTER_AN_ERROR, "", str(error)).strip()
         raise ToolError(f"{compiler} cannot compile {name}:\n{messages}{remark}") from None
 

@@ -7,21 +7,26 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
+from spvmod.causes import cause_of, crash_of
 from spvmod.errors import MissingToolError, ToolError
 
 SETTING = "SPVMOD_TOOLS"
 _RUN_SETUP = "Run `spvmod setup` (it needs the `setup` extra) to install it in your cache"
 
 
+def cache_folder() -> Path:
+    """The user's cache for spvmod, which may not exist yet."""
+    import platformdirs
+
+    try:
+        return platformdirs.user_cache_path("spvmod", appauthor=False, opinion=False)
+    except RuntimeError:  # a build's sandbox may have no home; nothing can be found or kept under this path
+        return Path(os.devnull, "spvmod")
+
+
 def cache_prefix() -> Path:
     """Where `spvmod setup` installs."""
-    if base := os.environ.get("XDG_CACHE_HOME") or (os.name == "nt" and os.environ.get("LOCALAPPDATA")):
-        return Path(base, "spvmod", "programs")
-    try:
-        home = Path.home()
-    except RuntimeError:  # a build's sandbox may have none; nothing can be found or kept under this one
-        home = Path(os.devnull)
-    return home / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "spvmod" / "programs"
+    return cache_folder() / "programs"
 
 
 def prefixes() -> list[Path]:
@@ -56,9 +61,8 @@ def call(
     try:
         result = subprocess.run([program, *arguments], input=data, capture_output=True, check=False, cwd=folder)
     except OSError as error:
-        raise ToolError(f"cannot run {program}: {error.strerror}") from None
+        raise ToolError(f"cannot run {program}: {cause_of(error)}") from None
     messages = result.stderr.decode(errors="replace").strip()
-    # A signal, or an exception on Windows. Statuses such as 251 are not: spirv-as returns its negative error code.
-    if result.returncode < 0 or 0xC0000000 <= result.returncode < 0xD0000000:
-        raise ToolError(f"{os.path.basename(program)} crashed with status {result.returncode}. {messages}".strip())
+    if crash := crash_of(result.returncode):
+        raise ToolError(f"{os.path.basename(program)} was ended by {crash}\n{messages}".strip())
     return result.returncode, result.stdout, messages

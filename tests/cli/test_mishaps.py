@@ -76,7 +76,8 @@ def test_output_that_is_cut_short_is_an_error(name, unbuffered, tmp_path):
     with open(tmp_path / "output", "wb") as output:
         result = command(*PRINTING[name], stdout=output, **options, **MESSAGES)
     assert result.returncode == (255 if name == "clspv-reflection" else 1)
-    assert result.stderr.lower().removeprefix("spvmod: ") == "error: cannot write the output: file too large\n"
+    cause = f"file too large; `ulimit -f` allows {size - 2:,} bytes in a file"
+    assert result.stderr.lower().removeprefix("spvmod: ") == f"error: cannot write the output: {cause}\n"
 
 
 @pytest.mark.parametrize("name", [name for name in WRITING if name != "run"])

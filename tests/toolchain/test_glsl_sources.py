@@ -70,9 +70,24 @@ def test_a_file_as_windows_saves_it_gives_the_same_reflection(project):
     assert facts(spvmod.load("saved.comp", defines=DEFINES, include_dirs=["common"])) == (32, 2, False)
 
 
-def test_a_byte_order_mark_in_an_included_file_is_named(project):
-    (project / "marked.glsl").write_text("\ufeffconst int A = 1;", encoding="utf-8")
-    with pytest.raises(spvmod.ToolError, match=r"(?s)marked.glsl:1.*byte-order mark"):
+@pytest.mark.parametrize("name", ["a.comp", "a.hlsl", "a.slang", "a.spvasm", "a"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"])
+def test_a_source_in_a_wide_encoding_is_named(project, name, encoding):
+    (project / name).write_text(KERNEL, encoding=encoding)
+    with pytest.raises(spvmod.MalformedModuleError, match=f"text in {encoding[:6].upper()}; save .* as UTF-8"):
+        spvmod.load(name)
+
+
+def test_linked_code_in_utf_16_is_named(project):
+    (project / "wide.glsl").write_text("float twice(float x) { return 2 * x; }", encoding="utf-16")
+    with pytest.raises(spvmod.MalformedModuleError, match="text in UTF-16"):
+        spvmod.link(spvmod.load("void main() {}"), "wide.glsl")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_encoding_of_an_included_file_is_named(project, encoding):
+    (project / "marked.glsl").write_text("const int A = 1;", encoding=encoding)
+    with pytest.raises(spvmod.ToolError, match=r"(?s)marked.glsl:1.*UTF-16 or has a byte-order mark"):
         spvmod.load('#include "marked.glsl"\nvoid main() {}')
 
 
@@ -157,4 +172,10 @@ def test_the_commands_take_sources_among_modules(capsys):
 def test_rewrite_compiles_for_its_target_and_leaves_the_source(project):
     assert main(["rewrite", "kernel.comp", "-o", ".", "-p", "check-bounds", "--target-env", "vulkan1.1", *FLAGS]) == 0
     assert spvmod.load("kernel.comp.spv").version == (1, 3)
+    assert (project / "kernel.comp").read_text() == KERNEL
+
+
+def test_rewrite_does_not_put_the_binary_in_place_of_its_source(project, capsys):
+    assert main(["rewrite", "kernel.comp", "-o", "./kernel.comp", *FLAGS]) == 2
+    assert "would replace the input kernel.comp" in capsys.readouterr().err
     assert (project / "kernel.comp").read_text() == KERNEL

@@ -5,11 +5,12 @@ import os
 import sys
 from typing import NoReturn
 
+from spvmod.causes import cause_of
 from spvmod.cli.batch import Source
 from spvmod.cli.output.console import complain, send
 from spvmod.clspv import descriptor_map
 from spvmod.errors import FileError, SpvmodError, ValidationError
-from spvmod.files import write_file
+from spvmod.files import refuse_replacing, write_file
 from spvmod.module import Module
 from spvmod.text import plain
 from spvmod.validation import ValidationOptions
@@ -51,7 +52,7 @@ def _print(text: str) -> None:
         send((plain(text, keep="\n") if sys.stdout.isatty() else text).encode())
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the next flush would fail again
-        raise FileError(f"cannot write the output: {error.strerror}") from None
+        raise FileError(f"cannot write the output: {cause_of(error)}") from None
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -61,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
             _validate(module, arguments.target_env)
         text = descriptor_map(module)
         if arguments.output and arguments.output != "-":
+            refuse_replacing([arguments.file], arguments.output, "the descriptor map")
             write_file(arguments.output, text.encode())
         else:
             _print(text)

@@ -15,7 +15,7 @@ from spvmod.cli.options.pass_specs import add_pass_option, resolve
 from spvmod.cli.options.source_options import add_source_options
 from spvmod.cli.output.console import complain, say, send
 from spvmod.errors import FileError, SpvmodError, UsageError, ValidationError
-from spvmod.files import is_stream, make_folder, write_files
+from spvmod.files import is_stream, make_folder, refuse_replacing, write_files
 from spvmod.instrument.format.manifest import Manifest, manifest_path
 from spvmod.instrument.placement.record_set import SET_MANIFEST, PartSet
 from spvmod.instrument.placement.relocatable import Part
@@ -69,6 +69,8 @@ def _prints_kept_from(output: str) -> AbstractContextManager[object]:
 
 def _rewrite(plan: _Plan, source: batch.Source) -> _Outcome:
     module = source.load()
+    if _is_text(source):
+        refuse_replacing([source.path], _target(plan, source), "the binary")
     try:
         with _prints_kept_from(plan.output):
             notes = module.apply(*map(resolve, plan.passes), validate=plan.options or False)
@@ -128,19 +130,19 @@ def _write_set(plan: _Plan, records: PartSet, parts: dict[batch.Source, Part]) -
     write_files(files | {path: records.manifest().to_json().encode()})
 
 
-def _named_as_binary(source: batch.Source, folder: str) -> batch.Source:
+def _is_text(source: batch.Source) -> bool:
+    """Whether it is a file of source or assembly. One that cannot be read is reported when its turn comes."""
+    with suppress(OSError):
+        if os.path.isfile(source.path):  # a pipe can be read only once
+            with open(source.path, "rb") as file:
+                return not binary.is_binary(file.read(4))
+    return False
+
+
+def _named_as_binary(source: batch.Source) -> batch.Source:
     """In a folder, the binary of `a.spvasm` is `a.spv`, and that of `a.frag` is `a.frag.spv`."""
-    if not os.path.isfile(source.path):
-        return source
-    with suppress(OSError), open(source.path, "rb") as file:  # an unreadable file is reported when its turn comes
-        if binary.MAGIC in (int.from_bytes(start := file.read(4), "little"), int.from_bytes(start, "big")):
-            return source
-        name = re.sub(r"(?i)\.spv(asm)?$", "", source.relative) + ".spv"
-        target = os.path.join(folder, name)
-        if os.path.exists(target) and os.path.samefile(target, source.path) and binary.is_assembly(start + file.read()):
-            raise UsageError(f"{source.path} is assembly text, which its binary would replace; give -o another folder")
-        return source._replace(relative=name)
-    return source
+    name = re.sub(r"(?i)\.spv(asm)?$", "", source.relative) + ".spv"
+    return source._replace(relative=name) if _is_text(source) else source
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -158,7 +160,7 @@ def run(arguments: argparse.Namespace) -> int:
     records = PartSet(address=address, address_spec_id=spec_id) if by_address or arguments.share_records else None
     is_folder = output != os.devnull and (not is_single or os.path.isdir(output) or output.endswith(("/", os.sep)))
     sources = batch.sources_of(arguments)
-    sources = [_named_as_binary(source, output) for source in sources] if is_folder else sources
+    sources = [_named_as_binary(source) for source in sources] if is_folder else sources
     claimed: dict[str, str] = {}
     for source in sources if is_folder else ():
         if claimed.setdefault(source.relative, source.path) != source.path:
