@@ -6,13 +6,15 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+import attrs
+
 from spvmod import binary
 from spvmod.enums import Op
 from spvmod.errors import MissingToolError, ToolError, UsageError
-from spvmod.files import write_file
+from spvmod.files import read_file, write_file
 from spvmod.ir.contents import ModuleContents
 from spvmod.toolchain import compilers
-from spvmod.toolchain.compilers import Job
+from spvmod.toolchain.compilers import Compiled, Job
 from spvmod.toolchain.hlsl_entry_points import choose_entry_point, entry_points_in
 from spvmod.toolchain.sources import (
     STAGE_SUFFIXES,
@@ -36,12 +38,16 @@ _AFTER_AN_ERROR = (
 
 
 def compile_source(data: bytes, language: str, options: SourceOptions, *, path: str | None, is_saved: bool) -> bytes:
+    return compile_shader(data, language, options, path=path, is_saved=is_saved).code
+
+
+def compile_shader(data: bytes, language: str, options: SourceOptions, *, path: str | None, is_saved: bool) -> Compiled:
     """Compile for Vulkan, with source lines.
 
     `is_saved` says that the file at `path` holds `data`. If it does not, `path` only lends its name and its folder.
     """
     binary.refuse_wide_text(data)
-    code = without_comments(data.decode(errors="replace"))
+    code = _code_of(data)
     compiler = _choose_compiler(language, options.compiler)
     stage = stated_stage(code, path) or (options.stage and stage_named(options.stage))
     remark = ""
@@ -52,22 +58,25 @@ def compile_source(data: bytes, language: str, options: SourceOptions, *, path: 
     try:
         with _job(data, name, is_saved, options) as job:
             if language == "glsl":
-                return _glsl(job._replace(stage=stage), code)
-            if _registers_collide(code, options.compiler_flags):
-                job = job._replace(flags=[*compilers.register_shifts(compiler), *job.flags])
+                return _glsl(attrs.evolve(job, stage=stage), code)
             # Slang compiles every marked entry point into one module, unless it is told to pick one.
-            if compiler == "slang" and options.entry_point is None and _has_marked_entry_points(code, stage):
-                return compilers.slang(job)
-            entry_point, stage = choose_entry_point(code, options.entry_point, stage)
-            job = job._replace(entry_point=entry_point, stage=stage)
-            return {"glslang": _hlsl_by_glslang, "dxc": compilers.dxc, "slang": compilers.slang}[compiler](job)
+            if compiler != "slang" or options.entry_point is not None or not _has_marked_entry_points(code, stage):
+                entry_point, stage = choose_entry_point(code, options.entry_point, stage)
+                job = attrs.evolve(job, entry_point=entry_point, stage=stage)
+            return _hlsl(job, code, compiler, options.compiler_flags)
     except MissingToolError:
         raise
     except ToolError as error:
         if ":1: '\ufffd' : unexpected token" in str(error):
             remark += "\nThat file is in UTF-16 or has a byte-order mark. glslang can include only UTF-8 without one."
+        if language == "hlsl" and compiler == "glslang":
+            remark += f"\nglslang knows HLSL only up to shader model 5, with a few additions. {compilers.GETTING_DXC}."
         messages = re.sub(_AFTER_AN_ERROR, "", str(error)).strip()
         raise ToolError(f"{compiler} cannot compile {name}:\n{messages}{remark}") from None
+
+
+def _code_of(data: bytes) -> str:
+    return without_comments(data.decode(errors="replace"))
 
 
 def restore_source(module: ModuleContents, scratch_name: str, name: str, text: str) -> None:
@@ -146,22 +155,22 @@ def _macro_flags(defines: Mapping[str, object]) -> list[str]:
     return flags
 
 
-def _glsl(job: Job, code: str) -> bytes:
+def _glsl(job: Job, code: str) -> Compiled:
     flags = ["-g"]
     if re.search(r"#\s*include\b", code):  # glslc has this extension on from the start, and sources rely on that
         flags.append("-P#extension GL_GOOGLE_include_directive : enable")
     if not re.search(r"#\s*version\b", code):
         flags += ["--glsl-version", "460"]
-    return compilers.glslang(job._replace(flags=[*flags, *job.flags]))
+    return compilers.glslang(job.with_flags(*flags))
 
 
-def _hlsl_by_glslang(job: Job) -> bytes:
-    # DXC numbers the bindings and locations that the source leaves open. glslang does so only when asked.
-    flags = ["-D", "-g", "--auto-map-bindings", "--auto-map-locations"]
-    try:
-        return compilers.glslang(job._replace(flags=[*flags, *job.flags]))
-    except MissingToolError:
-        raise
-    except ToolError as error:
-        advice = f"glslang knows HLSL only up to shader model 5, with a few additions. {compilers.GETTING_DXC}."
-        raise ToolError(f"{error}\n{advice}") from None
+def _hlsl(job: Job, code: str, compiler: str, users_flags: Sequence[str]) -> Compiled:
+    """HLSL or Slang, with each class of registers in a range of its own if they would collide otherwise."""
+    if compiler == "glslang":  # DXC numbers the bindings and locations that the source leaves open; glslang if asked
+        job = job.with_flags("-D", "-g", "--auto-map-bindings", "--auto-map-locations")
+    run = {"glslang": compilers.glslang, "dxc": compilers.dxc, "slang": compilers.slang}[compiler]
+    compiled = run(job)  # only the compiler knows which files are included, and they may declare registers too
+    whole = "\n".join([code, *(_code_of(read_file(path)) for path in compiled.includes)])
+    if _registers_collide(whole, users_flags):
+        return run(job.with_flags(*compilers.register_shifts(compiler)))
+    return compiled

@@ -1,4 +1,4 @@
-"""A stand-in for slangc, run as a script: `slang_library.py LIBRARY ARGUMENT... -o OUTPUT`.
+"""Does slangc's job, as a script: `slang_library.py LIBRARY ARGUMENT... -depfile DEPFILE -o OUTPUT`.
 
 The slangpy package has Slang's compiler as a shared library, but no slangc, and its own API hands compiled code only
 to a device. The library's C interface takes slangc's arguments, though. It is called in a process of its own, so that
@@ -7,8 +7,10 @@ a crash of the compiler is only an error.
 
 import ctypes
 import os
+import re
 import sys
 from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
+from pathlib import Path
 
 # ISlangBlob is a COM interface. Its own two methods follow the three of IUnknown.
 _GET_BUFFER_POINTER, _GET_BUFFER_SIZE = 3, 4
@@ -24,7 +26,7 @@ def _contents(blob: c_void_p) -> bytes:
 def main(library: str, *arguments: str) -> int:
     slang = ctypes.CDLL(library)
     slang.spCreateSession.restype = slang.spCreateCompileRequest.restype = c_void_p
-    slang.spGetDiagnosticOutput.restype = c_char_p
+    slang.spGetDiagnosticOutput.restype = slang.spGetDependencyFilePath.restype = c_char_p
     request = c_void_p(slang.spCreateCompileRequest(c_void_p(slang.spCreateSession(None))))
     words = (c_char_p * len(arguments))(*map(os.fsencode, arguments))
     blob = c_void_p()
@@ -36,8 +38,9 @@ def main(library: str, *arguments: str) -> int:
     )
     sys.stderr.buffer.write(slang.spGetDiagnosticOutput(request) or b"")
     if not has_failed:
-        with open(arguments[-1], "wb") as output:
-            output.write(_contents(blob))
+        files = [slang.spGetDependencyFilePath(request, at) for at in range(slang.spGetDependencyFileCount(request))]
+        Path(arguments[-3]).write_bytes(b" ".join(re.sub(rb"[\s\\$]", rb"\\\g<0>", path) for path in files))
+        Path(arguments[-1]).write_bytes(_contents(blob))
     return int(has_failed)
 
 

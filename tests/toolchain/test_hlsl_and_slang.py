@@ -1,5 +1,6 @@
-"""HLSL through the real glslang. DXC and slangc are not among the project's tools, so scripts take their place."""
+"""HLSL and Slang through the real glslang and Slang. No package has DXC for Linux, so a script takes its place."""
 
+import os
 import sys
 
 import pytest
@@ -8,7 +9,9 @@ from support import DATA
 import spvmod
 from spvmod.errors import MissingToolError
 from spvmod.toolchain import compilers, programs
+from spvmod.toolchain.compiling import compile_shader
 from spvmod.toolchain.hlsl_entry_points import entry_points_in
+from spvmod.toolchain.sources import SourceOptions
 
 COMPUTE = """RWStructuredBuffer<TYPE> data; cbuffer Settings { float scale; };
 [numthreads(8, 1, 1)] void CSMain(uint3 id : SV_DispatchThreadID) { data[id.x] *= scale; }"""
@@ -35,13 +38,15 @@ def test_one_of_several_entry_points_is_chosen_by_name_or_stage():
         spvmod.load(GRAPHICS, entry_point="Main")
 
 
-def test_registers_are_moved_apart_only_where_they_would_collide():
-    source = """cbuffer C : register(b0) { float k; }; StructuredBuffer<float> given : register(t%d);
-        RWStructuredBuffer<float> result : register(u2); Texture2D picture : register(t3);
-        SamplerState s : register(s4);
-        [numthreads(1, 1, 1)] void main() { result[0] = given[0] * k + picture.SampleLevel(s, 0, 0).x; }"""
-    for register, expected in ((1, [0, 1, 2, 3, 4]), (0, [0, 100, 103, 202, 304])):
-        module = spvmod.load(source % register, compiler="glslang")
+@pytest.mark.parametrize("compiler", ["glslang", pytest.param("slang", marks=pytest.mark.slow)])
+def test_registers_are_moved_apart_only_where_they_would_collide(compiler, tmp_path):
+    (tmp_path / "a.hlsl").write_text("""#include "settings.hlsli"
+        StructuredBuffer<float> given : register(t1); RWStructuredBuffer<float> result : register(u2);
+        Texture2D picture : register(t3); SamplerState s : register(s4);
+        [numthreads(1, 1, 1)] void main() { result[0] = given[0] * k + picture.SampleLevel(s, 0, 0).x; }""")
+    for register, expected in ((0, [0, 1, 2, 3, 4]), (1, [1, 101, 103, 202, 304])):
+        (tmp_path / "settings.hlsli").write_text(f"cbuffer C : register(b{register}) {{ float k; }};")
+        module = spvmod.load(tmp_path / "a.hlsl", compiler=compiler)
         assert [item.binding for item in spvmod.reflect(module).bindings] == expected
 
 
@@ -67,41 +72,68 @@ def test_each_stage_is_recognised(code, stage):
     assert entry_points_in(code) == {"f": stage}
 
 
-@pytest.fixture
-def stand_in(tmp_path, monkeypatch):
-    """Installs a script under a compiler's name. It notes its arguments, and writes a module to the last."""
-
-    def install(name):
-        notes = tmp_path / "arguments"
-        (tmp_path / name).write_text(
-            "#!/usr/bin/env python3\nimport pathlib, shutil, sys\n"
-            f"pathlib.Path({str(notes)!r}).write_text(' '.join(sys.argv[1:-1]))\n"
-            f"shutil.copy({str(DATA / 'kernels/saxpy.spv')!r}, sys.argv[-1])\n"
-        )
-        (tmp_path / name).chmod(0o755)
-        monkeypatch.setenv("SPVMOD_TOOLS", str(tmp_path))
-        return notes
-
-    return install
-
-
-def test_dxc_is_preferred_where_it_is_found(stand_in, tmp_path):
-    notes = stand_in("dxc")
-    (tmp_path / "a.hlsl").write_text(GRAPHICS)
-    module = spvmod.load(tmp_path / "a.hlsl", stage="fragment", defines={"A": True}, include_dirs=["inc"])
-    assert module.to_bytes() == (DATA / "kernels/saxpy.spv").read_bytes()
-    assert notes.read_text() == (
-        f"-spirv -fspv-target-env=vulkan1.2 -fspv-debug=line -E PSMain -T ps_6_6 -DA=1 -Iinc {tmp_path}/a.hlsl -Fo"
+@pytest.mark.skipif(sys.platform == "win32", reason="the script needs a shebang line")
+def test_dxc_is_preferred_where_it_is_found(tmp_path, monkeypatch):
+    (tmp_path / "dxc").write_text(f"""#!/usr/bin/env python3
+import pathlib, shutil, sys
+if "-MF" in sys.argv:
+    pathlib.Path(sys.argv[-1]).write_text("a.hlsl: a.hlsl \\\\\\n ./my types.h\\n")
+else:
+    pathlib.Path("arguments").write_text(" ".join(sys.argv[1:-1]))
+    shutil.copy({str(DATA / "kernels/saxpy.spv")!r}, sys.argv[-1])
+""")
+    (tmp_path / "dxc").chmod(0o755)
+    (tmp_path / "my types.h").touch()
+    monkeypatch.setenv("SPVMOD_TOOLS", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    options = SourceOptions(stage="fragment", defines={"A": True}, include_dirs=["inc"])
+    compiled = compile_shader(GRAPHICS.encode(), "hlsl", options, path="a.hlsl", is_saved=True)
+    assert compiled.code == (DATA / "kernels/saxpy.spv").read_bytes()
+    assert compiled.includes == (str(tmp_path / "my types.h"),)
+    assert (tmp_path / "arguments").read_text() == (
+        "-spirv -fspv-target-env=vulkan1.2 -fspv-debug=line -E PSMain -T ps_6_6 -DA=1 -Iinc a.hlsl -Fo"
     )
 
 
-def test_slang_compiles_every_marked_entry_point_unless_one_is_chosen(stand_in):
-    notes = stand_in("slangc")
-    source = f'import common;\n{GRAPHICS}\n[shader("compute")] void clear() {{}}'
-    spvmod.load(source)
-    assert notes.read_text().endswith(" source.slang -o")
-    spvmod.load(source, entry_point="PSMain")
-    assert notes.read_text().endswith(" source.slang -entry PSMain -stage fragment -o")
+def test_slang_compiles_every_marked_entry_point_unless_one_is_chosen():
+    source = f'{GRAPHICS}\n[shader("compute")] void clear() {{}} [numthreads(2, 1, 1)] void f() {{}}'
+    for options, expected in (({}, ["clear", "f"]), ({"entry_point": "PSMain"}, ["PSMain"])):
+        module = spvmod.load(source, **options)
+        module.validate()
+        assert sorted(entry.name for entry in module.entry_points) == expected
+
+
+def test_slang_takes_macros_imports_and_includes_and_gives_lines(tmp_path):
+    (tmp_path / "my lib$").mkdir()
+    (tmp_path / "my lib$/scaling.slang").write_text("public float twice(float x) { return 2 * x; }")
+    (tmp_path / "data.h").write_text("RWStructuredBuffer<TYPE> data; cbuffer C { float4x3 m; };")
+    source = tmp_path / "main.slang"
+    source.write_bytes(b"""\xef\xbb\xbfimport scaling;\r\n#include "data.h"\r
+        [numthreads(4, 1, 1)] void run(uint3 id : SV_DispatchThreadID) {\r
+            data[id.x] = twice(m[0][0]) - 1;\r\n}""")
+    options = SourceOptions(defines={"TYPE": "float"}, include_dirs=[tmp_path / "my lib$"], target_env="vulkan1.3")
+    compiled = compile_shader(source.read_bytes(), "slang", options, path=str(source), is_saved=True)
+    assert sorted(compiled.includes) == [str(tmp_path / "data.h"), str(tmp_path / "my lib$/scaling.slang")]
+    module = spvmod.load(compiled.code)
+    module.validate()
+    entry = spvmod.reflect(module).entry_point("run", "compute")
+    assert (module.version, entry.local_size, entry.binding("data").runtime_stride) == ((1, 6), (4, 1, 1), 4)
+    assert entry.binding("C").size == 48  # three columns of four; row-major would take 60 bytes
+    place = spvmod.source_location(module.instructions(spvmod.Op.FSub)[0])
+    assert (os.path.basename(place.file), place.line) == ("main.slang", 4)
+
+
+def test_a_string_of_slang_has_its_text_and_the_same_bytes_every_time():
+    first, second = (spvmod.load(COMPUTE, defines={"TYPE": "float"}, language="slang") for _ in range(2))
+    place = spvmod.source_location(first.instructions(spvmod.Op.FMul)[0])
+    assert (place.file, place.text, first.to_bytes()) == ("source.slang", COMPUTE.splitlines()[1], second.to_bytes())
+
+
+def test_slang_optimises_on_request_and_names_its_errors():
+    source = "RWStructuredBuffer<float> d; float one() { return 1; } [numthreads(1, 1, 1)] void f() { d[0] = one(); }"
+    assert not spvmod.load(source, language="slang", compiler_flags=["-O2"]).instructions(spvmod.Op.FunctionCall)
+    with pytest.raises(spvmod.ToolError, match=r"(?s)slang cannot compile source.slang.*undefined identifier.*two"):
+        spvmod.load(source.replace("= one", "= two"), language="slang")
 
 
 @pytest.mark.parametrize(
