@@ -23,7 +23,8 @@ from spvmod.ir.walk import post_order
 from spvmod.types import integers
 from spvmod.types.float_controls import FloatControls, float_controls
 
-SpecValues = Mapping[int, bool | int | float]
+SpecValues = Mapping[int, bool | int | float | bytes]
+"""By SpecId. Bytes are read as Vulkan reads a pipeline's specialization data."""
 
 MAX_ELEMENTS = 1 << 22  # over all constants, since a few words can declare a null array of a million elements
 
@@ -170,6 +171,9 @@ class Evaluator:
             return item.bits
         assert spec_id is not None
         value = self.spec[spec_id]
+        if isinstance(value, bytes):
+            bits, type = int.from_bytes(value, "little"), item.result_type
+            return int(bits != 0) if type.is_bool else bits % (1 << _format(type).width)
         try:
             return _format(item.result_type).bits_of(value)
         except OperandError:

@@ -2,13 +2,14 @@
 
 from operator import attrgetter
 
+from spvmod.analysis.dataflow import Equation
 from spvmod.analysis.memory.call_contexts import CallContext
 from spvmod.analysis.memory.locations import UNTRACED, Location, anywhere_in, merged, peeled
 from spvmod.analysis.memory.operands import HANDLES
 from spvmod.analysis.memory.pointers import CHAINS, TEXEL_POINTERS
-from spvmod.analysis.memory.solver import Solver
 from spvmod.analysis.memory.strided_integers import UNKNOWN
 from spvmod.analysis.memory.summaries import Indices
+from spvmod.analysis.memory.value_flow import FlowAnalysis, Node
 from spvmod.enums import Op, StorageClass
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import PointerType, StructType
@@ -29,7 +30,7 @@ _DESCRIPTOR_TYPES = HANDLES | {Op.TypeBufferEXT}
 _BY_OFFSET = attrgetter("offset")
 
 
-class Origins(Solver[Locations]):
+class Origins(FlowAnalysis[Locations]):
     """Gives a location for each variable, in any storage class. A subclass may also work out where in the variable."""
 
     nothing = frozenset()
@@ -42,31 +43,27 @@ class Origins(Solver[Locations]):
         """Where an access chain or a bitcast leads from the locations of its operand."""
         return bases
 
-    def _of(self, context: CallContext, value: Instruction) -> Locations:
-        return self.get(context, value.id, ())
-
-    def compute(self, context: CallContext, value: int, path: Indices) -> Locations:
+    def compute(self, context: CallContext, value: int, path: Indices) -> Equation[Node, Locations]:
         item = self.code[value]
         opcode = item.opcode
         if opcode in CHAINS or opcode == Op.RawAccessChainNV:
-            return self.moved(context, item, self._of(context, item.base))
+            return self.moved(context, item, (yield context, item.base.id, ()))
         if not path and isinstance(item, Variable):
             return frozenset({self.start_of(item)})
-        if (sources := self.flow.sources(context, value, path)) is not None:
-            return self.merge((context, value, path), sources)
         if opcode == _LOAD and item.pointer.result_type.storage_class in DESCRIPTOR_MEMORY:
-            return _handles(item.result_type, bool(path), self._of(context, item.pointer))
+            return _handles(item.result_type, bool(path), (yield context, item.pointer.id, ()))
         if opcode == Op.SampledImage:
-            return _sampled(self._of(context, item.image), self._of(context, item.sampler))
+            return _sampled((yield context, item.image.id, ()), (yield context, item.sampler.id, ()))
         if opcode == Op.Image:
-            return frozenset([location._replace(sampler=None) for location in self._of(context, item.sampled_image)])
+            sampled = yield context, item.sampled_image.id, ()
+            return frozenset([location._replace(sampler=None) for location in sampled])
         if opcode in TEXEL_POINTERS:
             type = None if opcode == Op.ImageTexelPointer else item.image_type
-            return _handles(type, False, self._of(context, item.image))
+            return _handles(type, False, (yield context, item.image.id, ()))
         if opcode == Op.BufferPointerEXT:
-            return _buffers(item.result_type, self._of(context, item.buffer))
+            return _buffers(item.result_type, (yield context, item.buffer.id, ()))
         if opcode == Op.Bitcast and item.result_type.is_pointer and not item.result_type.is_device_pointer:
-            return self.moved(context, item, self._of(context, item.operand))
+            return self.moved(context, item, (yield context, item.operand.id, ()))
         return self.nothing if opcode in _UNBOUND else ANYTHING
 
     def union(self, values: list[Locations]) -> Locations:

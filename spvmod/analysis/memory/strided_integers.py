@@ -11,10 +11,10 @@ from functools import partial
 from itertools import chain
 from math import gcd
 
+from spvmod.analysis.dataflow import Equation, values_of
 from spvmod.analysis.memory.call_contexts import CallContext
-from spvmod.analysis.memory.solver import Solver
 from spvmod.analysis.memory.summaries import Indices
-from spvmod.analysis.memory.value_flow import Flow
+from spvmod.analysis.memory.value_flow import Flow, FlowAnalysis, Node
 from spvmod.enums import Op
 from spvmod.ir.code import OPCODE, OPERANDS, TYPE
 from spvmod.ir.instruction import Instruction, Type
@@ -158,7 +158,7 @@ def _bounded(terms: Iterable[Term]) -> Terms:
     return tuple(found) if len(found) <= _MAX_TERMS else (join(found[0], found),)
 
 
-class Integers(Solver[Terms]):
+class Integers(FlowAnalysis[Terms]):
     """What each integer can be. Specialization constants have the values that the evaluator gives them."""
 
     nothing = ()
@@ -184,7 +184,7 @@ class Integers(Solver[Terms]):
         bits, width = self._evaluator.bits(constant), self._width(constant.result_type.id)
         return (_wrapped(bits, 0, width),) if width and isinstance(bits, int) else ANY_TERMS
 
-    def compute(self, context: CallContext, item: int, path: Indices) -> Terms:
+    def compute(self, context: CallContext, item: int, path: Indices) -> Equation[Node, Terms]:
         code, words = self.code, self.code.words
         if (at := code.starts.get(item)) is None:
             if not path:
@@ -192,26 +192,24 @@ class Integers(Solver[Terms]):
             opcode = code.opcode(item)
         elif (opcode := words[at] & OPCODE) in _BINARY:
             width = self._widths.get(words[at + TYPE]) or self._width(words[at + TYPE])
-            right = self.get(context, words[at + OPERANDS + 1], path)
+            right = yield context, words[at + OPERANDS + 1], path
             if not width or (opcode in _DIVIDING and right == ANY_TERMS):
                 return ANY_TERMS
-            left = self.get(context, words[at + OPERANDS], path)
+            left = yield context, words[at + OPERANDS], path
             if len(left) == 1 == len(right):
                 return (_applied(opcode, left[0], right[0], width),)
             return _bounded([_applied(opcode, first, second, width) for first in left for second in right])
-        if (sources := self.flow.sources(context, item, path)) is not None:
-            return self.merge((context, item, path), sources)
         if (opcode in _UNARY or opcode == _BITCAST) and (width := self._width(code.type_of(item))):
             operand = code.operands(item)[0]
             inner = self._width(code.type_of(operand))
             if opcode == _BITCAST:
-                return self.get(context, operand, path) if inner == width else ANY_TERMS
+                return (yield context, operand, path) if inner == width else ANY_TERMS
             if inner:
-                terms = self.get(context, operand, path)
+                terms = yield context, operand, path
                 return _bounded([_wrapped(*_UNARY[opcode](a, s, inner), width) for a, s in terms])
         elif opcode in _EXTENDED and ((call := code[item]).set_family, call.extended_name) in _CHOOSING:
             choices = [(context, value.id, path) for value in call.arguments if isinstance(value, Instruction)]
-            return self.merge((context, item, path), choices)
+            return self.union((yield from values_of(choices)))
         return ANY_TERMS
 
     def union(self, values: list[Terms]) -> Terms:
@@ -223,11 +221,10 @@ class Integers(Solver[Terms]):
                 return first + second if first < second else second + first
         return _bounded(chain.from_iterable(values))
 
-    def is_widest(self, value: Terms) -> bool:
-        return len(value) == 1 and value[0][1] == 1
-
     def widen(self, old: Terms, new: Terms) -> Terms:
         if new == old or all(map(old.__contains__, new)):
             return old
+        if not old:
+            return new
         offset, stride = join(old[0], old + new)
         return ((offset, stride & -stride if stride >= _LARGE else stride),)

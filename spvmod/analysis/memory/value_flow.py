@@ -1,16 +1,20 @@
 """Where a value is copied from: through phis, selects, composites, local variables, arguments and results."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
+from spvmod.analysis.dataflow import Equation, Solver, values_of
 from spvmod.analysis.memory.call_contexts import CallContext
 from spvmod.analysis.memory.pointers import literal_index
 from spvmod.analysis.memory.summaries import MAX_PATH, Indices, Summary
 from spvmod.enums import Op
+from spvmod.errors import SpvmodError
 from spvmod.ir.code import Code
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import VectorType
 from spvmod.ir.values import Variable
+
+T = TypeVar("T")
 
 
 class Cell(NamedTuple):
@@ -132,6 +136,44 @@ class Flow:
                     stores = stores.parts.setdefault(index, _Stores((*stores.path, index)))
                 stores.values.append(value)
         return self._stores[summary, root]
+
+
+class FlowAnalysis(Generic[T]):
+    """A property of values, worked out backwards from where it is wanted. A copy has the union of its sources'."""
+
+    nothing: T
+    anything: T
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow, self.code = flow, flow.code
+        self._merges: set[Node] = set()
+        self._solver = Solver(self._equation, start=self.nothing, widen=self.widen, is_merge=self._merges.__contains__)
+
+    def solve(self, context: CallContext, value: int) -> T:
+        return self._solver[context, value, ()]
+
+    def _equation(self, node: Node) -> Equation[Node, T]:
+        context, item, path = node
+        try:
+            if (sources := self.flow.sources(context, item, path)) is None:
+                return (yield from self.compute(context, item, path)) if isinstance(item, int) else self.anything
+        except SpvmodError:
+            return self.anything
+        if len(sources) < 2:
+            return (yield sources[0]) if sources else self.nothing
+        self._merges.add(node)
+        return self.union((yield from values_of(sources)))
+
+    def compute(self, context: CallContext, item: int, path: Indices) -> Equation[Node, T]:
+        """The property of a value that is no copy."""
+        raise NotImplementedError
+
+    def union(self, values: list[T]) -> T:
+        raise NotImplementedError
+
+    def widen(self, old: T, new: T) -> T:
+        """`old` if it covers `new`; or else a value that covers both, such that widening comes to rest."""
+        raise NotImplementedError
 
 
 def loaded(context: CallContext, load: int, path: Indices) -> Node | None:
