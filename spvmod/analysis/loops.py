@@ -11,29 +11,13 @@ from functools import cached_property
 
 import attrs
 
+from spvmod.analysis.conditions import implied_comparisons
 from spvmod.analysis.control_flow import ControlFlow
 from spvmod.enums import Op, StorageClass
 from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Block, Function, Instruction
 from spvmod.ir.walk import post_order
 
-# The comparisons of one type, each with the one that is its negation.
-_NEGATED = {
-    Op.IEqual: Op.INotEqual,
-    Op.ULessThan: Op.UGreaterThanEqual,
-    Op.ULessThanEqual: Op.UGreaterThan,
-    Op.SLessThan: Op.SGreaterThanEqual,
-    Op.SLessThanEqual: Op.SGreaterThan,
-    Op.FOrdLessThan: Op.FUnordGreaterThanEqual,
-    Op.FOrdLessThanEqual: Op.FUnordGreaterThan,
-    Op.FUnordLessThan: Op.FOrdGreaterThanEqual,
-    Op.FUnordLessThanEqual: Op.FOrdGreaterThan,
-}
-_NEGATED |= {second: first for first, second in _NEGATED.items()}
-_SWAPPED = {
-    opcode: Op[opcode.name.replace(*(("Less", "Greater") if "Less" in opcode.name else ("Greater", "Less")))]
-    for opcode in _NEGATED
-}
 _STEPS = (Op.IAdd, Op.ISub)
 # These give the same result whenever they have the same operands.
 _PURE = frozenset(
@@ -63,9 +47,6 @@ class Comparison:
     left: Instruction
     right: Instruction
     exit: Exit
-
-    def swapped(self) -> Comparison:
-        return Comparison(_SWAPPED[self.opcode], self.right, self.left, self.exit)
 
 
 @attrs.frozen
@@ -193,20 +174,17 @@ class Loop:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        """Those that must all hold for the loop to go round. Their operands dominate the back edge."""
-        found = []
-        for exit in self.exits:
-            for value, holds in post_order([(exit.branch.condition, not exit.when)], _implied, allow_cycles=True):
-                if value.opcode in _NEGATED:
-                    opcode = value.opcode if holds else _NEGATED[value.opcode]
-                    found.append(Comparison(opcode, value.operand_1, value.operand_2, exit))
-        return found
+        """Those that must all hold for the loop to go round, each both ways. Their operands dominate the back edge."""
+        return [
+            Comparison(opcode, left, right, exit)
+            for exit in self.exits
+            for opcode, left, right in implied_comparisons(exit.branch.condition, not exit.when)
+        ]
 
     @cached_property
     def counters(self) -> list[Counter]:
         """A counted loop has at least one."""
-        tests = [test for comparison in self.comparisons for test in (comparison, comparison.swapped())]
-        return [found for test in tests if (found := self._counter(test)) and self.is_invariant(found.bound)]
+        return [item for item in map(self._counter, self.comparisons) if item and self.is_invariant(item.bound)]
 
     def is_invariant(self, value: Instruction) -> bool:
         """Whether it is the same in every iteration, though it may be computed anew in each."""
@@ -259,21 +237,3 @@ class Loop:
 
 def _holder(value: Instruction) -> Instruction:
     return value.pointer if value.opcode == Op.Load else value
-
-
-def _implied(fact: tuple[Instruction, bool]) -> list[tuple[Instruction, bool]]:
-    """What else is true or false, given that a condition is."""
-    value, holds = fact
-    if value.opcode == Op.LogicalNot:
-        return [(value.operand, not holds)]
-    if value.opcode == (Op.LogicalAnd if holds else Op.LogicalOr):
-        return [(value.operand_1, holds), (value.operand_2, holds)]
-    if value.opcode == Op.Phi and len(value.incoming) == 2:  # `a && b`, where a branch skips b
-        for item, block in value.incoming:
-            branch = block.terminator
-            if branch and branch.opcode == Op.BranchConditional and block.merge:
-                skipping = branch.true_label is value.block
-                is_opposite = item.opcode == (Op.ConstantFalse if holds else Op.ConstantTrue)
-                if is_opposite or (item is branch.condition and skipping != holds):
-                    return [(branch.condition, not skipping)]
-    return []
