@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 from spvmod.analysis.dot import dot_string
 from spvmod.enums import Op
@@ -15,6 +16,29 @@ from spvmod.ir.walk import post_order
 from spvmod.module import Module
 
 _SHAPING = TERMINATORS | {Op.Label}
+N = TypeVar("N", bound=Hashable)
+
+
+def immediate_dominators(entry: N, successors: Callable[[N], Iterable[N]]) -> dict[N, N | None]:
+    """For each node that `entry` reaches, in reverse post-order. It iterates in that order to a fixed point."""
+    order = list(post_order([entry], lambda node: list(successors(node))[::-1], allow_cycles=True))[::-1]
+    rank = {node: index for index, node in enumerate(order)}
+    # Predecessors are taken from last to first, so that each walk up the tree is short even among thousands.
+    sources: list[list[int]] = [[] for _ in order]
+    for node in reversed(order):
+        for successor in successors(node):
+            sources[rank[successor]].append(rank[node])
+    parents, changed = [0] + [-1] * (len(order) - 1), True
+    while changed:
+        changed = False
+        for index in range(1, len(order)):
+            common, *others = (source for source in sources[index] if parents[source] >= 0)
+            for other in others:
+                while other != common:
+                    other, common = (parents[other], common) if other > common else (other, parents[common])
+            changed |= parents[index] != common
+            parents[index] = common
+    return {node: order[parents[index]] if index else None for node, index in rank.items()}
 
 
 class _Shape:
@@ -28,41 +52,19 @@ class _Shape:
                 self.predecessors[successor].append(block)
 
     @cached_property
-    def order(self) -> list[Block]:
-        entry = list(self.successors)[:1]
-        return list(post_order(entry, lambda block: self.successors[block][::-1], allow_cycles=True))[::-1]
-
-    @cached_property
     def dominators(self) -> dict[Block, Block | None]:
-        """The immediate dominator of each reachable block, by iterating in reverse post-order to a fixed point."""
-        rank = {block: index for index, block in enumerate(self.order)}
-        parents = [0] + [-1] * (len(rank) - 1)
-        # Predecessors are taken from last to first, so that each walk up the tree is short even among thousands.
-        sources = [
-            sorted((rank[p] for p in self.predecessors[block] if p in rank), reverse=True) for block in self.order
-        ]
-        changed = True
-        while changed:
-            changed = False
-            for index in range(1, len(rank)):
-                common, *others = (source for source in sources[index] if parents[source] >= 0)
-                for other in others:
-                    while other != common:
-                        other, common = (parents[other], common) if other > common else (other, parents[common])
-                changed |= parents[index] != common
-                parents[index] = common
-        return {block: self.order[parents[index]] if index else None for block, index in rank.items()}
+        return immediate_dominators(next(iter(self.successors)), self.successors.__getitem__) if self.successors else {}
 
     @cached_property
     def intervals(self) -> dict[Block, tuple[int, int]]:
         """Where each block's subtree starts and ends in a walk of the dominator tree."""
-        sizes = dict.fromkeys(self.order, 1)
-        for block in reversed(self.order):
+        sizes = dict.fromkeys(self.dominators, 1)
+        for block in reversed(self.dominators):
             if parent := self.dominators[block]:
                 sizes[parent] += sizes[block]
         intervals: dict[Block, tuple[int, int]] = {}
         free: dict[Block, int] = {}
-        for block in self.order:
+        for block in self.dominators:
             parent = self.dominators[block]
             start = free[parent] if parent else 0
             if parent:
@@ -113,7 +115,7 @@ class ControlFlow:
 
     def reverse_post_order(self) -> list[Block]:
         """The reachable blocks, each after all that dominate it."""
-        return list(self._shape.order)
+        return list(self._shape.dominators)
 
     def is_reachable(self, block: Block) -> bool:
         return block in self._shape.dominators
