@@ -13,7 +13,7 @@ from support import DATA, ROOT
 @pytest.mark.slow
 def test_a_users_script_against_the_wheel(tmp_path):
     site, environment = install(tmp_path)
-    for name in "py.typed", "__init__.pyi", "enums.pyi", "edit/opcodes.pyi", "ir/operands.pyi":
+    for name in "py.typed", "__init__.pyi", "enums.pyi", "edit/building/opcodes.pyi", "ir/operands.pyi":
         assert (site / "spvmod" / name).exists()
     work = shutil.copytree(ROOT / "tests/typed", tmp_path / "work")
     # mypy takes PYTHONPATH for installed packages, so it reads the types only because of py.typed.

@@ -278,28 +278,77 @@ def subclass_attributes() -> list[str]:
     return sorted(names - {*dir(Instruction), *OPERAND_NAMES.split()})
 
 
-def operand_stub(core: Json, glsl: Json) -> str:
-    """The attributes that depend on the opcode. An operand has an exact type if all opcodes with its name agree."""
-    enumerations = {
-        kind["kind"]
-        for kind in core["operand_kinds"]
-        if "enumerants" in kind and not any("parameters" in item for item in kind["enumerants"])
-    }
-    literals = {"LiteralInteger": "int", "LiteralString": "str"}
-    annotations = defaultdict(set)
-    for grammar in (core, glsl):
+# The grammar says only that these operands are ids. The specification says of what.
+ID_CLASSES = {
+    "Block": "continue_target default false_label merge_block target_label true_label",
+    "Function": "callee entry_point",
+    "Variable": "interface",
+    "Type": "base_type column_type component_type data_type element_type function_type image_type members "
+    "parameter_types pointee pointer_type return_type sampled_type structure_type type_operand",
+}
+OPERAND_TYPES = {
+    "LiteralInteger": "int",
+    "LiteralExtInstInteger": "int",
+    "LiteralString": "str",
+    "PairIdRefIdRef": "tuple[Instruction, Block]",
+    "PairLiteralIntegerIdRef": "tuple[int, Block]",
+}
+
+
+def operand_forms(core: Json, glsl: Json) -> dict[str, set[tuple[str, str]]]:
+    """By operand name, each (kind, quantifier) that it has.
+
+    Where the core specification uses a name, extensions' opcodes are not asked: `width` is OpTypeInt's number, though
+    a vendor's image read has an id of that name.
+    """
+    in_core: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    elsewhere: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for grammar in (glsl, core):
         for item in grammar["instructions"]:
+            forms = elsewhere if re.search("[A-Z]{2}$", item["opname"]) else in_core
             renames = CORE_NAMES if grammar is core else {}
             for kind, name, quantifier in named_operands(item["opname"], item.get("operands", []), renames):
-                exact = f"enums.{kind}" if kind in enumerations else literals.get(kind, "Any")
-                annotations[name].add("Any" if quantifier else exact)
-    del annotations["name"]  # Instruction defines it
+                forms[name].add(("IdRef" if kind.startswith("Id") else kind, quantifier))
+    return elsewhere | in_core
+
+
+def operand_declaration(name: str, forms: set[tuple[str, str]], kinds: dict[str, Json]) -> str:
+    """An operand's attribute. Where opcodes disagree on its kind it is Any, since a union would call for casts."""
+    id_class = next((title for title, names in ID_CLASSES.items() if name in names.split()), "Instruction")
+    types = {"IdRef": id_class, **OPERAND_TYPES}
+    found = {f"enums.{kind}" if "enumerants" in kinds[kind] else types.get(kind, "Any") for kind, _ in forms}
+    read = written = found.pop() if len(found) == 1 else "Any"
+    quantifiers = {quantifier for _, quantifier in forms}
+    if quantifiers == {"*"}:
+        read, written = f"tuple[{read}, ...]", f"Sequence[{read}]"
+    elif read == "Any" or "*" in quantifiers:
+        read = written = "Any"
+    else:
+        if any("parameters" in item for kind, _ in forms for item in kinds[kind].get("enumerants", [])):
+            written += " | tuple[Any, ...]"
+        if "?" in quantifiers:
+            # Where only some opcodes may omit it, `| Any` lets a pass test for None without having to.
+            read, written = read + (" | None" if quantifiers == {"?"} else " | Any"), written + " | None"
+    if read == written:
+        return f"    {name}: {read}\n"
     return (
-        f"{BANNER}\nfrom typing import Any\n\nfrom spvmod import enums\nfrom spvmod.module import Module\n\n"
+        f"    @property\n    def {name}(self) -> {read}: ...\n"
+        f"    @{name}.setter\n    def {name}(self, value: {written}) -> None: ...\n"
+    )
+
+
+def operand_stub(core: Json, glsl: Json) -> str:
+    """The attributes that depend on the opcode."""
+    kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
+    forms = operand_forms(core, glsl)
+    del forms["name"]  # Instruction defines it
+    forms["bits"].add(("LiteralInteger", ""))  # also Constant.bits
+    return (
+        f"{BANNER}\nfrom collections.abc import Sequence\nfrom typing import Any\n\nfrom spvmod import enums\n"
+        "from spvmod.ir.instruction import Block, Function, Instruction, Type\n"
+        "from spvmod.ir.values import Variable\nfrom spvmod.module import Module\n\n"
         "class Operands:\n    @property\n    def module(self) -> Module: ...\n"
-        + "".join(
-            f"    {name}: {found.pop() if len(found) == 1 else 'Any'}\n" for name, found in sorted(annotations.items())
-        )
+        + "".join(operand_declaration(name, forms[name], kinds) for name in sorted(forms))
         + "".join(f"    @property\n    def {name}(self) -> Any: ...\n" for name in subclass_attributes())
     )
 

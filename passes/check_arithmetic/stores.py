@@ -48,7 +48,7 @@ def _check_store(site: Site) -> None:
 def _as_float(value: Instruction) -> Instruction:
     """A byte-address buffer holds words, so a float is stored in it as its bits."""
     if value.opcode == Op.Bitcast and value.operand.result_type.scalar_type.is_float:
-        return value.operand  # type: ignore[no-any-return]
+        return value.operand
     return value
 
 

@@ -93,7 +93,7 @@ def sources_of(root: Instruction) -> Iterator[tuple[Instruction, Instruction]]:
         at = root.function.parameters.index(root)
         yield from ((call.arguments[at], call) for call in root.function.uses if call.opcode == Op.FunctionCall)
     elif root.opcode == Op.Phi:
-        yield from ((value, block.terminator) for value, block in root.incoming)
+        yield from ((value, block.terminator or block) for value, block in root.incoming)
     elif root.opcode == Op.Select:
         yield from ((root.object_1, root), (root.object_2, root))
 

@@ -13,7 +13,7 @@ class Routines:
         root = probes.link(_COMPILED, "every_routine")
         callees = [call.callee for call in root.instructions(Op.FunctionCall)]
         # glslang follows a function's name with the types of its parameters.
-        self._functions = {function.name.partition("(")[0]: function for function in callees}
+        self._functions = {str(function.name).partition("(")[0]: function for function in callees}
         root.erase()
 
     def __call__(self, builder: Builder, name: str, *arguments: Any) -> Instruction:

@@ -137,7 +137,7 @@ class Code:
             return value
         is_listed = value.opcode in (Op.ConstantComposite, Op.CompositeConstruct)
         if is_listed and len(value.constituents) == value.result_type.component_count:
-            return value.constituents[index]  # type: ignore[no-any-return]
+            return value.constituents[index]
         return self.once((value, index), lambda: self.builder.composite_extract(value, index))
 
     def truth(self, value: Instruction, index: int = 0) -> Truth:

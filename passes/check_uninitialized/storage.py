@@ -58,7 +58,7 @@ class Group:
 
 
 def pointee_of(root: Instruction) -> Type:
-    return root.result_type.pointee  # type: ignore[no-any-return]
+    return root.result_type.pointee
 
 
 def is_shared_block(variable: Variable) -> bool:

@@ -5,6 +5,7 @@ INNER_API = (
     "building",  # The Builder, its insertion point, and adding code unchecked
     "carrying",  # Words beside a pointer, through phis, selects and calls
     "cloning",  # Copying code, within a module or from another
+    "debug",  # Keeping debug information true through an edit
     "guards",  # Making an instruction conditional
     "interfaces",  # Keeping interface lists true after unchecked code
     "reshape.retyping",  # Making the uses of a pointer follow its new type

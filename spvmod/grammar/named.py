@@ -111,6 +111,13 @@ def replaced(words: Words, definitions: Definitions, name: str, value: Any) -> W
     raise OperandError(f"optional operands come in order, so `{name}` cannot be set or dropped on its own here")
 
 
+def with_arguments(words: Words, definitions: Definitions, arguments: Any) -> Words:
+    """An extended instruction with other arguments."""
+    changed = list(words[:3])
+    encode(changed, syntax_of(words[0] & 0xFFFF).operands, [definitions[words[3]], words[4], arguments], definitions)
+    return finish(changed)
+
+
 def read_word(words: Words, _: Definitions, at: int) -> int:
     return words[at]
 

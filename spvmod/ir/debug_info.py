@@ -1,4 +1,4 @@
-"""What becomes of debug information when an instruction that it refers to is erased or replaced.
+"""Recognising debug information, and what becomes of it when an instruction that it refers to is erased or replaced.
 
 A module with debug information has to take the same edits as one without, and stay valid. The debug sets refer to the
 program in three ways: they describe a variable or function, they track a value, or they merely spell a line number or
@@ -8,7 +8,9 @@ a name with a constant or string, which the program may share.
 from collections.abc import Container
 
 from spvmod.enums import Op
+from spvmod.grammar.syntax import set_family
 from spvmod.ir.instruction import Function, Instruction, Type
+from spvmod.ir.sections import LINE_MARKERS
 from spvmod.ir.values import LITERALS, Constant, ExtendedInstruction, Variable
 
 DEBUG_SETS = frozenset({"NonSemantic.Shader.DebugInfo", "OpenCL.DebugInfo", "DebugInfo"})
@@ -23,10 +25,27 @@ _SUBJECTS = {
 }
 
 
+def is_debug_set(name: str) -> bool:
+    """Whether an imported instruction set is one of the debug-information sets, in any version."""
+    return set_family(name) in DEBUG_SETS
+
+
 def debug_name(instruction: Instruction) -> str | None:
     """The name of an instruction of one of the debug-information sets."""
     is_debug = isinstance(instruction, ExtendedInstruction) and instruction.set_family in DEBUG_SETS
     return instruction.extended_name if is_debug else None
+
+
+def is_debug_information(instruction: Instruction) -> bool:
+    """Whether it is an OpLine, an OpNoLine or an instruction of one of the debug-information sets."""
+    return instruction._opcode in LINE_MARKERS or debug_name(instruction) is not None
+
+
+def has_no_effect(instruction: Instruction) -> bool:
+    """Whether a driver may ignore it: debug information, and every non-semantic instruction, such as a printf."""
+    if isinstance(instruction, ExtendedInstruction):
+        return instruction.is_non_semantic or instruction.set_family in DEBUG_SETS
+    return instruction._opcode in LINE_MARKERS
 
 
 def is_literal(item: Instruction) -> bool:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import attrs
 
@@ -29,6 +29,8 @@ else:
     Operands = object
 
 T = TypeVar("T")
+# As in typeshed: None is possible, but so rare that a type checker should not make every pass test for it.
+MaybeNone: TypeAlias = Any
 
 
 class Snapshot(list[T]):
@@ -163,7 +165,7 @@ class Instruction(Operands):
     # Operands
 
     @property
-    def type(self) -> Type | None:
+    def type(self) -> Type | MaybeNone:
         """The result type, or None where the opcode has none. `result_type` raises instead."""
         if self._opcode in _TYPED and isinstance(found := self._parent.definitions.get(self._words[1]), Type):
             return found
@@ -436,6 +438,11 @@ class Block(Instruction):
 
     __slots__ = ()
 
+    if TYPE_CHECKING:
+
+        @property
+        def function(self) -> Function: ...
+
     def instructions(self, *opcodes: Op) -> Snapshot[Instruction]:
         """What follows the label, terminator included; only the given opcodes, if any."""
         return Snapshot(self._run_from(self._next, frozenset(opcodes) or None))
@@ -509,7 +516,7 @@ class Function(Instruction):
         return self._run_from(self) or [self]
 
     @property
-    def return_type(self) -> Type:
+    def return_type(self) -> Type:  # type: ignore[override]
         return self.result_type
 
     @property

@@ -1,456 +1,555 @@
 # Written by tools/generate.py from the grammar in Khronos's SPIRV-Headers (MIT licence). Do not edit.
 
+from collections.abc import Sequence
 from typing import Any
 
 from spvmod import enums
+from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.values import Variable
 from spvmod.module import Module
 
 class Operands:
     @property
     def module(self) -> Module: ...
-    a: Any
-    accel: Any
-    acceleration_structure: Any
-    access_qualifier: Any
-    accumulator: Any
+    a: Instruction
+    accel: Instruction
+    acceleration_structure: Instruction
+    access_qualifier: enums.AccessQualifier | None
+    accumulator: Instruction
     accuracy: int
     addressing_model: enums.AddressingModel
-    alias_domain: Any
-    alias_scopes: Any
+    alias_domain: Instruction
+    @property
+    def alias_scopes(self) -> tuple[Instruction, ...]: ...
+    @alias_scopes.setter
+    def alias_scopes(self, value: Sequence[Instruction]) -> None: ...
     alignment: int
     architecture: int
-    argument: Any
-    arguments: Any
+    @property
+    def argument(self) -> tuple[Instruction, ...]: ...
+    @argument.setter
+    def argument(self, value: Sequence[Instruction]) -> None: ...
+    @property
+    def arguments(self) -> tuple[Instruction, ...]: ...
+    @arguments.setter
+    def arguments(self, value: Sequence[Instruction]) -> None: ...
     array_member: int
     arrayed: int
-    asm: Any
+    asm: Instruction
     asm_instructions: str
     asm_target: str
-    asm_type: Any
+    asm_type: Instruction
     async_capacity: int
-    attachment: Any
-    b: Any
-    b_float16_value: Any
-    backward_reference_field_polarity: Any
-    barycentric: Any
-    base: Any
-    base_type: Any
-    bias: Any
-    bias_interpretation: Any
-    bias_offset: Any
-    bidirectional_weight: Any
+    attachment: Instruction
+    b: Instruction
+    b_float16_value: Instruction
+    backward_reference_field_polarity: Instruction
+    barycentric: Instruction
+    base: Instruction
+    base_type: Type
+    bias: Instruction
+    bias_interpretation: Instruction
+    bias_offset: Instruction
+    bidirectional_weight: Instruction
     bit_width: int
     bits: Any
-    block_based_skip_type: Any
-    block_count: Any
-    block_height: Any
+    block_based_skip_type: Instruction
+    block_count: Instruction
+    block_height: Instruction
     block_size: Any
-    block_width: Any
-    box_size: Any
-    branch_weights: Any
-    buffer: Any
-    bwd_ref_image: Any
-    bwd_ref_offset: Any
-    byte_offset: Any
-    byte_stride: Any
-    c: Any
-    cache_type: Any
-    callable_data: Any
-    callable_data_id: Any
-    callee: Any
-    capabilities: Any
+    block_width: Instruction
+    box_size: Instruction
+    @property
+    def branch_weights(self) -> tuple[int, ...]: ...
+    @branch_weights.setter
+    def branch_weights(self, value: Sequence[int]) -> None: ...
+    buffer: Instruction
+    bwd_ref_image: Instruction
+    bwd_ref_offset: Instruction
+    byte_offset: Instruction
+    byte_stride: Instruction
+    c: Instruction
+    cache_type: Instruction | None
+    callable_data: Instruction
+    callable_data_id: Instruction
+    callee: Function
+    @property
+    def capabilities(self) -> tuple[enums.Capability, ...]: ...
+    @capabilities.setter
+    def capabilities(self, value: Sequence[enums.Capability]) -> None: ...
     capability: enums.Capability
     capacity: int
     category: int
-    chroma_mode_base_penalty: Any
-    clamp_mode: Any
-    clip_col_offset: Any
-    clip_col_span: Any
-    clip_row_offset: Any
-    clip_row_span: Any
-    cluster_size: Any
-    coarse: Any
+    chroma_mode_base_penalty: Instruction
+    clamp_mode: Instruction
+    clip_col_offset: Instruction
+    clip_col_span: Instruction
+    clip_row_offset: Instruction
+    clip_row_span: Instruction
+    cluster_size: Instruction | None
+    coarse: Instruction
     column: int
     column_count: int
-    column_major: Any
-    column_type: Any
-    columns: Any
-    combine_func: Any
-    comparator: Any
-    component: Any
-    component_count: Any
-    component_type: Any
-    components: Any
-    composite: Any
-    condition: Any
-    conditions: Any
-    constituents: Any
+    column_major: Instruction
+    column_type: Type
+    columns: Instruction
+    combine_func: Instruction
+    comparator: Instruction
+    component: Instruction
+    component_count: int
+    component_type: Type
+    @property
+    def components(self) -> tuple[int, ...]: ...
+    @components.setter
+    def components(self, value: Sequence[int]) -> None: ...
+    composite: Instruction
+    condition: Instruction
+    @property
+    def conditions(self) -> tuple[Instruction, ...]: ...
+    @conditions.setter
+    def conditions(self, value: Sequence[Instruction]) -> None: ...
+    @property
+    def constituents(self) -> tuple[Instruction, ...]: ...
+    @constituents.setter
+    def constituents(self, value: Sequence[Instruction]) -> None: ...
     constraints: str
-    continue_target: Any
+    continue_target: Block
     continued_source: str
-    cooperative_matrix_operands: Any
-    coordinate: Any
-    coordinates: Any
-    cost_precision: Any
-    count: Any
-    cull_mask: Any
-    cullmask: Any
-    current: Any
-    current_time: Any
-    d_ref: Any
+    cooperative_matrix_operands: enums.CooperativeMatrixOperands | None
+    coordinate: Instruction
+    coordinates: Instruction
+    cost_precision: Instruction
+    count: Instruction
+    cull_mask: Instruction
+    cullmask: Instruction
+    current: Instruction
+    current_time: Instruction
+    d_ref: Instruction
     data: Any
-    data_type: Any
-    decoration: Any
-    decoration_group: Any
-    default: Any
-    degrees: Any
-    delta: Any
+    data_type: Type | None
+    @property
+    def decoration(self) -> enums.Decoration: ...
+    @decoration.setter
+    def decoration(self, value: enums.Decoration | tuple[Any, ...]) -> None: ...
+    decoration_group: Instruction
+    default: Block
+    degrees: Instruction
+    delta: Instruction
     depth: int
-    destination: Any
-    destination_memory_operands: Any
-    dim: Any
-    dimension: Any
-    direction: Any
-    direction_cost: Any
-    dst_base_pointer: Any
-    dst_pointer: Any
-    dual_ref: Any
-    edge: Any
-    edge0: Any
-    edge1: Any
-    element: Any
+    destination: Instruction
+    @property
+    def destination_memory_operands(self) -> enums.MemoryAccess | None: ...
+    @destination_memory_operands.setter
+    def destination_memory_operands(self, value: enums.MemoryAccess | tuple[Any, ...] | None) -> None: ...
+    dim: enums.Dim
+    dimension: Instruction
+    direction: Instruction
+    direction_cost: Instruction
+    dst_base_pointer: Instruction
+    dst_pointer: Instruction
+    dual_ref: Instruction
+    edge: Instruction
+    edge0: Instruction
+    edge1: Instruction
+    element: Instruction
     element_index: Any
-    element_num_bytes: Any
-    element_size: Any
-    element_type: Any
+    element_num_bytes: Instruction
+    element_size: Instruction
+    element_type: Type
     enable_subnormals: int
-    entry_point: Any
-    equal: Any
-    eta: Any
-    event: Any
-    events_list: Any
-    execution: Any
+    entry_point: Function
+    equal: Instruction
+    eta: Instruction
+    event: Instruction
+    events_list: Instruction
+    execution: Instruction
     execution_model: enums.ExecutionModel
-    exp: Any
-    expected_value: Any
+    exp: Instruction
+    expected_value: Instruction
     extension: str
-    false_label: Any
+    false_label: Block
     family: int
-    features: Any
-    file: Any
-    fill_empty: Any
-    flags: Any
-    float_value: Any
-    floating_point_encoding: Any
-    forward_reference_field_polarity: Any
-    fragment_index: Any
+    @property
+    def features(self) -> tuple[int, ...]: ...
+    @features.setter
+    def features(self, value: Sequence[int]) -> None: ...
+    @property
+    def file(self) -> Instruction | Any: ...
+    @file.setter
+    def file(self, value: Instruction | None) -> None: ...
+    fill_empty: Instruction
+    flags: Instruction
+    float_value: Instruction
+    floating_point_encoding: enums.FPEncoding | None
+    forward_reference_field_polarity: Instruction
+    fragment_index: Instruction
     from_sign: int
-    func: Any
+    func: Instruction
     function_control: enums.FunctionControl
-    function_type: Any
-    fwd_ref_image: Any
-    fwd_ref_offset: Any
-    geometry_index: Any
+    function_type: Type
+    fwd_ref_image: Instruction
+    fwd_ref_offset: Instruction
+    geometry_index: Instruction
     get_capacity: int
-    global_work_offset: Any
-    global_work_size: Any
-    granularity: Any
-    graph: Any
+    global_work_offset: Instruction
+    global_work_size: Instruction
+    granularity: Instruction
+    graph: Instruction
     graph_constant_id: int
-    group_count_x: Any
-    group_count_y: Any
-    group_count_z: Any
-    has_dimensions: Any
-    height: Any
-    hint: Any
-    hit: Any
-    hit_kind: Any
-    hit_object: Any
-    hit_object_attribute: Any
-    hit_object_attributes: Any
-    hit_t: Any
-    i: Any
-    image: Any
+    group_count_x: Instruction
+    group_count_y: Instruction
+    group_count_z: Instruction
+    has_dimensions: Instruction
+    height: Instruction
+    @property
+    def hint(self) -> Instruction | Any: ...
+    @hint.setter
+    def hint(self, value: Instruction | None) -> None: ...
+    hit: Instruction
+    hit_kind: Instruction
+    hit_object: Instruction
+    hit_object_attribute: Instruction
+    hit_object_attributes: Instruction
+    hit_t: Instruction
+    i: Instruction
+    image: Instruction
     image_format: enums.ImageFormat
-    image_operands: Any
-    image_select: Any
-    image_size: Any
-    image_type: Any
-    in_out_types: Any
-    incoming: Any
-    index: Any
-    index_offset: Any
-    indexes: Any
-    initializer: Any
-    input: Any
-    input_index: Any
-    input_interpretation: Any
-    input_vector: Any
-    insert: Any
-    instance_id: Any
-    instruction: Any
-    integer_value: Any
-    interface: Any
-    interpolant: Any
-    intersection: Any
-    intra_neighbour_availabilty: Any
-    invocation_id: Any
-    invoke: Any
-    k: Any
-    k_dim: Any
-    left_edge_chroma_pixels: Any
-    left_edge_luma_pixels: Any
-    left_matrix: Any
-    length: Any
-    level_of_detail: Any
+    @property
+    def image_operands(self) -> enums.ImageOperands | Any: ...
+    @image_operands.setter
+    def image_operands(self, value: enums.ImageOperands | tuple[Any, ...] | None) -> None: ...
+    image_select: Instruction
+    image_size: Instruction
+    image_type: Type
+    @property
+    def in_out_types(self) -> tuple[Instruction, ...]: ...
+    @in_out_types.setter
+    def in_out_types(self, value: Sequence[Instruction]) -> None: ...
+    @property
+    def incoming(self) -> tuple[tuple[Instruction, Block], ...]: ...
+    @incoming.setter
+    def incoming(self, value: Sequence[tuple[Instruction, Block]]) -> None: ...
+    index: Instruction
+    index_offset: Instruction
+    @property
+    def indexes(self) -> tuple[Any, ...]: ...
+    @indexes.setter
+    def indexes(self, value: Sequence[Any]) -> None: ...
+    initializer: Instruction | None
+    input: Instruction
+    input_index: Instruction
+    input_interpretation: Instruction
+    input_vector: Instruction
+    insert: Instruction
+    instance_id: Instruction
+    instruction: int
+    integer_value: Instruction
+    @property
+    def interface(self) -> tuple[Variable, ...]: ...
+    @interface.setter
+    def interface(self, value: Sequence[Variable]) -> None: ...
+    interpolant: Instruction
+    intersection: Instruction
+    intra_neighbour_availabilty: Instruction
+    invocation_id: Instruction
+    invoke: Instruction
+    k: Instruction
+    k_dim: Instruction
+    left_edge_chroma_pixels: Instruction
+    left_edge_luma_pixels: Instruction
+    left_matrix: Instruction
+    length: Instruction
+    level_of_detail: Instruction
     line: int
     literal_string: str
-    local_id: Any
-    local_size: Any
-    local_work_size: Any
-    locality: Any
-    loop_control: Any
-    loop_control_parameters: Any
-    luma_intra_partition_mask: Any
-    luma_mode_penalty: Any
-    luma_packed_neighbor_modes: Any
-    luma_packed_non_dc_penalty: Any
-    lut_index: Any
-    m: Any
+    local_id: Instruction
+    @property
+    def local_size(self) -> tuple[Instruction, ...]: ...
+    @local_size.setter
+    def local_size(self, value: Sequence[Instruction]) -> None: ...
+    local_work_size: Instruction
+    locality: Instruction | None
+    @property
+    def loop_control(self) -> enums.LoopControl: ...
+    @loop_control.setter
+    def loop_control(self, value: enums.LoopControl | tuple[Any, ...]) -> None: ...
+    @property
+    def loop_control_parameters(self) -> tuple[int, ...]: ...
+    @loop_control_parameters.setter
+    def loop_control_parameters(self, value: Sequence[int]) -> None: ...
+    luma_intra_partition_mask: Instruction
+    luma_mode_penalty: Instruction
+    luma_packed_neighbor_modes: Instruction
+    luma_packed_non_dc_penalty: Instruction
+    lut_index: Instruction
+    m: Instruction
     m1: int
     m_result: int
     ma: int
-    major_shape: Any
-    major_shapes: Any
-    mask: Any
-    matrix: Any
-    matrix_a: Any
-    matrix_b: Any
-    matrix_c: Any
-    matrix_interpretation: Any
-    matrix_multiply_accumulate_operands: Any
-    matrix_offset: Any
-    matrix_stride: Any
-    max_motion_vector_count: Any
-    max_val: Any
+    major_shape: Instruction
+    major_shapes: Instruction
+    mask: Instruction
+    matrix: Instruction
+    matrix_a: Instruction
+    matrix_b: Instruction
+    matrix_c: Instruction
+    matrix_interpretation: Instruction
+    matrix_multiply_accumulate_operands: enums.MatrixMultiplyAccumulateOperands | None
+    matrix_offset: Instruction
+    matrix_stride: Instruction | None
+    max_motion_vector_count: Instruction
+    max_val: Instruction
     mb: int
     member: int
-    members: Any
-    memory: Any
-    memory_access: Any
-    memory_access_2: Any
-    memory_height: Any
-    memory_layout: Any
+    @property
+    def members(self) -> tuple[Type, ...]: ...
+    @members.setter
+    def members(self, value: Sequence[Type]) -> None: ...
+    memory: Instruction
+    @property
+    def memory_access(self) -> enums.MemoryAccess | None: ...
+    @memory_access.setter
+    def memory_access(self, value: enums.MemoryAccess | tuple[Any, ...] | None) -> None: ...
+    @property
+    def memory_access_2(self) -> enums.MemoryAccess | None: ...
+    @memory_access_2.setter
+    def memory_access_2(self, value: enums.MemoryAccess | tuple[Any, ...] | None) -> None: ...
+    memory_height: Instruction
+    memory_layout: Instruction
     memory_model: enums.MemoryModel
-    memory_operand: Any
-    memory_pitch: Any
-    memory_width: Any
-    merge_block: Any
-    message: Any
-    message_type: Any
-    min_val: Any
-    minor_shapes: Any
-    miss_index: Any
-    mode: Any
-    motion_vectors: Any
+    @property
+    def memory_operand(self) -> enums.MemoryAccess | Any: ...
+    @memory_operand.setter
+    def memory_operand(self, value: enums.MemoryAccess | tuple[Any, ...] | None) -> None: ...
+    memory_pitch: Instruction
+    memory_width: Instruction
+    merge_block: Block
+    message: Instruction
+    message_type: Instruction
+    min_val: Instruction
+    minor_shapes: Instruction
+    miss_index: Instruction
+    @property
+    def mode(self) -> enums.ExecutionMode: ...
+    @mode.setter
+    def mode(self, value: enums.ExecutionMode | tuple[Any, ...]) -> None: ...
+    motion_vectors: Instruction
     mout: int
     mresult: int
     ms: int
-    n: Any
-    named_barrier: Any
-    nd_range: Any
-    next: Any
-    node_index: Any
-    nref: Any
-    num_bytes: Any
-    num_elements: Any
-    num_events: Any
+    n: Instruction
+    named_barrier: Instruction
+    nd_range: Instruction
+    next: Instruction
+    node_index: Instruction
+    nref: Instruction
+    num_bytes: Instruction
+    num_elements: Instruction
+    num_events: Instruction
     num_inputs: int
-    num_packets: Any
+    num_packets: Instruction
     o: int
-    object: Any
-    object_1: Any
-    object_2: Any
-    offset: Any
-    operand: Any
-    operand_1: Any
-    operand_2: Any
-    operand_3: Any
+    object: Instruction
+    object_1: Instruction
+    object_2: Instruction
+    offset: Instruction
+    operand: Instruction
+    operand_1: Instruction
+    operand_2: Instruction
+    operand_3: Instruction
     operation: Any
-    origin: Any
-    output_index: Any
-    p: Any
-    p0: Any
-    p1: Any
-    packed_cost_center_delta: Any
-    packed_cost_table: Any
-    packed_indices: Any
-    packed_reference_field_polarities: Any
-    packed_reference_ids: Any
-    packed_reference_parameter_field_polarities: Any
-    packed_sad_coefficients: Any
-    packed_sad_weights: Any
-    packed_shape_penalty: Any
-    packed_vector_format: Any
+    origin: Instruction
+    output_index: Instruction
+    p: Instruction
+    p0: Instruction
+    p1: Instruction
+    packed_cost_center_delta: Instruction
+    packed_cost_table: Instruction
+    packed_indices: Instruction
+    packed_reference_field_polarities: Instruction
+    packed_reference_ids: Instruction
+    packed_reference_parameter_field_polarities: Instruction
+    packed_sad_coefficients: Instruction
+    packed_sad_weights: Instruction
+    packed_shape_penalty: Instruction
+    packed_vector_format: enums.PackedVectorFormat | None
     packet_alignment: Any
     packet_size: Any
     param: Any
-    param_align: Any
-    param_size: Any
-    parameter_types: Any
-    partition_mask: Any
-    payload: Any
-    payload_array: Any
-    payload_count: Any
-    payload_id: Any
-    payload_type: Any
-    pipe: Any
-    pipe_storage: Any
+    param_align: Instruction
+    param_size: Instruction
+    @property
+    def parameter_types(self) -> tuple[Type, ...]: ...
+    @parameter_types.setter
+    def parameter_types(self, value: Sequence[Type]) -> None: ...
+    partition_mask: Instruction
+    @property
+    def payload(self) -> Instruction | Any: ...
+    @payload.setter
+    def payload(self, value: Instruction | None) -> None: ...
+    payload_array: Instruction
+    payload_count: Instruction
+    payload_id: Instruction
+    payload_type: Instruction
+    pipe: Instruction
+    pipe_storage: Instruction
     pipelined: int
-    pixel_resolution: Any
-    pointee: Any
-    pointer: Any
-    pointer_type: Any
-    predicate: Any
-    previous: Any
-    primitive_count: Any
-    primitive_id: Any
-    primitive_index: Any
+    pixel_resolution: Instruction
+    pointee: Type
+    pointer: Instruction
+    pointer_type: Type
+    predicate: Instruction
+    previous: Instruction
+    primitive_count: Instruction
+    primitive_id: Instruction
+    primitive_index: Instruction
     process: str
-    profiling_info: Any
-    ptr: Any
-    ptr_vector: Any
+    profiling_info: Instruction
+    ptr: Instruction
+    ptr_vector: Instruction
     q: int
-    qp: Any
+    qp: Instruction
     qualifier: enums.AccessQualifier
-    queue: Any
+    queue: Instruction
     r_i: int
-    radians: Any
-    rank: Any
-    raw_access_chain_operands: Any
-    ray_direction: Any
-    ray_flags: Any
-    ray_origin: Any
-    ray_query: Any
-    ray_t_max: Any
-    ray_t_min: Any
-    ray_tmax: Any
-    ray_tmin: Any
+    radians: Instruction
+    rank: Instruction | None
+    raw_access_chain_operands: enums.RawAccessChainOperands | None
+    ray_direction: Instruction
+    ray_flags: Instruction
+    ray_origin: Instruction
+    ray_query: Instruction
+    ray_t_max: Instruction
+    ray_t_min: Instruction
+    ray_tmax: Instruction
+    ray_tmin: Instruction
     reduce: enums.CooperativeMatrixReduce
-    ref_image: Any
-    ref_offset: Any
-    ref_window_size: Any
-    reference: Any
-    reference_base_penalty: Any
-    reference_coordinates: Any
-    reference_field_polarity: Any
-    reference_sampled_image: Any
-    reserve_id: Any
-    resident_code: Any
-    ret_event: Any
-    return_type: Any
-    right_matrix: Any
+    ref_image: Instruction
+    ref_offset: Instruction
+    ref_window_size: Instruction
+    reference: Instruction
+    reference_base_penalty: Instruction
+    reference_coordinates: Instruction
+    reference_field_polarity: Instruction
+    reference_sampled_image: Instruction
+    reserve_id: Instruction
+    resident_code: Instruction
+    ret_event: Instruction
+    return_type: Type
+    right_matrix: Instruction
     rounding: int
     rounding_accuracy: int
     rounding_mode: int
-    rows: Any
-    rw: Any
+    rows: Instruction
+    rw: Instruction | None
     s: int
-    sad_adjustment: Any
-    sample: Any
+    sad_adjustment: Instruction
+    sample: Instruction
     sampled: int
-    sampled_image: Any
-    sampled_type: Any
-    sampler: Any
+    sampled_image: Instruction
+    sampled_type: Type
+    sampler: Instruction
     sampler_addressing_mode: enums.SamplerAddressingMode
     sampler_filter_mode: enums.SamplerFilterMode
-    sbt_index: Any
-    sbt_offset: Any
-    sbt_record_index: Any
-    sbt_record_offset: Any
-    sbt_record_stride: Any
-    sbt_stride: Any
-    scalar: Any
-    scope: Any
-    search_window_config: Any
+    sbt_index: Instruction
+    sbt_offset: Instruction
+    sbt_record_index: Instruction
+    sbt_record_offset: Instruction
+    sbt_record_stride: Instruction
+    sbt_stride: Instruction
+    scalar: Instruction
+    scope: Instruction
+    search_window_config: Instruction
     selection_control: enums.SelectionControl
-    selector: Any
-    semantics: Any
-    sequence: Any
-    set: Any
-    shape: Any
-    shift: Any
+    selector: Instruction
+    semantics: Instruction
+    sequence: Instruction
+    set: Instruction
+    shape: Instruction | None
+    shift: Instruction
     sign_of_b: int
-    signed_value: Any
+    signed_value: Instruction
     signedness: int
     size: Any
-    skip_block_partition_type: Any
-    skip_motion_vector_mask: Any
-    slice_type: Any
+    skip_block_partition_type: Instruction
+    skip_motion_vector_mask: Instruction
+    slice_type: Instruction
     source: Any
-    source_array: Any
-    source_cooperative_matrix: Any
-    source_field_polarity: Any
+    source_array: Instruction
+    source_cooperative_matrix: Instruction
+    source_field_polarity: Instruction
     source_language: enums.SourceLanguage
-    source_memory_operands: Any
-    src_base_pointer: Any
-    src_coord: Any
-    src_image: Any
-    src_pointer: Any
-    status: Any
+    @property
+    def source_memory_operands(self) -> enums.MemoryAccess | None: ...
+    @source_memory_operands.setter
+    def source_memory_operands(self, value: enums.MemoryAccess | tuple[Any, ...] | None) -> None: ...
+    src_base_pointer: Instruction
+    src_coord: Instruction
+    src_image: Instruction
+    src_pointer: Instruction
+    status: Instruction
     storage: enums.StorageClass
     storage_class: enums.StorageClass
-    stream: Any
-    streamin_components: Any
-    stride: Any
+    stream: Instruction
+    streamin_components: Instruction
+    stride: Instruction
     string: str
-    structure: Any
-    structure_type: Any
-    subgroup_count: Any
+    structure: Instruction
+    structure_type: Type
+    subgroup_count: Instruction
     subnormal: int
-    t_max: Any
-    t_min: Any
-    target: Any
-    target_coordinates: Any
-    target_label: Any
-    target_sampled_image: Any
-    targets: Any
-    tensor: Any
-    tensor_addressing_operands: Any
-    tensor_layout: Any
-    tensor_operands: Any
-    tensor_view: Any
-    texel: Any
-    texture: Any
-    threshold: Any
-    time: Any
+    t_max: Instruction
+    t_min: Instruction
+    target: Instruction
+    target_coordinates: Instruction
+    target_label: Block
+    target_sampled_image: Instruction
+    @property
+    def targets(self) -> tuple[Any, ...]: ...
+    @targets.setter
+    def targets(self, value: Sequence[Any]) -> None: ...
+    tensor: Instruction
+    @property
+    def tensor_addressing_operands(self) -> enums.TensorAddressingOperands: ...
+    @tensor_addressing_operands.setter
+    def tensor_addressing_operands(self, value: enums.TensorAddressingOperands | tuple[Any, ...]) -> None: ...
+    tensor_layout: Instruction
+    @property
+    def tensor_operands(self) -> enums.TensorOperands | None: ...
+    @tensor_operands.setter
+    def tensor_operands(self, value: enums.TensorOperands | tuple[Any, ...] | None) -> None: ...
+    tensor_view: Instruction
+    texel: Instruction
+    texture: Instruction
+    threshold: Instruction
+    time: Instruction
     to_sign: int
-    transpose: Any
-    true_label: Any
-    type_operand: Any
-    unequal: Any
-    unsigned_value: Any
-    upper_edge_chroma_pixels: Any
-    upper_edge_luma_pixels: Any
-    upper_left_corner_chroma_pixel: Any
-    upper_left_corner_luma_pixel: Any
-    upper_right_edge_luma_pixels: Any
-    use: Any
+    transpose: Instruction
+    true_label: Block
+    type_operand: Type
+    unequal: Instruction
+    unsigned_value: Instruction
+    upper_edge_chroma_pixels: Instruction
+    upper_edge_luma_pixels: Instruction
+    upper_left_corner_chroma_pixel: Instruction
+    upper_left_corner_luma_pixel: Instruction
+    upper_right_edge_luma_pixels: Instruction
+    use: Instruction
     use_stall_enable_clusters: int
-    v: Any
+    v: Instruction
     value: Any
-    vector: Any
-    vector_1: Any
-    vector_2: Any
+    vector: Instruction
+    vector_1: Instruction
+    vector_2: Instruction
     version: int
-    vertex_count: Any
-    visibility: Any
-    wait_events: Any
-    weights: Any
-    width: Any
-    x: Any
-    y: Any
-    y_over_x: Any
+    vertex_count: Instruction
+    visibility: Instruction
+    wait_events: Instruction
+    weights: Instruction
+    width: int
+    x: Instruction
+    y: Instruction
+    y_over_x: Instruction
     @property
     def array_stride(self) -> Any: ...
     @property

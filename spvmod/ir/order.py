@@ -12,7 +12,9 @@ from spvmod.ir.walk import post_order
 def settle(editor: InstructionList) -> None:
     """Move each global's dependencies up to just before it. Whatever is in order stays where it is."""
     declarations = editor.run(Section.GLOBALS, Section.GLOBALS)
-    forward = {item.pointer_type: item for item in declarations if item._opcode == Op.TypeForwardPointer}
+    forward: dict[Instruction, Instruction] = {
+        item.pointer_type: item for item in declarations if item._opcode == Op.TypeForwardPointer
+    }
     # The operands of an id decoration have to be declared before its target.
     decorated: dict[Instruction, list[Instruction]] = {}
     for decoration in editor.scan(*WITH_IDS):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -215,9 +215,13 @@ class StructType(Type):
     def parts(self) -> tuple[Type, ...]:
         return tuple(map(self._type_at, range(2, len(self._words))))
 
-    members: tuple[Type, ...] = property(  # type: ignore[assignment]
-        lambda self: self.parts, lambda self, value: self.set_operand("members", value)
-    )
+    @property
+    def members(self) -> tuple[Type, ...]:
+        return self.parts
+
+    @members.setter
+    def members(self, value: Sequence[Type]) -> None:
+        self.set_operand("members", value)
 
     @property
     def member_count(self) -> int:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from spvmod.enums import BuiltIn, Decoration, ExecutionModel, Op, StorageClass
 from spvmod.errors import LayoutError, LimitError
+from spvmod.grammar import named
 from spvmod.grammar.operands import imported_name, literal_format
 from spvmod.grammar.syntax import extended_syntax, set_family
-from spvmod.ir.instruction import Function, Instruction, Snapshot, Type
+from spvmod.ir.instruction import Function, Instruction, MaybeNone, Snapshot, Type
 from spvmod.ir.type_kinds import (
     MatrixType,
     NumberType,
@@ -108,7 +110,7 @@ class Variable(Instruction):
     storage_class: StorageClass
 
     @property
-    def data_type(self) -> Type | None:
+    def data_type(self) -> Type | MaybeNone:  # type: ignore[override]
         """The type of what it holds. Only an untyped variable can lack one."""
         if self._opcode is _VARIABLE:
             pointer = self._parent.definitions.get(self._words[1])
@@ -122,7 +124,7 @@ class Variable(Instruction):
         return found
 
     @property
-    def resource_type(self) -> Type | None:
+    def resource_type(self) -> Type | MaybeNone:
         """The data type without its outer array levels: the block, image or sampler of each descriptor."""
         found = self.data_type
         return found and without_arrays(found)
@@ -168,7 +170,6 @@ class EntryPoint(Instruction):
 
     __slots__ = ()
     execution_model: ExecutionModel
-    interface: tuple[Variable, ...]
 
     @property
     def function(self) -> Function:
@@ -218,3 +219,7 @@ class ExtendedInstruction(Instruction):
     @property
     def arguments(self) -> tuple[Any, ...]:
         return self.operands[2:]
+
+    @arguments.setter
+    def arguments(self, value: Sequence[Any]) -> None:
+        self._parent.owner.set_operands(self, self._decoded(named.with_arguments, value))

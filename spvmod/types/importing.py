@@ -42,7 +42,7 @@ def import_declaration(types: Types, root: Instruction, imported: Imported) -> I
                 unfinished.append(item)
                 pending += [item.pointee] if isinstance(item, PointerType) else []
     for item in unfinished:
-        imported[item].pointee = imported[item.pointee]
+        imported[item].set_operand("pointee", imported[item.pointee])
         types._table.set_exclusive(imported[item], False)
     return imported[root]
 

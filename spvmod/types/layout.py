@@ -40,7 +40,7 @@ def vector_length(type: Type, evaluator: Evaluator) -> int | None:
     """None for anything but a vector. A long vector's length is a constant, which may be a specialization constant."""
     if isinstance(type, VectorType):
         return type.component_count
-    return evaluator.integer(type.component_count) if type.opcode == Op.TypeVectorIdEXT else None
+    return evaluator.integer(type.get_operand("component_count")) if type.opcode == Op.TypeVectorIdEXT else None
 
 
 class MatrixOrder(NamedTuple):

@@ -15,6 +15,11 @@ print(module.types.find_float(32).width)  # union-attr
 store = module.instructions(spvmod.Op.Store)[0]
 store.object = store.pointer
 store.eraze()  # attr-defined
+store.pointer.eraze()  # attr-defined
+store.pointer = 1  # assignment
+print(store.pointer.result_type.pointee.width + "1")  # operator
+print(store.pointer.initializer.id)  # union-attr
+module.instructions(spvmod.Op.Phi)[0].incoming[0].erase()  # attr-defined
 store.objekt = store.pointer  # attr-defined
 store.module.nonsense()  # attr-defined
 print(module.types.get_int(32).signedness + "1")  # operator

@@ -149,7 +149,7 @@ def accessed_type(instruction: Instruction) -> Type | None:
         typed = [side.result_type for side in (instruction.target, instruction.source)]
         return next((type.pointee for type in typed if isinstance(type, PointerType)), None)
     if instruction.opcode == Op.Store:
-        return instruction.object.result_type  # type: ignore[no-any-return]
+        return instruction.object.result_type
     if instruction.opcode == Op.AtomicStore:
         return instruction.value.result_type  # type: ignore[no-any-return]
     return None if instruction.opcode == Op.ExtInst else instruction.type

@@ -319,7 +319,7 @@ class Builder(Emitter):
             self._point.made.append(counter)
             advance = Builder.before(back_edge)
             following = advance.i_add(counter, step) if step > 0 else advance.i_sub(counter, -step)
-            counter.incoming = [(first, entry), (following, back_edge.block)]
+            counter.set_operand("incoming", [(first, entry), (following, back_edge.block)])
             test = f"{'S' if type.is_signed or step < 0 else 'U'}{'Less' if step > 0 else 'Greater'}Than"
             self._leave_unless(self.emit(Op[test], counter, limit))
             yield counter

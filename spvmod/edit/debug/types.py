@@ -165,7 +165,7 @@ def _composite(
     models: list[Instruction | None] = [*_members(model)] if model else [None] * len(parts)
     members = [_member(struct, at, part, models[at], near) for at, part in enumerate(parts)]
     name = struct.name or "struct"
-    head = (
+    head: tuple[Instruction | int | str, ...] = (
         model.arguments[:9]
         if model
         else (name, _STRUCTURE, *_place_of(near), near.get_operand("parent"), name, 0, _PUBLIC)

@@ -175,7 +175,7 @@ def _leave_loop(loop: Instruction, body: dict[Block, None], exits: list[_Exit], 
     for old in old_merge.phis:
         incoming = {block: value for value, block in old.incoming}
         moved = phi([incoming.pop(block) for block in breaks], nothing, old.result_type)
-        old.incoming = [(moved, merge), *((value, block) for block, value in incoming.items())]
+        old.set_operand("incoming", [(moved, merge), *((value, block) for block, value in incoming.items())])
     # A value of the loop that is used after it no longer dominates that use, since a return can now bypass it.
     pending = [item for block in body for item in block.instructions() if item.type is not None]
     while pending:
