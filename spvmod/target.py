@@ -7,6 +7,12 @@ from typing import Any
 
 import attrs
 
+# In the order of VkShaderStageFlagBits.
+_STAGES = (
+    *("vertex", "tessellation_control", "tessellation_evaluation", "geometry", "fragment", "compute", "task", "mesh"),
+    *("raygen", "any_hit", "closest_hit", "miss", "intersection", "callable"),
+)
+
 
 class DriverFault(StrEnum):
     """A way in which a driver mistreats valid shaders."""
@@ -17,6 +23,8 @@ class DriverFault(StrEnum):
     """It cannot compile a size query of an image whose index varies, unless the image is marked NonUniform."""
     UNIFORM_ARRAY_LENGTH = "uniform-array-length"
     """It ignores NonUniform on OpArrayLength, and gives every invocation the answer of the first."""
+    MEMORY_BARRIERS_WAIT = "memory-barriers-wait"
+    """It takes OpMemoryBarrier for a control barrier, so one that only some subgroups run puts the rest out of step."""
 
 
 @attrs.frozen(kw_only=True)
@@ -37,6 +45,8 @@ class Target:
     """Whether the host lays out shadows of images and of memory behind pointers, and not only of bound buffers."""
     follows_memory: bool = False
     """Whether the host tracks, from one command to the next, which bytes of every buffer and image were written."""
+    follows_commands: bool = False
+    """Whether the host follows a program's commands: any descriptor may be unwritten, and accesses are compared."""
     gives_sizes: bool = False
     """Whether the host writes the size in bytes of each bound buffer into the record buffer."""
     undefined_buffers: tuple[tuple[int, int], ...] = ()
@@ -58,6 +68,13 @@ class Target:
     def preserved_widths(self) -> tuple[int, ...]:
         """The widths of float in which the device can be told to keep NaNs and infinities."""
         return tuple(width for width in (16, 32, 64) if self.has(f"shaderSignedZeroInfNanPreserveFloat{width}"))
+
+    @property
+    def subgroup_stages(self) -> frozenset[str]:
+        """The stages, such as `vertex`, that are known to have subgroup votes and ballots."""
+        has_operations = self.has("VK_SUBGROUP_FEATURE_VOTE_BIT") and self.has("VK_SUBGROUP_FEATURE_BALLOT_BIT")
+        flags = self.properties.get("supportedStages", 0) if has_operations else 0
+        return frozenset(stage for bit, stage in enumerate(_STAGES) if flags >> bit & 1)
 
     def cache_key(self) -> str:
         """Text that is equal for equal targets, in any process."""

@@ -39,7 +39,6 @@ FILES = {
     for package, folder in (("spvmod", "spvmod"), ("spvmod.passes", "passes"))
     for path in (ROOT / folder).rglob("*.py")
 }
-KNOWN_PRIVATE_IMPORTS = {("spvmod.runtime.device", "for_device"), ("spvmod.cli.options.pass_specs", "for_device")}
 
 
 def imports(name):
@@ -69,7 +68,7 @@ def test_a_package_imports_only_the_public_names_and_the_inner_api_of_another():
     for name, path in FILES.items():
         for source, item, line in imports(name):
             package = import_module(".".join(source.split(".")[:2]))
-            if name.startswith(f"{package.__name__}.") or (name, item) in KNOWN_PRIVATE_IMPORTS:
+            if name.startswith(f"{package.__name__}."):
                 continue
             inner = f"{source}.{item}.".removeprefix(f"{package.__name__}.")
             listed = getattr(package, "INNER_API", () if package is spvmod.passes else None)

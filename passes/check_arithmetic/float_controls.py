@@ -1,23 +1,11 @@
 """Keeping a driver from assuming that there are no NaNs or infinities, which lets it fold even a test of the bits."""
 
-from collections.abc import Collection, Iterable
-from typing import Any
-
-import attrs
+from collections.abc import Collection
 
 from spvmod import Decoration, ExecutionMode, Instruction, Module, Op
 from spvmod.enums import FPFastMathMode
 
 _ASSUMING_FINITE = FPFastMathMode.NotNaN | FPFastMathMode.NotInf
-
-
-def for_device(passes: Iterable[Any], widths: Collection[int]) -> list[Any]:
-    """The passes, with the widths that a device preserves given to each whose option `preserve` was left open."""
-    return [attrs.evolve(item, preserve=tuple(widths)) if _is_open(item) else item for item in passes]
-
-
-def _is_open(step: object) -> bool:
-    return attrs.has(type(step)) and getattr(step, "preserve", ()) is None
 
 
 def preserve_special_values(module: Module, widths: Collection[int]) -> None:

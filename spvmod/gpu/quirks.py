@@ -11,7 +11,8 @@ from spvmod.module import Module
 from spvmod.target import DriverFault, Target
 
 LAVAPIPE = "llvmpipe"  # how the name of its device begins
-_FIRST_MESA_WITHOUT_LOOP_CAP = 25, 0
+# Mesa 22.3 has two more faults, and this release has neither. Those in between are assumed to have both.
+_MENDED_MESA = 26, 1
 # An input that differs between the lanes of a subgroup, in the stages that have no SubgroupLocalInvocationId there.
 _VARYING = {
     ExecutionModel.Vertex: BuiltIn.VertexIndex,
@@ -27,8 +28,11 @@ def device_target(name: str, driver_info: str, features: Iterable[str], properti
     if name.startswith(LAVAPIPE):
         faults = {DriverFault.UNMASKED_DEVICE_LOADS, DriverFault.VARYING_SIZE_QUERIES, DriverFault.UNIFORM_ARRAY_LENGTH}
         release = re.match(r"Mesa (\d+)\.(\d+)", driver_info)
-        if release and (int(release[1]), int(release[2])) < _FIRST_MESA_WITHOUT_LOOP_CAP:
+        if release and (int(release[1]), int(release[2])) < _MENDED_MESA:
+            faults.add(DriverFault.MEMORY_BARRIERS_WAIT)
             loop_cap = 65535
+    elif name.startswith("SwiftShader"):
+        faults = {DriverFault.UNIFORM_ARRAY_LENGTH}
     usable = frozenset(features)
     return Target(device=name, features=usable, properties=properties, faults=frozenset(faults), loop_cap=loop_cap)
 
@@ -39,6 +43,11 @@ def work_around_faults(module: Module) -> None:
         _mask_device_loads(module, module.entry_points)
     if DriverFault.VARYING_SIZE_QUERIES in module.target.faults:
         _mark_size_queries(module)
+    if DriverFault.MEMORY_BARRIERS_WAIT in module.target.faults:
+        # The driver emits no fence for them anyway. The program's own stay, so that it behaves as it does unchecked.
+        for barrier in module.instructions(Op.MemoryBarrier):
+            if barrier.word_offset is None:
+                barrier.erase()
 
 
 def avoid_crashes(module: Module, *entries: EntryPoint) -> bool:

@@ -10,7 +10,6 @@ import attrs
 from spvmod.errors import UsageError
 from spvmod.files import StrPath
 from spvmod.module import Pass
-from spvmod.passes.check_arithmetic.float_controls import for_device  # type: ignore[import-not-found]
 from spvmod.runtime.execute.programs import Programs, Source, Variant
 from spvmod.runtime.execute.running import Run
 from spvmod.runtime.execute.shaders import Shader
@@ -235,7 +234,7 @@ class Device:
     ) -> tuple[Variant, Inputs]:
         given = [arguments.mapping_from(*pair) for pair in (("buffers", buffers), ("images", images), ("push", push))]
         target = self._live_session().target
-        steps = for_device(arguments.list_from("passes", passes, "passes"), target.preserved_widths)
+        steps = arguments.list_from("passes", passes, "passes")
         keys = arguments.list_from("undefined", undefined, "the keys of buffers")
 
         def prepared(steps: list[Pass]) -> tuple[Variant, Inputs]:

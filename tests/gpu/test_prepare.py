@@ -4,6 +4,7 @@ import pickle
 
 import attrs
 import pytest
+from support import glsl
 
 import spvmod
 from spvmod import DriverFault, Op, Target, passes
@@ -81,6 +82,15 @@ def test_a_target_knows_the_faults_of_its_driver():
     assert answers == [True, False, True]
     specialized = attrs.evolve(new, specialization={1: b"\1\0\0\0"})
     assert pickle.loads(pickle.dumps(specialized)).cache_key() == specialized.cache_key() != new.cache_key()
+
+
+def test_added_memory_barriers_are_dropped_for_a_driver_that_waits_at_them():
+    """On Mesa 22.3 one in the loop that claims a workgroup's shadow put the subgroups out of step."""
+    module = glsl("shared uint t[64]; void main() { t[gl_LocalInvocationIndex] = t[0]; memoryBarrierShared(); }")
+    (own,) = module.instructions(Op.MemoryBarrier)
+    old = device_target("llvmpipe", "Mesa 22.3.6", [], {})
+    prepare(module, [lambda _: spvmod.Builder.after(own).memory_barrier(2, 0x48)], old, validation=OPTIONS)
+    assert module.instructions(Op.MemoryBarrier) == [own]
 
 
 def test_only_passes_that_are_known_to_be_pure_have_a_cache_key(tmp_path):

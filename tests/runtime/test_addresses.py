@@ -116,3 +116,13 @@ def test_a_name_for_both_a_buffer_and_a_pointer_is_refused():
     with pytest.raises(spvmod.UsageError, match=r"give the buffer by \(set, binding\)"):
         runtime.dispatch(module, buffers={"data": words(0)}, push={"data": words(1)})
     assert runtime.dispatch(module, buffers={(0, 0): words(0)}, push={"data": words(1)}).buffers[0, 0] == [1]
+
+
+def test_a_pointer_comes_back_as_what_the_shader_left_in_it(device):
+    module = glsl("""
+        #extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Cell { uint v; };
+        layout(binding = 0) buffer Data { Cell a, b, c; } data;
+        void main() { Cell a = data.a; data.a = data.b; data.b = a; data.c = data.c; }""")
+    data = device.dispatch(module, buffers={"data": {"a": {"v": 1}, "b": {"v": 2}, "c": None}}).buffers["data"]
+    assert data == {"a": {"v": 2}, "b": {"v": 1}, "c": 0}

@@ -38,6 +38,18 @@ def test_arguments_that_are_packed_into_words_are_asked_for_as_a_block(device):
         device.dispatch(sample("clspv/printf_physical"))
 
 
+@pytest.mark.parametrize("by", [[-6, 0, 1, -1], numpy.array([-6, 0, 1, -1], "int32")])
+def test_a_vector_may_have_negative_components(device, by):
+    shader, box = SAXPY.with_name("clspv-negative-components.spv"), numpy.array([5, 6, 7, 8], "int32")
+    assert device.dispatch(shader, buffers={"box": box}, push={"by": by}).buffers["box"].tolist() == [-1, 6, 8, 7]
+
+
+@pytest.mark.parametrize("push", [{"count": 4}, {}])
+def test_an_argument_that_the_kernel_ignores_may_be_given(device, push):
+    result = device.dispatch(SAXPY.with_name("clspv-unused-argument.spv"), buffers={"cells": [0] * 4}, push=push)
+    assert result.buffers["cells"].tolist() == [9] * 4
+
+
 def test_the_command_suggests_the_names():
     suggestion = command("run", SAXPY).stderr.partition("add: ")[2]
     assert suggestion.split() == "-b x=zeros:256 -b y=zeros:256 --push a=0 --push n=0".split()  # noqa: SIM905

@@ -37,7 +37,9 @@ def test_a_python_without_memfd_create_runs_shaders():
 
 
 def test_a_driver_crash_is_an_error_and_the_next_dispatch_works():
-    with pytest.raises(spvmod.DeviceError, match=r"(?s)crashed \(SIGSEGV\) while running the shader.*check-bounds"):
+    with pytest.raises(
+        spvmod.DeviceError, match=r"(?s)crashed while running the shader, with the signal SIGSEGV.*check-bounds"
+    ):
         runtime.dispatch(sample("kernels/device-address"), push={"words": 4096}, device="cpu")
     assert increment(1) == 2
 

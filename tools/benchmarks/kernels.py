@@ -101,7 +101,7 @@ def report(names: Sequence[str], device: str, rounds: int, is_quick: bool) -> No
     """`device` is a device's whole name."""
     paragraph("## Kernels")
     repeat = 1 if is_quick else 9
-    is_lavapipe = device.startswith(lavapipe.NAME)
+    is_lavapipe = lavapipe.is_lavapipe(device)
     size = _TINY if is_quick else _FOR_A_CPU if is_lavapipe else _FOR_A_GPU
     where = f"{device} with LP_NUM_THREADS={os.environ.get('LP_NUM_THREADS', '1')}" if is_lavapipe else device
     paragraph(f"Device time on {where}: the median of {repeat} dispatches, in the fastest of {rounds} rounds.")

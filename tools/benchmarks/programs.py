@@ -13,7 +13,6 @@ from pathlib import Path
 from benchmarks.measuring import duration, fastest, paragraph, ratio, seconds, table
 from spvmod import DeviceError
 from spvmod.gpu import lavapipe
-from spvmod.layer.environment import with_lavapipe
 from spvmod.toolchain.programs import prefixes
 
 # GPU-AV by itself, as its manual advises: the layer's checks on the CPU would add to its time.
@@ -33,7 +32,7 @@ def _run(command: Sequence[str], variables: Mapping[str, str]) -> None:
 
 
 def _row(program: list[str], device: str, folder: Path, rounds: int) -> list[str]:
-    variables = with_lavapipe(os.environ, folder) if device.startswith(lavapipe.NAME) else dict(os.environ)
+    variables = lavapipe.with_lavapipe(os.environ, folder) if lavapipe.is_lavapipe(device) else dict(os.environ)
     plain = variables | _NO_DISK_CACHE
     report, log, tools = folder / "report.json", folder / "gpu-av.log", prefixes()[0]
     checker = [sys.executable, "-m", "spvmod", "exec", "--strict", f"--json={report}"]

@@ -150,9 +150,9 @@ class _Resolved:
         step: Any = self.step
         if self.undefined_buffers:
             step = attrs.evolve(step, undefined_buffers=self.undefined_buffers)
-        if self.preserve and hasattr(step, "preserve"):
-            from spvmod.passes.check_arithmetic.float_controls import for_device  # type: ignore[import-not-found]
-
-            (step,) = for_device([step], self.preserve)
+        if self.preserve:
+            module.target = attrs.evolve(
+                module.target, features=frozenset(f"shaderSignedZeroInfNanPreserveFloat{x}" for x in self.preserve)
+            )
         with foreign_code(f"the pass {self.title}", EditError):
             return run_pass(step, module)

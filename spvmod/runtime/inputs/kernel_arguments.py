@@ -1,6 +1,5 @@
 """The arguments of an OpenCL kernel by name. clspv gives its variables no names, but its reflection places each."""
 
-import re
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -32,6 +31,10 @@ class KernelArguments:
         self.spec_ids: dict[str, int] = {}
         self.values: dict[str, Value] = {}
         """The arguments that are passed by value, and the push constants that clspv adds."""
+        self.unused: set[str] = set()
+        """The arguments that have no place in the module, since the kernel ignores them."""
+        self.has_signless_integers = reflection.clspv is not None
+        """clspv declares every integer as unsigned."""
         clspv = reflection.clspv
         if clspv is None:
             return
@@ -48,6 +51,8 @@ class KernelArguments:
             elif argument.offset is not None and argument.size is not None:
                 block = pushed if slot is None else blocks.get(slot, ())
                 self._add_value(name, slot, block, argument.offset, argument.size, argument.type_name)
+            elif all(slot != (item.set, item.binding) for item in reflection.bindings):
+                self.unused.add(name)
             elif slot is not None:
                 self.bindings[slot] = name
         # clspv can pack the arguments into an array of words, where a wide or narrow one has no member of its own. Such
@@ -78,6 +83,8 @@ class KernelArguments:
             offset, parts = offset - (found.offset or 0), found.members or ()
         if found is not None:
             self.values[name] = Value(slot, path, found, type_name)
+        elif not block:
+            self.unused.add(name)
 
     def named(self, binding: Binding) -> Binding:
         name = None if binding.name else self.bindings.get((binding.set, binding.binding))
@@ -85,8 +92,9 @@ class KernelArguments:
 
     def translate(self, buffers: Mapping[Any, Any], push: Mapping[Any, Any]) -> tuple[dict[Any, Any], dict[Any, Any]]:
         """Move each value that is given by its argument's name, in either dictionary, to the block that holds it."""
-        buffers_left = {key: value for key, value in buffers.items() if key not in self.values}
-        push_left = {key: value for key, value in push.items() if key not in self.values}
+        known = {*self.values, *self.unused}
+        buffers_left = {key: value for key, value in buffers.items() if key not in known}
+        push_left = {key: value for key, value in push.items() if key not in known}
         blocks: dict[BindingKey | None, dict[Any, Any]] = {}
         for name, value in (*buffers.items(), *push.items()):
             if name in self.values:
@@ -111,15 +119,9 @@ class KernelArguments:
 
 
 def _as_stored(value: Any, argument: Value) -> Any:
-    """clspv declares every integer as unsigned, and a float that it has packed among the words as a uint32."""
-    type = argument.member.type_name
-    if not isinstance(value, int | float | numpy.number) or not re.fullmatch("uint[0-9]+", type):
-        return value
-    if type == "uint32" and argument.type_name == "float":
-        return numpy.float32(value).view("uint32")
-    limit = 1 << int(type.removeprefix("uint"))
-    is_negative = isinstance(value, int | numpy.integer) and -limit // 2 <= int(value) < 0
-    return int(value) + limit if is_negative else value
+    """A float that clspv has packed among the words is declared as a uint32."""
+    is_packed = argument.member.type_name == "uint32" and argument.type_name == "float"
+    return numpy.float32(value).view("uint32") if is_packed and isinstance(value, int | float | numpy.number) else value
 
 
 def _is_spread(parts: tuple[Member, ...], offset: int, size: int) -> bool:

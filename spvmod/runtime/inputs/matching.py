@@ -90,7 +90,10 @@ class Inputs:
     def __init__(
         self, variant: Variant, buffers: Mapping[Any, Any], images: Mapping[Any, Any], push: Mapping[Any, Any]
     ) -> None:
-        self.packer = Packer(layout for item in variant.stages for layout in item.reflection.pointees)
+        self.packer = Packer(
+            (layout for item in variant.stages for layout in item.reflection.pointees),
+            has_signless_integers=variant.arguments.has_signless_integers,
+        )
         self.descriptors: dict[BindingKey, Descriptor] = {}
         """Those that the shaders use, without the record buffer."""
         self._results: dict[Any, Resource | list[Resource]] = {}

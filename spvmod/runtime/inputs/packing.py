@@ -64,13 +64,15 @@ class Packer:
     It works through a list of tasks rather than by recursion, so structs may nest and pointers may chain to any depth.
     """
 
-    def __init__(self, pointees: Iterable[Layout]) -> None:
+    def __init__(self, pointees: Iterable[Layout], *, has_signless_integers: bool) -> None:
+        self._has_signless_integers = has_signless_integers
         self.buffers: list[Buffer] = []
         self.notes: list[str] = []
         self._pointees: dict[Type, Layout] = {layout.declaration: layout for layout in pointees}
         self._tasks: list[_Task] = []
         self._views: list[tuple[Any, Any, Array]] = []
         self._pointers: list[tuple[_Task, Buffer]] = []
+        self._by_address: dict[int, Buffer] = {}
         self._converted: list[structured_arrays.FieldPair] = []
         # Each value's buffer by the value's id, so that pointers can share a buffer and form cycles. The value is kept
         # here too, because Python reuses the id of an object that has been freed.
@@ -146,6 +148,7 @@ class Packer:
         return [task.title for task, _ in self._pointers if task.buffer is buffer]
 
     def link(self, addresses: Mapping[Buffer, int]) -> None:
+        self._by_address = {address: buffer for buffer, address in addresses.items()}
         for task, target in self._pointers:
             task.buffer.data[task.start : task.start + 8] = addresses[target].to_bytes(8, "little")
 
@@ -159,8 +162,9 @@ class Packer:
                 holder.value = view.astype(view.dtype if holder.value is None else holder.value, order="C", copy=False)
             else:
                 holder[key] = view.copy()[()]
-        for task, target in self._pointers:
-            _store(task, target.value)
+        for task, _ in self._pointers:  # the shader may have stored another address
+            address = int.from_bytes(task.buffer.data[task.start : task.start + 8], "little")
+            _store(task, self._by_address[address].value if address in self._by_address else numpy.uint64(address))
 
     def _add_resident(self, title: str, resident: DeviceBuffer) -> Buffer:
         if id(resident) not in self._known:
@@ -252,8 +256,12 @@ class Packer:
             scalar = block_dtypes.element_type(task.member).scalar_type
             assert isinstance(scalar, NumberType)
             items = as_numbers(task.title, value)
+            numbers = items.ravel().tolist()
+            if self._has_signless_integers and view.dtype.kind == "u":
+                span = 1 << 8 * view.itemsize
+                numbers = [x + span if isinstance(x, int) and -span // 2 <= x < 0 else x for x in numbers]
             try:
-                bits = [scalar.format.bits_of(item) for item in items.ravel().tolist()]
+                bits = [scalar.format.bits_of(item) for item in numbers]
             except (OperandError, ValueError) as error:
                 raise UsageError(f"{task.title}: {error}") from None
             value = numpy.array(bits, f"<u{view.itemsize}").view(view.dtype).reshape(items.shape)

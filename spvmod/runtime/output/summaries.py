@@ -20,8 +20,13 @@ def _label(key: Any) -> str:
 def arrays_in(buffers: dict[Any, Any], *, split_records: bool) -> Iterator[tuple[str, Array]]:
     """Each array in order, by its path."""
     pending = [(_label(key), value) for key, value in reversed(buffers.items())]
+    seen: set[int] = set()
     while pending:
         path, value = pending.pop()
+        if isinstance(value, list | dict):  # pointers can form a cycle
+            if id(value) in seen:
+                continue
+            seen.add(id(value))
         if isinstance(value, list):
             pending += reversed([(f"{path}[{at}]", item) for at, item in enumerate(value)])
         elif isinstance(value, Image):

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
+from spvmod.causes import cause_of, crash_of
 from spvmod.errors import DeviceError
 from spvmod.runtime.process.protocol import CLOSE, RECORDS_SAVED, Call, Failure, Request
 from spvmod.runtime.process.shared_memory import SharedMemory
@@ -66,7 +67,7 @@ class Child:
             )
         except OSError as error:
             self.shared.close()
-            raise DeviceError(f"cannot start the device's process: {error.strerror}") from None
+            raise DeviceError(f"cannot start the device's process: {cause_of(error)}") from None
         self._requests, self._replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         self._deadline: float | None = None
         self._has_expired = False
@@ -120,7 +121,7 @@ class Child:
             expiry = ExpiredError(f"the time limit of {timeout:g} s ran out while {activity}")
             expiry.activity, expiry.are_records_saved = activity, status == RECORDS_SAVED
             return expiry
-        message = f"the Vulkan driver crashed ({_cause(status)}) while {activity}"
+        message = f"the Vulkan driver crashed while {activity}, with {_cause(status)}"
         crash = CrashError(f"{message}. It said:\n{said}" if said else message)
         crash.activity = activity
         return crash
@@ -196,10 +197,8 @@ def acquire(launch: Launch) -> Child:
 
 
 def _cause(status: int) -> str:
-    with suppress(ValueError):
-        if status < 0 or status > 128:
-            return signal.Signals(-status if status < 0 else status - 128).name
-    return f"status {status}"
+    is_passed_on = sys.platform == "linux" and status > 128  # from the session that the process had forked
+    return crash_of(128 - status if is_passed_on else status) or f"status {status}"
 
 
 @atexit.register

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from spvmod.errors import DeviceError
+from spvmod.gpu import lavapipe
 from spvmod.runtime.process.child import Child, Launch, acquire
 from spvmod.runtime.process.protocol import START, Call, Description, Request
 from spvmod.text import listing, plain
@@ -54,7 +55,7 @@ def _installations() -> tuple[_Installation, ...]:
     prefix = next((prefix.absolute() for prefix in prefixes() if (prefix / loader).exists()), None)
     if prefix is None:
         return (_Installation(system, (), True),)
-    drivers = _joined(*sorted(prefix.glob("share/vulkan/icd.d/lvp_icd*.json")))
+    drivers = _joined(*sorted(prefix.glob(lavapipe.MANIFESTS)))
     layers = "VK_ADD_LAYER_PATH", _joined(os.environ.get("VK_ADD_LAYER_PATH"), prefix / "share/vulkan/explicit_layer.d")
     preloads = tuple(map(str, prefix.glob("lib/libvulkan_lvp.so")))
     ours = Launch(variable, _joined((prefix / loader).parent, inherited), preloads)
@@ -77,7 +78,7 @@ def _joined(*paths: object) -> str:
 def _matches(device: Description, wanted: str) -> bool:
     if wanted in ("cpu", "gpu"):
         return (device.kind == "cpu") == (wanted == "cpu")
-    return wanted.replace("lavapipe", "llvmpipe") in device.name.lower()
+    return wanted.replace("lavapipe", lavapipe.NAME) in device.name.lower()
 
 
 # Where each search ended, so that the next goes straight there.
