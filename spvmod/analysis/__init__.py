@@ -5,11 +5,13 @@ INNER_API = (
     "calls",  # The call graph
     "control_flow",  # Blocks as a graph, and dominators
     "debug_markers",  # The line and scope markers in force
+    "integers",  # The range of an integer
     "layout",  # From a pointer to its offset, and the dense layout of shadows
     "memory",  # Pointers, and the memory that they reach
     "source_lines",  # Files, lines and source text
     "dataflow",  # The solver for fixed points
     "integers",  # What integer operations compute, in several domains
+    "integers",  # The range of an integer
     "layout",  # Offsets and sizes of types
     "local_size",  # The size of a workgroup
     "loops",  # Loops, their nesting and exits, and how often they run

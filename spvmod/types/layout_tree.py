@@ -81,13 +81,14 @@ class Sizes:
 class Layout:
     """One type as it lies in memory. What its `Layouts` does not decide raises LayoutError when it is asked for."""
 
-    __slots__ = ("_parts", "context", "layouts", "type")
+    __slots__ = ("_end", "_parts", "context", "layouts", "type")
 
     def __init__(self, layouts: Layouts, type: Type, context: Hashable) -> None:
         self.layouts, self.type = layouts, type
         self.context = context
         """What an enclosing type says about this one, such as the stride of a matrix. Usually None."""
         self._parts: tuple[Layout, ...] | None = None
+        self._end: Size | None = None
 
     @property
     def parts(self) -> tuple[Layout, ...]:
@@ -121,19 +122,21 @@ class Layout:
     @property
     def end(self) -> Size:
         """Where the last scalar ends, which is as far as an access to the whole reaches."""
-        sizes, distances, node = self.layouts.sizes, [], self
-        list(post_order([self], lambda item: item.parts))  # raises if a damaged module's type holds itself
-        while node.parts:
-            if node.type.is_struct:
-                at = node.last_member
-                distances.append(node.offset(at))
-            elif length := node.length:
-                at = 0
-                distances.append(sizes.product(sizes.sum(length, -1), node.stride))
-            else:
-                return sizes.sum(*distances)
-            node = node.parts[at]
-        return sizes.sum(*distances, node.size)
+        if self._end is None:
+            sizes, end = self.layouts.sizes, None
+            for node in post_order([self], lambda item: [item.parts[item._last]] if item.parts else ()):
+                if end is None:
+                    end = node.size
+                elif node.type.is_struct:
+                    end = sizes.sum(node.offset(node.last_member), end)
+                else:
+                    end = sizes.sum(sizes.product(sizes.sum(node.length, -1), node.stride), end) if node.length else 0
+            self._end = end
+        return self._end or 0
+
+    @property
+    def _last(self) -> int:
+        return self.last_member if self.type.is_struct else 0
 
     @property
     def last_member(self) -> int:
