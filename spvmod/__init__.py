@@ -30,6 +30,8 @@ _PUBLIC = {
     "spvmod.hlsl": "UserType",
     "spvmod.instrument.report.findings": "Finding",
     "spvmod.instrument.probes.guarding": "Guard",
+    "spvmod.instrument.report.host_side": "Recorded",
+    "spvmod.instrument.format.descriptions": "Gap",
     "spvmod.instrument.format.host_data": "BoundBuffer",
     "spvmod.instrument.probes.instrumenter": "Instrumenter",
     "spvmod.instrument.format.manifest": "Manifest",

@@ -51,6 +51,7 @@ from spvmod.errors import ToolError as ToolError
 from spvmod.errors import UsageError as UsageError
 from spvmod.errors import ValidationError as ValidationError
 from spvmod.hlsl import UserType as UserType
+from spvmod.instrument.format.descriptions import Gap as Gap
 from spvmod.instrument.format.host_data import BoundBuffer as BoundBuffer
 from spvmod.instrument.format.manifest import Manifest as Manifest
 from spvmod.instrument.placement.record_set import RecordSet as RecordSet
@@ -61,6 +62,7 @@ from spvmod.instrument.probes.selection import Selection as Selection
 from spvmod.instrument.probes.sites import Check as Check
 from spvmod.instrument.probes.sites import Related as Related
 from spvmod.instrument.report.findings import Finding as Finding
+from spvmod.instrument.report.host_side import Recorded as Recorded
 from spvmod.instrument.report.report import Report as Report
 from spvmod.ir.collector import paused_collector as paused_collector
 from spvmod.ir.instruction import Block as Block

@@ -58,6 +58,6 @@ def test_a_result_shows_its_arrays_pictures_and_findings():
 
 
 def test_a_long_report_keeps_its_end():
-    report = spvmod.Report(counters={f"counter {at}": at for at in range(5000)}, warnings=["the last line"])
+    report = spvmod.Report(gaps=[spvmod.Gap(f"gap {at}") for at in range(5000)])
     texts = Page(report).texts
-    assert "(3,001 lines are left out)" in texts and texts[-1] == "the last line"
+    assert "(3,001 lines are left out)" in texts and texts[-1] == str(report.verdict())

@@ -79,7 +79,7 @@ class Device:
                 return None
             self.placed.append(shader)
             self._members[shader] = member = members_of(self.records.manifest())[-1]
-            self._writes += [(offset, UNKNOWN) for offset in member.host_words]
+            self._writes += [(member.base + item.offset, UNKNOWN) for item in member.host_words]
             return code
         return None
 

@@ -1,14 +1,15 @@
 """What a whole run came to, over all its devices and processes."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import attrs
 
 from spvmod.errors import FileError
-from spvmod.instrument.report.findings import BlockCount, Finding, LogLine
-from spvmod.instrument.report.report import Report, for_json
+from spvmod.instrument.format.descriptions import Gap
+from spvmod.instrument.report.findings import BlockCount, Finding, LogLine, to_json
+from spvmod.instrument.report.merging import merge
+from spvmod.instrument.report.report import Report
 from spvmod.layer.devices import Device, Item
 from spvmod.layer.shaders import Shader
 from spvmod.layer.suppressions import Suppression
@@ -64,13 +65,12 @@ class Outcome:
                 finding = attrs.evolve(earlier.finding, count=earlier.finding.count + finding.count)
             self._findings[key] = Found(shader, finding)
         by_hash = {shader.hash: shader for shader in device.placed}
-        for warning in report.warnings:
-            start, _, text = warning.partition(": ")  # one that is about a module begins with its hash
-            if start not in by_hash:
-                self.warn(warning)
-            elif by_hash[start].is_in_pipeline:
-                self.warn(text)
-                self.warnings[text][by_hash[start]] = None
+        for gap in report.gaps:
+            if gap.module_name is None:
+                self.warn(gap.text)
+            elif gap.weight == "incomplete" and by_hash[gap.module_name].is_in_pipeline:
+                self.warn(gap.text)
+                self.warnings[gap.text][by_hash[gap.module_name]] = None
 
     def suppress(self, suppressions: Sequence[Suppression]) -> None:
         unused = dict.fromkeys(suppressions)
@@ -97,27 +97,15 @@ class Outcome:
 
     def report(self) -> Report:
         """Everything in one, as if all devices had shared their records."""
-        counters: Counter[str] = Counter()
-        line_counts: dict[str, Counter[int]] = {}
-        blocks: Counter[BlockCount] = Counter()
-        for report in self._reports:
-            counters.update(report.counters)
-            for file, counts in report.line_counts.items():
-                line_counts.setdefault(file, Counter()).update(counts)
-        for shader, block in self._blocks:
-            blocks[attrs.evolve(titled(shader, block), count=0)] += block.count
-        return Report(
+        blocks = (Report(blocks=[titled(shader, block)]) for shader, block in self._blocks)
+        return attrs.evolve(
+            merge([*self._reports, *blocks]),
             findings=[titled(*found) for found in self.findings],
             logs=[titled(shader, line) for shader, line in self._logs],
-            lost_lines=sum(report.lost_lines for report in self._reports),
-            counters=dict(counters),
-            line_counts={file: dict(sorted(counts.items())) for file, counts in line_counts.items()},
-            blocks=[attrs.evolve(block, count=count) for block, count in blocks.items()],
-            warnings=[
-                f"{', '.join(shader.hash for shader in shaders)}: {text}".removeprefix(": ")
+            gaps=[
+                Gap(text, module_name=", ".join(shader.hash for shader in shaders) or None)
                 for text, shaders in self.warnings.items()
             ],
-            sources={file: text for report in self._reports for file, text in report.sources.items()},
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -150,7 +138,7 @@ def _module_fields(shader: Shader) -> dict[str, Any]:
 
 
 def _finding_fields(shader: Shader, finding: Finding) -> dict[str, Any]:
-    fields: dict[str, Any] = for_json(attrs.asdict(titled(shader, finding)))
+    fields: dict[str, Any] = to_json(titled(shader, finding))
     for event in filter(None, (fields, fields["related"])):
         around = shader.instructions_around(event["word_offset"])
         site = next((str(item) for item in around if item.word_offset == event["word_offset"]), None)

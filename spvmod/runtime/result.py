@@ -90,7 +90,7 @@ class Result:
             raise AssertionError("nothing was checked: run the shader with a pass, as in passes=[passes.CheckBounds()]")
         if report.errors or (strict and (report.findings or report.warnings)):
             # Thousands of printed lines or a coverage listing would bury the findings.
-            findings = Report(findings=report.findings, warnings=report.warnings)
+            findings = attrs.evolve(report, logs=[], blocks=[], counts=[])
             raise AssertionError(f"the run was not clean:\n{findings}")
 
     def _repr_html_(self) -> str:

@@ -93,12 +93,11 @@ def test_an_exit_that_a_later_pass_adds_records_too():
     assert (faults(result), after(result, "b")) == ([("read", "buffer-bounds", 1)], [0])
 
 
-def test_an_exit_that_is_added_outside_a_pass_gets_a_note():
-    module = kernel("b[0] = a[9];", BUFFERS)
-    module.apply(passes.CheckBounds())
-    assert manifest(module).notes == ()
+def test_an_exit_that_is_added_outside_a_pass_records_too():
+    module = kernel("uint x = a[9];  // read\nb[0] = x + 1;", BUFFERS)
+    passes.CheckBounds()(module)
     return_early(module)
-    assert "may record nothing" in manifest(module).notes[0]
+    assert faults(run(module, a=u32(1), b=u32(1))) == [("read", "buffer-bounds", 1)]
 
 
 def test_probes_can_follow_a_clean_up_and_a_copy():

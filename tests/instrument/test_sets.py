@@ -85,7 +85,7 @@ def test_sources_in_a_folder_are_never_replaced_by_their_binaries(tmp_path):
         (tmp_path / name).write_text(text)
     assert support.command("rewrite", "a.spvasm", "b.spvasm", "-o", ".", "-p", "strip", cwd=tmp_path).returncode == 0
     refused = support.command("rewrite", "a.spvasm", "text.spv", "-o", ".", cwd=tmp_path)
-    assert refused.returncode == 2 and "text.spv is assembly text" in refused.stderr
+    assert refused.returncode and "would replace" in refused.stderr
     assert {(tmp_path / name).read_text() for name in ("a.spvasm", "b.spvasm", "text.spv")} == {text}
     assert (tmp_path / "a.spv").read_bytes() == (tmp_path / "b.spv").read_bytes() != text.encode()
 

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from spvmod.cli.output.console import say
-from spvmod.cli.output.diagnostics import add_report_options, show_report
+from spvmod.cli.output.diagnostics import add_report_options, show_report, verdict_of
 from spvmod.files import read_file
 from spvmod.instrument.format.descriptions import MAX_BYTES
 from spvmod.instrument.format.manifest import Manifest, manifest_path
@@ -24,8 +24,9 @@ def run(arguments: argparse.Namespace) -> int:
     manifest = Manifest.load(manifest_path(path) if path.endswith(".spv") else path)
     report = Report.decode(manifest, read_file(0 if arguments.records == "-" else arguments.records, MAX_BYTES))
     show_report(report, arguments)
+    verdict = verdict_of(report, arguments)
     if arguments.json:
         print(json.dumps(report.to_dict(), indent=2))
-    elif not report.findings:
-        say("no findings")
-    return int(bool(report.errors))
+    else:
+        say(str(verdict))
+    return verdict.status

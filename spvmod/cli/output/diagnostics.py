@@ -8,6 +8,7 @@ from typing import TextIO
 from spvmod.files import write_file
 from spvmod.instrument.report.findings import Line, as_text
 from spvmod.instrument.report.report import Report, report_lines
+from spvmod.instrument.report.verdict import Verdict
 from spvmod.text import plain
 
 _RICH_STYLES = {"place": "bold", "fault": "bold red", "margin": "blue", "warning": "bold magenta", "hot": "yellow"}
@@ -19,7 +20,21 @@ def _file(name: str) -> str:
     return name
 
 
+def add_verdict_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--strict", action="store_true", help="fail on warnings too, and on what a check cannot look at"
+    )
+    parser.add_argument(
+        "--allow-incomplete", action="store_true", help="pass even if something went unchecked or records were lost"
+    )
+
+
+def verdict_of(report: Report, arguments: argparse.Namespace) -> Verdict:
+    return report.verdict(strict=arguments.strict, allow_incomplete=arguments.allow_incomplete)
+
+
 def add_report_options(parser: argparse.ArgumentParser) -> None:
+    add_verdict_options(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of text")
     parser.add_argument(
         "--lcov", type=_file, metavar="FILE", help="write the line counts of `-p coverage` as an LCOV tracefile"

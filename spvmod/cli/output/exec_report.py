@@ -162,8 +162,8 @@ def _summary(outcome: Outcome, passes: Sequence[str], groups: list[list[Found]],
 def show_outcome(outcome: Outcome, passes: Sequence[str], *, shows_coverage: bool, uses_lavapipe: bool) -> None:
     report = outcome.report()
     watched_values = [line for line in report.logs if line.kind == watched.KIND]  # other lines were shown as they came
-    report = attrs.evolve(report, findings=[], logs=watched_values, warnings=[])
-    _show(report_lines(report if shows_coverage else attrs.evolve(report, line_counts={}, blocks=[])))
+    report = attrs.evolve(report, findings=[], logs=watched_values, gaps=[])
+    _show(report_lines(report if shows_coverage else attrs.evolve(report, blocks=[])))
     groups = _grouped(outcome.findings)
     _show(line for group in groups for line in _group_lines(group))
     if not shows_coverage and not report.line_counts:

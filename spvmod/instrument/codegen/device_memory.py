@@ -3,12 +3,13 @@
 from typing import Any
 
 from spvmod.edit.building.builder import Builder
+from spvmod.edit.words import as_word
 from spvmod.errors import EditError, OperandError
 from spvmod.instrument.codegen import routines
 from spvmod.instrument.codegen.declarations import RECORDS_NAME
 from spvmod.instrument.codegen.templates import RECORDS
 from spvmod.instrument.codegen.values import words_of
-from spvmod.instrument.format.descriptions import UNKNOWN, DescriptorCount, Shadow
+from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, DescriptorCount, Shadow
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.placement.binding_slots import move_to_slot
 from spvmod.instrument.probes.module_probes import Records
@@ -26,10 +27,12 @@ def word(records: Records, builder: Builder, index: Any) -> Instruction:
     return pointer
 
 
-def _own_word(records: Records, builder: Builder, offset: int) -> Instruction:
-    """Load a word from among the module's slots."""
-    index = builder.i_add(builder.load(records.linkage.get(symbols.BASE)), offset)
-    return builder.load(routines.word_pointer(builder, records.linkage.get, index))
+def _host_word(records: Records, builder: Builder, offset: int) -> Instruction:
+    return _load(records, builder, builder.load(records.linkage.get(symbols.HOST)), offset)
+
+
+def _load(records: Records, builder: Builder, index: Instruction, offset: int = 0) -> Instruction:
+    return builder.load(routines.word_pointer(builder, records.linkage.get, index, offset))
 
 
 def _slot_of(variable: Variable) -> tuple[int, int]:
@@ -47,8 +50,38 @@ def is_registered(records: Records, builder: Builder, pointer: Instruction, size
 def descriptor_count(records: Records, builder: Builder, variable: Variable) -> Instruction:
     slot = _slot_of(variable)
     if slot not in records.descriptor_counts:
-        records.descriptor_counts[slot] = DescriptorCount(*slot, records.linkage.allocate(1))
-    return _own_word(records, builder, records.descriptor_counts[slot].offset)
+        offset = records.linkage.allocate_host_word()
+        records.descriptor_counts[slot] = DescriptorCount(set=slot[0], binding=slot[1], offset=offset)
+    return _host_word(records, builder, records.descriptor_counts[slot].offset)
+
+
+def _sizes_word(records: Records, builder: Builder, variable: Variable) -> tuple[Instruction, bool]:
+    """The host's word about a binding's sizes, and whether it leads to a table."""
+    slot, is_array = _slot_of(variable), variable.data_type is not None and variable.data_type.is_array
+    if (key := (slot, is_array)) not in records.bound_sizes:
+        offset = records.linkage.allocate_host_word()
+        records.bound_sizes[key] = BoundSizes(set=slot[0], binding=slot[1], offset=offset, is_array=is_array)
+    return _host_word(records, builder, records.bound_sizes[key].offset), is_array
+
+
+def written_element(records: Records, builder: Builder, variable: Variable) -> Instruction:
+    table, is_array = _sizes_word(records, builder, variable)
+    if not is_array:
+        return builder.select(builder.i_equal(table, 0), UNKNOWN, 0)
+    is_given = builder.i_not_equal(table, UNKNOWN)
+    return builder.select(is_given, _load(records, builder, builder.select(is_given, table, 0), 1), 0)
+
+
+def bound_size(records: Records, builder: Builder, variable: Variable, element: Any) -> Instruction:
+    found, is_array = _sizes_word(records, builder, variable)
+    if not is_array:
+        return found
+    # Where there is no such entry, the buffer's first words are read in its place, so that no branch is needed.
+    is_given, element = builder.i_not_equal(found, UNKNOWN), as_word(builder, element)
+    table = builder.select(is_given, found, 0)
+    is_inside = builder.logical_and(is_given, builder.u_less_than(element, _load(records, builder, table)))
+    size = _load(records, builder, builder.i_add(table, builder.select(is_inside, element, 0)), 2)
+    return builder.select(is_inside, size, builder.select(is_given, 0, UNKNOWN))
 
 
 def scratch(records: Records, builder: Builder, name: str, words: int) -> Instruction:
@@ -73,13 +106,15 @@ def shadow(
         for other in records.shadows.values():
             if other.name == name and (other.cell_bytes, other.cell_words, other.undefined_only) != form[:3]:
                 raise EditError(f"the shadows called {name!r} need cells of one size, since bindings may share them")
-        records.shadows[name, slot] = Shadow(name, slot[0], slot[1], records.linkage.allocate(1), *form)
+        fields: Any = zip(("cell_bytes", "cell_words", "undefined_only", "warning", "aliased_only"), form, strict=True)
+        offset = records.linkage.allocate_host_word()
+        records.shadows[name, slot] = Shadow(name=name, set=slot[0], binding=slot[1], offset=offset, **dict(fields))
 
     def load(index: Instruction, offset: int = 0) -> Instruction:
         return builder.load(routines.word_pointer(builder, records.linkage.get, index, offset))
 
     # Where there is no shadow, the buffer's header is read in place of its table, so that no branch is needed.
-    table = _own_word(records, builder, records.shadows[name, slot].offset)
+    table = _host_word(records, builder, records.shadows[name, slot].offset)
     is_given = builder.i_not_equal(table, UNKNOWN)
     element = builder.i_add(builder.constant(0), element) if isinstance(element, Instruction) else element
     is_given = builder.logical_and(is_given, builder.u_less_than(element, load(builder.select(is_given, table, 0))))

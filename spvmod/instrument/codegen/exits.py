@@ -55,17 +55,6 @@ class Exits:
                 elif next_of(call) is not exit:
                     function.module.move(call, before=exit)
 
-    def uncovered(self) -> list[Instruction]:
-        """The exits that an edit has added, or has put a call of its own in front of, since the last `cover`."""
-        found: list[Instruction] = []
-        for exit in (item for entry in self.entry_functions if not entry.is_erased for item in self._exits_of(entry)):
-            item = self.calls.get(exit.function, {}).get(exit)  # type: ignore[arg-type]
-            item = item and next_of(item)
-            while item is not None and item is not exit and item.opcode not in (Op.FunctionCall, Op.FunctionEnd):
-                item = next_of(item)
-            found += [exit] * (item is not exit)
-        return found
-
     @staticmethod
     def _exits_of(entry_function: Function) -> list[Instruction]:
         module = entry_function.module

@@ -18,7 +18,7 @@ from spvmod.module import Module
 class Linkage:
     """Nothing is added until a probe needs it.
 
-    While the module has the buffer to itself, the header is followed by the regions and then by its slots.
+    While the module has the buffer to itself, the header is followed by the regions, its slots and its host words.
     """
 
     def __init__(self, module: Module) -> None:
@@ -26,7 +26,7 @@ class Linkage:
         self.slot: tuple[int, int] | None = None
         self.regions: dict[str, Region] = {}
         self.base = layout.HEADER_WORDS
-        self.slot_words = 0
+        self.slot_words = self.host_words = 0
         self.parts: dict[object, Any] = {}
         self._types: dict[str, Instruction] = {}
 
@@ -63,7 +63,7 @@ class Linkage:
         return taken_slots(self.module, leave_out=self.find(RECORDS))
 
     def _symbols(self) -> dict[str, int]:
-        return symbols.values(self.base, 0, 1, self.regions)
+        return symbols.values(self.base, self.base + self.slot_words, 0, 1, self.regions)
 
     def _declare(self, name: str) -> Any:
         if name == DESCRIBE_ALL:
@@ -73,18 +73,31 @@ class Linkage:
             return record_buffer(self.module, self.slot)
         return declare(self.module, name, self._symbols().get(name, 0))
 
+    @property
+    def words(self) -> int:
+        """The size of the record buffer."""
+        return self.base + self.slot_words + self.host_words
+
     def allocate(self, words: int) -> int:
-        """Room among the module's slots. Returns its offset from the base."""
-        symbols.check_size(self.base + self.slot_words + words)
+        """Room among the module's slots. Returns its offset from BASE."""
+        symbols.check_size(self.words + words)
         self.slot_words += words
         return self.slot_words - words
 
+    def allocate_host_word(self) -> int:
+        """Returns its offset from HOST."""
+        self.host_words += 1
+        return self.host_words - 1
+
     def add_region(self, name: str, capacity: int) -> None:
-        if name in self.regions:
-            return
-        words = symbols.region_words(name, capacity, version=1)
-        symbols.check_size(self.base + self.slot_words + words)
-        self.regions[name] = Region(self.base, capacity)
-        self.base += words
-        if variable := self.find(symbols.BASE):
-            reinitialize(variable, *numbers(self.module, self.base))
+        if name not in self.regions:
+            words = symbols.region_words(name, capacity, version=1)
+            symbols.check_size(self.words + words)
+            self.regions[name] = Region(self.base, capacity)
+            self.base += words
+
+    def settle(self) -> None:
+        """Give the symbols their values, which change as regions and slots are added."""
+        for name, value in self._symbols().items():
+            if (variable := self.find(name)) and variable.initializer.bits != value:
+                reinitialize(variable, *numbers(self.module, value))

@@ -86,7 +86,7 @@ class Tallies:
     def add_count(self, builder: Builder, slot: int, amount: Instruction, carries: bool) -> None:
         """Add to the slot's count. With `carries`, the slot has a third word, into which its high word may carry."""
         tally, _ = self._new_tally(slot, 0, "", ())
-        if carries:
+        if carries:  # its own carry would need a count of 2**64
             self._new_tally(slot + 1, 0, "", ())
         self._call(point_of(builder), routines.COUNT_WITH_CARRY if carries else routines.COUNT, tally, amount)
 

@@ -1,11 +1,10 @@
 """The parts of a manifest, and the layout of the record buffer that they describe. docs/formats.md defines both."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 
 import attrs
-
-from spvmod.instrument.format.schema import ADDED_LATER
 
 # The record buffer's layout, in 32-bit words.
 MAGIC = int.from_bytes(b"SPVR", "little")
@@ -19,10 +18,30 @@ MAX_BYTES = 1 << 30
 
 # The names of the values that lead a finding to a second place.
 RELATED_MARK, RELATED_INVOCATION = "related.mark", "related.invocation"
+# The names of a check's extra words: the index into an array of descriptors, and whether no check had failed before.
+ELEMENT, IS_FIRST = "element", "is_first"
+RELATED_ELEMENT, RELATED_ADDRESS = "related.element", ("related.address.low", "related.address.high")
+UNCHECKED = "unchecked"  # the kind of finding by which a check says, on the device, that it ran out of room
 
 Scalar = Literal["bool", "int", "uint", "float", "address"]
 Severity = Literal["error", "warning"]
 Role = Literal["check", "count", "log", "block"]
+Weight = Literal["incomplete", "limit"]
+
+
+@attrs.frozen
+class Gap:
+    """Something that a run did not look at, or did not keep."""
+
+    text: str
+    weight: Weight = "incomplete"
+    """An incomplete run fails. A limit is what a check cannot look at by its nature, and fails only a strict run."""
+    place: str | None = None
+    """A source line, or a function and a word offset."""
+    module_name: str | None = None
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.module_name, self.place, self.text)))
 
 
 @attrs.frozen
@@ -55,13 +74,15 @@ class Position:
     file: str | None = None
     line: int | None = None
     column: int | None = None
+    descriptor: tuple[int, int] | None = None
+    """The set and binding of the resource that it accesses."""
 
 
 @attrs.frozen(kw_only=True)
 class Mark(Position):
     """An instruction that a finding can name as related."""
 
-    label: str = attrs.field(default="", metadata=ADDED_LATER)
+    label: str = ""
 
 
 @attrs.frozen(kw_only=True)
@@ -79,14 +100,18 @@ class Site(Position):
     """Checks of one group and kind are alternatives at one instruction, and make one finding."""
     lines: tuple[tuple[str, int], ...] = ()
     """For a block: every file and line that it has code from."""
-    severity: Severity = attrs.field(default="error", metadata=ADDED_LATER)
-    related: str | None = attrs.field(default=None, metadata=ADDED_LATER)
+    severity: Severity = "error"
+    related: str | None = None
     """For a check that names a second place: what happened there."""
+    extra_words: tuple[str, ...] = ()
+    """The names of the words that follow a check's values."""
+    order: int = 0
+    """Its rank among the checks, in the order in which an invocation first reaches them."""
 
     @property
     def words(self) -> int:
         """The length of its slot, or of one of its log entries."""
-        details = INVOCATION_WORDS + sum([value.words for value in self.values])
+        details = INVOCATION_WORDS + sum([value.words for value in self.values]) + len(self.extra_words)
         return 1 + details if self.role == "log" else COUNT_WORDS + details * (self.role == "check")
 
 
@@ -96,6 +121,8 @@ class Entry:
     stage: str
     coordinates: tuple[str, ...]
     """What the recorded coordinates of an invocation are, such as `GlobalInvocationId.x`."""
+    may_be_hidden: bool = False
+    """Whether it is a fragment shader that runs before the depth and stencil tests."""
 
 
 @attrs.frozen
@@ -104,23 +131,45 @@ class Region:
     capacity: int
 
 
-@attrs.frozen
-class DescriptorCount:
-    """Where the host may write how many descriptors an unbounded array has."""
+@attrs.frozen(kw_only=True)
+class HostWord:
+    """A word in which the host says something about a binding. It is UNKNOWN until the host writes it."""
 
     set: int
     binding: int
     offset: int
 
+    @property
+    def slot(self) -> tuple[int, int]:
+        return self.set, self.binding
 
-@attrs.frozen
-class Shadow:
-    """Where the host may say that it has laid out memory in which a check keeps its state about a bound buffer."""
+
+@attrs.frozen(kw_only=True)
+class DescriptorCount(HostWord):
+    """How many descriptors an unbounded array has."""
+
+    @property
+    def warning(self) -> str:
+        place = f"{self.set}.{self.binding}"
+        return f"indexes into the descriptor array at {place} were not checked: the host gave no count"
+
+
+@attrs.frozen(kw_only=True)
+class BoundSizes(HostWord):
+    """How many bytes a descriptor covers. For an array of descriptors, where the table of those sizes is."""
+
+    is_array: bool
+
+    @property
+    def warning(self) -> str:
+        return f"accesses to {self.set}.{self.binding} were not checked: the host did not say what is bound there"
+
+
+@attrs.frozen(kw_only=True)
+class Shadow(HostWord):
+    """Where the table of a binding's shadows is: the memory in which a check keeps its state about each buffer."""
 
     name: str
-    set: int
-    binding: int
-    offset: int
     cell_bytes: int
     """How many bytes of the buffer one cell of the shadow stands for."""
     cell_words: int
@@ -134,7 +183,7 @@ class Shadow:
 
 @attrs.frozen(kw_only=True)
 class Member:
-    """One of the modules that share a record buffer. Its offsets count from `base`."""
+    """One of the modules that use a record buffer. Its offsets count from `base`."""
 
     name: str = ""
     crc32: int = 0
@@ -143,18 +192,34 @@ class Member:
     first_site: int = 0
     """How many sites the modules before it have. Log entries number the sites of all modules."""
     entry_points: tuple[Entry, ...] = ()
-    sites: tuple[Site, ...] = ()
+    sites: tuple[Site, ...]
     marks: tuple[Mark, ...] = ()
     descriptor_counts: tuple[DescriptorCount, ...] = ()
+    bound_sizes: tuple[BoundSizes, ...] = ()
     shadows: tuple[Shadow, ...] = ()
     sources: Mapping[str, Mapping[str, str]] = attrs.Factory(dict)
-    notes: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    """Those that were known when the passes ran."""
+    is_checked: bool = False
+    """Whether a check was applied. It may have proved the module safe, and added no site."""
 
     @property
-    def host_words(self) -> list[int]:
-        """The offsets, from the start of the buffer, of the words that are UNKNOWN until the host writes them."""
-        counts = [item.offset for item in self.descriptor_counts]
-        return [self.base + offset for offset in counts + [item.offset for item in self.shadows]]
+    def notes(self) -> tuple[str, ...]:
+        return tuple(map(str, self.gaps))
+
+    @property
+    def host_words(self) -> tuple[DescriptorCount | BoundSizes | Shadow, ...]:
+        return *self.descriptor_counts, *self.bound_sizes, *self.shadows
+
+    @cached_property
+    def slot_words(self) -> int:
+        """Where its last slot ends, and its host words start."""
+        return max((site.offset + site.words for site in self.sites if site.offset is not None), default=0)
+
+    @property
+    def words(self) -> int:
+        """How many it takes from `base` on."""
+        return self.slot_words + len(self.host_words)
 
 
 def table_half_words(capacity: int) -> int:

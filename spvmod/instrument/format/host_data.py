@@ -1,25 +1,32 @@
-"""What only the host knows, as words of the record buffer: address ranges, descriptor counts and shadows."""
+"""What only the host knows, as words of the record buffer: address ranges, and what is bound at each binding."""
 
 import struct
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from spvmod.errors import LimitError, UsageError
-from spvmod.instrument.format.descriptions import UNKNOWN, Member, Shadow
+from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, DescriptorCount, Gap, Member, Shadow
 
 WordRun = tuple[int, bytes]
 """An offset in words, and what to write from there on."""
 
 
 class BoundBuffer(NamedTuple):
-    """A buffer as it is bound for one dispatch."""
+    """A buffer as it is bound for one dispatch. An image or a sampler is given as one of any size above 0."""
 
     size: int
     identity: Hashable
     """Equal for bindings of the same bytes, which then share a shadow."""
     is_undefined: bool = False
     """Whether nothing has written its contents yet."""
+
+
+Descriptors = Sequence[BoundBuffer | None]
+"""Those of one binding. None stands for one that was never written, or whose resource is destroyed."""
+Bindings = Mapping[tuple[int, int], Descriptors]
+PlaceShadow = Callable[[Shadow, Descriptors], Sequence[tuple[int, int]] | None]
+"""Gives the first word and the length of each descriptor's shadow, or None if there is no room for them."""
 
 
 def words(*numbers: int) -> bytes:
@@ -44,53 +51,89 @@ def range_list(ranges: Iterable[tuple[int, int]], capacity: int) -> bytes:
     return struct.pack(f"<I{2 * len(spans)}Q", len(spans), *(address for span in spans for address in span))
 
 
-def descriptor_words(members: Iterable[Member], counts: Mapping[tuple[int, int], int]) -> Iterator[WordRun]:
-    for member in members:
-        for item in member.descriptor_counts:
-            count = counts.get((item.set, item.binding), UNKNOWN)
-            if not 0 <= count <= UNKNOWN:
-                raise UsageError(f"{count} is not a number of descriptors")
-            yield member.base + item.offset, words(count)
+def describe_bindings(
+    member: Member, bindings: Bindings, place_shadow: PlaceShadow, add_table: Callable[[list[int]], int]
+) -> dict[int, int]:
+    """The value of each of a module's host words, by offset. `add_table` stores a table, and returns where."""
+    found = {}
+    for item in member.host_words:
+        bound = bindings.get(item.slot)
+        if bound is None:
+            word = UNKNOWN
+        elif isinstance(item, DescriptorCount):
+            word = len(bound)
+        elif isinstance(item, BoundSizes):
+            sizes = [min(buffer.size, UNKNOWN - 1) if buffer else 0 for buffer in bound]
+            written = next((at for at, size in enumerate(sizes) if size), UNKNOWN)
+            word = add_table([len(sizes), written, *sizes]) if item.is_array else next(iter(sizes), 0)
+        elif (places := place_shadow(item, bound)) is None:
+            word = UNKNOWN
+        else:
+            word = add_table([len(places), *(number for place in places for number in place)])
+        found[item.offset] = word
+    return found
 
 
-def lay_out_shadows(
-    members: Iterable[Member], buffers: Mapping[tuple[int, int], Sequence[BoundBuffer]], start: int, limit: int
-) -> tuple[list[WordRun], int]:
-    """Place shadows from the word `start` on. Returns what to write, and where the last one ends.
-
-    A binding whose shadows would pass the word `limit` gets none, and the report then says so.
-    """
-    runs: list[WordRun] = []
-    placed: dict[Hashable, tuple[int, int]] = {}  # start and length, by the shadow's name and the buffer's identity
-    for member in members:
-        bindings = Counter(
-            (shadow.name, item.identity)
-            for shadow in member.shadows
-            for item in buffers.get((shadow.set, shadow.binding), ())
-        )
-        for shadow in member.shadows:
-            bound = buffers.get((shadow.set, shadow.binding), ())
-            keys = [(shadow.name, item.identity) for item in bound]
-            new = {
-                key: _length(shadow, item, is_aliased=bindings[key] > 1)
-                for key, item in zip(keys, bound, strict=True)
-                if key not in placed
-            }
-            table = start + sum(new.values())
-            if not bound or table + 1 + 2 * len(bound) > limit:
-                continue
-            for key, length in new.items():
-                placed[key] = start, length
-                start += length
-            runs.append((table, words(len(bound), *(number for key in keys for number in placed[key]))))
-            runs.append((member.base + shadow.offset, words(table)))
-            start = table + 1 + 2 * len(bound)
-    return runs, start
+def withheld(member: Member, found: Mapping[int, int] | Sequence[int]) -> list[Gap]:
+    """What went unchecked for lack of host words. `found` gives their values by offset."""
+    missed = [item.warning for item in member.host_words if found[item.offset] == UNKNOWN and item.warning]
+    return [Gap(text, module_name=member.name or None) for text in dict.fromkeys(missed)]
 
 
-def _length(shadow: Shadow, buffer: BoundBuffer, is_aliased: bool) -> int:
-    is_wanted = (buffer.is_undefined or not shadow.undefined_only) and (is_aliased or not shadow.aliased_only)
-    return -(-buffer.size // shadow.cell_bytes) * shadow.cell_words if is_wanted else 0
+def host_words(member: Member, bindings: Bindings, start: int, place_shadow: PlaceShadow) -> tuple[bytes, list[Gap]]:
+    """A module's host words and then their tables, for a host that puts them at the word `start`."""
+    tables: list[int] = []
+
+    def add_table(table: list[int]) -> int:
+        tables.extend(table)
+        return start + len(member.host_words) + len(tables) - len(table)
+
+    found = describe_bindings(member, bindings, place_shadow, add_table)
+    return words(*(found[offset] for offset in sorted(found)), *tables), withheld(member, found)
+
+
+def shadow_length(shadow: Shadow, buffer: BoundBuffer | None, is_aliased: bool) -> int:
+    """In words. It is 0 where the check needs no shadow."""
+    if (
+        buffer is None
+        or (shadow.undefined_only and not buffer.is_undefined)
+        or (shadow.aliased_only and not is_aliased)
+    ):
+        return 0
+    return -(-buffer.size // shadow.cell_bytes) * shadow.cell_words
+
+
+class Appendix:
+    """The tables and shadows of one dispatch, laid out from the word `end` on. No shadow passes the word `limit`."""
+
+    def __init__(self, members: Sequence[Member], bindings: Bindings, end: int, limit: int) -> None:
+        self.runs: list[WordRun] = []
+        self.end, self._limit = end, limit
+        self._placed: dict[Hashable, tuple[int, int]] = {}  # by the shadow's name and the buffer's identity
+        for member in members:
+            bound = [(shadow.name, item) for shadow in member.shadows for item in bindings.get(shadow.slot, ())]
+            self._uses = Counter((name, item and item.identity) for name, item in bound)
+            found = describe_bindings(member, bindings, self._place_shadow, self._add_table)
+            self.runs += [(member.base + offset, words(word)) for offset, word in found.items()]
+
+    def _add_table(self, table: list[int]) -> int:
+        self.runs.append((self.end, words(*table)))
+        self.end += len(table)
+        return self.end - len(table)
+
+    def _place_shadow(self, shadow: Shadow, bound: Descriptors) -> list[tuple[int, int]] | None:
+        keys = [(shadow.name, item and item.identity) for item in bound]
+        lengths = {
+            key: shadow_length(shadow, item, is_aliased=self._uses[key] > 1)
+            for key, item in zip(keys, bound, strict=True)
+            if key not in self._placed
+        }
+        if self.end + sum(lengths.values()) + 1 + 2 * len(bound) > self._limit:
+            return None
+        for key, length in lengths.items():
+            self._placed[key] = self.end, length
+            self.end += length
+        return [self._placed[key] for key in keys]
 
 
 def shadow_contents(member: Member, shadow: Shadow, data: bytes) -> list[memoryview]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable
+from typing import Final
 
 import attrs
 
@@ -22,7 +23,7 @@ from spvmod.module import Module, companion_of, load
 
 # The name of a set's manifest, in the folder that holds its modules.
 SET_MANIFEST = "records.manifest.json"
-_VERSION = 2
+_VERSION: Final = 2
 
 
 class RecordSet:
@@ -103,13 +104,8 @@ class RecordSet:
             log=self._regions.get(symbols.LOG),
             address_table=self._regions.get(symbols.ADDRESS_TABLE),
             fingerprint=zlib.crc32(ascii((self._used, self._regions)).encode(), self._fingerprint),
-            modules=tuple(self._members),
-            module_crc32=0,
-            entry_points=(),
-            sites=(),
-            descriptor_counts=(),
-            sources={},
-            notes=(),
+            version=_VERSION,
+            members=tuple(self._members),
         )
 
     def _slot_for(self, needs: Needs) -> tuple[int, int]:
@@ -132,7 +128,7 @@ class RecordSet:
     def _check(self, module: Module, needs: Needs) -> None:
         """Raise, before anything has changed, if the module cannot join."""
         words = [symbols.region_words(name, capacity, _VERSION) for name, capacity in self._new_regions(needs).items()]
-        symbols.check_size(self._used + sum(words) + needs.slot_words, self._max_size)
+        symbols.check_size(self._used + sum(words) + needs.member.words, self._max_size)
         if not self._by_address:
             self._slot_for(needs)
         used_ids = {item.spec_id for item in module.types.constants} if self._spec_id is not None else ()
@@ -142,10 +138,10 @@ class RecordSet:
     def _place(self, module: Module, needs: Needs, name: str) -> None:
         self._slot = None if self._by_address else self._slot_for(needs)
         self._add_regions(self._new_regions(needs))
-        last = self._members[-1] if self._members else Member()
+        last = self._members[-1] if self._members else Member(sites=())
         base, first_site = self._used, last.first_site + len(last.sites)
-        self._used += needs.slot_words
-        values = symbols.values(base, first_site, _VERSION, self._regions)
+        self._used += needs.member.words
+        values = symbols.values(base, base + needs.member.slot_words, first_site, _VERSION, self._regions)
         for symbol, variable_id in needs.symbols.items():
             reinitialize(_variable(module, variable_id), *numbers(module, values[symbol]))
         if needs.variable is not None and self._slot is not None:

@@ -9,8 +9,8 @@ import attrs
 
 from spvmod.errors import FileError
 from spvmod.instrument.codegen.templates import RECORDS
-from spvmod.instrument.format import schema
 from spvmod.instrument.format.descriptions import Member
+from spvmod.instrument.format.structuring import structure
 from spvmod.instrument.placement.addressing import reach_by_address
 from spvmod.instrument.placement.binding_slots import TakenSlot, taken_slots
 from spvmod.instrument.probes.module_probes import Records
@@ -21,8 +21,7 @@ from spvmod.module import Module, attach_companion, companion_of
 class Needs:
     """What a module needs of the set that it joins, and the ids at which its code takes the set's answers."""
 
-    member: Member = attrs.Factory(Member)
-    slot_words: int = 0
+    member: Member = attrs.Factory(lambda: Member(sites=()))
     regions: Mapping[str, int] = attrs.Factory(dict)
     """The capacity that it asks for, by name."""
     features: tuple[str, ...] = ()
@@ -52,11 +51,9 @@ def detach(module: Module, by_address: bool) -> Needs:
     records = companion_of(module)
     if not isinstance(records, Records):
         return Needs(taken=_plain(taken_slots(module)))
-    records.settle()
     linkage, variable = records.linkage, records.linkage.find(RECORDS)
     needs = Needs(
         member=records.member(),
-        slot_words=linkage.slot_words,
         regions={name: region.capacity for name, region in linkage.regions.items()},
         features=records.features(),
         properties=records.properties(),
@@ -101,6 +98,6 @@ class Part:
         """Only for what this very release wrote."""
         text, _, code = data.partition(b"\n")
         try:
-            return Part(code, schema.read(json.loads(text), Needs, "part"))
+            return Part(code, structure(json.loads(text), Needs))
         except ValueError as error:
             raise FileError(f"this is no instrumented module with its sites: {error}") from None

@@ -77,5 +77,6 @@ def _moved(item: Instrumented, slot: tuple[int, int]) -> Instrumented:
     module = load(item.code)
     for variable in module.types.find_variables(set=item.manifest.set or 0, binding=item.manifest.binding):
         move_to_slot(variable, slot)
-    manifest = attrs.evolve(item.manifest, set=slot[0], binding=slot[1], module_crc32=checksum(module))
+    member = attrs.evolve(item.manifest.members[0], crc32=checksum(module))
+    manifest = attrs.evolve(item.manifest, set=slot[0], binding=slot[1], members=(member,))
     return item._replace(code=module.to_bytes(), manifest=with_fingerprint(manifest))

@@ -11,6 +11,7 @@ from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format.descriptions import Region
 
 BASE = "base"  # where the module's own slots start
+HOST = "host"  # where the words start that the host gives the module
 FIRST_SITE = "first site"
 VERSION = "version"  # of the format, which decides the form of the address table
 
@@ -29,8 +30,8 @@ def region_words(name: str, capacity: int, version: int) -> int:
     return capacity + layout.LOG_HEADER_WORDS * (name == LOG)
 
 
-def values(base: int, first_site: int, version: int, regions: Mapping[str, Region]) -> dict[str, int]:
-    found = {BASE: base, FIRST_SITE: first_site, VERSION: version}
+def values(base: int, host: int, first_site: int, version: int, regions: Mapping[str, Region]) -> dict[str, int]:
+    found = {BASE: base, HOST: host, FIRST_SITE: first_site, VERSION: version}
     for name, region in regions.items():
         found |= {name: region.offset, capacity_of(name): region.capacity}
     return found

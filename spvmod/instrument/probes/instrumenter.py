@@ -162,16 +162,24 @@ class Instrumenter:
         severity: Severity = "error",
         related: Related | None = None,
         about: Instruction | None = None,
+        resource: Variable | None = None,
+        element: Any = None,
     ) -> None:
         """Make a finding wherever `condition` is false, with the `values` of the first time. The shader goes on.
 
-        The finding names the instruction at `where`, or else the one that it is `about`.
+        The finding names the instruction at `where`, or else the one that it is `about`. With the variable of a
+        buffer or an image as `resource`, and its `element` in an array of descriptors, it names what was bound too.
         """
-        self.check_all(where, [Check(condition, kind, label, values, severity, related)], about=about)
+        check = Check(condition, kind, label, values, severity, related, resource=resource, element=element)
+        self.check_all(where, [check], about=about)
 
     def check_all(self, where: Where, checks: Sequence[Check], *, about: Instruction | None = None) -> None:
         """As `check`, for several at one site. Of those of one kind, only the first that fails counts."""
-        used = [item for check in checks for item in (check.condition, *sites.recorded_values(check).values())]
+        used = [
+            item
+            for check in checks
+            for item in (check.condition, check.element, *sites.recorded_values(check).values())
+        ]
         builder = self._builder(where, used)
         if checks:
             sites.check(self._records, builder, about or point_of(builder).origin, checks)
@@ -182,13 +190,14 @@ class Instrumenter:
         who = self._builder(builder, ()).load(self._records.linkage.get(INVOCATION))
         return builder.vector_shuffle(who, who, 1, 2, 3)
 
-    def mark(self, instruction: Instruction, label: str = "") -> int:
+    def mark(self, instruction: Instruction, label: str = "", *, resource: Variable | None = None) -> int:
         """A small number, from 1, that a shader can keep in place of an instruction, and later give as `Related`.
 
-        A `label` says what happened there, in place of that of the `Related`.
+        A `label` says what happened there, in place of that of the `Related`. `resource` is what it accesses.
         """
         marks = self._records.marks
-        return marks.setdefault((self._records.origin_of(instruction), str(label)), len(marks) + 1)
+        key = self._records.origin_of(instruction), str(label), resource.slot if resource else None
+        return marks.setdefault(key, len(marks) + 1)
 
     def guard(self, instruction: Instruction, checks: Sequence[Check], fallback: Any = None) -> Instruction | None:
         """As `check_all`, and the instruction runs only where all hold; see `spvmod.guard`."""
@@ -218,6 +227,18 @@ class Instrumenter:
     def descriptor_count(self, builder: Builder, variable: Variable) -> Instruction:
         """A uint32: the length that the host gave an unbounded descriptor array, or 0xFFFFFFFF if it gave none."""
         return device_memory.descriptor_count(self._records, builder, variable)
+
+    def bound_size(self, builder: Builder, variable: Variable, element: Any = 0) -> Instruction:
+        """A uint32: how many bytes are bound at a descriptor, or at one `element` of an array of them.
+
+        It is 0 for a descriptor that was never written, and above 0 for a written image or sampler. It is 0xFFFFFFFF
+        if the host does not say, and the run is then incomplete.
+        """
+        return device_memory.bound_size(self._records, builder, variable, element)
+
+    def written_element(self, builder: Builder, variable: Variable) -> Instruction:
+        """A uint32: the index of some written descriptor in an array of them, or 0xFFFFFFFF if there is none."""
+        return device_memory.written_element(self._records, builder, variable)
 
     # Memory for a check's own state
 
@@ -281,14 +302,12 @@ class Instrumenter:
         """A function that a pass's probes share: made once for each name and module."""
         return self._records.linkage.part(("helper", name), make)  # type: ignore[no-any-return]
 
-    def note(self, instruction: Instruction, reason: str) -> None:
-        """List something that was left unchecked, in `notes` and in the manifest."""
-        function = instruction.function
-        place = (
-            source_location(instruction)
-            or f"{self._records.name_of(function) or 'the module'}, word {instruction.word_offset}"
-        )
-        self._records.notes.append(Note(f"{place}: {reason}", instruction))
+    def note(self, instruction: Instruction | None, reason: str, *, incomplete: bool = False) -> None:
+        """List something that was left unchecked, in `notes`, the manifest and the report.
+
+        It fails only a strict run, unless it is `incomplete`: something that should have been checked, and was not.
+        """
+        self._records.add_gap(instruction, reason, "incomplete" if incomplete else "limit")
 
     @property
     def notes(self) -> list[Note]:
@@ -341,6 +360,11 @@ def _is_code(instruction: Instruction) -> bool:
 def manifest_of(module: Module) -> Manifest | None:
     """None for a module that no Instrumenter has touched."""
     return records.manifest() if isinstance(records := companion_of(module), Records) else None
+
+
+def mark_as_checked(probes: Instrumenter) -> None:
+    """Say that a check has looked at the module, even if it adds no site."""
+    probes._records.is_checked = True
 
 
 def failure_points(module: Module) -> list[tuple[Builder, Instruction]]:

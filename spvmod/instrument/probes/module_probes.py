@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from spvmod.analysis.calls import CallIndex
+from spvmod.analysis.calls import CallGraph, CallIndex
 from spvmod.analysis.debug_markers import MarkerIndex, is_marker
 from spvmod.analysis.source_lines import SourceLocation, source_files, source_location
 from spvmod.edit.blocks import code_point
@@ -21,7 +21,17 @@ from spvmod.instrument.codegen.exits import Exits
 from spvmod.instrument.codegen.shared_parts import Linkage
 from spvmod.instrument.codegen.tallies import Tallies
 from spvmod.instrument.codegen.templates import INVOCATION, RECORDS
-from spvmod.instrument.format.descriptions import DescriptorCount, Entry, Mark, Member, Shadow, Site
+from spvmod.instrument.format.descriptions import (
+    BoundSizes,
+    DescriptorCount,
+    Entry,
+    Gap,
+    Mark,
+    Member,
+    Shadow,
+    Site,
+    Weight,
+)
 from spvmod.instrument.format.manifest import Manifest, checksum, manifest_path, with_fingerprint
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.placement.binding_slots import free_slot, taken_slots
@@ -50,6 +60,8 @@ class Origin(NamedTuple):
     function: str | None
     word_offset: int | None
     location: SourceLocation | None
+    rank: tuple[int, ...]
+    """The word offsets of the calls that first lead to it, and then its own. It sorts as an invocation meets them."""
 
     def fields(self) -> dict[str, Any]:
         """Those of a Position."""
@@ -66,6 +78,26 @@ class Draft(NamedTuple):
     fields: dict[str, Any]
 
 
+@attrs.frozen(kw_only=True)
+class _GapNote(Note):
+    gap: Gap = attrs.field(repr=False)
+
+
+def _gap_of(note: Note) -> Gap:
+    return (
+        note.gap if isinstance(note, _GapNote) else Gap(note.message, "incomplete" if note.is_incomplete else "limit")
+    )
+
+
+def _call_paths(module: Module) -> dict[Function | None, tuple[int, ...]]:
+    """For each function that is called, the word offsets of the calls by which an invocation first reaches it."""
+    graph, paths = CallGraph(module), dict[Function | None, tuple[int, ...]]()
+    for function in reversed(graph.reachable(*module.entry_points)):
+        ways = [(*paths.get(call.function, ()), call.word_offset or 0) for call in graph.calls_of(function)]
+        paths[function] = min(ways, default=())
+    return paths
+
+
 class Records:
     """One for each module. It is the module's companion, and is copied and saved with it."""
 
@@ -80,9 +112,11 @@ class Records:
         self.wanted_slot: tuple[int | None, int | None] = (None, None)  # as a pass's options named it
         self.capacities = {symbols.LOG: 1 << 20, symbols.ADDRESS_TABLE: 1024}
         self.sites: list[Draft] = []
-        self.marks: dict[tuple[Origin, str], int] = {}  # with a label
+        self.marks: dict[tuple[Origin, str, tuple[int, int] | None], int] = {}  # with a label and a descriptor
         self.notes: list[Note] = []
+        self.is_checked = False
         self.descriptor_counts: dict[tuple[int, int], DescriptorCount] = {}
+        self.bound_sizes: dict[tuple[tuple[int, int], bool], BoundSizes] = {}
         self.shadows: dict[tuple[str, tuple[int, int]], Shadow] = {}
         self.sources = source_files(module)  # now, since a later pass may strip them
         self._entries: list[Entry] = []
@@ -93,6 +127,7 @@ class Records:
         everything = module.instructions() if editor_of(module).has_additions else ()
         self._built = {item for item in everything if item.word_offset is None}
         self._function_names: dict[Function, str] = {}
+        self._call_paths = _call_paths(module)
         self._ready: dict[tuple[Function, str], list[EntryPoint]] = {}  # for which entry points, by role
         self._prepared: set[tuple[EntryPoint, str]] = set()
 
@@ -103,8 +138,18 @@ class Records:
 
     def origin_of(self, instruction: Instruction, function: Function | None = None) -> Origin:
         has_line = editor_of(self.module).index(MarkerIndex).any and not instruction.is_erased
-        name = self.name_of(instruction.function or function)
-        return Origin(name, instruction.word_offset, source_location(instruction) if has_line else None)
+        function = instruction.function or function
+        rank = *self._call_paths.get(function, ()), instruction.word_offset or 0
+        location = source_location(instruction) if has_line else None
+        return Origin(self.name_of(function), instruction.word_offset, location, rank)
+
+    def add_gap(self, instruction: Instruction | None, text: str, weight: Weight) -> None:
+        place = None
+        if instruction is not None:
+            function = self.name_of(instruction.function) or "the module"
+            place = str(source_location(instruction) or f"{function}, word {instruction.word_offset}")
+        gap = Gap(text, weight, place)
+        self.notes.append(_GapNote(str(gap), instruction, is_incomplete=weight == "incomplete", gap=gap))
 
     def is_original(self, instruction: Instruction) -> bool:
         return instruction.word_offset is not None or instruction in self._built
@@ -142,8 +187,8 @@ class Records:
             coordinates, names = stages.load_coordinates(builder, entry), stages.coordinates_of(entry)
         except EditError as error:
             coordinates, names = [], ()
-            self.notes.append(Note(f"invocations of {entry.name} are not identified: {error}", entry))
-        self._entries.append(Entry(entry.name or "", entry.stage, names))
+            self.add_gap(None, f"invocations of {entry.name} are not identified: {error}", "limit")
+        self._entries.append(Entry(entry.name or "", entry.stage, names, stages.may_be_hidden(entry)))
         words = [builder.constant(len(self._entries)), *coordinates, *[builder.constant(0)] * (3 - len(coordinates))]
         variable, point = self.linkage.get(INVOCATION), point_of(builder)
         who = point.put(Op.CompositeConstruct, variable.data_type, *[word.id for word in words])
@@ -171,30 +216,40 @@ class Records:
 
     def member(self, shift: int = 0) -> Member:
         """The module's part of a manifest, with `shift` added to its offsets."""
+        self.settle()
+        ranks = sorted({draft.origin.rank for draft in self.sites if draft.fields["role"] == "check"})
+        orders = {rank: at for at, rank in enumerate(ranks)}
         sites = tuple(
-            Site(offset=None if offset is None else offset + shift, **origin.fields(), **fields)
+            Site(
+                offset=None if offset is None else offset + shift,
+                order=orders.get(origin.rank, 0),
+                **origin.fields(),
+                **fields,
+            )
             for origin, offset, fields in self.sites
         )
-        marks = tuple(Mark(**origin.fields(), label=label) for origin, label in self.marks)
+        marks = tuple(Mark(**origin.fields(), label=label, descriptor=slot) for origin, label, slot in self.marks)
         files = {item.file for item in (*sites, *marks)} | {file for site in sites for file, _ in site.lines}
-        lost = [
-            f"{source_location(item) or self.name_of(item.function)}: an invocation that ends at this "
-            f"Op{item.opcode.name} may record nothing; make the edit that added it through Module.apply"
-            for item in self.tallies.exits.uncovered()
-        ]
+        host = shift + self.linkage.slot_words
+
+        def placed(items: Mapping[Any, Any]) -> tuple[Any, ...]:
+            return tuple(attrs.evolve(item, offset=item.offset + host) for item in items.values())
+
         return Member(
             crc32=checksum(self.module),
             entry_points=tuple(self._entries),
             sites=sites,
             marks=marks,
-            descriptor_counts=tuple(attrs.evolve(x, offset=x.offset + shift) for x in self.descriptor_counts.values()),
-            shadows=tuple(attrs.evolve(item, offset=item.offset + shift) for item in self.shadows.values()),
+            descriptor_counts=placed(self.descriptor_counts),
+            bound_sizes=placed(self.bound_sizes),
+            shadows=placed(self.shadows),
             sources={
                 name: {str(number): text for number, text in lines.items()}
                 for name, lines in self.sources.items()
                 if name in files
             },
-            notes=(*map(str, self.notes), *lost),
+            gaps=tuple(map(_gap_of, self.notes)),
+            is_checked=self.is_checked,
         )
 
     def manifest(self) -> Manifest:
@@ -202,18 +257,17 @@ class Records:
         linkage = self.linkage
         variable = linkage.find(RECORDS)
         slot = (variable.slot if variable else None) or linkage.slot or free_slot(taken_slots(self.module))
-        fields = attrs.asdict(self.member(shift=linkage.base), recurse=False)
         manifest = Manifest(
+            version=1,
+            members=(self.member(shift=linkage.base),),
             set=slot[0],
             binding=slot[1],
-            size=4 * (linkage.base + linkage.slot_words),
+            size=4 * linkage.words,
             features=self.features(),
             properties=self.properties(),
-            module_crc32=fields.pop("crc32"),
             log=linkage.regions.get(symbols.LOG),
             address_table=linkage.regions.get(symbols.ADDRESS_TABLE),
             fingerprint=0,
-            **{name: item for name, item in fields.items() if name not in ("name", "base", "first_site")},
         )
         return with_fingerprint(manifest)
 
@@ -221,6 +275,7 @@ class Records:
 
     def settle(self) -> None:
         self.tallies.settle()
+        self.linkage.settle()
 
     def copied(self, twins: Mapping[Instruction, Instruction]) -> Records:
         made: dict[int, Any] = {id(self.module): next(iter(twins.values())).module}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
+from typing import ClassVar
 
 import attrs
 
@@ -10,7 +11,7 @@ from spvmod.analysis.memory.operands import memory_operands_of
 from spvmod.analysis.memory.pointers import trace_pointer
 from spvmod.analysis.source_lines import source_location
 from spvmod.errors import UsageError
-from spvmod.instrument.probes.instrumenter import Instrumenter
+from spvmod.instrument.probes.instrumenter import Instrumenter, mark_as_checked
 from spvmod.ir.instruction import Block, Function, Instruction
 from spvmod.module import Module
 
@@ -18,6 +19,9 @@ from spvmod.module import Module
 @attrs.frozen(kw_only=True)
 class InstrumentingPass:
     """A base for an attrs class that adds probes. It brings the options that the stock checks have."""
+
+    is_check: ClassVar[bool] = False
+    """Set it in a pass that looks for faults, so that a module which needs none of its probes counts as checked."""
 
     entry_points: Sequence[str] = attrs.field(default=(), metadata={"help": "only the functions that these reach"})
     bindings: Sequence[str | tuple[int, int]] = attrs.field(
@@ -43,6 +47,8 @@ class Selection:
         lines = options.lines
         self.lines = [_parse_lines(item) for item in ([lines] if isinstance(lines, int | range | str) else lines)]
         self.probes = Instrumenter(module, set=options.set, binding=options.binding, **sizes)
+        if options.is_check:
+            mark_as_checked(self.probes)
         self.functions = self.probes.functions([str(name) for name in _listed(options.entry_points)])
         code = (item for function in self.functions for item in function.instructions())
         if self.lines and not may_lack_lines and not any(map(self.has_line, code)):

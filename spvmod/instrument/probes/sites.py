@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.building.insertion_point import InsertionPoint
+from spvmod.edit.words import as_word
 from spvmod.enums import Op
 from spvmod.errors import OperandError
 from spvmod.instrument.codegen import routines
@@ -16,7 +17,7 @@ from spvmod.instrument.format.descriptions import Severity, Value
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.probes.module_probes import Draft, Origin, Records
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.values import Constant
+from spvmod.ir.values import Constant, Variable
 
 
 class Related(NamedTuple):
@@ -28,6 +29,10 @@ class Related(NamedTuple):
     """What happened there."""
     invocation: Instruction | None = None
     """A vector of three uint32: the coordinates of the invocation that did it."""
+    element: Any = None
+    """If the mark's resource is an array of descriptors: the index into it."""
+    address: Instruction | None = None
+    """A vector of two uint32: the device address that was accessed there, or zeros."""
 
 
 class Check(NamedTuple):
@@ -41,14 +46,27 @@ class Check(NamedTuple):
     related: Related | None = None
     at_once: bool = False
     """Record a failure at the site, for a fault after which the invocation may never end. It is slower to compile."""
+    resource: Variable | None = None
+    """The buffer or image that is accessed, for the finding to name what was bound there."""
+    element: Any = None
+    """The index, if `resource` is an array of descriptors."""
 
 
 def recorded_values(check: Check) -> Mapping[str, Any]:
     if check.related is None:
         return check.values or {}
-    mark, _, invocation = check.related
-    who = {} if invocation is None else {layout.RELATED_INVOCATION: invocation}
-    return {**(check.values or {}), layout.RELATED_MARK: mark, **who}
+    who = {} if check.related.invocation is None else {layout.RELATED_INVOCATION: check.related.invocation}
+    return {**(check.values or {}), layout.RELATED_MARK: check.related.mark, **who}
+
+
+def _extra_words(builder: Builder, check: Check) -> dict[str, Instruction]:
+    found = {layout.ELEMENT: check.element}
+    if related := check.related:
+        found[layout.RELATED_ELEMENT] = related.element
+        found |= zip(
+            layout.RELATED_ADDRESS, words_of(builder, related.address) if related.address else (), strict=False
+        )
+    return {name: as_word(builder, item) for name, item in found.items() if item is not None}
 
 
 def _described(point: InsertionPoint, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], tuple[Instruction, ...]]:
@@ -72,7 +90,7 @@ def count(records: Records, builder: Builder, origin: Origin, fields: dict[str, 
     # No invocation runs for long enough to count to 2**32 in steps of one.
     carries = not (isinstance(amount, Constant) and amount.opcode == Op.Constant and amount.bits <= 1)
     records.prepare(builder.function, fields["role"])
-    slot = records.linkage.allocate(layout.COUNT_WORDS + carries)
+    slot = records.linkage.allocate(layout.COUNT_WORDS)
     records.sites.append(Draft(origin, slot, fields))
     records.tallies.add_count(builder, slot, amount, carries)
     records.tallies.fit()
@@ -131,22 +149,26 @@ def check_among(
     records.prepare(function := point.function, "check")
     origin, group = records.origin_of(about, function), len(records.sites)
     conditions: dict[str, tuple[Instruction, ...]] = {}  # of the checks so far, by kind
-    for holds, (described, values), (_, kind, label, _, severity, related, at_once) in prepared:
+    for holds, (described, values), item in prepared:
+        kind, extra = str(item.kind), _extra_words(builder, item)
+        values += tuple(extra.values())
         earlier = conditions.get(kind, ())
         conditions[kind] = *earlier, holds
         slot = slots.get(key := (holds, values, earlier))
         if slot is None:
             if earlier:
                 holds = builder.logical_or(holds, builder.logical_not(all_hold(builder, earlier)))
-            add = records.tallies.add_immediate_check if at_once else records.tallies.add_check
+            add = records.tallies.add_immediate_check if item.at_once else records.tallies.add_check
             slot = slots[key] = add(builder, holds, values)
         fields = {
             "role": "check",
-            "kind": str(kind),
-            "label": str(label),
+            "kind": kind,
+            "label": str(item.label),
             "group": group,
             "values": described,
-            "severity": severity,
-            "related": related and str(related.label),
+            "extra_words": tuple(extra),
+            "severity": item.severity,
+            "related": item.related and str(item.related.label),
+            "descriptor": item.resource and item.resource.slot,
         }
         records.sites.append(Draft(origin, slot, fields))

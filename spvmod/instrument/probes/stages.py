@@ -2,7 +2,7 @@
 
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
-from spvmod.enums import BuiltIn, Op
+from spvmod.enums import BuiltIn, ExecutionMode, Op
 from spvmod.errors import EditError
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import EntryPoint
@@ -34,6 +34,15 @@ def coordinates_of(entry: EntryPoint) -> tuple[str, ...]:
 
 def feature_of(entry: EntryPoint) -> str | None:
     return _FEATURES.get(entry.execution_model.name)
+
+
+def may_be_hidden(entry: EntryPoint) -> bool:
+    """A fragment shader that writes to memory runs before the depth test, unless it asks for the opposite."""
+    modes = entry.module.instructions(Op.ExecutionMode)
+    is_early = any(
+        item.entry_point is entry.function and item.mode == ExecutionMode.EarlyFragmentTests for item in modes
+    )
+    return entry.stage == "fragment" and not is_early
 
 
 def load_coordinates(builder: Builder, entry: EntryPoint) -> list[Instruction]:

@@ -1,21 +1,28 @@
 """Reading the words of a record buffer: slots as findings and counts, and the log as lines."""
 
-import bisect
 import struct
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import compress, islice
+from operator import or_
 from typing import Any
 
 import attrs
 
+from spvmod.command import Command
 from spvmod.errors import FileError
 from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format import printf
-from spvmod.instrument.format.descriptions import Member, Position, Region, Site, Value
+from spvmod.instrument.format.descriptions import Member, Position, Role, Site, Value
 from spvmod.instrument.format.manifest import Manifest
-from spvmod.instrument.report.findings import BlockCount, Event, Finding, Invocation, LogLine
+from spvmod.instrument.report.findings import BlockCount, Count, Event, Finding, Invocation, LogLine
+
+SiteCounts = dict[int, int]
+"""By a site's position in its module."""
 
 
-def checked_words(manifest: Manifest, data: bytes) -> Sequence[int]:
+def checked_words(manifest: Manifest, data: bytes) -> memoryview:
     """A view of the buffer, not a copy, since most of it is often an empty log."""
     view = memoryview(data).cast("B")
     if len(view) < 4 * layout.HEADER_WORDS:
@@ -37,94 +44,99 @@ def checked_words(manifest: Manifest, data: bytes) -> Sequence[int]:
     return view[: manifest.size].cast("I")
 
 
-def _scalar(value: Value, words: Sequence[int]) -> Any:
-    # Narrow numbers were widened to 32 bits on the device.
-    letter = {"float": "fd", "int": "iq"}.get(value.type, "IQ")[len(words) - 1]
-    (number,) = struct.unpack(f"<{letter}", struct.pack(f"<{len(words)}I", *words))
-    return bool(number) if value.type == "bool" else number
+@cache
+def _components(values: tuple[Value, ...]) -> struct.Struct:
+    """Narrow numbers were widened to 32 bits on the device."""
+    letters = {"float": "fd", "int": "iq"}
+    return struct.Struct("<" + "".join(letters.get(x.type, "IQ")[x.width == 64] * x.count for x in values))
 
 
-def _values(site: Site, details: Sequence[int]) -> list[Any]:
-    found, at = [], layout.INVOCATION_WORDS
+def _values(site: Site, details: memoryview) -> list[Any]:
+    numbers = iter(_components(site.values).unpack_from(details, 4 * layout.INVOCATION_WORDS))
+    found = []
     for value in site.values:
-        step = value.words // value.count
-        parts = [_scalar(value, details[start : start + step]) for start in range(at, at + value.words, step)]
-        found.append(parts[0] if value.count == 1 else tuple(parts))
-        at += value.words
+        parts = tuple(islice(map(bool, numbers) if value.type == "bool" else numbers, value.count))
+        found.append(parts[0] if value.count == 1 else parts)
     return found
 
 
-@attrs.frozen
-class ModuleReader:
-    """Reads what one module recorded."""
+class Decoder:
+    """Reads what one module recorded. Its methods take the words of the record buffer from the module's base on.
 
-    member: Member
-    words: Sequence[int]
-    index: int | None
-    """Its position among the modules of a set; None if it has the buffer to itself."""
+    `module` and `name` are what the items call the module. A host makes one Decoder, and uses it for every command.
+    """
 
-    def _count(self, site: Site) -> int:
-        at = self.member.base + (site.offset or 0)
-        return self.words[at] | self.words[at + 1] << 32
+    def __init__(self, member: Member, module: int | None = None, name: str | None = None) -> None:
+        self.member, self.module, self.name = member, module, name or member.name or None
+        self.gaps = [attrs.evolve(gap, module_name=self.name) for gap in member.gaps]
+        self.is_checked = member.is_checked or any(site.role == "check" for site in member.sites)
+        self._offsets = {at: site.offset for at, site in enumerate(member.sites) if site.offset is not None}
+        self._highs = [offset + 1 for offset in self._offsets.values()]
 
-    def _event(self, place: Position, label: str, entry: int, coordinates: Sequence[int]) -> dict[str, Any]:
-        invocation = None
-        if 0 < entry <= len(self.member.entry_points):
-            name, stage, axes = attrs.astuple(self.member.entry_points[entry - 1], recurse=False)
-            invocation = Invocation(name, stage, dict(zip(axes, coordinates, strict=False)))
-        return {
-            "label": label,
-            "invocation": invocation,
-            "source_text": self.member.sources.get(place.file or "", {}).get(str(place.line)),
-            "column": place.column,
-            **self._where(place),
-        }
+    def zeros(self) -> SiteCounts:
+        """Every site that has a slot, with the count 0."""
+        return dict.fromkeys(self._offsets, 0)
 
-    def _where(self, place: Position) -> dict[str, Any]:
-        fields = {name: getattr(place, name) for name in ("function", "word_offset", "file", "line")}
-        return fields | {"module": self.index, "module_name": self.member.name or None}
+    def counted(self, words: memoryview) -> SiteCounts:
+        """The sites whose count is not 0. Most sites of most commands count nothing, so no Python runs for those."""
+        fired = map(or_, map(words.__getitem__, self._offsets.values()), map(words.__getitem__, self._highs))
+        return {at: words[offset] | words[offset + 1] << 32 for at, offset in compress(self._offsets.items(), fired)}
 
-    def findings(self) -> dict[tuple[int, str], Finding]:
-        """By group and kind. Where checks of one group differ in severity, an error outranks a warning."""
-        found: dict[tuple[int, str], Finding] = {}
-        for site in self.member.sites:
-            if site.role == "check" and (count := self._count(site)):
-                earlier = found.get(key := (site.group, site.kind))
-                is_kept = earlier is not None and (earlier.severity, site.severity) != ("warning", "error")
-                finding = earlier if earlier and is_kept else self._finding(site)
-                found[key] = attrs.evolve(finding, count=count + (earlier.count if earlier else 0))
-        return found
+    def _of_role(self, role: Role, counts: SiteCounts) -> list[tuple[int, Site, int]]:
+        sites = self.member.sites
+        return [(at, sites[at], count) for at, count in counts.items() if sites[at].role == role]
 
-    def _finding(self, site: Site) -> Finding:
-        slot = self.member.base + (site.offset or 0)
-        details = self.words[slot + layout.COUNT_WORDS : slot + site.words]
+    def findings(self, counts: SiteCounts, words: memoryview) -> list[Finding]:
+        """One for each group and kind, in which an error outranks a warning.
+
+        What was the first fault of its invocation comes first. The others are in the order of the code.
+        """
+        groups: dict[tuple[int, str], list[tuple[Site, int]]] = {}
+        for _, site, count in self._of_role("check", counts):
+            groups.setdefault((site.group, site.kind), []).append((site, count))
+        ranked = []
+        for group in groups.values():
+            site = min((site for site, _ in group), key=lambda site: site.severity != "error")
+            details = words[site.offset :][layout.COUNT_WORDS : site.words]
+            extra = dict(zip(reversed(site.extra_words), reversed(details), strict=False))
+            rank = not extra.get(layout.IS_FIRST), site.order, site.file or "", site.line or 0, site.word_offset or 0
+            ranked.append((rank, self._finding(site, sum(count for _, count in group), details, extra)))
+        return [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _finding(self, site: Site, count: int, details: memoryview, extra: dict[str, int]) -> Finding:
         values = {value.name: item for value, item in zip(site.values, _values(site, details), strict=True)}
         related = None
         if site.related is not None:
-            mark, other = values.pop(layout.RELATED_MARK, 0), values.pop(layout.RELATED_INVOCATION, None)
+            mark, other = values.pop(layout.RELATED_MARK, 0), values.pop(layout.RELATED_INVOCATION, ())
+            is_known = isinstance(other, tuple) and other[:1] not in ((), (layout.UNKNOWN,))
             if isinstance(mark, int) and 0 < mark <= len(self.member.marks):
-                who = (details[0], other) if isinstance(other, tuple) else (0, ())
-                place = self.member.marks[mark - 1]
-                related = Event(**self._event(place, place.label or site.related, *who))
-        event = self._event(site, site.label, details[0], details[1:4])
-        return Finding(kind=site.kind, count=0, severity=site.severity, values=values, related=related, **event)
+                place, who = self.member.marks[mark - 1], (details[0], *other) if is_known else (0,)
+                low, high = (extra.get(name, 0) for name in layout.RELATED_ADDRESS)
+                fields = self._event(place, place.label or site.related, who, extra.get(layout.RELATED_ELEMENT))
+                related = Event(**fields, address=low | high << 32 or None)
+        entries, address = self.member.entry_points, values.get("address")
+        return Finding(
+            kind=site.kind,
+            count=count,
+            severity=site.severity,
+            values=values,
+            related=related,
+            address=address if isinstance(address, int) else None,
+            may_be_hidden=0 < details[0] <= len(entries) and entries[details[0] - 1].may_be_hidden,
+            **self._event(site, site.label, details, extra.get(layout.ELEMENT)),
+        )
 
-    def counters(self) -> Iterator[tuple[str, int]]:
-        return ((site.label, self._count(site)) for site in self.member.sites if site.role == "count")
+    def counts(self, counts: SiteCounts) -> list[Count]:
+        sums: Counter[str] = Counter()
+        for _, site, count in self._of_role("count", counts):
+            sums[site.label] += count
+        return [Count(label=key, count=count, module=self.module, module_name=self.name) for key, count in sums.items()]
 
-    def blocks(self) -> Iterator[BlockCount]:
-        sites = (site for site in self.member.sites if site.role == "block")
-        return (BlockCount(count=self._count(site), **self._where(site)) for site in sites)
+    def blocks(self, counts: SiteCounts) -> list[BlockCount]:
+        found = self._of_role("block", counts)
+        return [BlockCount(count=count, lines=site.lines, site=at, **self._where(site)) for at, site, count in found]
 
-    def line_counts(self) -> dict[tuple[str, int], int]:
-        counts: dict[tuple[str, int], int] = {}
-        for site in self.member.sites:
-            for file, line in site.lines:
-                if line:  # line 0 is how a compiler marks code that belongs to no line
-                    counts[file, line] = max(counts.get((file, line), 0), self._count(site))
-        return counts
-
-    def log_line(self, site: Site, details: Sequence[int]) -> LogLine:
+    def log_line(self, site: Site, details: memoryview, command: Command | None) -> LogLine:
         data = _values(site, details)
         if site.format is not None:
             text = printf.render(site.format, site.values, data)
@@ -136,32 +148,47 @@ class ModuleReader:
             kind=site.kind,
             dtypes=tuple(value.dtype for value in site.values),
             values={value.name: item for value, item in zip(site.values, data, strict=True)},
-            **self._event(site, site.label, details[0], details[1:4]),
+            command=command,
+            **self._event(site, site.label, details),
         )
 
-    def warnings(self) -> Iterator[str]:
-        member = self.member
-        texts = {
-            item.offset: f"indexes into the descriptor array at {item.set}.{item.binding} were not checked: "
-            "the host gave no count"
-            for item in member.descriptor_counts
+    def _event(self, place: Position, label: str, who: Sequence[int], element: int | None = None) -> dict[str, Any]:
+        invocation = None
+        if 0 < who[0] <= len(self.member.entry_points):
+            entry = self.member.entry_points[who[0] - 1]
+            invocation = Invocation(entry.name, entry.stage, dict(zip(entry.coordinates, who[1:4], strict=False)))
+        return {
+            "label": label,
+            "invocation": invocation,
+            "source_text": self.member.sources.get(place.file or "", {}).get(str(place.line)),
+            "column": place.column,
+            "descriptor": place.descriptor and (*place.descriptor, element),
+            **self._where(place),
         }
-        texts |= {item.offset: item.warning for item in member.shadows if item.warning}
-        missed = [text for offset, text in texts.items() if self.words[member.base + offset] == layout.UNKNOWN]
-        return (f"{member.name}: {text}" if member.name else text for text in dict.fromkeys(missed))
+
+    def _where(self, place: Position) -> dict[str, Any]:
+        return {
+            "function": place.function,
+            "word_offset": place.word_offset,
+            "file": place.file,
+            "line": place.line,
+            "module": self.module,
+            "module_name": self.name,
+        }
 
 
-def read_log(readers: Sequence[ModuleReader], log: Region, start: int, end: int) -> tuple[list[LogLine], int]:
-    """The entries between two numbers of used words, and the number at which reading stopped."""
-    first = log.offset + layout.LOG_HEADER_WORDS
-    at, end = first + start, first + min(end, log.capacity)
-    lines = []
-    # The site's number is written last, and an entry that did not fit leaves zeros.
-    while at < end and readers and (number := readers[0].words[at]):
-        reader = readers[bisect.bisect_left(readers, number, key=lambda item: item.member.first_site) - 1]
-        sites, position = reader.member.sites, number - 1 - reader.member.first_site
-        if position >= len(sites) or sites[position].role != "log" or at + sites[position].words > end:
+FindSite = Callable[[int], tuple[Decoder, int, Command | None]]
+"""From a log entry's number to its module, its site's position there from 0, and its command if that is known."""
+
+
+def read_log(entries: memoryview, find: FindSite) -> list[LogLine]:
+    """`entries` are the log's words that are in use."""
+    lines, at = [], 0
+    while at < len(entries) and entries[at]:  # an entry that did not fit leaves zeros
+        decoder, position, command = find(entries[at])
+        site = decoder.member.sites[position] if 0 <= position < len(decoder.member.sites) else None
+        if site is None or site.role != "log" or at + site.words > len(entries):
             raise FileError(f"the record buffer's log is damaged at word {at}")
-        lines.append(reader.log_line(sites[position], reader.words[at + 1 : at + sites[position].words]))
-        at += sites[position].words
-    return lines, at - first
+        lines.append(decoder.log_line(site, entries[at + 1 : at + site.words], command))
+        at += site.words
+    return lines

@@ -6,12 +6,16 @@ from typing import Any, Literal
 
 import attrs
 
+from spvmod.command import Command, Resource
 from spvmod.instrument.format.descriptions import Severity
-from spvmod.text import plain
+from spvmod.instrument.report.command_text import command_text, commands_like, push_constants_text, resource_text
+from spvmod.text import json_number, plain
 
 Style = Literal["", "place", "fault", "margin", "warning", "hot"]
 Line = list[tuple[str, Style]]
 """Pieces of text, each with what it is, so that a terminal or a page can colour it."""
+
+_COMMAND_KEYS = ("number", "name", "sizes", "labels", "pipeline", "frame")
 
 
 @attrs.frozen
@@ -47,6 +51,20 @@ class Event:
     module: int | None = None
     """Where modules share the record buffer: its position in the manifest's `modules`."""
     module_name: str | None = None
+    command: Command | None = None
+    """The dispatch, draw or trace in which it first happened, where that is known."""
+    descriptor: tuple[int, int, int | None] | None = None
+    """The set, binding and index of the resource that it is about. The index is None if the shader recorded none."""
+    address: int | None = attrs.field(default=None, repr=False)
+    """The device address that it is about."""
+
+
+@attrs.frozen
+class CommandCount:
+    """In how many of its module's commands a check failed."""
+
+    failed: int
+    total: int
 
 
 @attrs.frozen(kw_only=True)
@@ -60,6 +78,12 @@ class Finding(Event):
     """A warning is what may be meant, or what the check cannot be sure of. It leaves the exit status alone."""
     related: Event | None = None
     """The other access of a race, or where an undefined value came from."""
+    resource: Resource | None = None
+    """The buffer or image that the access was to, or that an undefined value was read from."""
+    commands: CommandCount | None = None
+    """None unless a whole program was followed."""
+    may_be_hidden: bool = False
+    """Whether the invocation was a fragment that the depth or stencil test may have discarded afterwards."""
 
     def __str__(self) -> str:
         return as_text(finding_lines(self))
@@ -87,6 +111,40 @@ class BlockCount:
     count: int
     module: int | None = None
     module_name: str | None = None
+    lines: tuple[tuple[str, int], ...] = attrs.field(default=(), repr=False)
+    """Every file and line that it has code from."""
+    site: int = attrs.field(default=0, repr=False)
+    """Its position among its module's sites."""
+
+
+@attrs.frozen(kw_only=True)
+class Count:
+    """The sum of one module's counters of one label."""
+
+    label: str
+    count: int
+    module: int | None = None
+    module_name: str | None = None
+    command: Command | None = None
+    """The one that added the most, where commands are known."""
+    most: int = 0
+    """How much that added."""
+
+
+def to_json(item: Any) -> Any:
+    """A report or a part of one as plain data. A NaN or an infinity becomes a string, so that it is valid JSON."""
+    if isinstance(item, Command):  # thousands of items may share one, so its bindings are left out
+        return {key: to_json(getattr(item, key)) for key in _COMMAND_KEYS}
+    if attrs.has(type(item)):
+        fields = {field.name: to_json(getattr(item, field.name)) for field in attrs.fields(type(item)) if field.repr}
+        if isinstance(item, Finding) and item.command:
+            fields["command"] |= to_json({"push_constants": item.command.push_constants, "stack": item.command.stack})
+        return fields
+    if isinstance(item, Mapping):
+        return {str(key): to_json(value) for key, value in item.items()}
+    if isinstance(item, list | tuple):
+        return [to_json(value) for value in item]
+    return json_number(item)
 
 
 def as_text(lines: Iterable[Line]) -> str:
@@ -127,22 +185,45 @@ def finding_lines(finding: Finding) -> Iterator[Line]:
     heading = _heading(finding, finding.severity, style, f"{finding.label or 'a check failed'} ")
     yield [*heading, (f"[{finding.kind}]", "")]
     yield from quoted_source(finding)
-    if finding.values:
-        yield remark(finding, ", ".join(f"{name} {number_text(item, name)}" for name, item in finding.values.items()))
-    times = "once" if finding.count == 1 else f"{finding.count:,} times"
-    who = f", {'first ' * (finding.count > 1)}in {finding.invocation}" if finding.invocation else ""
-    # Several modules may include one file, so its name alone does not say which it was.
-    module = f" in {finding.module_name}" if finding.module_name and finding.file is not None else ""
-    yield remark(finding, times + who + module)
+    yield from (remark(finding, text) for text in _remarks(finding) if text)
     if related := finding.related:
         yield _heading(related, "note", "margin", related.label)
         yield from quoted_source(related)
         if related.invocation:
             yield remark(related, f"in {related.invocation}")
+        if related.command and related.command != finding.command:
+            yield remark(related, f"in {command_text(related.command)}")
+
+
+def _remarks(finding: Finding) -> Iterator[str]:
+    values = ", ".join(f"{name} {number_text(item, name)}" for name, item in finding.values.items())
+    times = "once" if finding.count == 1 else f"{finding.count:,} times"
+    first = "first " * (finding.count > 1)
+    # Several modules may include one file, so its name alone does not say which it was.
+    module = f" in {finding.module_name}" if finding.module_name and finding.file is not None else ""
+    if (command := finding.command) and (share := finding.commands):
+        times += f", in {share.failed:,} of {commands_like(command, share.total)}"
+        yield "; ".join(filter(None, (values, times)))
+        yield f"{first}in {command_text(command)}"
+        bound = resource_text(finding.resource) if finding.resource else ""
+        yield "; ".join(filter(None, (bound, push_constants_text(command.push_constants))))
+        yield f"by {finding.invocation}{module}" if finding.invocation else module.lstrip()
+        yield from (f"{'from' if at else 'recorded in'} {call}" for at, call in enumerate(command.stack))
+    else:
+        yield values
+        yield times + (f", {first}in {finding.invocation}" if finding.invocation else "") + module
+    if finding.may_be_hidden:
+        yield "this fragment may be hidden, since the shader runs before the depth test"
+
+
+def author_text(entry: LogLine) -> str:
+    """Who wrote a line, for the end of its text. A run of one command needs no number."""
+    number = entry.command.number if entry.command and entry.module_name else None
+    parts = [str(entry.invocation or ""), f"command {number}" if number else ""]
+    return f"  [{', '.join(filter(None, parts))}]" if any(parts) else ""
 
 
 def log_lines(entry: LogLine) -> list[Line]:
     if entry.is_printf:
         return [[(part.expandtabs(), "")] for part in entry.text.removesuffix("\n").split("\n")]
-    who = f"  [{entry.invocation}]" if entry.invocation else ""
-    return [[(f"{place_text(entry)}: ", "place"), (entry.text, ""), (who, "margin")]]
+    return [[(f"{place_text(entry)}: ", "place"), (entry.text, ""), (author_text(entry), "margin")]]

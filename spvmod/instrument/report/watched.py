@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from spvmod.instrument.report.findings import Line, LogLine, number_text, place_text, quoted_source, remark
+from spvmod.instrument.report.findings import Line, LogLine, author_text, number_text, place_text, quoted_source, remark
 
 KIND = "watch"
 _MOST_VALUES = 16  # that the text shows for one invocation at one place
@@ -35,17 +35,18 @@ def watched_arrays(logs: Iterable[LogLine]) -> dict[str, dict[tuple[int, ...], A
 
 
 def watched_lines(logs: Iterable[LogLine]) -> Iterator[Line]:
-    places: dict[tuple[int, str, int, str], dict[tuple[tuple[int, ...], str], list[LogLine]]] = {}
+    """By source line, with a row for each command, invocation and name."""
+    places: dict[tuple[int, str, int, str], dict[tuple[int, tuple[int, ...], str], list[LogLine]]] = {}
     for line in logs:
         if line.kind == KIND:
             place = line.module or 0, line.file or "", line.line or line.word_offset or 0, place_text(line)
-            places.setdefault(place, {}).setdefault((_coordinates(line), line.label), []).append(line)
+            row = (line.command and line.command.number) or 0, _coordinates(line), line.label
+            places.setdefault(place, {}).setdefault(row, []).append(line)
     for (*_, title), rows in sorted(places.items()):
         first = next(iter(rows.values()))[0]
         yield [(f"{title}:", "place")]
         yield from quoted_source(first)
-        for (_, label), items in sorted(rows.items()):
+        for (*_, label), items in sorted(rows.items()):
             texts = [number_text(_value(item)) for item in items[:_MOST_VALUES]]
             rest = f", and {len(items) - _MOST_VALUES:,} more" * (len(items) > _MOST_VALUES)
-            who = f"  [{items[0].invocation}]" if items[0].invocation else ""
-            yield [*remark(first, f"{label}: {', '.join(texts)}{rest}"), (who, "margin")]
+            yield [*remark(first, f"{label}: {', '.join(texts)}{rest}"), (author_text(items[0]), "margin")]
