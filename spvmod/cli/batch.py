@@ -6,7 +6,9 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+import attrs
 
 from spvmod.cli.options.source_options import source_options
 from spvmod.cli.output.console import complain
@@ -18,13 +20,11 @@ from spvmod.toolchain.sources import SourceOptions, is_module_name
 T = TypeVar("T")
 
 
-class Source(NamedTuple):
+@attrs.frozen
+class Source:
     path: str
     relative: str  # below the folder that it was found in, or else its base name
-    options: SourceOptions = SourceOptions()  # for a file that has to be compiled
-
-    def __hash__(self) -> int:  # the options hold a dictionary, and one command gives all its sources the same
-        return hash(self.path)
+    options: SourceOptions = attrs.field(default=SourceOptions(), hash=False)  # for a file that has to be compiled
 
     @property
     def label(self) -> str:
@@ -46,7 +46,7 @@ def sources_of(arguments: argparse.Namespace) -> list[Source]:
     if options.defines and all(is_module_name(source.path) for source in sources):
         raise UsageError("-D is for GLSL, HLSL or Slang source, and every input is SPIR-V already")
     for_modules = options._replace(defines=None)  # modules may be mixed with the sources that the macros are for
-    return [item._replace(options=for_modules if is_module_name(item.path) else options) for item in sources]
+    return [attrs.evolve(item, options=for_modules if is_module_name(item.path) else options) for item in sources]
 
 
 def find_sources(paths: Sequence[str]) -> list[Source]:

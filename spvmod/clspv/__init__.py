@@ -8,4 +8,5 @@ __all__ = ["ClspvReflection", "descriptor_map", "reflect_clspv"]
 
 INNER_API = (
     "records",  # The records inside a ClspvReflection
+    "tables",  # Showing them to people
 )

@@ -16,15 +16,11 @@ class Record:
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON data. Bytes become hexadecimal text, and instructions are left out."""
-        return {item.name: _json(getattr(self, item.name)) for item in attrs.fields(type(self)) if item.eq}
+        return attrs.asdict(self, filter=lambda field, _: bool(field.eq), value_serializer=_json)
 
 
-def _json(value: Any) -> Any:
-    if isinstance(value, Record):
-        return value.to_dict()
-    if isinstance(value, tuple):
-        return [_json(item) for item in value]
-    return value.hex() if isinstance(value, bytes) else value
+def _json(owner: object, field: object, value: Any) -> Any:
+    return value.hex() if isinstance(value, bytes) else list(value) if isinstance(value, tuple) else value
 
 
 @attrs.frozen(kw_only=True)

@@ -1,4 +1,3 @@
-import io
 import json
 import random
 import struct
@@ -6,14 +5,14 @@ import subprocess
 
 import attrs
 import pytest
-from rich.console import Console
 from support import DATA, command, known, sample
 
 import spvmod
 from spvmod.cli.main import main
-from spvmod.cli.output.clspv_tables import tables
+from spvmod.cli.output.reflect_tables import rendered
 from spvmod.clspv import descriptor_map, operands, reflect_clspv
 from spvmod.clspv.records import Record
+from spvmod.clspv.tables import clspv_parts
 from spvmod.grammar.syntax import extended_rows
 
 NAMES = sorted(path.stem for path in (DATA / "clspv").glob("*.spv"))
@@ -50,9 +49,7 @@ def written(body, *, revision=7, name="sample"):
 
 
 def shown(record):
-    console = Console(file=io.StringIO(), width=160)
-    console.print(*tables(record))
-    return console.file.getvalue()
+    return rendered(clspv_parts(record), None)
 
 
 def within(record):
@@ -244,7 +241,7 @@ def test_damage_raises_only_spvmod_errors():
             struct.pack_into("<I", damaged, 4 * choose.randrange(start, len(data) // 4), choose.randrange(60))
             try:
                 module = spvmod.load(damaged)
-                tables(reflect_clspv(module))
+                list(clspv_parts(reflect_clspv(module)))
                 read += 1
                 descriptor_map(module)
             except spvmod.SpvmodError:

@@ -2,6 +2,7 @@
 
 import json
 
+import attrs
 import pytest
 from support import DATA, SAMPLES, known, sample
 
@@ -34,7 +35,10 @@ def assert_part(expected, actual, path=""):
 
 
 def fields(record):
-    return {key: list(value) if type(value) is tuple else value for key, value in record._asdict().items()}
+    return {
+        key: list(value) if type(value) is tuple else value
+        for key, value in attrs.asdict(record, recurse=False).items()
+    }
 
 
 def member_facts(members):
@@ -187,9 +191,10 @@ def test_touched_bytes(name):
     reflection = spvmod.reflect(sample(name))
     for case in known(name)["touched"]:
         reported = covered(
-            span._asdict()
+            attrs.asdict(span)
             for span in reflection.entry_point(case["entry_point"]).byte_ranges
-            if span[:2] == (case["set"], case["binding"]) and span.access in (case["side"][:-1], "atomic")
+            if (span.set, span.binding) == (case["set"], case["binding"])
+            and span.access in (case["side"][:-1], "atomic")
         )
         assert covered(case["ranges"], first=0) <= reported
         assert not case["exact"] or reported <= covered(case["ranges"])

@@ -4,6 +4,7 @@ import json
 import random
 import struct
 
+import attrs
 import pytest
 from support import SAMPLES
 
@@ -51,7 +52,9 @@ def survives(binary, with_tables):
             assert "\x1b" not in module._repr_html_() + reflection._repr_html_()
         assert c_header(reflection).isascii() and not interface_changes(reflection, reflection)
         for stage in reflection.entry_points:  # as a neighbour of itself, so that there is something to compare
-            check_stages(stage._replace(stage="vertex", outputs=stage.inputs), stage._replace(stage="geometry"))
+            check_stages(
+                attrs.evolve(stage, stage="vertex", outputs=stage.inputs), attrs.evolve(stage, stage="geometry")
+            )
         spvmod.pipeline_layout(reflection).to_dict()
         for block in (*reflection.bindings, *reflection.push_constants):
             if block.layout:

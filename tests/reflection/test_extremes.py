@@ -53,7 +53,7 @@ def store_at(index):
 
 
 def spans(module):
-    return [span[3:6] for span in spvmod.reflect(module).entry_point().byte_ranges]
+    return [(span.offset, span.size, span.stride) for span in spvmod.reflect(module).entry_point().byte_ranges]
 
 
 def test_structs_255_deep():

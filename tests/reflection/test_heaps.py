@@ -100,14 +100,17 @@ def test_use_and_ranges_through_untyped_access_chains():
     (layout,) = access.layouts
     assert (layout.name, layout.size, layout.runtime_stride) == ("Data", 16, 4)
     assert [member.used for member in layout.members] == [True, False, True]
-    assert [span[2:7] for span in access.byte_ranges] == [("atomic", 0, 4, 0, 7), ("write", 16, 4, 8, 7)]
+    assert [(x.access, x.offset, x.size, x.stride, x.element) for x in access.byte_ranges] == [
+        ("atomic", 0, 4, 0, 7),
+        ("write", 16, 4, 8, 7),
+    ]
 
 
 def test_an_untyped_load_is_as_wide_as_its_result():
     (access,) = accesses(f"""{BUFFER}
         %count = OpUntypedAccessChainKHR %in_buffer %Data %data %u0
         %both = OpLoad %pair %count""")
-    assert [span[2:5] for span in access.byte_ranges] == [("read", 0, 8)]
+    assert [(span.access, span.offset, span.size) for span in access.byte_ranges] == [("read", 0, 8)]
     assert [member.used for member in access.layouts[0].members] == [True, True, False]
 
 
@@ -137,7 +140,7 @@ def test_texel_pointers_computed_indices_and_strides_by_id(spec, stride):
     (access,) = accesses(body, spec=spec)
     assert (access.type, access.stride, access.access) == ("storage_image", stride, ("atomic",))
     assert (access.indices, access.dynamically_indexed, access.image.format) == ((), True, "R32_UINT")
-    assert [source[:3] for source in access.index_sources] == [("push", "slot", 4)]
+    assert [(source.name, source.member, source.offset) for source in access.index_sources] == [("push", "slot", 4)]
 
 
 def test_an_index_loaded_from_another_buffer_of_the_heap():
@@ -145,7 +148,7 @@ def test_an_index_loaded_from_another_buffer_of_the_heap():
         %spare = OpUntypedAccessChainKHR %in_buffer %Data %data %u1
         %index = OpLoad %uint %spare
         %picture = OpUntypedAccessChainKHR %in_heap %images %heap %index""")
-    assert [source[:3] for source in found[1].index_sources] == [("heap", "spare", 4)]
+    assert [(source.name, source.member, source.offset) for source in found[1].index_sources] == [("heap", "spare", 4)]
 
 
 def test_a_heap_viewed_as_a_struct_with_offsets_by_id():
@@ -209,4 +212,6 @@ def test_indices_through_glslangs_calls_and_variables():
         void main() { Material material = push.materials[1]; put(material.target + 1); put(4); }"""
     (access,) = spvmod.reflect(glsl(source, version=(1, 6))).entry_point().resource_heap_accesses
     assert access.indices == (4,)
-    assert [source[:3] for source in access.index_sources] == [("push", "materials.target", 12)]
+    assert [(source.name, source.member, source.offset) for source in access.index_sources] == [
+        ("push", "materials.target", 12)
+    ]

@@ -3,6 +3,7 @@
 import random
 import re
 
+import attrs
 import pytest
 from support import compiled, tool
 
@@ -147,7 +148,8 @@ def check(seed):
         for buffer, word, overflowed in touched:
             if word < 1 << 28:
                 held = [
-                    span._replace(stride=span.stride & -span.stride) if overflowed else span for span in spans[buffer]
+                    attrs.evolve(span, stride=span.stride & -span.stride) if overflowed else span
+                    for span in spans[buffer]
                 ]
                 assert any(span.overlaps(4 * word, 4 * word + 1) for span in held), (buffer, word, held, program.source)
     return sum(all(span.stride != 4 for span in found) for binding, found in spans.items() if binding is not None)

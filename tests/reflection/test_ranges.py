@@ -21,7 +21,11 @@ def entry(body, declarations=WORDS, spec=None):
 
 
 def spans(stage, access="write", binding=0):
-    return [span[3:6] for span in stage.byte_ranges if (span.binding, span.access) == (binding, access)]
+    return [
+        (span.offset, span.size, span.stride)
+        for span in stage.byte_ranges
+        if (span.binding, span.access) == (binding, access)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 """Layouts, descriptors, interfaces and pipeline layouts, as a script uses them."""
 
+import attrs
 import numpy
 import pytest
 from support import glsl, sample
 
 import spvmod
 from spvmod import Decoration, Op
+from spvmod.reflection import SamplerPair
 
 SCENE = """
 #extension GL_EXT_scalar_block_layout : require
@@ -66,7 +68,7 @@ def test_every_descriptor_type():
         layout(location = 0) out vec4 color;
         void main() { color = vec4(texture(shadows[1], vec4(0), 0.5), textureSize(texels), 0, 0); }"""
     reflection = spvmod.reflect(glsl(source, "frag"))
-    assert [(item.type, item.access, *item.image) for item in reflection.bindings] == [
+    assert [(item.type, item.access, *attrs.astuple(item.image)) for item in reflection.bindings] == [
         ("uniform_texel_buffer", ("query",), "buffer", False, False, False, None, "float32"),
         ("storage_texel_buffer", (), "buffer", False, False, False, "R32_UINT", "uint32"),
         ("input_attachment", (), "subpass_data", False, True, False, None, "float32"),
@@ -76,7 +78,7 @@ def test_every_descriptor_type():
     assert reflection.binding("previous").input_attachment_index == 3
     assert reflection.binding("volume").qualifiers == ("coherent", "non_readable")
     shadows = reflection.binding("shadows").variable
-    assert reflection.entry_point().sampler_pairs == ((shadows, shadows, True),)
+    assert reflection.entry_point().sampler_pairs == (SamplerPair(shadows, shadows, comparison=True),)
 
 
 def test_user_types_are_parsed():

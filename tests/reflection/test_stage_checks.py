@@ -39,7 +39,7 @@ def stage(suffix, text):
 def verdicts(**stages):
     modules = [stage(suffix, text) for suffix, text in stages.items()]
     found = check_stages(*modules)
-    assert [item[:3] for item in check_stages(*reversed(modules))] == [item[:3] for item in found]
+    assert list(map(repr, check_stages(*reversed(modules)))) == list(map(repr, found))
     return [f"{item.severity} {item.kind}" for item in found]
 
 
@@ -198,8 +198,8 @@ def test_a_pipeline_layout_warns_of_blocks_that_disagree(mismatched, capsys):
     warnings = capsys.readouterr().err.splitlines()
     assert len(warnings) == 2
     assert all("warning" in line and "vertex" in line and "fragment" in line for line in warnings)
-    bindings, ranges = layout = spvmod.pipeline_layout(spvmod.load("v.spv"), spvmod.load("f.spv"))
-    assert (len(bindings), len(ranges), len(layout.warnings)) == (1, 1, 2)
+    layout = spvmod.pipeline_layout(spvmod.load("v.spv"), spvmod.load("f.spv"))
+    assert (len(layout.bindings), len(layout.push_constant_ranges), len(layout.warnings)) == (1, 1, 2)
 
 
 def test_a_folder_is_reflected_without_the_other_stages(mismatched, capsys):

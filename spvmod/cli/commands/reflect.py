@@ -8,6 +8,7 @@ from spvmod.cli import batch
 from spvmod.cli.options.reflect_inputs import check_any_matched, reflection_if_matched, terminal_width
 from spvmod.cli.options.source_options import add_source_options
 from spvmod.errors import SpvmodError, UsageError
+from spvmod.reflection.model.result import module_parts
 from spvmod.toolchain.sources import stage_named
 
 
@@ -71,9 +72,9 @@ def _describe(arguments: argparse.Namespace, width: int | None, source: batch.So
         return None
     if arguments.json:
         return json.dumps(reflection.to_dict(), indent=2)
-    from spvmod.cli.output.reflect_tables import module_text
+    from spvmod.cli.output.reflect_tables import rendered
 
-    return module_text(source.label, reflection, width)
+    return rendered(module_parts(source.label, reflection), width)
 
 
 def _check_options(arguments: argparse.Namespace) -> None:

@@ -5,6 +5,8 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+import attrs
+
 from spvmod.cli import batch
 from spvmod.cli.options.reflect_inputs import check_any_matched, reflection_if_matched, terminal_width
 from spvmod.cli.output.console import complain, say
@@ -23,7 +25,7 @@ def _together(arguments: argparse.Namespace, sources: Sources) -> list[tuple[bat
     for entry in dict.fromkeys(arguments.entries) or [None]:
         count = 0
         for source in sources:
-            chosen = source._replace(options=source.options._replace(entry_point=entry))
+            chosen = attrs.evolve(source, options=source.options._replace(entry_point=entry))
             for _, result in batch.each(partial(reflection_if_matched, arguments), [chosen]):
                 count += result is not None
                 has_failed |= isinstance(result, SpvmodError)
@@ -41,9 +43,9 @@ def _pipeline_layout(arguments: argparse.Namespace, sources: Sources) -> int:
     if arguments.json:
         print(json.dumps(layout.to_dict(), indent=2))
     else:
-        from spvmod.cli.output.reflect_tables import pipeline_text
+        from spvmod.cli.output.reflect_tables import pipeline_parts, rendered
 
-        print(pipeline_text(layout, terminal_width()))
+        print(rendered(pipeline_parts(layout), terminal_width()))
     return 0
 
 
@@ -60,7 +62,7 @@ def _check_stages(arguments: argparse.Namespace, sources: Sources) -> int:
     errors = sum(item.severity == "error" for item in mismatches)
     if arguments.json:
         records = [
-            item._asdict()
+            attrs.asdict(item, recurse=False)
             | {"stages": [{"path": files[id(side)], "name": side.name, "stage": side.stage} for side in item.stages]}
             for item in mismatches
         ]

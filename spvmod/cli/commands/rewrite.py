@@ -6,7 +6,9 @@ import re
 import sys
 from contextlib import AbstractContextManager, redirect_stdout, suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
 
 from spvmod import binary
 from spvmod.cli import batch
@@ -16,14 +18,17 @@ from spvmod.cli.options.source_options import add_source_options
 from spvmod.cli.output.console import complain, say, send
 from spvmod.errors import FileError, SpvmodError, UsageError, ValidationError
 from spvmod.files import is_stream, make_folder, refuse_replacing, write_files
+from spvmod.gpu.prepare import prepare
 from spvmod.instrument.format.manifest import Manifest, manifest_path
 from spvmod.instrument.placement.record_set import SET_MANIFEST, PartSet
 from spvmod.instrument.placement.relocatable import Part
 from spvmod.instrument.placement.separate_buffers import Instrumented, instrumented, keep_apart
+from spvmod.target import Target
 from spvmod.validation import ValidationOptions
 
 
-class _Plan(NamedTuple):
+@attrs.frozen
+class _Plan:
     passes: list[str]
     options: ValidationOptions | None
     output: str
@@ -32,8 +37,11 @@ class _Plan(NamedTuple):
     by_address: bool
 
 
-class _Outcome(NamedTuple):
+@attrs.frozen
+class _Outcome:
     notes: list[str]
+    is_incomplete: bool
+    """Whether a pass, or a part of one, was not applied."""
     unwritten: Instrumented | Part | None
     """An instrumented module waits for the others, since where its records go depends on theirs."""
 
@@ -73,7 +81,7 @@ def _rewrite(plan: _Plan, source: batch.Source) -> _Outcome:
         refuse_replacing([source.path], _target(plan, source), "the binary")
     try:
         with _prints_kept_from(plan.output):
-            notes = module.apply(*map(resolve, plan.passes), validate=plan.options or False)
+            notes = prepare(module, map(resolve, plan.passes), Target(), validation=plan.options)
     except ValidationError as error:
         if error.input_invalid:
             error.args = (f"{error}\nTo rewrite it all the same, add --no-validate.",)
@@ -83,7 +91,7 @@ def _rewrite(plan: _Plan, source: batch.Source) -> _Outcome:
         module.validate(plan.options)
     if unwritten is None:
         _write(plan, _target(plan, source), module.to_bytes())
-    return _Outcome(list(map(str, notes)), unwritten)
+    return _Outcome(list(map(str, notes)), any(note.is_incomplete for note in notes), unwritten)
 
 
 def _target(plan: _Plan, source: batch.Source) -> str:
@@ -142,7 +150,7 @@ def _is_text(source: batch.Source) -> bool:
 def _named_as_binary(source: batch.Source) -> batch.Source:
     """In a folder, the binary of `a.spvasm` is `a.spv`, and that of `a.frag` is `a.frag.spv`."""
     name = re.sub(r"(?i)\.spv(asm)?$", "", source.relative) + ".spv"
-    return source._replace(relative=name) if _is_text(source) else source
+    return attrs.evolve(source, relative=name) if _is_text(source) else source
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -167,13 +175,16 @@ def run(arguments: argparse.Namespace) -> int:
             raise UsageError(f"{claimed[source.relative]} and {source.path} would both be written to {source.relative}")
     options = None if arguments.no_validate else validation_options(arguments)
     plan = _Plan(arguments.passes, options, output, is_folder, records is not None, by_address)
-    failed, unwritten = 0, dict[batch.Source, Any]()
+    failed, is_incomplete, unwritten = 0, False, dict[batch.Source, Any]()
     for source, result in batch.each(partial(_rewrite, plan), sources):
         if isinstance(result, SpvmodError):
             failed += 1
             continue
         for note in result.notes:
             complain(f"{source.label}: note: {note}")
+        if result.is_incomplete:
+            complain(f"{source.label}: error: not every pass was applied")
+            is_incomplete = True
         if result.unwritten is not None:
             unwritten[source] = result.unwritten
     if records is None:
@@ -184,4 +195,4 @@ def run(arguments: argparse.Namespace) -> int:
         _write_set(plan, records, unwritten)
     if not is_single:
         say(f"{len(sources) - failed} {'passed' if output == os.devnull else 'written'}, {failed} failed")
-    return int(failed > 0)
+    return int(failed > 0 or is_incomplete)

@@ -10,28 +10,12 @@ from rich.padding import Padding
 from rich.text import Text
 
 from spvmod.display import NUMBER_COLUMNS, Heading, Line, Part, Row, Table, table
-from spvmod.reflection import LayoutBinding, PipelineLayout, PushConstantRange, Reflection
-from spvmod.reflection.model.result import module_parts, problem_parts
+from spvmod.reflection import LayoutBinding, PipelineLayout, PushConstantRange
 from spvmod.reflection.model.vocabulary import joined
 from spvmod.text import plain
 
 
-def module_text(label: str, reflection: Reflection, width: int | None) -> str:
-    """For a terminal of that width. Without one, no line is wrapped and nothing is coloured."""
-    parts = list(_drawn(module_parts(label, reflection)))
-    if reflection.clspv:
-        from spvmod.cli.output import clspv_tables
-
-        for kernel_table in clspv_tables.tables(reflection.clspv):
-            parts += [Text(), kernel_table]
-    return _rendered([*parts, *_drawn(problem_parts(reflection))], width)
-
-
-def pipeline_text(layout: PipelineLayout, width: int | None) -> str:
-    return _rendered(_drawn(_pipeline_parts(layout)), width)
-
-
-def _pipeline_parts(layout: PipelineLayout) -> Iterator[Part]:
+def pipeline_parts(layout: PipelineLayout) -> Iterator[Part]:
     def stages(item: LayoutBinding | PushConstantRange) -> tuple[str, str]:
         return joined(*item.stages), f"{item.stage_flags:#x}"
 
@@ -46,7 +30,8 @@ def _pipeline_parts(layout: PipelineLayout) -> Iterator[Part]:
     yield from table("offset size stages flags", [Row((item.offset, item.size, *stages(item))) for item in ranges])
 
 
-def _rendered(parts: Iterable[RenderableType], width: int | None) -> str:
+def rendered(parts: Iterable[Part], width: int | None) -> str:
+    """For a terminal of that width. Without one, no line is wrapped and nothing is coloured."""
     output = io.StringIO()
     console = Console(
         file=output,
@@ -57,7 +42,7 @@ def _rendered(parts: Iterable[RenderableType], width: int | None) -> str:
         emoji=False,
         highlight=False,
     )
-    for part in parts:
+    for part in _drawn(parts):
         console.print(part)
     return "\n".join(line.rstrip(" ") for line in output.getvalue().strip("\n").split("\n"))
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import attrs
+
 from spvmod.enums import StorageClass
 from spvmod.errors import LayoutError, UsageError
 from spvmod.module import Module
@@ -12,6 +14,7 @@ from spvmod.reflection.model.resources import Binding
 from spvmod.reflection.model.result import Reflection
 from spvmod.reflection.model.stages import Stage, declared_blocks
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
+from spvmod.reflection.output import serialize
 from spvmod.text import plain
 
 # The variables on one binding, each with the stage that needs it.
@@ -44,15 +47,12 @@ class PushConstantRange(NamedTuple):
     stage_flags: int
 
 
-class _LayoutFields(NamedTuple):
-    bindings: tuple[LayoutBinding, ...]
-    push_constant_ranges: tuple[PushConstantRange, ...]
-
-
-class PipelineLayout(_LayoutFields):
+@attrs.frozen
+class PipelineLayout:
     """The descriptor bindings and push-constant ranges of a VkPipelineLayout."""
 
-    # Not a field, since programs may unpack a layout into its two parts.
+    bindings: tuple[LayoutBinding, ...]
+    push_constant_ranges: tuple[PushConstantRange, ...]
     warnings: tuple[str, ...] = ()
     """Where stages share a buffer or the push constants but disagree on the members."""
 
@@ -65,12 +65,9 @@ class PipelineLayout(_LayoutFields):
         return tuple(tuple(item for item in self.bindings if item.set == number) for number in range(count))
 
     def to_dict(self) -> dict[str, Any]:
-        def listed(record: LayoutBinding | PushConstantRange) -> dict[str, Any]:
-            return {key: list(value) if isinstance(value, tuple) else value for key, value in record._asdict().items()}
-
         return {
-            "bindings": [listed(item) for item in self.bindings],
-            "push_constant_ranges": [listed(item) for item in self.push_constant_ranges],
+            "bindings": [serialize.fields(item) for item in self.bindings],
+            "push_constant_ranges": [serialize.fields(item) for item in self.push_constant_ranges],
             "warnings": list(self.warnings),
         }
 
@@ -84,24 +81,22 @@ def pipeline_layout(*parts: Module | Reflection | Stage, unused: bool = False) -
     """
     needs = needs_of(parts, unused)
     extents: dict[str, tuple[int, int]] = {}
-    for stage, _, blocks in needs:
-        for block in blocks:
-            if block.offset is None or block.size is None:
-                raise LayoutError(f"the layout of the push constants of {plain(stage.name)} is not known")
-            # Vulkan counts in words, and lets a stage appear in one range only.
-            start, end = block.offset & ~3, block.offset + block.size + 3 & ~3
-            low, high = extents.get(stage.stage, (start, end))
-            extents[stage.stage] = min(low, start), max(high, end)
-    layout = PipelineLayout(
+    for stage, block in ((item.stage, block) for item in needs for block in item.push_constants):
+        if block.offset is None or block.size is None:
+            raise LayoutError(f"the layout of the push constants of {plain(stage.name)} is not known")
+        # Vulkan counts in words, and lets a stage appear in one range only.
+        start, end = block.offset & ~3, block.offset + block.size + 3 & ~3
+        low, high = extents.get(stage.stage, (start, end))
+        extents[stage.stage] = min(low, start), max(high, end)
+    return PipelineLayout(
         tuple(_merged(slot, users) for slot, users in users_by_slot(needs).items()),
         tuple(
             PushConstantRange(start, end - start, *_flags(stage for stage in extents if extents[stage] == (start, end)))
             for start, end in sorted(set(extents.values()))
             if end > start
         ),
+        tuple(plain(mismatch.message) for mismatch in block_mismatches(needs)),
     )
-    layout.warnings = tuple(plain(mismatch.message) for mismatch in block_mismatches(needs))
-    return layout
 
 
 def needs_of(parts: Iterable[Module | Reflection | Stage], unused: bool = False) -> list[Needs]:
@@ -126,9 +121,9 @@ def _static_use(stage: Stage) -> Needs:
 def users_by_slot(needs: Iterable[Needs]) -> dict[tuple[int, int], Users]:
     """In the order of set and binding."""
     slots: dict[tuple[int, int], Users] = {}
-    for stage, bindings, _ in needs:
-        for binding in bindings:
-            slots.setdefault((binding.set, binding.binding), []).append((stage, binding))
+    for item in needs:
+        for binding in item.bindings:
+            slots.setdefault((binding.set, binding.binding), []).append((item.stage, binding))
     return dict(sorted(slots.items()))
 
 

@@ -8,7 +8,8 @@ another length. Two members disagree where they overlap and differ in type or la
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import inf
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.reflection.model.layouts import Member
 from spvmod.reflection.model.mismatches import Mismatch, Severity, title
@@ -17,7 +18,8 @@ from spvmod.reflection.model.stages import Stage
 from spvmod.reflection.model.vocabulary import with_dims
 
 
-class Needs(NamedTuple):
+@attrs.frozen
+class Needs:
     """What a pipeline layout has to provide for one stage."""
 
     stage: Stage
@@ -25,7 +27,8 @@ class Needs(NamedTuple):
     push_constants: Sequence[InlineBlock]
 
 
-class _Field(NamedTuple):
+@attrs.frozen
+class _Field:
     """A member that is not a plain struct, with its place in the outermost block."""
 
     path: str
@@ -35,7 +38,8 @@ class _Field(NamedTuple):
     member: Member
 
 
-class _Conflict(NamedTuple):
+@attrs.frozen
+class _Conflict:
     first: _Field
     second: _Field
     severity: Severity

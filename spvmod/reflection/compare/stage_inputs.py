@@ -7,7 +7,8 @@ reflection has left it out already. An output that nothing reads is allowed.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.enums import Decoration
 from spvmod.reflection.model.mismatches import Mismatch, Severity, title
@@ -17,7 +18,8 @@ from spvmod.reflection.model.vocabulary import with_dims
 _PASSTHROUGH = Decoration.PassthroughNV
 
 
-class _Named(NamedTuple):
+@attrs.frozen
+class _Named:
     """A variable or a member of one."""
 
     path: str
@@ -36,7 +38,7 @@ def input_mismatches(producer: Stage, consumer: Stage) -> Iterator[Mismatch]:
         return Mismatch(kind, severity, message, (producer, consumer))
 
     # A passthrough geometry shader hands on the inputs that are marked so, without declaring outputs for them.
-    passed = [item._replace(used=True) for item in producer.inputs if item.variable.has_decoration(_PASSTHROUGH)]
+    passed = [attrs.evolve(item, used=True) for item in producer.inputs if item.variable.has_decoration(_PASSTHROUGH)]
     outputs = _parts([*producer.outputs, *passed])
     by_place = {(part.item.location, part.item.component): part for part in outputs}
     for input in _parts(consumer.inputs):
@@ -81,7 +83,8 @@ def _parts(variables: Sequence[InterfaceVariable]) -> list[_Named]:
     parts = []
     pending = [_Named(_name(item), item) for item in reversed(variables)]
     while pending:
-        path, item = part = pending.pop()
+        part = pending.pop()
+        path, item = part.path, part.item
         if _is_plain_struct(item):
             members = [_Named(f"{path}.{member.name or at}", member) for at, member in enumerate(item.members or ())]
             pending += reversed(members)

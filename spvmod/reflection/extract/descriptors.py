@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from math import prod
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.analysis.memory.locations import HeapPath, Location, decided, peeled
 from spvmod.analysis.memory.summaries import Summaries
@@ -11,14 +12,12 @@ from spvmod.errors import MalformedModuleError
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import Variable
-from spvmod.reflection.extract.struct_layouts import Decorated, Layouts, qualifiers_of
+from spvmod.reflection.extract.struct_layouts import Layouts, qualifiers_of
 from spvmod.reflection.extract.usage import Usage, Use, combined
-from spvmod.reflection.model.layouts import Layout
 from spvmod.reflection.model.resources import (
     Binding,
     ByteRange,
     HeapAccess,
-    ImageTraits,
     IndexSource,
     InlineBlock,
     accesses_at,
@@ -28,21 +27,6 @@ from spvmod.reflection.model.vocabulary import buffer_type, handle_type, image_t
 MAX_WORD_OFFSETS = 1 << 20
 
 _UNUSED = Use()
-_BUFFER_BLOCK, _SET, _BINDING = Decoration.BufferBlock, Decoration.DescriptorSet, Decoration.Binding
-_COUNTER, _USER_TYPE, _ATTACHMENT = Decoration.CounterBuffer, Decoration.UserTypeGOOGLE, Decoration.InputAttachmentIndex
-
-
-class _Declared(NamedTuple):
-    """The fields of a Binding that do not depend on its use."""
-
-    name: str | None
-    slot: tuple[int, int]
-    type: str | None
-    dims: tuple[int | None, ...]
-    qualifiers: tuple[str, ...]
-    layout: Layout | None
-    image: ImageTraits | None
-    decorations: Decorated
 
 
 class Descriptors:
@@ -52,22 +36,20 @@ class Descriptors:
         self._summaries = summaries
         self._layouts = layouts
         self._problems = problems
-        self._declared: dict[Instruction, _Declared] = {}
+        self._declared: dict[Instruction, Binding] = {}  # as if nothing used them
         self._slots: dict[tuple[int, int], list[Variable]] = {}
-        self._counters: dict[Instruction, Variable] = {}  # by the buffer that each counts for
-        self._counting: set[Variable] = set()
         self._words_left = MAX_WORD_OFFSETS
 
     def declare(self, variable: Variable) -> None:
         geometry = self._layouts.geometry
         own = geometry.decorations(variable)[None]
-        name, explicit = variable.display_name, geometry.layout
-        if _BINDING not in own:
-            self._problems.append(f"{name or f'%{variable.id}'} has no Binding, so it is not among the bindings")
+        title = variable.display_name or f"%{variable.id}"
+        if Decoration.Binding not in own:
+            self._problems.append(f"{title} has no Binding, so it is not among the bindings")
             return
         levels, inner = peeled(variable.data_type or variable.result_type)
-        dims = tuple([decided(explicit.length, level) for level in levels]) if levels else ()
-        kind = buffer_type(variable.storage_class, _BUFFER_BLOCK in geometry.decorations(inner)[None])
+        dims = tuple(decided(geometry.layout.length, level) for level in levels)
+        kind = buffer_type(variable.storage_class, Decoration.BufferBlock in geometry.decorations(inner)[None])
         layout, qualifiers = None, qualifiers_of(*own)
         if kind and isinstance(inner, StructType):
             layout = self._layouts.declare(inner)
@@ -76,29 +58,45 @@ class Descriptors:
                 qualifiers = tuple(sorted(shared.union(qualifiers)))
         kind = kind or handle_type(inner)
         if kind is None:
-            self._problems.append(f"Vulkan has no descriptor type for {name or f'%{variable.id}'}")
-        if None in dims and any(
-            n is None and level.has_operand("length") for level, n in zip(levels, dims, strict=True)
-        ):
-            self._problems.append(f"the module does not decide how many descriptors {name or f'%{variable.id}'} has")
-        slot = own.get(_SET, 0), own[_BINDING]
-        image = None if layout else image_traits(inner)
-        self._declared[variable] = _Declared(name, slot, kind, dims, qualifiers, layout, image, own)
-        self._slots.setdefault(slot, []).append(variable)
+            self._problems.append(f"Vulkan has no descriptor type for {title}")
+        if any(length is None and level.has_operand("length") for level, length in zip(levels, dims, strict=True)):
+            self._problems.append(f"the module does not decide how many descriptors {title} has")
+        binding = self._declared[variable] = Binding(
+            name=variable.display_name,
+            set=own.get(Decoration.DescriptorSet, 0),
+            binding=own[Decoration.Binding],
+            type=kind,
+            count=None if None in dims else prod(dims),  # type: ignore[arg-type]
+            dims=dims,
+            used=False,
+            sites=(),
+            indices=(),
+            dynamically_indexed=False,
+            qualifiers=qualifiers,
+            user_type=own.get(Decoration.UserTypeGOOGLE),
+            layout=layout,
+            word_offsets=None,
+            image=None if layout else image_traits(inner),
+            input_attachment_index=own.get(Decoration.InputAttachmentIndex),
+            aliased=False,
+            counter=counter if isinstance(counter := own.get(Decoration.CounterBuffer), Variable) else None,
+            is_counter=False,
+            variable=variable,
+        )
+        self._slots.setdefault((binding.set, binding.binding), []).append(variable)
 
     def pair_counters(self) -> None:
         """Find the counter buffer of each HLSL buffer that has one. Call this once every variable is declared.
 
         DXC and glslang write the CounterBuffer decoration only when asked to. Otherwise only the names tell.
         """
-        named = {item.name: variable for variable, item in self._declared.items() if item.layout}
-        for variable, item in self._declared.items():
-            counter = item.decorations.get(_COUNTER)
-            if not isinstance(counter, Variable):
-                counter = named.get(f"counter.var.{item.name}") or named.get(f"{item.name}@count")
-            if isinstance(counter, Variable):
-                self._counters[variable] = counter
-        self._counting = set(self._counters.values())
+        declared = self._declared
+        named = {item.name: item.variable for item in declared.values() if item.layout}
+        for variable, item in declared.items():
+            if counter := item.counter or named.get(f"counter.var.{item.name}") or named.get(f"{item.name}@count"):
+                declared[variable] = attrs.evolve(item, counter=counter)
+                if counter in declared:
+                    declared[counter] = attrs.evolve(declared[counter], is_counter=True)
 
     def bindings_among(
         self, wanted: set[Variable], used: Container[Variable], uses: Mapping[Instruction, Use]
@@ -113,14 +111,12 @@ class Descriptors:
     def bindings(self, used: set[Variable], uses: Mapping[Instruction, Use], ready: Iterable[Binding]) -> list[Binding]:
         """Every binding of the module. `ready` has records that were made for the same uses, and are taken over."""
         made = {binding.variable: binding for binding in ready}
-        for slot, variables in self._slots.items():
-            if missing := [variable for variable in variables if variable not in made]:
-                made.update({binding.variable: binding for binding in self._on_slot(slot, missing, used, uses)})
+        missing = {item.variable for item in self._declared.values()} - made.keys()
+        made |= {binding.variable: binding for binding in self.bindings_among(missing, used, uses)}
         return [made[variable] for _, variables in sorted(self._slots.items()) for variable in variables]
 
     def _slots_of(self, variables: Iterable[Instruction]) -> list[tuple[int, int]]:
-        declared = self._declared
-        return sorted({declared[item].slot for item in variables if item in declared})
+        return sorted({(item.set, item.binding) for variable in variables if (item := self._declared.get(variable))})
 
     def _on_slot(
         self, slot: tuple[int, int], wanted: list[Variable], used: Container[Variable], uses: Mapping[Instruction, Use]
@@ -129,29 +125,16 @@ class Descriptors:
         buffers = len([variable for variable in wanted if self._declared[variable].layout])
         words = self._word_offsets(_together(variables, uses), wanted[0], buffers) if buffers else None
         for variable in wanted:
-            name, _, kind, dims, qualifiers, layout, image, own = self._declared[variable]
-            use = uses.get(variable, _UNUSED)
-            yield Binding(
-                name=name,
-                set=slot[0],
-                binding=slot[1],
-                type=kind,
-                count=None if None in dims else prod(dims),  # type: ignore[arg-type]
-                dims=dims,
+            declared, use = self._declared[variable], uses.get(variable, _UNUSED)
+            yield attrs.evolve(
+                declared,
                 used=variable in used,
                 sites=accesses_at(self._summaries, use.sites),
-                indices=use.indices if dims else (),
-                dynamically_indexed=bool(dims) and use.is_dynamic,
-                qualifiers=qualifiers,
-                user_type=own.get(_USER_TYPE),
-                layout=layout and self._layouts.marked(layout.declaration, use),
-                word_offsets=words if layout else None,
-                image=image,
-                input_attachment_index=own.get(_ATTACHMENT),
+                indices=use.indices if declared.dims else (),
+                dynamically_indexed=bool(declared.dims) and use.is_dynamic,
+                layout=declared.layout and self._layouts.marked(declared.layout.declaration, use),
+                word_offsets=words if declared.layout else None,
                 aliased=len(variables) > 1,
-                counter=self._counters.get(variable),
-                is_counter=variable in self._counting,
-                variable=variable,
             )
 
     def byte_ranges(self, uses: Mapping[Instruction, Use]) -> list[ByteRange]:
@@ -169,10 +152,7 @@ class Descriptors:
             self._problems.append(f"the word offsets of {name} are left out, past the limit of {MAX_WORD_OFFSETS:,}")
             return None
         self._words_left -= count
-        words: list[int] = []
-        for first, length in runs:
-            words += range(first, first + length)
-        return tuple(words)
+        return tuple(word for first, length in runs for word in range(first, first + length))
 
     def block(self, variable: Variable, used: Container[Variable], uses: Mapping[Instruction, Use]) -> InlineBlock:
         use = uses.get(variable, _UNUSED)
@@ -217,7 +197,7 @@ class Descriptors:
             offset=next(iter(use.heap_offsets)) if len(use.heap_offsets) == 1 else None,
             indices=use.indices,
             dynamically_indexed=use.is_dynamic,
-            index_sources=tuple(sorted(sources, key=lambda source: (source.instruction.id, str(source[:3])))),
+            index_sources=tuple(sorted(sources, key=lambda item: (item.instruction.id, repr(item)))),
             sites=accesses_at(self._summaries, use.sites),
             image=image_traits(slot.holds),
             layouts=tuple(self._layouts.marked(view, use) for view in views),
@@ -227,7 +207,7 @@ class Descriptors:
 
 
 def block_of(variable: Variable) -> StructType:
-    block = variable.descriptor_type
+    block = variable.resource_type
     if not isinstance(block, StructType):
         raise MalformedModuleError(f"{variable!r} holds no struct", word_offset=variable.word_offset)
     return block

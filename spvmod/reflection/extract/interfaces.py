@@ -1,7 +1,8 @@
 """Inputs and outputs, with the locations that Vulkan assigns them."""
 
 from collections.abc import Container
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.analysis.memory.locations import decided, peeled
 from spvmod.enums import Decoration, StorageClass
@@ -26,7 +27,8 @@ _BUILTIN, _PATCH, _PER_PRIMITIVE = Decoration.BuiltIn, Decoration.Patch, Decorat
 _OF_A_PATCH = ("TessLevelOuter", "TessLevelInner")
 
 
-class _Inherited(NamedTuple):
+@attrs.frozen
+class _Inherited:
     """The fields of an InterfaceVariable that a member takes from what holds it."""
 
     patch: bool
@@ -68,15 +70,14 @@ class Interfaces:
         geometry, builtin = self._layouts.geometry, own.get(_BUILTIN)
         location = None if builtin is not None else own.get(Decoration.Location, location)
         levels, inner = peeled(type)
-        dims = tuple([decided(geometry.layout.length, level) for level in levels]) if levels else ()
+        dims = tuple(decided(geometry.layout.length, level) for level in levels)
         per_primitive = outer.per_primitive or _PER_PRIMITIVE in own
-        traits = _Inherited(
-            outer.patch or _PATCH in own,
-            outer.per_vertex and not per_primitive,
-            per_primitive,
-            tuple(sorted({*outer.qualifiers, *qualifiers_of(*own)})),
-            outer.used,
-            outer.variable,
+        traits = attrs.evolve(
+            outer,
+            patch=outer.patch or _PATCH in own,
+            per_vertex=outer.per_vertex and not per_primitive,
+            per_primitive=per_primitive,
+            qualifiers=tuple(sorted({*outer.qualifiers, *qualifiers_of(*own)})),
         )
         taken: int | None
         format = members = None
@@ -95,18 +96,18 @@ class Interfaces:
         for length in dims:
             taken = None if taken is None or length is None else taken * length
         return InterfaceVariable(
-            name,
-            location,
-            None if location is None else taken,
-            None if location is None else own.get(Decoration.Component, 0),
-            format,
-            spelling,
-            dims,
-            None if builtin is None else builtin.name,
-            own.get(Decoration.UserSemantic),
-            own.get(Decoration.Index),
-            *traits,
-            members,
+            name=name,
+            location=location,
+            locations=None if location is None else taken,
+            component=None if location is None else own.get(Decoration.Component, 0),
+            format=format,
+            type_name=spelling,
+            dims=dims,
+            builtin=None if builtin is None else builtin.name,
+            semantic=own.get(Decoration.UserSemantic),
+            blend_index=own.get(Decoration.Index),
+            members=members,
+            **attrs.asdict(traits, recurse=False),
         )
 
 

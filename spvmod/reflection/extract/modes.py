@@ -1,16 +1,14 @@
-"""Execution modes, the size of a workgroup, and payloads."""
+"""Execution modes and payloads."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
+from spvmod.analysis.local_size import local_size
 from spvmod.analysis.memory.locations import peeled
-from spvmod.enums import BuiltIn, Decoration, StorageClass
+from spvmod.enums import Decoration, StorageClass
 from spvmod.errors import LayoutError
-from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import StructType
-from spvmod.ir.values import COMPOSITES, Constant, Variable
-from spvmod.module import Module
+from spvmod.ir.values import Constant, EntryPoint, Variable
 from spvmod.reflection.model.stages import Payload
 from spvmod.reflection.model.vocabulary import snake_case
 from spvmod.types.evaluate import Evaluator
@@ -31,11 +29,6 @@ TOPOLOGIES = {
 }
 
 
-class LocalSize(NamedTuple):
-    sizes: tuple[int, ...]
-    spec_ids: tuple[int | None, ...]
-
-
 def mode_operands(mode: Instruction, evaluator: Evaluator) -> tuple[Any, ...]:
     def plain(operand: Any) -> Any:
         if isinstance(operand, Type):
@@ -52,29 +45,9 @@ def mode_operands(mode: Instruction, evaluator: Evaluator) -> tuple[Any, ...]:
     return tuple(map(plain, mode.get_parameters("mode")))
 
 
-def workgroup_size_constant(module: Module) -> Instruction | None:
-    for target in editor_of(module).decorations.targets_with(Decoration.BuiltIn):
-        found = editor_of(module).definitions.get(target)
-        if isinstance(found, Constant) and found.get_decoration(Decoration.BuiltIn) == BuiltIn.WorkgroupSize:
-            return found
-    return None
-
-
-def local_size(modes: Iterable[Instruction], builtin: Instruction | None, evaluator: Evaluator) -> LocalSize | None:
-    """The WorkgroupSize built-in overrides the execution mode."""
-    if builtin is not None and builtin.opcode not in COMPOSITES:
-        sizes = evaluator.bits(builtin) if builtin.result_type.is_vector_of(3) else None
-        if not (isinstance(sizes, tuple) and len(sizes) == 3 and all(isinstance(size, int) for size in sizes)):
-            raise LayoutError(f"the WorkgroupSize {builtin!r} is not three numbers")
-        return LocalSize(sizes, (None, None, None))
-    declared = (mode.get_parameters("mode") for mode in modes if mode.mode.name in ("LocalSize", "LocalSizeId"))
-    parts = builtin.constituents if builtin is not None else next(declared, None)
-    if parts is None:
-        return None
-    return LocalSize(
-        tuple([part if isinstance(part, int) else evaluator.integer(part) for part in parts]),
-        tuple([part.spec_id if isinstance(part, Constant) else None for part in parts]),
-    )
+def local_size_spec_ids(entry: EntryPoint) -> tuple[int | None, ...]:
+    parts = local_size(entry)
+    return tuple(part.spec_id if isinstance(part, Constant) else None for part in parts) if parts[1:] else (None,) * 3
 
 
 def payload(variable: Variable, evaluator: Evaluator) -> Payload:

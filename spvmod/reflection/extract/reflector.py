@@ -1,10 +1,12 @@
 """Reflecting a module: its declarations once, then the use that each entry point makes of them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, TypeVar
 
+import attrs
+
+from spvmod.analysis.local_size import evaluated_local_size
 from spvmod.analysis.memory.locations import Geometry
 from spvmod.analysis.memory.summaries import Summaries
 from spvmod.enums import BuiltIn, Op, StorageClass
@@ -36,8 +38,6 @@ _BOUND = frozenset(
     {StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.UniformConstant}
     | {StorageClass.AtomicCounter, StorageClass.TileAttachmentQCOM}
 )
-_UNIFORM_CONSTANT, _WORKGROUP = StorageClass.UniformConstant, StorageClass.Workgroup
-_BY_ID = attrgetter("id")
 _INLINE = (StorageClass.PushConstant, StorageClass.ShaderRecordBufferKHR)
 _SPECIALIZABLE = frozenset({Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse})
 _PREAMBLE = (Op.Capability, Op.Extension, Op.ExtInstImport, Op.ExecutionMode, Op.ExecutionModeId, Op.Source)
@@ -78,11 +78,9 @@ class _Reflector:
         self.descriptors = Descriptors(self.summaries, self.layouts, self.problems)
         self.interfaces = Interfaces(self.layouts)
         self.spec_constants: list[SpecConstant] = []
-        self.scalars: dict[Instruction, tuple[str, int]] = {}  # the spelling and size of spec constants' types
         self.inline: list[Variable] = []
         self.forward: list[Instruction] = []
         self.modes: dict[int, list[Instruction]] = {}
-        self.workgroup_size: Instruction | None = None
 
     def attempt(self, work: Callable[..., T], *arguments: Any) -> T | None:
         """The result of `work`, or None if the module is faulty there, which is then listed among the problems."""
@@ -108,7 +106,6 @@ class _Reflector:
         self.descriptors.pair_counters()
         for mode in (*preamble[Op.ExecutionMode], *preamble[Op.ExecutionModeId]):
             self.attempt(lambda mode: self.modes.setdefault(self.summaries.entry_function(mode), []).append(mode), mode)
-        self.workgroup_size = self.attempt(modes.workgroup_size_constant, module)
         for spec_id in sorted(set(self.evaluator.spec) - {constant.spec_id for constant in self.spec_constants}):
             self.problems.append(f"no specialization constant has the SpecId {spec_id}, so its value is ignored")
 
@@ -171,36 +168,32 @@ class _Reflector:
             if storage in _INLINE:
                 self.layouts.declare(block_of(item))
                 self.inline.append(item)
-            elif storage in _BOUND and (storage != _UNIFORM_CONSTANT or item.builtin is None):
+            elif storage in _BOUND and (storage != StorageClass.UniformConstant or item.builtin is None):
                 self.descriptors.declare(item)
         elif not isinstance(item, Constant):
             self.forward.append(item.pointer_type)
         elif (spec_id := item.spec_id) is not None:
-            if (type := item.result_type) not in self.scalars:
-                if not type.is_scalar:
-                    raise MalformedModuleError(f"{item!r} is not a scalar", word_offset=item.word_offset)
-                self.scalars[type] = type.spelling, (type.format.width + 7) // 8 if isinstance(type, NumberType) else 4
-            spelling, size = self.scalars[type]
+            if not (type := item.result_type).is_scalar:
+                raise MalformedModuleError(f"{item!r} is not a scalar", word_offset=item.word_offset)
+            size = (type.format.width + 7) // 8 if isinstance(type, NumberType) else 4
             default = item.value
             value = self.evaluator.value(item) if spec_id in self.evaluator.spec else default
-            self.spec_constants.append(SpecConstant(item.name or None, spec_id, spelling, size, default, value, item))
+            constant = SpecConstant(item.name or None, spec_id, type.spelling, size, default, value, item)
+            self.spec_constants.append(constant)
 
     def _stage(self, entry: EntryPoint, usages: list[Usage]) -> Stage:
         name, stage = entry.name or "", entry.stage
         function = self.summaries.entry_function(entry)
         usage = Usage([function], self.summaries, self.geometry)
         usages.append(usage)
-        used = sorted(usage.variables, key=_BY_ID)
+        used = sorted(usage.variables, key=lambda item: item.id)
         listed = [item for item in self.attempt(lambda: entry.interface) or () if isinstance(item, Variable)]
         by_storage: dict[StorageClass, list[Variable]] = {}
-        storages = {variable: variable.storage_class for variable in dict.fromkeys([*listed, *used])}
-        for variable, storage in storages.items():
-            by_storage.setdefault(storage, []).append(variable)
+        for variable in dict.fromkeys([*listed, *used]):
+            by_storage.setdefault(variable.storage_class, []).append(variable)
 
         def interface(storage: StorageClass) -> tuple[InterfaceVariable, ...]:
-            if storage not in by_storage:
-                return ()
-            found = self.each(self.interfaces.variable, by_storage[storage], stage, usage.variables)
+            found = self.each(self.interfaces.variable, by_storage.get(storage, ()), stage, usage.variables)
             return tuple(sorted(found, key=lambda item: (item.location is None, item.location, item.component)))
 
         def inline(storage: StorageClass) -> InlineBlock | None:
@@ -209,19 +202,18 @@ class _Reflector:
                 self.problems.append(f"{name} uses several {storage.name} blocks; only the first is listed with it")
             return self.descriptors.block(found[0], usage.variables, usage.uses) if found else None
 
-        declared = self.modes.get(function, [])
         operands: dict[str, tuple[Any, ...]] = {}
-        for mode in declared:
+        for mode in self.modes.get(function, ()):
             values = self.attempt(modes.mode_operands, mode, self.evaluator) or ()
             operands[mode.mode.name] = (*operands.get(mode.mode.name, ()), *values)
         size = shared = None
         if stage in modes.WITH_WORKGROUPS:
-            size = self.attempt(modes.local_size, declared, self.workgroup_size, self.evaluator)
-            workgroup = [variable for variable in used if storages[variable] == _WORKGROUP]
+            size = self.attempt(evaluated_local_size, entry, self.evaluator)
+            workgroup = [variable for variable in used if variable.storage_class == StorageClass.Workgroup]
             shared = self.attempt(shared_memory, workgroup, self.geometry.layout)
         byte_ranges = self.descriptors.byte_ranges(usage.uses)
         for variable in used:
-            if storages[variable] in _INLINE and variable in usage.uses:
+            if variable.storage_class in _INLINE and variable in usage.uses:
                 byte_ranges += usage.uses[variable].byte_ranges(None, variable.display_name)
         keys = sorted(
             usage.heaps, key=lambda key: (key[0].id, *(part.id if part else 0 for part in key[1][:2]), key[1].path)
@@ -231,8 +223,8 @@ class _Reflector:
         return Stage(
             name=name,
             stage=stage,
-            local_size=size.sizes if size else None,
-            local_size_spec_ids=size.spec_ids if size else None,
+            local_size=size or None,
+            local_size_spec_ids=modes.local_size_spec_ids(entry) if size else None,
             execution_modes=MappingProxyType(operands),
             output_vertices=next(iter(operands.get("OutputVertices", ())), None),
             output_primitives=next(iter(operands.get("OutputPrimitivesEXT", ())), None),
@@ -268,7 +260,7 @@ class _Reflector:
         found = []
         for struct in layouts.pointees:  # which grows as their members name further ones
             if self.attempt(layouts.declare, struct):
-                found.append(layouts.marked(struct, use)._replace(name=layouts.pointee_name(struct)))
+                found.append(attrs.evolve(layouts.marked(struct, use), name=layouts.pointee_name(struct)))
         return tuple(found)
 
 

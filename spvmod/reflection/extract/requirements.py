@@ -5,11 +5,12 @@ from the Vulkan registry. Its run-time rules ask for more, which no capability a
 """
 
 from collections.abc import Iterator
-from functools import cache
-from types import ModuleType
 from typing import Any, NamedTuple
 
+import attrs
+
 from spvmod.enums import Capability, Decoration, ExecutionMode, ExecutionModel, ImageOperands, Op, StorageClass
+from spvmod.grammar.generated import vulkan as registry
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.requirements import STORAGE_CAPABILITIES
 from spvmod.ir.sections import Section
@@ -34,7 +35,8 @@ class Provision(NamedTuple):
         return f"{names} ({provider})" if names and provider else names or provider or "Vulkan 1.2"
 
 
-class Requirement(NamedTuple):
+@attrs.frozen
+class Requirement:
     """Something that a device has to have, and the host has to enable, before it may be given a module."""
 
     reason: str
@@ -98,20 +100,13 @@ _IMAGE_ACCESSES = [
 _IMAGE_ACCESSES += [Op.ImageFetch, Op.ImageSparseFetch, Op.ImageRead, Op.ImageSparseRead, Op.ImageWrite]
 
 
-@cache
-def _registry() -> ModuleType:
-    from spvmod.grammar.generated import vulkan  # on first use, since most reflections never ask for it
-
-    return vulkan
-
-
 def _provisions(ways: list[tuple[str, str, tuple[str, ...]]]) -> tuple[Provision, ...]:
     return tuple(map(Provision._make, ways))
 
 
 def feature_requirement(name: str, reason: str, *, optional: bool = False) -> Requirement:
     """For a feature in the registry's table FEATURES."""
-    return Requirement(reason, _provisions(_registry().FEATURES[name]), optional)
+    return Requirement(reason, _provisions(registry.FEATURES[name]), optional)
 
 
 def device_requirements(module: Module) -> tuple[Requirement, ...]:
@@ -128,12 +123,10 @@ def _declared(module: Module) -> Iterator[Requirement]:
     if module.version >= (1, 6):
         yield Requirement("SPIR-V 1.6", (Provision("1.3", "", ()),))
     for name in module.extensions:
-        yield Requirement(f"the extension {name}", _provisions(_registry().EXTENSIONS.get(name, [])))
+        yield Requirement(f"the extension {name}", _provisions(registry.EXTENSIONS.get(name, [])))
         if name in _FOR_EXTENSIONS:
             yield feature_requirement(_FOR_EXTENSIONS[name], f"the extension {name}")
-    table = {
-        Capability[name]: ways for name, ways in _registry().CAPABILITIES.items() if name in Capability.__members__
-    }
+    table = {Capability[name]: ways for name, ways in registry.CAPABILITIES.items() if name in Capability.__members__}
     declared, stored = module.capabilities, _narrow_storage(module)
     implied = [item for item in table if item not in declared and (module.has_capability(item) or item in stored)]
     for capability in (*declared, *implied):
@@ -234,7 +227,7 @@ def _for_code(module: Module) -> Iterator[Requirement]:
     if module.instructions(Op.TerminateInvocation):
         yield feature_requirement("shaderTerminateInvocation", "OpTerminateInvocation")
     for item in module.instructions(*_ATOMICS):
-        if (name := _atomic_feature(item)) and name in _registry().FEATURES:
+        if (name := _atomic_feature(item)) and name in registry.FEATURES:
             yield feature_requirement(name, f"Op{item.opcode.name}")
     for item in module.instructions(Op.GroupNonUniformBroadcast, Op.GroupNonUniformQuadBroadcast):
         if not isinstance(item.operands[-1], Constant):

@@ -4,77 +4,43 @@ Blocks, which have an explicit layout, all start at byte 0 and overlay each othe
 another by the std430 rules, in an order that the driver is free to choose.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import product
-from math import prod
-from typing import NamedTuple
+from math import gcd
 
-from spvmod.analysis.memory.locations import peeled
-from spvmod.ir.instruction import Type
+import attrs
+
 from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import Variable
-from spvmod.types.layout import ExplicitLayout, Placement, place
-
-# How many selections of variables the search for the worst order may try.
-_MAX_SELECTIONS = 1024
+from spvmod.types.layout import ExplicitLayout, place
 
 
-class SharedMemory(NamedTuple):
+@attrs.frozen
+class SharedMemory:
     size: int
     """In the order of declaration."""
     bound: int
-    """In the worst order."""
-
-
-class _Extent(NamedTuple):
-    size: int
-    alignment: int
-
-    def end_after(self, start: int) -> int:
-        return start + -start % self.alignment + self.size
+    """No order takes more."""
 
 
 def shared_memory(variables: Iterable[Variable], explicit: ExplicitLayout) -> SharedMemory:
     blocks = end = 0
-    extents = []
-    placements: dict[Type, Placement] = {}
-    for variable in variables:
-        if (type := variable.data_type) is None:
-            continue
+    sizes, alignments = [], []
+    for type in filter(None, (variable.data_type for variable in variables)):
         if isinstance(type, StructType) and type.is_block:
             blocks = max(blocks, explicit.size(type))
             continue
-        levels, inner = peeled(type)
-        if inner not in placements:
-            placements[inner] = place(inner, "std430", explicit.evaluator)[inner, False]
-        size, alignment = placements[inner][:2]
-        for level in levels:
-            size = (size + -size % alignment) * (explicit.length(level) or 0)
-        extents.append(_Extent(size, alignment))
-        end = extents[-1].end_after(end)
-    return SharedMemory(blocks + end, blocks + _worst_end(extents))
+        placement = place(type, "std430", explicit.evaluator)[type, False]
+        sizes.append(placement.size)
+        alignments.append(placement.alignment)
+        end += -end % placement.alignment + placement.size
+    return SharedMemory(blocks + end, blocks + sum(sizes) + (_most_padding(sizes, alignments) if sizes else 0))
 
 
-def _worst_end(extents: Sequence[_Extent]) -> int:
-    """The largest end that any order gives."""
-    if all(item.alignment == extents[0].alignment and item.size % item.alignment == 0 for item in extents):
-        return sum(item.size for item in extents)  # no order needs padding
-    # Padding depends only on each size modulo the largest alignment, so variables fall into a few kinds.
-    period = max(item.alignment for item in extents)
-    kinds = Counter(_Extent(item.size % period, item.alignment) for item in extents)
-    whole_periods = sum(item.size - item.size % period for item in extents)
-    if prod(count + 1 for count in kinds.values()) > _MAX_SELECTIONS:
-        # Too many to search. No order does worse than this, which rounds every variable up to a whole period.
-        return whole_periods + period * sum(count for kind, count in kinds.items() if kind.size)
-    # A later start never gives an earlier end. So the worst order of a selection, which is a count for each kind, is
-    # one of its variables placed after the worst order of the others.
-    worst: dict[tuple[int, ...], int] = {}
-    for counts in product(*(range(count + 1) for count in kinds.values())):
-        ends = [
-            kind.end_after(worst[*counts[:at], counts[at] - 1, *counts[at + 1 :]])
-            for at, kind in enumerate(kinds)
-            if counts[at]
-        ]
-        worst[counts] = max(ends, default=0)
-    return whole_periods + worst[tuple(kinds.values())]
+def _most_padding(sizes: Sequence[int], alignments: Sequence[int]) -> int:
+    """The lesser of two bounds that hold for any order."""
+    # Every variable ends at a multiple of `unit`, which limits the gap before the next. The first has no gap.
+    unit = gcd(*sizes, *alignments)
+    gaps = [alignment - unit for alignment in alignments]
+    # Nor is there a gap if every variable is rounded up to the largest alignment.
+    largest = max(alignments)
+    return min(sum(gaps) - min(gaps), sum(-size % largest for size in sizes))

@@ -1,15 +1,16 @@
 """Making the records of struct layouts, marking what is used in them, and naming what device pointers point to."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from typing import Any
+
+import attrs
 
 from spvmod.analysis.memory.locations import MAX_DEPTH, Geometry, decided, peeled
 from spvmod.enums import Decoration
-from spvmod.errors import LayoutError, LimitError, MalformedModuleError
-from spvmod.grammar.numbers import NumberFormat
-from spvmod.ir.accessors import parent_of
+from spvmod.errors import LayoutError, LimitError
 from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import MatrixType, NumberType, PointerType, RuntimeArrayType, StructType
+from spvmod.ir.walk import post_order
 from spvmod.reflection.extract.usage import Use
 from spvmod.reflection.model.layouts import Layout, Member
 from spvmod.reflection.model.resources import overlaps
@@ -17,11 +18,6 @@ from spvmod.reflection.model.vocabulary import spelling_of
 from spvmod.types.layout import vector_length
 
 MAX_MEMBERS = 250_000
-_OFFSET = Decoration.Offset
-_UNDECORATED: dict[int, Any] = {}
-_new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
-_USED = Member._fields.index("used")
-_OPEN = (0, 0)  # stands for a struct's extent while it is being measured, so that one that holds itself is noticed
 
 QUALIFIERS: dict[int, str] = {
     Decoration.Aliased: "aliased",
@@ -45,7 +41,6 @@ Decorated = dict[int, Any]
 Marks = dict[int, "Marks"] | None
 
 
-@lru_cache(maxsize=256)
 def qualifiers_of(*kinds: int) -> tuple[str, ...]:
     return tuple(sorted(QUALIFIERS[kind] for kind in kinds if kind in QUALIFIERS))
 
@@ -60,10 +55,10 @@ class Layouts:
     def __init__(self, geometry: Geometry, problems: list[str]) -> None:
         self.geometry = geometry
         self._problems = problems
-        self._unused: dict[Type, Layout] = {}
-        self._used: dict[int, Members] = {}
-        self._extents: dict[Type, tuple[int, int]] = {}
-        self._traits: dict[Type, tuple[Any, ...]] = {}
+        self._unused: dict[StructType, Layout] = {}
+        self._all_used: dict[int, Members] = {}  # by the id of the same members unmarked
+        self._expansions: dict[StructType, int] = {}
+        self._depths: dict[StructType, int] = {}
         self._expanded = self._repeated = 0
         self._pointee_names: dict[StructType, str] = {}
         self.pointees: list[StructType] = []
@@ -72,33 +67,22 @@ class Layouts:
     def declare(self, struct: StructType) -> Layout:
         """The layout of a struct, with no member marked as used. Each call counts against the limit on members."""
         self.count(struct)
-        return self._unused.get(struct) or self._build(struct)
+        for item in post_order([struct], _structs_in, done=self._unused):
+            self._unused[item] = self._layout(item)
+        return self._unused[struct]
 
-    def count(self, struct: Type) -> None:
+    def count(self, struct: StructType) -> None:
         """Add the struct's members, nested ones too, to the number that reflection lists. Raises past the limit."""
-        self._expanded += self._extent(struct, struct, MAX_DEPTH)[0]
+        for item in post_order([struct], _structs_in, done=self._expansions):
+            inner = _structs_in(item)
+            size = item.member_count + sum(self._expansions[part] for part in inner)
+            self._expansions[item] = min(size, MAX_MEMBERS + 1)
+            self._depths[item] = 1 + max((self._depths[part] for part in inner), default=0)
+        if self._depths[struct] > MAX_DEPTH:
+            raise LimitError(f"{struct.spelling} nests structs deeper than the limit of {MAX_DEPTH}")
+        self._expanded += self._expansions[struct]
         if self._expanded > MAX_MEMBERS:
             raise LimitError(f"with {struct.spelling}, the layouts expand past the limit of {MAX_MEMBERS:,} members")
-
-    def _extent(self, outermost: Type, struct: Type, room: int) -> tuple[int, int]:
-        """How many members a struct expands to, and how deep it goes."""
-        found = self._extents.get(struct)
-        if found is None and room:
-            self._extents[struct] = _OPEN
-            try:
-                size, depth = len(parts := struct.parts), 0
-                for part in parts:
-                    if (inner := peeled(part)[1] if part.is_array else part).is_struct:
-                        more, below = self._extent(outermost, inner, room - 1)
-                        size, depth = size + more, max(depth, below)
-            finally:
-                del self._extents[struct]
-            found = self._extents[struct] = min(size, MAX_MEMBERS + 1), depth + 1
-        if found is _OPEN:
-            raise MalformedModuleError(f"{struct!r} is defined in terms of itself", word_offset=struct.word_offset)
-        if found is None or found[1] > room:
-            raise LimitError(f"{outermost.spelling} nests structs deeper than the limit of {MAX_DEPTH}")
-        return found
 
     def marked(self, struct: StructType, use: Use) -> Layout:
         """The layout of a struct that was given to `declare`, with the members that `use` reaches marked as used."""
@@ -106,88 +90,70 @@ class Layouts:
         marks = _marks([*paths, *(_overlapped(layout.members, use.retyped) if use.retyped else ())])
         if marks == {}:
             return layout
-        self._repeated += self._extents[struct][0]
+        self._repeated += self._expansions[struct]
         if self._repeated > 10 * MAX_MEMBERS:
             raise LimitError(f"the entry points use layouts of more than the limit of {10 * MAX_MEMBERS:,} members")
-        return Layout(layout.name, layout.size, layout.runtime_stride, self._marked(layout.members, marks), struct)
+        return attrs.evolve(layout, members=self._marked(layout.members, marks))
 
     def _marked(self, members: Members, marks: Marks) -> Members:
-        if marks is None and id(members) in self._used:
-            return self._used[id(members)]
+        if marks is None and id(members) in self._all_used:
+            return self._all_used[id(members)]
         found = list(members)
         for at in range(len(members)) if marks is None else marks:
             if at < len(members):
                 member = members[at]
                 inner = member.members and self._marked(member.members, marks and marks[at])
-                fields: list[Any] = list(member)
-                fields[_USED], fields[-1] = True, inner
-                found[at] = _new(Member, fields)
-        return self._used.setdefault(id(members), tuple(found)) if marks is None else tuple(found)
+                found[at] = attrs.evolve(member, used=True, members=inner)
+        return self._all_used.setdefault(id(members), tuple(found)) if marks is None else tuple(found)
 
-    def _measure(self, measure: Any, *arguments: Any) -> int | None:
+    def _measure(self, measure: Callable[..., int | None], *arguments: Any) -> int | None:
+        """None, with a line among the problems, for what the module does not decide."""
         try:
-            return measure(*arguments)  # type: ignore[no-any-return]
+            return measure(*arguments)
         except LayoutError as error:
             self._problems.append(str(error))
             return None
 
-    def _build(self, struct: StructType) -> Layout:
-        geometry, decorations = self.geometry, self.geometry.decorations(struct)
-        members = []
-        end: int | None = 0
-        runtime_stride = None
-        names, traits = parent_of(struct).owner.names.all(struct.id), self._traits
-        for at, type in enumerate(struct.parts):
-            own = decorations.get(at, _UNDECORATED)
-            if type not in traits:
-                if (held := peeled(type)[1] if type.is_array else type).is_struct and held not in self._unused:
-                    self._build(held)  # type: ignore[arg-type]
-                traits[type] = self._traits_of(type)
-            size, shape, pointer, inner = traits[type]
-            order: tuple[int | None, bool | None] = None, None
-            if _OFFSET in own and shape[-1] is None:
-                offset = own[_OFFSET]
-            else:
-                offset, matrix = geometry.member(struct, at)[1:]
-                if _OFFSET not in own:  # this records the missing Offset as a problem, unless OffsetIdEXT gives it
-                    self._measure(geometry.layout.offset, struct, at)
-                if type.is_matrix:
-                    size = self._measure(geometry.layout.member_size, struct, at)
-                if shape[-1] is not None:
-                    order = matrix or (None, False)
-            name, qualifiers = names.get(at) or None, qualifiers_of(*own)
-            members.append(_new(Member, (name, offset, size, False, *shape, *order, *pointer, qualifiers, type, inner)))
-            if end is None or offset is None or size is None:
-                end = None
-            elif offset + size > end:
-                end = offset + size
-            if isinstance(type, RuntimeArrayType):
-                runtime_stride = members[-1].array_stride
-        layout = self._unused[struct] = Layout(struct.name or None, end, runtime_stride, tuple(members), struct)
-        return layout
+    def _layout(self, struct: StructType) -> Layout:
+        """The structs within it have their layouts already."""
+        members = tuple(self._member(struct, at) for at in range(struct.member_count))
+        ends = [item.offset + item.size for item in members if item.offset is not None and item.size is not None]
+        size = max(ends, default=0) if len(ends) == len(members) else None
+        strides = [item.array_stride for item in members if isinstance(item.declaration, RuntimeArrayType)]
+        return Layout(struct.name or None, size, strides[-1] if strides else None, members, struct)
 
-    def _traits_of(self, type: Type) -> tuple[Any, ...]:
-        """The fields of a Member that depend only on its type: its size, shape, pointer fields and own members."""
-        if isinstance(type, NumberType):
-            return _number_traits(type.format)
-        explicit = self.geometry.layout
+    def _member(self, struct: StructType, at: int) -> Member:
+        explicit, decorations = self.geometry.layout, self.geometry.decorations(struct).get(at, {})
+        type, offset, order = self.geometry.member(struct, at)
         levels, inner = peeled(type)
-        dims: tuple[int | None, ...] = ()
-        strides: tuple[int | None, ...] = ()
-        for level in levels:
-            dims += (self._measure(explicit.length, level),)
-            strides += (self._measure(explicit.stride, level),)
-        scalar = inner.scalar_type
+        dims = tuple([self._measure(explicit.length, level) for level in levels])
+        strides = tuple([self._measure(explicit.stride, level) for level in levels])
+        held = self._unused[inner] if isinstance(inner, StructType) else None
+        matrix = inner if isinstance(inner, MatrixType) else None
         components = self._measure(vector_length, inner, explicit.evaluator)
-        columns, rows = (inner.column_count, inner.row_count) if isinstance(inner, MatrixType) else (None, None)
-        pointer = (self.describe_pointee(inner), decided(explicit.stride, inner)) if inner.is_pointer else (None, None)
-        name = f"pointer to {pointer[0]}" if inner.is_pointer else spelling_of(inner, components)
-        shape = name, scalar.spelling if isinstance(scalar, NumberType) else None, components, dims, strides
-        if isinstance(type, RuntimeArrayType):
-            size: int | None = 0
-        else:
-            size = self._unused[type].size if type.is_struct else self._measure(explicit.size, type)
-        return size, (*shape, columns, rows), pointer, self._unused[inner].members if inner.is_struct else None
+        pointee = self.describe_pointee(inner) if inner.is_pointer else None
+        if Decoration.Offset not in decorations:  # a problem, unless OffsetIdEXT gives it
+            self._measure(explicit.offset, struct, at)
+        return Member(
+            name=struct.member_name(at) or None,
+            offset=offset,
+            size=held.size if held and not levels else self._measure(explicit.member_size, struct, at),
+            used=False,
+            type_name=f"pointer to {pointee}" if pointee else spelling_of(inner, components),
+            scalar=scalar.spelling if isinstance(scalar := inner.scalar_type, NumberType) else None,
+            components=components,
+            dims=dims,
+            array_strides=strides,
+            columns=matrix.column_count if matrix else None,
+            rows=matrix.row_count if matrix else None,
+            matrix_stride=order.stride if matrix and order else None,
+            row_major=bool(order and order.is_row_major) if matrix else None,
+            pointer_to=pointee,
+            pointer_stride=decided(explicit.stride, inner) if pointee else None,
+            qualifiers=qualifiers_of(*decorations),
+            declaration=type,
+            members=held.members if held else None,
+        )
 
     def describe_pointee(self, pointer: Type) -> str:
         """What a pointer points to. A struct behind a device pointer is added to `pointees`."""
@@ -215,9 +181,9 @@ class Layouts:
         return self._pointee_names[struct]
 
 
-@lru_cache(maxsize=64)
-def _number_traits(number: NumberFormat) -> tuple[Any, ...]:
-    return (number.width + 7) // 8, (number.name, number.name, None, (), (), None, None), (None, None), None
+def _structs_in(struct: StructType) -> list[StructType]:
+    """One for each member that is a struct or an array of them."""
+    return [inner for part in struct.parts if isinstance(inner := peeled(part)[1], StructType)]
 
 
 def _marks(paths: list[tuple[int, ...]]) -> Marks:

@@ -17,8 +17,6 @@ from spvmod.ir.values import Variable
 from spvmod.reflection.model.resources import ByteRange, SamplerPair
 
 _SAMPLED_IMAGE = Op.TypeSampledImage
-_new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
-
 
 # Byte ranges that touch are merged only if these fields are equal: access, element, stride, start and end.
 Family = tuple[str, int | None, int, int, int | None]
@@ -62,8 +60,8 @@ class Use:
         for (access, element, stride, start, end), pieces in self.pieces.items():
             for offset, size in coalesced(pieces):
                 low, high = (start, end) if stride else (offset, offset + size)
-                found.append(_new(ByteRange, (set, binding, access, offset, size, stride, element, low, high, name)))
-        return sorted(found, key=_range_order) if len(found) > 1 else found
+                found.append(ByteRange(set, binding, access, offset, size, stride, element, low, high, name))
+        return sorted(found, key=_range_order)
 
     def covered_words(self) -> list[tuple[int, int]]:
         """(first, count) of the 32-bit words that the constant parts cover."""
@@ -157,7 +155,8 @@ class Usage:
             self._pairs.add(SamplerPair(location.root, sampler.root, "Dref" in instruction.opcode.name))
 
     def _add_bytes(self, use: Use, access: str, location: Location, size: int | None) -> None:
-        _, type, _, view, members, matrix, _, _, element, offset, stride, start, end = location
+        type, view, members, element = location.type, location.view, location.members, location.element
+        offset, stride, start, end = location.offset, location.stride, location.start, location.end
         if members is not None:
             if view is None and type is not None and isinstance(inner := peeled(type)[1], StructType):
                 view = inner
@@ -165,7 +164,8 @@ class Usage:
         if access == "query" or use is self.device:
             return
         try:
-            pieces = [(0, size)] if size else self._geometry.footprint(type, matrix) if type and size is None else None
+            whole = self._geometry.footprint(type, location.matrix) if type and size is None else None
+            pieces = [(0, size)] if size else whole
         except SpvmodError:
             pieces = None
         if pieces is None:  # it starts here, and goes on for an unknown distance

@@ -7,7 +7,8 @@ a float that takes 12 bytes, the struct is packed. Static assertions let the com
 
 from collections.abc import Sequence
 from math import gcd
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.reflection.headers.identifiers import Scope, comment, identifier, words_of
 from spvmod.reflection.model.layouts import Member
@@ -18,7 +19,8 @@ ASSERT = "SPVMOD_STATIC_ASSERT"
 _MAX_SIZE = 1 << 32
 
 
-class CType(NamedTuple):
+@attrs.frozen
+class CType:
     name: str
     size: int
     alignment: int
@@ -28,10 +30,11 @@ class CType(NamedTuple):
         return f"{self.name} {name}" + "".join(f"[{length}]" for length in self.dims)
 
     def times(self, length: int) -> "CType":
-        return self._replace(size=self.size * length, dims=(length, *self.dims))
+        return attrs.evolve(self, size=self.size * length, dims=(length, *self.dims))
 
 
-class _Field(NamedTuple):
+@attrs.frozen
+class _Field:
     name: str
     offset: int
     type: CType

@@ -1,7 +1,9 @@
 """The layout of a struct in memory, and the questions that a host asks of it."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
 
 from spvmod.errors import LayoutError, NotFoundError, UsageError
 from spvmod.ir.instruction import Type
@@ -9,7 +11,8 @@ from spvmod.ir.type_kinds import StructType
 from spvmod.text import listing
 
 
-class Member(NamedTuple):
+@attrs.frozen
+class Member:
     """A member of a struct. An offset, size or stride that the module does not decide is None."""
 
     name: str | None
@@ -55,7 +58,8 @@ class Member(NamedTuple):
         return f"<Member {self.name!r}: {self.type_name + dims!r} at {self.offset}, size {self.size}, used={self.used}>"
 
 
-class Layout(NamedTuple):
+@attrs.frozen
+class Layout:
     """A struct with explicit offsets: a buffer's block, a push-constant block, or what a device pointer points to."""
 
     name: str | None

@@ -1,6 +1,8 @@
 """The record of a disagreement between stages."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import attrs
 
 from spvmod.reflection.model.stages import Stage
 from spvmod.text import plain
@@ -8,7 +10,8 @@ from spvmod.text import plain
 Severity = Literal["error", "warning"]
 
 
-class Mismatch(NamedTuple):
+@attrs.frozen
+class Mismatch:
     """One way in which the stages of a pipeline do not fit together."""
 
     kind: str

@@ -1,7 +1,8 @@
 """Records of what a shader takes from its host: descriptors, heaps, push constants and specialization constants."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.analysis.memory.summaries import Summaries
 from spvmod.hlsl import UserType
@@ -52,21 +53,30 @@ def accesses_at(summaries: Summaries, sites: Iterable[tuple[str, int]]) -> tuple
     return tuple(found)
 
 
-def _kinds(sites: tuple[Access, ...]) -> tuple[str, ...]:
-    return tuple(sorted({site._kind for site in sites}))
+class _Accessed:
+    """A resource that has `sites`, the instructions that can touch it."""
 
+    __slots__ = ()
+    sites: tuple[Access, ...]
 
-def _chosen(sites: tuple[Access, ...], reads: bool, writes: bool, atomics: bool, queries: bool) -> tuple[Access, ...]:
-    if not (reads or writes or atomics or queries):
-        return sites
-    wanted = {"read": reads, "write": writes, "atomic": atomics, "query": queries}
-    return tuple(
-        site
-        for site in sites
-        if wanted[site.kind]
-        or (site.kind == "atomic" and reads and site.instruction.opcode.name not in ("AtomicStore", "AtomicFlagClear"))
-        or (site.kind == "atomic" and writes and site.instruction.opcode.name != "AtomicLoad")
-    )
+    @property
+    def access(self) -> tuple[str, ...]:
+        """The kinds of access, sorted."""
+        return tuple(sorted({site.kind for site in self.sites}))
+
+    def accesses(
+        self, *, reads: bool = False, writes: bool = False, atomics: bool = False, queries: bool = False
+    ) -> tuple[Access, ...]:
+        """The accesses of the chosen kinds, or all. An atomic also counts as the read and write that it does."""
+        wanted = {"read": reads, "write": writes, "atomic": atomics, "query": queries}
+
+        def is_wanted(site: Access) -> bool:
+            if site.kind != "atomic" or atomics:
+                return wanted[site.kind]
+            name = site.instruction.opcode.name
+            return (reads and name not in ("AtomicStore", "AtomicFlagClear")) or (writes and name != "AtomicLoad")
+
+        return tuple(filter(is_wanted, self.sites)) if any(wanted.values()) else self.sites
 
 
 def overlaps(offset: int, size: int, stride: int, start: int, end: int | None) -> bool:
@@ -76,7 +86,8 @@ def overlaps(offset: int, size: int, stride: int, start: int, end: int | None) -
     return start < offset + size and (end is None or offset < end)
 
 
-class ByteRange(NamedTuple):
+@attrs.frozen
+class ByteRange:
     """`size` bytes from `offset + k * stride`, for any integer k.
 
     `set` and `binding` are None for push constants, shader records and buffers from a heap.
@@ -102,7 +113,8 @@ class ByteRange(NamedTuple):
         return start < end and overlaps(self.offset, self.size, self.stride, start, end)
 
 
-class ImageTraits(NamedTuple):
+@attrs.frozen
+class ImageTraits:
     dim: str
     """`1d`, `2d`, `3d`, `cube`, `rect`, `buffer` or `subpass_data`."""
     arrayed: bool
@@ -114,7 +126,8 @@ class ImageTraits(NamedTuple):
     sampled_type: str
 
 
-class Binding(NamedTuple):
+@attrs.frozen
+class Binding(_Accessed):
     """One variable with a descriptor binding.
 
     In a Stage, the fields about its use describe that entry point. In a Reflection, they describe all of them together.
@@ -125,7 +138,7 @@ class Binding(NamedTuple):
     binding: int
     type: str | None
     """Vulkan's descriptor type, such as `storage_buffer`; None where Vulkan has none for it."""
-    count: int | None  # type: ignore[assignment]
+    count: int | None
     """How many descriptors; None is unbounded."""
     dims: tuple[int | None, ...]
     used: bool
@@ -170,19 +183,9 @@ class Binding(NamedTuple):
     def members(self) -> tuple[Member, ...]:
         return self.layout.members if self.layout else ()
 
-    @property
-    def access(self) -> tuple[str, ...]:
-        """The kinds of access, sorted."""
-        return _kinds(self.sites)
 
-    def accesses(
-        self, *, reads: bool = False, writes: bool = False, atomics: bool = False, queries: bool = False
-    ) -> tuple[Access, ...]:
-        """The accesses of the chosen kinds, or all. An atomic also counts as the read and write that it does."""
-        return _chosen(self.sites, reads, writes, atomics, queries)
-
-
-class InlineBlock(NamedTuple):
+@attrs.frozen
+class InlineBlock(_Accessed):
     """A block that needs no descriptor: push constants, or a shader record."""
 
     name: str | None
@@ -203,18 +206,9 @@ class InlineBlock(NamedTuple):
     def members(self) -> tuple[Member, ...]:
         return self.layout.members
 
-    @property
-    def access(self) -> tuple[str, ...]:
-        return _kinds(self.sites)
 
-    def accesses(
-        self, *, reads: bool = False, writes: bool = False, atomics: bool = False, queries: bool = False
-    ) -> tuple[Access, ...]:
-        """As `Binding.accesses`."""
-        return _chosen(self.sites, reads, writes, atomics, queries)
-
-
-class SpecConstant(NamedTuple):
+@attrs.frozen
+class SpecConstant:
     """One constant with a SpecId. Several can share an id."""
 
     name: str | None
@@ -229,7 +223,8 @@ class SpecConstant(NamedTuple):
     constant: Constant
 
 
-class IndexSource(NamedTuple):
+@attrs.frozen
+class IndexSource:
     """Memory that a computed heap index is loaded from."""
 
     name: str | None
@@ -243,7 +238,8 @@ class IndexSource(NamedTuple):
     """The load."""
 
 
-class HeapAccess(NamedTuple):
+@attrs.frozen
+class HeapAccess(_Accessed):
     """What an entry point does with one heap through one array type."""
 
     heap_name: str | None
@@ -267,18 +263,9 @@ class HeapAccess(NamedTuple):
     byte_ranges: tuple[ByteRange, ...]
     variable: Variable
 
-    @property
-    def access(self) -> tuple[str, ...]:
-        return _kinds(self.sites)
 
-    def accesses(
-        self, *, reads: bool = False, writes: bool = False, atomics: bool = False, queries: bool = False
-    ) -> tuple[Access, ...]:
-        """As `Binding.accesses`."""
-        return _chosen(self.sites, reads, writes, atomics, queries)
-
-
-class SamplerPair(NamedTuple):
+@attrs.frozen
+class SamplerPair:
     """An image and a sampler that are sampled together. Either may be a heap; a combined image sampler is both."""
 
     image: Variable

@@ -1,7 +1,9 @@
 """The record of a whole module."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+import attrs
 
 from spvmod.errors import NotFoundError
 from spvmod.reflection.model.layouts import Layout
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
     from spvmod.display import Part
 
 
-class Reflection(NamedTuple):
+@attrs.frozen
+class Reflection:
     """What a module declares and does, as it was when `reflect` ran."""
 
     entry_points: tuple[Stage, ...]
@@ -77,16 +80,8 @@ class Reflection(NamedTuple):
             "spec_constants": [serialize.spec_constant(item) for item in self.spec_constants],
             "pointees": [serialize.layout(item) for item in self.pointees],
             "version": "{}.{}".format(*self.version),
-            "generator": self.generator,
-            "generator_version": self.generator_version,
-            "source_language": self.source_language,
-            "source_version": self.source_version,
-            "source_file": self.source_file,
-            "addressing_model": self.addressing_model,
-            "memory_model": self.memory_model,
-            "capabilities": list(self.capabilities),
-            "extensions": list(self.extensions),
-            "imports": list(self.imports),
+            **serialize.fields(self, "generator generator_version source_language source_version source_file"),
+            **serialize.fields(self, "addressing_model memory_model capabilities extensions imports"),
             "clspv": self.clspv.to_dict() if self.clspv else None,
             "problems": list(self.problems),
         }
@@ -94,7 +89,7 @@ class Reflection(NamedTuple):
     def _repr_html_(self) -> str:
         from spvmod.display import to_html
 
-        return to_html([*module_parts(self.source_file or "Reflection", self), *problem_parts(self)])
+        return to_html(module_parts(self.source_file or "Reflection", self))
 
 
 def module_parts(label: str, reflection: Reflection) -> Iterator["Part"]:
@@ -113,11 +108,10 @@ def module_parts(label: str, reflection: Reflection) -> Iterator["Part"]:
     )
     for stage in reflection.entry_points:
         yield from stage_parts(stage, has_others=len(reflection.entry_points) > 1)
+    if reflection.clspv:
+        from spvmod.clspv.tables import clspv_parts
 
-
-def problem_parts(reflection: Reflection) -> Iterator["Part"]:
-    from spvmod.display import Heading, line
-
+        yield from clspv_parts(reflection.clspv)
     if reflection.problems:
         yield Heading("Not worked out")
         yield from (line(problem, "yellow") for problem in reflection.problems)

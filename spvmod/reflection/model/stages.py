@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
 
 from spvmod.enums import StorageClass
 from spvmod.errors import NotFoundError
@@ -11,7 +13,8 @@ from spvmod.reflection.model.resources import Binding, ByteRange, HeapAccess, In
 from spvmod.text import listing
 
 
-class InterfaceVariable(NamedTuple):
+@attrs.frozen
+class InterfaceVariable:
     """An input or output, or a member of one. A built-in has no location."""
 
     name: str | None
@@ -56,7 +59,8 @@ class InterfaceVariable(NamedTuple):
         return f"<InterfaceVariable {self.name!r}: {self.type_name!r} at {self.builtin or self.location}>"
 
 
-class Payload(NamedTuple):
+@attrs.frozen
+class Payload:
     """Data that passes between ray stages, or from a task shader to a mesh shader."""
 
     name: str | None
@@ -71,7 +75,8 @@ class Payload(NamedTuple):
     variable: Variable
 
 
-class Stage(NamedTuple):
+@attrs.frozen
+class Stage:
     """An entry point, with what its call graph uses."""
 
     name: str
@@ -99,7 +104,7 @@ class Stage(NamedTuple):
     sampler_heap_accesses: tuple[HeapAccess, ...]
     instruction: EntryPoint
     shared_memory_bound: int | None = None
-    """With the variables in the order that wastes most. Vulkan lets a driver choose any order, so it may take this."""
+    """No order of the variables takes more than this. Vulkan lets a driver choose the order."""
     listed_only: tuple[Binding | InlineBlock, ...] = ()
     """The bindings and blocks that its interface lists although its code does not refer to them."""
 
@@ -146,7 +151,8 @@ def find_binding(bindings: tuple[Binding, ...], key: str | tuple[int, int], owne
     if len(found) == 1:
         return found[0]
     # Slang splits one buffer into a variable for each element type, and whoever asks means all of them.
-    return found[0]._replace(
+    return attrs.evolve(
+        found[0],
         used=any(item.used for item in found),
         sites=tuple(dict.fromkeys(site for item in found for site in item.sites)),
         indices=tuple(sorted({index for item in found for index in item.indices})),

@@ -5,50 +5,40 @@ from typing import Any
 from spvmod.ir.values import Variable
 from spvmod.reflection.model.layouts import Layout, Member
 from spvmod.reflection.model.resources import Binding, HeapAccess, InlineBlock, SpecConstant
-from spvmod.reflection.model.stages import InterfaceVariable, Payload, Stage
+from spvmod.reflection.model.stages import InterfaceVariable, Stage
 from spvmod.text import json_number
 
 Json = dict[str, Any]
 
 
-def _listed(items: tuple[Any, ...] | None) -> list[Any] | None:
-    return None if items is None else list(items)
+def fields(record: Any, names: str = "") -> Json:
+    """The attributes that `names` lists, or else every field. Tuples become lists, and `type_name` becomes `type`."""
+    found = {}
+    for name in names.split() or record.__match_args__:
+        value = getattr(record, name)
+        found["type" if name == "type_name" else name] = list(value) if isinstance(value, tuple) else value
+    return found
 
 
 def _reference(variable: Variable | None) -> Json | None:
     return None if variable is None else {"name": variable.display_name, "result_id": variable.id}
 
 
-def _members(members: tuple[Member, ...]) -> list[Json]:
-    found = []
-    for member in members:
-        record: Json = {
-            "name": member.name,
-            "offset": member.offset,
-            "size": member.size,
-            "used": member.used,
-            "type": member.type_name,
-            "qualifiers": list(member.qualifiers),
-        }
-        if member.dims:
-            record.update(
-                dims=list(member.dims), array_stride=member.array_stride, array_strides=list(member.array_strides)
-            )
-        if member.columns is not None:
-            record.update(
-                columns=member.columns, rows=member.rows, matrix_stride=member.matrix_stride, row_major=member.row_major
-            )
-        if member.pointer_to is not None:
-            record.update(pointer_to=member.pointer_to, pointer_stride=member.pointer_stride)
-        if member.members is not None:
-            record["members"] = _members(member.members)
-        found.append(record)
-    return found
+def _member(item: Member) -> Json:
+    record = fields(item, "name offset size used type_name qualifiers")
+    if item.dims:
+        record |= fields(item, "dims array_stride array_strides")
+    if item.columns is not None:
+        record |= fields(item, "columns rows matrix_stride row_major")
+    if item.pointer_to is not None:
+        record |= fields(item, "pointer_to pointer_stride")
+    if item.members is not None:
+        record["members"] = list(map(_member, item.members))
+    return record
 
 
 def layout(item: Layout) -> Json:
-    members = _members(item.members)
-    return {"name": item.name, "size": item.size, "runtime_stride": item.runtime_stride, "members": members}
+    return fields(item, "name size runtime_stride") | {"members": list(map(_member, item.members))}
 
 
 def _used_members(members: tuple[Member, ...]) -> list[str]:
@@ -64,156 +54,75 @@ def _used_members(members: tuple[Member, ...]) -> list[str]:
     return found
 
 
-def _binding_use(item: Binding) -> Json:
-    return {
-        "result_id": item.result_id,
-        "name": item.name,
-        "set": item.set,
-        "binding": item.binding,
-        "type": item.type,
-        "count": item.count,
-        "access": list(item.access),
-        "indices": list(item.indices),
-        "dynamically_indexed": item.dynamically_indexed,
-    }
+def _use(item: Binding | InlineBlock) -> Json:
+    if isinstance(item, Binding):
+        return fields(item, "result_id name set binding type count access indices dynamically_indexed")
+    return {"result_id": item.variable.id} | fields(item, "name offset size used_offset used_size")
 
 
 def binding(item: Binding) -> Json:
-    hlsl = item.hlsl_type
-    record = {
-        **_binding_use(item),
-        "dims": list(item.dims),
-        "used": item.used,
-        "qualifiers": list(item.qualifiers),
-        "user_type": item.user_type,
-        "hlsl_type": hlsl._asdict() if hlsl else None,
-        "aliased": item.aliased,
-    }
+    record = _use(item) | fields(item, "dims used qualifiers user_type")
+    record |= {"hlsl_type": item.hlsl_type and fields(item.hlsl_type), "aliased": item.aliased}
     if item.image:
-        record.update(image=item.image._asdict(), input_attachment_index=item.input_attachment_index)
+        record |= {"image": fields(item.image), "input_attachment_index": item.input_attachment_index}
     if item.layout:
-        record.update(
-            block_name=item.layout.name,
-            counter=_reference(item.counter),
-            is_counter=item.is_counter,
-            size=item.size,
-            runtime_stride=item.runtime_stride,
-            word_offsets=_listed(item.word_offsets),
-            members=_members(item.members),
-        )
+        record |= {"block_name": item.layout.name, "counter": _reference(item.counter)}
+        record |= fields(item, "is_counter size runtime_stride word_offsets")
+        record["members"] = list(map(_member, item.members))
     return record
 
 
-def _block_use(item: InlineBlock) -> Json:
-    return {
-        "result_id": item.variable.id,
-        "name": item.name,
-        "offset": item.offset,
-        "size": item.size,
-        "used_offset": item.used_offset,
-        "used_size": item.used_size,
-    }
-
-
 def inline_block(item: InlineBlock) -> Json:
-    return {
-        **_block_use(item),
-        "used": item.used,
-        "block_name": item.layout.name,
-        "runtime_stride": item.layout.runtime_stride,
-        "word_offsets": _listed(item.word_offsets),
-        "members": _members(item.members),
-    }
+    block = {"used": item.used, "block_name": item.layout.name, "runtime_stride": item.layout.runtime_stride}
+    return _use(item) | block | fields(item, "word_offsets") | {"members": list(map(_member, item.members))}
 
 
 def _within_stage(item: Binding | InlineBlock) -> Json:
     """Only what can differ between entry points. The rest is at the top level, under the same `result_id`."""
-    record = _binding_use(item) if isinstance(item, Binding) else _block_use(item)
-    if item.layout:
-        record.update(used_members=_used_members(item.members), word_offsets=_listed(item.word_offsets))
-    return record
+    words = {"used_members": _used_members(item.members)} | fields(item, "word_offsets") if item.layout else {}
+    return _use(item) | words
 
 
 def spec_constant(item: SpecConstant) -> Json:
-    return {
-        "result_id": item.constant.id,
-        "name": item.name,
-        "spec_id": item.spec_id,
-        "type": item.type,
-        "size": item.size,
-        "default": json_number(item.default),
-        "value": json_number(item.value),
-    }
+    values = {"default": json_number(item.default), "value": json_number(item.value)}
+    return {"result_id": item.constant.id} | fields(item, "name spec_id type size") | values
 
 
-def _interface(variables: tuple[InterfaceVariable, ...]) -> list[Json]:
-    found = []
-    for item in variables:
-        record = item._asdict()
-        del record["variable"], record["members"]
-        record.update(type=record.pop("type_name"), dims=list(item.dims), qualifiers=list(item.qualifiers))
-        if item.members is not None:
-            record["members"] = _interface(item.members)
-        found.append(record)
-    return found
-
-
-def _payload(item: Payload) -> Json:
-    return {
-        "name": item.name,
-        "kind": item.kind,
-        "location": item.location,
-        "size": item.size,
-        "type": item.type_name,
-        "member_names": list(item.member_names),
-    }
+def _interface(item: InterfaceVariable) -> Json:
+    record = fields(item)
+    del record["variable"], record["members"]
+    return record if item.members is None else record | {"members": list(map(_interface, item.members))}
 
 
 def _heap_access(item: HeapAccess) -> Json:
+    sources = {(source.name, source.member, source.offset): source for source in item.index_sources}
     return {
-        "heap_name": item.heap_name,
-        "runtime_array_type_id": item.runtime_array_type_id,
-        "stride": item.stride,
-        "type": item.type,
-        "member": item.member,
-        "offset": item.offset,
-        "indices": list(item.indices),
-        "dynamically_indexed": item.dynamically_indexed,
-        "index_sources": [
-            {"name": name, "member": member, "offset": offset}
-            for name, member, offset in dict.fromkeys(source[:3] for source in item.index_sources)
-        ],
+        **fields(item, "heap_name runtime_array_type_id stride type member offset indices dynamically_indexed"),
+        "index_sources": [fields(source, "name member offset") for source in sources.values()],
         "access": list(item.access),
-        "image": item.image._asdict() if item.image else None,
-        "layouts": [layout(view) for view in item.layouts],
-        "byte_ranges": [span._asdict() for span in item.byte_ranges],
+        "image": item.image and fields(item.image),
+        "layouts": list(map(layout, item.layouts)),
+        "byte_ranges": list(map(fields, item.byte_ranges)),
     }
 
 
 def stage(item: Stage) -> Json:
     return {
-        "name": item.name,
-        "stage": item.stage,
-        "local_size": _listed(item.local_size),
-        "local_size_spec_ids": _listed(item.local_size_spec_ids),
+        **fields(item, "name stage local_size local_size_spec_ids"),
         "execution_modes": {name: list(map(json_number, operands)) for name, operands in item.execution_modes.items()},
-        "output_vertices": item.output_vertices,
-        "output_primitives": item.output_primitives,
-        "output_topology": item.output_topology,
-        "shared_memory_size": item.shared_memory_size,
-        "shared_memory_bound": item.shared_memory_bound,
-        "inputs": _interface(item.inputs),
-        "outputs": _interface(item.outputs),
-        "bindings": [_within_stage(used) for used in item.bindings],
-        "push_constant": _within_stage(item.push_constant) if item.push_constant else None,
+        **fields(item, "output_vertices output_primitives output_topology shared_memory_size shared_memory_bound"),
+        "inputs": list(map(_interface, item.inputs)),
+        "outputs": list(map(_interface, item.outputs)),
+        "bindings": list(map(_within_stage, item.bindings)),
+        "push_constant": item.push_constant and _within_stage(item.push_constant),
         "listed_only": [_reference(listed.variable) for listed in item.listed_only],
-        "shader_record": inline_block(item.shader_record) if item.shader_record else None,
-        "payloads": [_payload(payload) for payload in item.payloads],
+        "shader_record": item.shader_record and inline_block(item.shader_record),
+        "payloads": [fields(payload, "name kind location size type_name member_names") for payload in item.payloads],
         "sampler_pairs": [
             {"image": _reference(pair.image), "sampler": _reference(pair.sampler), "comparison": pair.comparison}
             for pair in item.sampler_pairs
         ],
-        "byte_ranges": [span._asdict() for span in item.byte_ranges],
-        "resource_heap_accesses": [_heap_access(access) for access in item.resource_heap_accesses],
-        "sampler_heap_accesses": [_heap_access(access) for access in item.sampler_heap_accesses],
+        "byte_ranges": list(map(fields, item.byte_ranges)),
+        "resource_heap_accesses": list(map(_heap_access, item.resource_heap_accesses)),
+        "sampler_heap_accesses": list(map(_heap_access, item.sampler_heap_accesses)),
     }

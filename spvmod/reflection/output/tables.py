@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import attrs
+
 from spvmod.display import Heading, Part, Row, line, table
 from spvmod.reflection.model.layouts import Layout, Member
 from spvmod.reflection.model.resources import Binding, ByteRange, HeapAccess, InlineBlock, SpecConstant
@@ -119,7 +121,9 @@ def _interface_rows(direction: str, variables: Sequence[InterfaceVariable]) -> I
 
 
 def _heap_row(item: HeapAccess) -> Row:
-    sources = dict.fromkeys(".".join(filter(None, source[:2])) or "memory" for source in item.index_sources)
+    sources = dict.fromkeys(
+        ".".join(filter(None, (source.name, source.member))) or "memory" for source in item.index_sources
+    )
     name = ".".join(filter(None, (item.heap_name or f"%{item.variable.id}", item.member)))
     stride = item.stride if item.stride is not None else item.runtime_array_type_id and "by driver"
     indices = _indices(item) + (f" from {joined(*sources)}" if sources else "")
@@ -159,7 +163,8 @@ def stage_parts(stage: Stage, has_others: bool) -> Parts:
             stage.stage,
             stage.local_size and "local size " + " x ".join(map(str, stage.local_size)),
             stage.shared_memory_size and f"{stage.shared_memory_size} bytes of shared memory",
-            stage.shared_memory_bound != stage.shared_memory_size and f"{stage.shared_memory_bound} in the worst order",
+            stage.shared_memory_bound != stage.shared_memory_size
+            and f"at most {stage.shared_memory_bound} in any order",
         ),
     )
     modes = [" ".join(map(str, (name, *values))) for name, values in stage.execution_modes.items()]
@@ -170,7 +175,7 @@ def stage_parts(stage: Stage, has_others: bool) -> Parts:
         yield line(f"uses: {joined(*uses, stage.push_constant and _name(stage.push_constant)) or 'nothing'}")
     for pair in stage.sampler_pairs:
         if pair.image is not pair.sampler:
-            image, sampler = (item.name or f"%{item.id}" for item in pair[:2])
+            image, sampler = (item.name or f"%{item.id}" for item in (pair.image, pair.sampler))
             yield line(f"{'compares' if pair.comparison else 'samples'} {image} with {sampler}")
     for title, variables in (("inputs", stage.inputs), ("outputs", stage.outputs)):
         if names := [name + " (unused)" * (not item.used) for item in variables for name in _builtins(item)]:
@@ -205,7 +210,7 @@ def resource_parts(
     for block in push_constants:
         yield from _layout(f"Push constants {_name(block)}", block.layout, block.offset)
     for pointee in pointees:
-        yield from _layout(f"Pointee {pointee.name}", pointee._replace(name=None))
+        yield from _layout(f"Pointee {pointee.name}", attrs.evolve(pointee, name=None))
     if spec_constants:
         yield Heading("Specialization constants")
         rows = [

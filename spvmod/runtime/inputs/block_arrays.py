@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import attrs
 import numpy
 
 from spvmod.errors import UsageError
@@ -132,7 +133,8 @@ def pointee_layout(pointer: Member, value: Any, structs: Mapping[Type, Layout]) 
     elif not (pointee.is_scalar or pointee.is_pointer or pointee.is_vector):
         return None
     stride = pointer.pointer_stride or type.module.types.size_of(pointee)
-    array = pointer._replace(
+    array = attrs.evolve(
+        pointer,
         offset=0,
         size=0,
         type_name=pointee.spelling,
@@ -142,6 +144,6 @@ def pointee_layout(pointer: Member, value: Any, structs: Mapping[Type, Layout]) 
         pointer_to=pointee.spelling if pointee.is_pointer else None,
         pointer_stride=None,
         declaration=pointee,
-        members=struct and struct.members,
+        members=struct.members if struct else None,
     )
     return block_dtypes.holding(array)

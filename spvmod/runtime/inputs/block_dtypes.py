@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import attrs
 import numpy
 
 from spvmod.errors import UsageError
@@ -47,7 +48,7 @@ def view(member: Member, data: bytearray, start: int, count: int) -> Array:
     Numbers are indexed as the shader indexes them, whatever the padding and the matrix order. Structs are records.
     """
     if member.members is not None:
-        dtype = holding(member._replace(name="all", offset=0)).dtype(count)
+        dtype = holding(attrs.evolve(member, name="all", offset=0)).dtype(count)
         missing = start + dtype.itemsize - len(data)  # the buffer may end before the padding of its last struct does
         return numpy.ndarray((), dtype, data + bytes(missing) if missing > 0 else data, start)["all"]
     dtype = dtype_of(element_type(member).scalar_type)

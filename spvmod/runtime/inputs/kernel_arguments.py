@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import attrs
 import numpy
 
 from spvmod.errors import UsageError
@@ -88,7 +89,7 @@ class KernelArguments:
 
     def named(self, binding: Binding) -> Binding:
         name = None if binding.name else self.bindings.get((binding.set, binding.binding))
-        return binding._replace(name=name) if name else binding
+        return attrs.evolve(binding, name=name) if name else binding
 
     def translate(self, buffers: Mapping[Any, Any], push: Mapping[Any, Any]) -> tuple[dict[Any, Any], dict[Any, Any]]:
         """Move each value that is given by its argument's name, in either dictionary, to the block that holds it."""

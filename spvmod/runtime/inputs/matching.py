@@ -226,7 +226,7 @@ class Inputs:
             if traits.dim == "buffer":
                 image = bind_texel_buffer(title, value, traits, is_written=type == "storage_texel_buffer")
                 return Resource(image, image.texture.format.name)
-            wanted = traits._replace(depth=descriptor.compares)
+            wanted = attrs.evolve(traits, depth=descriptor.compares)
             image = bind_image(title, value, wanted, is_written=type == "storage_image")
             is_integer = image.texture.format.seen_as != "float"
             sampler = images.sampler_info(image.sampler, compares=descriptor.compares, is_integer=is_integer)

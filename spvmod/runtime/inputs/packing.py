@@ -238,7 +238,7 @@ class Packer:
                 f"{task.title} takes a list of {member.dims[0] or 'any number of'} elements, each given by itself"
             )
         stride = member.array_stride or 0
-        element = member._replace(dims=member.dims[1:], array_strides=member.array_strides[1:], size=stride)
+        element = attrs.evolve(member, dims=member.dims[1:], array_strides=member.array_strides[1:], size=stride)
         _store(task, holder := [None] * len(values))
         for at, value in reversed(list(enumerate(values))):
             start = task.start + at * stride

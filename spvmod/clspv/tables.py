@@ -1,51 +1,29 @@
-"""Tables of what clspv records about a module, for `spvmod reflect`."""
+"""Tables of what clspv records about a module, which a terminal and a notebook both show."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich import box
-from rich.console import RenderableType
-from rich.table import Table
-from rich.text import Text
-
 from spvmod.clspv.records import Argument, ClspvReflection, Kernel, Located
-from spvmod.text import plain
+from spvmod.display import Heading, Part, Row, table
 
 _SHOWN_BYTES = 16
 
 
-def tables(record: ClspvReflection) -> list[RenderableType]:
+def clspv_parts(record: ClspvReflection) -> Iterator[Part]:
     """A heading and a table for each kernel, then for what the kernels share."""
-    found: list[RenderableType] = []
     for kernel in record.kernels:
-        found.append(_heading(_describe(kernel)))
-        if rows := list(_argument_rows(kernel)):
-            found.append(_table(("#", "argument", "kind", "passed as", "declared as"), rows))
+        yield Heading(f"OpenCL kernel {kernel.name}", _describe(kernel))
+        yield from table("# argument kind place declaration", map(Row, _argument_rows(kernel)))
     strings = [(item.printf_id, f'"{item.text}"', _joined(item.argument_sizes)) for item in record.printf_strings]
     skipped = [(f"%{item.result_id}", item.name, item.reason) for item in record.skipped]
-    for title, columns, rows in (
-        ("Shared by the kernels", ("what", "passed as", "contents"), list(_shared_rows(record))),
-        ("Strings for printf", ("id", "text", "argument sizes"), list[Sequence[object]](strings)),
-        ("Reflection instructions that were not read", ("id", "name", "reason"), list[Sequence[object]](skipped)),
+    for title, headers, rows in (
+        ("Shared by the kernels", "what place contents", list(map(Row, _shared_rows(record)))),
+        ("Strings for printf", "id text sizes", list(map(Row, strings))),
+        ("Reflection instructions that were not read", "id name reason", list(map(Row, skipped))),
     ):
         if rows:
-            found += [_heading(title), _table(columns, rows)]
-    return found
-
-
-def _heading(title: str) -> Text:
-    return Text(plain(title), style="bold")
-
-
-def _table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD)
-    cells = [["" if cell is None else plain(str(cell)) for cell in row] for row in rows]
-    filled = [index for index in range(len(columns)) if any(row[index] for row in cells)]
-    for index in filled:
-        table.add_column(columns[index], overflow="fold")
-    for row in cells:
-        table.add_row(*(Text(row[index]) for index in filled))
-    return table
+            yield Heading(title)
+            yield from table(headers, rows)
 
 
 def _joined(items: Iterable[object], separator: str = ", ") -> str:
@@ -59,7 +37,7 @@ def _describe(kernel: Kernel) -> str:
         "may use printf" if kernel.may_use_printf else None,
         re.sub(r"^\s*(__)?kernel\s*", "", kernel.attributes or ""),  # clspv starts with the keyword itself
     )
-    return _joined([f"OpenCL kernel {kernel.name}", *notes])
+    return _joined(notes)
 
 
 def _place(item: Located) -> str:
