@@ -11,7 +11,7 @@ types = module.types
 # find_* only searches.
 print("uses doubles:", types.find_float(64) is not None)
 for variable in types.variables:
-    if variable.slot and isinstance(block := variable.descriptor_type, spvmod.StructType):
+    if variable.slot and isinstance(block := variable.resource_type, spvmod.StructType):
         print(f"{variable.display_name} at {variable.slot}: {types.size_of(block)} bytes before any runtime array")
 
 # get_* finds or creates, and declares the capability that a new type needs.

@@ -43,7 +43,7 @@ def _has_device_scope(item: Instruction) -> bool:
 def _is_descriptor_array(item: Instruction) -> bool:
     if not isinstance(item, Variable) or item.opcode != Op.Variable:
         return item.opcode == Op.TypeUntypedPointerKHR
-    return item.slot is not None and item.data_type is not item.descriptor_type
+    return item.slot is not None and item.data_type is not item.resource_type
 
 
 def is_shared_block(item: Instruction) -> bool:

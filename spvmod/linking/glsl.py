@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from spvmod.enums import Decoration
 from spvmod.errors import ToolError
+from spvmod.files import read_file
 from spvmod.ir.values import EntryPoint
-from spvmod.module import Module, load
+from spvmod.module import load
 from spvmod.toolchain.compiling import compile_source, restore_source
 from spvmod.toolchain.sources import SourceOptions, without_comments
 
@@ -15,6 +17,7 @@ from spvmod.toolchain.sources import SourceOptions, without_comments
 SIZE_SPEC_IDS = (0xFFFFFFFD, 0xFFFFFFFE, 0xFFFFFFFF)
 _SIZE_IDS_IN_GLSL = (2044, 2045, 2046)  # the highest that glslang takes
 
+_INCLUDE = re.compile(rb'include\b[^"<\n]*["<]([^">\n\0]+)')
 _SCRATCH_NAME = "linked.glsl"
 _RAYS = "#extension GL_EXT_ray_tracing : enable\n"
 _MESHES = "#extension GL_EXT_mesh_shader : enable\n"
@@ -49,9 +52,35 @@ def _stage_for(entries: Sequence[EntryPoint]) -> str:
     return min(stages, key=order.index, default="GLCompute")
 
 
-def compile_functions(text: str, path: str | None, version: tuple[int, int], entries: Sequence[EntryPoint]) -> Module:
+def compile_functions(text: str, path: str | None, version: tuple[int, int], entries: Sequence[EntryPoint]) -> bytes:
     """A module with every function of the text. `path` is where the text came from, if from a file."""
-    stage, extension, layout = _STAGES[_stage_for(entries)]
+    folder = os.path.abspath(os.path.dirname(path or ""))
+    return _compiled(text, path, version, _stage_for(entries), _includable(text, folder))
+
+
+def _includable(text: str, folder: str) -> frozenset[tuple[str, bytes]]:
+    """The path and content of each file that an `#include` may find, at any depth.
+
+    glslang looks in the folder of every file that led to the directive. A list of the files that it did read would miss
+    a new one that hides another of the same name.
+    """
+    found: dict[str, bytes] = {}
+    names, folders = set(_INCLUDE.findall(text.encode(errors="surrogateescape"))), {folder}
+    while True:
+        spelled = [os.path.split(os.path.join(place, os.fsdecode(name))) for place in folders for name in names]
+        paths = {os.path.join(os.path.realpath(place), name) for place, name in spelled}
+        if not (new := list(filter(os.path.isfile, paths - found.keys()))):
+            return frozenset(found.items())
+        for path in new:
+            found[path] = read_file(path)
+            names.update(_INCLUDE.findall(found[path]))
+            folders.add(os.path.dirname(path))
+
+
+@lru_cache(maxsize=128)
+def _compiled(text: str, path: str | None, version: tuple[int, int], model: str, includes: object) -> bytes:
+    """`includes` is only part of the key, so that an edit to one of those files compiles the text again."""
+    stage, extension, layout = _STAGES[model]
     code = without_comments(text)
     preamble = extension
     borrows_size = "gl_WorkGroupSize" in code and "local_size" not in code and stage in ("comp", "task", "mesh")
@@ -78,4 +107,4 @@ def compile_functions(text: str, path: str | None, version: tuple[int, int], ent
         if constant.spec_id in _SIZE_IDS_IN_GLSL and not constant.name:
             constant.decorate(Decoration.SpecId, SIZE_SPEC_IDS[_SIZE_IDS_IN_GLSL.index(constant.spec_id)])
     restore_source(compiled, _SCRATCH_NAME, title, text)
-    return compiled
+    return compiled.to_bytes()

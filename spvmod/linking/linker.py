@@ -1,14 +1,16 @@
 """Linking a function into a module.
 
-A private copy of the source is cut down to the function and converted to the module's version and memory model. It is
-then copied twice: first into a copy of the module, so that an error leaves the module unchanged, and then for real.
+A private copy of the source is cut down to the function and converted to the module's version and memory model, once
+for each process. That is copied twice: into a copy of the module, so that an error changes nothing, and then for real.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 
 from spvmod.edit.cloning import Cloner, Code
-from spvmod.enums import BuiltIn, Decoration, Op, StorageClass
+from spvmod.enums import AddressingModel, BuiltIn, Decoration, MemoryModel, Op, StorageClass
 from spvmod.errors import EditError, UsageError
+from spvmod.ir.contents import ModuleContents
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import StructType
@@ -18,15 +20,14 @@ from spvmod.linking import sharing
 from spvmod.linking.capabilities import is_implicit, trim_capabilities
 from spvmod.linking.glsl import SIZE_SPEC_IDS
 from spvmod.linking.memory_models import convert_memory_model
-from spvmod.linking.sources import Source, choose_function, isolate, needed_by, read_source
+from spvmod.linking.sources import Source, binary_of, choose_function, isolate, needed_by
 from spvmod.linking.stages import check_stages
 from spvmod.linking.versions import convert_version
-from spvmod.module import Module, linked_sources
+from spvmod.module import Module, linked_sources, load
 
-# What earlier calls brought in from one source. The key is its id in the source, with the variables and callees that
-# a function was linked to, since the same function may be linked again to others.
-_Key = tuple[int, tuple[Instruction, ...]]
-_Known = dict[_Key, Instruction]
+# What earlier calls brought in from one source. The key is its `_identity` in the source, with the variables and
+# callees that a function was linked to, since the same function may be linked again to others.
+_Known = dict[tuple[Hashable, tuple[Instruction, ...]], Instruction]
 
 
 def link(
@@ -42,45 +43,92 @@ def link(
         raise UsageError(f"link takes the module to link into first, not {type(module).__name__}")
     if isinstance(entry_point, str):
         entry_point = module.entry_point(entry_point)
-    chosen = [at for at, entry in enumerate(module.entry_points) if entry_point in (None, entry)]
-    if entry_point is not None and not chosen:
+    entries = [entry for entry in module.entry_points if entry_point in (None, entry)]
+    if entry_point is not None and not entries:
         raise UsageError(f"{entry_point!r} is no entry point of this module")
-    entries = [module.entry_points[at] for at in chosen]
-    foreign = read_source(source, module.version, entries)
-    known: _Known = linked_sources(module).setdefault(foreign.to_bytes(), {})
-    root = choose_function(foreign, name)
-    isolate(foreign, root)
-    convert_memory_model(foreign, module)
-    convert_version(foreign, module)
-    isolate(foreign, root)  # again, to remove the types that the conversions left unused
-    trim_capabilities(foreign)
-    check_stages(foreign, entries)
-    # Any insertion may raise, and only a trial run finds that out before the module has changed.
-    trial = module.copy()
-    rehearsed = {
-        (source_id, tuple(trial[other.id] for other in others)): trial[item.id]
-        for (source_id, others), item in known.items()
-        if not any(each.is_erased for each in (item, *others))
-    }
-    _Linker(trial, foreign, [trial.entry_points[at] for at in chosen], rehearsed).run(root)
-    return _Linker(module, foreign, entries, known).run(root)
+    return link_function(module, source, name, entries, {})
+
+
+def link_function(
+    module: Module,
+    source: Source,
+    name: str | None,
+    entries: Sequence[EntryPoint],
+    blocks: Mapping[str, Variable],
+    *,
+    is_trusted: bool = False,
+) -> Function:
+    """As `link`. `blocks` gives, by the name of a block in the source, the module's variable that it stands for.
+
+    A trusted source, such as spvmod's own routines, gets no trial run, so an error may leave the module half changed.
+    """
+    code, model = binary_of(source, module.version, entries), module.memory_model
+    has_storage_class = module.version >= (1, 3) or "SPV_KHR_storage_buffer_storage_class" in module.extensions
+    root = _extracted(code, name, module.version, has_storage_class, model.memory_model, model.addressing_model)
+    check_stages(root.module, entries)
+    known: _Known = linked_sources(module).setdefault(code, {})
+    if not is_trusted:  # any insertion may raise, and only a trial finds that out before the module has changed
+        trial = load(ModuleContents.to_bytes(module))
+        twins = dict(zip(module.entry_points, trial.entry_points, strict=True))
+        known_there = {
+            (identity, tuple(trial[other.id] for other in others)): trial[item.id]
+            for (identity, others), item in known.items()
+            if not any(each.is_erased for each in (item, *others))
+        }
+        blocks_there = {title: trial[variable.id] for title, variable in blocks.items()}
+        _Linker(trial, root.module, [twins[entry] for entry in entries], blocks_there, known_there).run(root)
+    return _Linker(module, root.module, entries, blocks, known).run(root)
+
+
+@lru_cache(maxsize=128)
+def _extracted(
+    code: bytes,
+    name: str | None,
+    version: tuple[int, int],
+    has_storage_class: bool,
+    memory_model: MemoryModel,
+    addressing_model: AddressingModel,
+) -> Function:
+    """The function, alone in a module that suits the target. It is shared between calls, so it must not be edited."""
+    source = load(code)
+    root = choose_function(source, name)
+    isolate(source, root)
+    convert_memory_model(source, memory_model, addressing_model)
+    convert_version(source, version, has_storage_class)
+    isolate(source, root)  # again, to remove the types that the conversions left unused
+    trim_capabilities(source)
+    return root
+
+
+def _identity(foreign: Instruction) -> Hashable:
+    """Its id, which is the same for every function of one source, unless a conversion made it."""
+    return foreign if foreign.word_offset is None else foreign.id
 
 
 class _Linker(Cloner):
     """Decides, for each variable and function of the source, whether to share, reuse or copy it."""
 
-    def __init__(self, module: Module, source: Module, entries: Sequence[EntryPoint], known: _Known) -> None:
+    def __init__(
+        self,
+        module: Module,
+        source: Module,
+        entries: Sequence[EntryPoint],
+        blocks: Mapping[str, Instruction],
+        known: _Known,
+    ) -> None:
         super().__init__(module)
-        self.source, self.entries, self.known = source, entries, known
+        self.source, self.entries, self.blocks, self.known = source, entries, blocks, known
         self.strings = {item.string: item for item in module.instructions(Op.String)}
         self.shared = {item: self._shared(item) for item in source.types.variables}
         self.new_users: dict[Instruction, list[Instruction]] = {}  # of each shared variable
 
     def _earlier(self, foreign: Instruction, others: tuple[Instruction, ...] = ()) -> Instruction | None:
-        found = self.known.get((foreign.id, others))
+        found = self.known.get((_identity(foreign), others))
         return None if found is None or found.is_erased else found
 
     def _shared(self, variable: Variable) -> sharing.Shared | None:
+        if isinstance(given := self.blocks.get(getattr(variable.resource_type, "name", "")), Variable):
+            return sharing.share_block(variable, given)
         if variable.slot and (earlier := self._earlier(variable)):  # even if its binding or name changed since
             assert isinstance(earlier, Variable)
             block = earlier.data_type
@@ -108,7 +156,7 @@ class _Linker(Cloner):
             bound = tuple(self.copies[item] for item in (*variables, *callees[function]))
             bound += () if of_size.isdisjoint(needs[function]) else size
             copy = self._earlier(function, bound) or self._function(function)
-            self.copies[function] = self.known[function.id, bound] = copy
+            self.copies[function] = self.known[_identity(function), bound] = copy
         for variable, shared in self.shared.items():
             if shared:
                 sharing.adopt(shared, variable, self.new_users.get(variable, []))
@@ -123,7 +171,7 @@ class _Linker(Cloner):
             return ()
         size = sharing.local_size(self.module, self.entries)
         if all(self._earlier(item, size) for item in (*whole, *parts)):
-            self.copies.update({item: self.known[item.id, size] for item in (*whole, *parts)})
+            self.copies.update({item: self.known[_identity(item), size] for item in (*whole, *parts)})
             return size
         u32 = types.get_int(32)
         unsigned = [
@@ -135,7 +183,7 @@ class _Linker(Cloner):
             self.copies[item] = self.module.insert(opcode, unsigned, type=types.get_vector(u32, 3))
         for item in parts:
             self.copies[item] = unsigned[SIZE_SPEC_IDS.index(item.spec_id)]
-        self.known.update({(item.id, size): self.copies[item] for item in (*whole, *parts)})
+        self.known.update({(_identity(item), size): self.copies[item] for item in (*whole, *parts)})
         return size
 
     def bring_in(self, foreign: Instruction) -> Instruction:
@@ -149,7 +197,7 @@ class _Linker(Cloner):
             name, number = item.string, 1
             while texts and name in self.strings:  # two texts under one name would mix up their lines
                 name = f"{item.string} ({(number := number + 1)})"
-            found = self.known[item.id, ()] = self.strings[name] = self.module.insert(Op.String, name)
+            found = self.known[_identity(item), ()] = self.strings[name] = self.module.insert(Op.String, name)
             text = texts[0] if texts else None
             while text is not None and (text is texts[0] or text.opcode == Op.SourceContinued):
                 self.module.insert_copy(text, {item: found})
@@ -164,7 +212,7 @@ class _Linker(Cloner):
             variable = earlier
         else:
             self._own_block(foreign)
-            variable = self.known[foreign.id, ()] = self.counterpart(foreign)
+            variable = self.known[_identity(foreign), ()] = self.counterpart(foreign)
             if foreign.builtin is not None:
                 variable.undecorate(Decoration.Flat)
                 if sharing.is_flat(foreign, self.entries):
@@ -175,7 +223,7 @@ class _Linker(Cloner):
 
     def _own_block(self, variable: Variable) -> None:
         """Copy a block's type without merging it with an equal one, since a host finds its members by their names."""
-        block = variable.descriptor_type
+        block = variable.resource_type
         if isinstance(block, StructType) and block.is_block and block not in self.copies:
             for item in needed_by(block):
                 self.counterpart(item)

@@ -50,11 +50,10 @@ _ONLY_VULKAN = (
 )
 
 
-def convert_memory_model(source: Module, target: Module) -> None:
-    old, new = source.memory_model.memory_model, target.memory_model.memory_model
+def convert_memory_model(source: Module, new: MemoryModel, theirs: AddressingModel) -> None:
+    old, mine = source.memory_model.memory_model, source.memory_model.addressing_model
     if (old == MemoryModel.OpenCL) != (new == MemoryModel.OpenCL):
         raise EditError(f"code for the {old.name} memory model cannot be linked into a module with {new.name}")
-    mine, theirs = source.memory_model.addressing_model, target.memory_model.addressing_model
     if mine != theirs and {mine, theirs} != {AddressingModel.Logical, AddressingModel.PhysicalStorageBuffer64}:
         raise EditError(f"code with {mine.name} addressing cannot be linked into a module with {theirs.name}")
     if mine == AddressingModel.PhysicalStorageBuffer64 and not any(type.is_device_pointer for type in source.types):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from spvmod.analysis import local_size as sizes
 from spvmod.analysis.memory.pointers import PLAIN_CHAINS
 from spvmod.edit.reshape.retyping import Retyping, Target
-from spvmod.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
+from spvmod.enums import BuiltIn, Decoration, ExecutionModel, Op, StorageClass
 from spvmod.errors import EditError, MalformedModuleError
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayLikeType, StructType
@@ -78,7 +79,7 @@ def _builtin(module: Module, foreign: Variable, builtin: BuiltIn, entries: Seque
 
 
 def is_flat(builtin: Variable, entries: Sequence[EntryPoint]) -> bool:
-    type = builtin.descriptor_type
+    type = builtin.resource_type
     is_integer = builtin.storage_class == StorageClass.Input and type is not None and type.scalar_type.is_int
     return is_integer and any(entry.execution_model == ExecutionModel.Fragment for entry in entries)
 
@@ -125,19 +126,27 @@ def _binding(module: Module, foreign: Variable) -> Shared | None:
     )
 
 
+def share_block(foreign: Variable, own: Variable) -> Shared:
+    """For a variable that the caller has said is the module's, whatever its name and binding."""
+    members = _matching_members(foreign, own)
+    if members is None or _is_storage(own) != _is_storage(foreign):
+        raise EditError(f"{_title(foreign)} stands for the module's {_title(own)}, but has another type or layout")
+    return Shared(own, members)
+
+
 def _names(variable: Variable) -> set[str]:
-    block = variable.descriptor_type
+    block = variable.resource_type
     return {name for name in (variable.name, block.name if isinstance(block, StructType) else None) if name}
 
 
 def _is_storage(variable: Variable) -> bool:
-    block = variable.descriptor_type
+    block = variable.resource_type
     is_old_form = block is not None and block.has_decoration(Decoration.BufferBlock)
     return is_old_form or variable.storage_class == StorageClass.StorageBuffer
 
 
 def _has(variable: Variable, kind: Decoration, members: Iterable[int]) -> bool:
-    block = variable.descriptor_type
+    block = variable.resource_type
     return variable.has_decoration(kind) or bool(block and any(block.has_decoration(kind, member=at) for at in members))
 
 
@@ -164,7 +173,7 @@ def _matching_members(foreign: Variable, own: Variable) -> tuple[int, ...] | Non
     if a is None or b is None:
         return () if a is b else None
     if not (isinstance(a, StructType) and isinstance(b, StructType)):
-        block = foreign.descriptor_type
+        block = foreign.resource_type
         count = block.member_count if isinstance(block, StructType) and isinstance(a, ArrayLikeType) else 0
         return tuple(range(count)) if _is_laid_out_alike(a, b) else None
     by_offset = {b.get_decoration(Decoration.Offset, member=at): at for at in range(b.member_count)}
@@ -207,19 +216,15 @@ def adopt(shared: Shared, foreign: Variable, users: list[Instruction]) -> None:
 
 def local_size(module: Module, entries: Sequence[EntryPoint]) -> tuple[Instruction, ...]:
     """The three constants that gl_WorkGroupSize is made of in the module."""
-    types, u32 = module.types, module.types.get_int(32)
-    for constant in types.constants:
-        if constant.get_decoration(Decoration.BuiltIn) == BuiltIn.WorkgroupSize:
-            sizes = {constant.references[1:]}
-            break
-    else:
-        kinds = (ExecutionMode.LocalSize, ExecutionMode.LocalSizeId)
-        modes = [
-            mode.get_parameters("mode") for entry in entries for mode in entry.execution_modes if mode.mode in kinds
-        ]
-        sizes = {tuple(types.get_constant(u32, n) if isinstance(n, int) else n for n in size) for size in modes}
-    if len(sizes) != 1:
+    u32 = module.types.get_int(32)
+    found = set(filter(None, map(sizes.local_size, entries)))
+    if len(found) != 1:
         raise EditError(
-            f"the function uses gl_WorkGroupSize, and the entry points have {len(sizes)} local sizes; {_CHOOSE}"
+            f"the function uses gl_WorkGroupSize, and the entry points have {len(found)} local sizes; {_CHOOSE}"
         )
-    return sizes.pop()
+    size = found.pop()
+    if len(size) == 1:
+        return tuple(
+            module.insert(Op.SpecConstantOp, Op.CompositeExtract, size[0], axis, type=u32) for axis in range(3)
+        )
+    return tuple(module.types.get_constant(u32, part) if isinstance(part, int) else part for part in size)

@@ -2,21 +2,23 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 
 from spvmod import binary
 from spvmod.edit.cloning import dependencies
 from spvmod.enums import Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError, NotFoundError, UsageError
 from spvmod.files import StrPath, read_file
-from spvmod.grammar.syntax import set_family
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.sections import Section
-from spvmod.ir.values import Constant, EntryPoint, ExtendedInstruction, Variable
+from spvmod.ir.values import Constant, EntryPoint, Variable
 from spvmod.ir.walk import post_order
 from spvmod.linking.glsl import compile_functions
 from spvmod.module import Module, load
 from spvmod.text import listing
 from spvmod.toolchain.compiling import MAX_TEXT_LENGTH
+from spvmod.toolchain.sources import is_text
 
 Source = StrPath | bytes | bytearray | memoryview | Module
 
@@ -30,21 +32,31 @@ _LEFT_BEHIND = (
 )
 
 
-def read_source(source: Source, version: tuple[int, int], entries: Sequence[EntryPoint]) -> Module:
-    """A module that the linker is free to change."""
+def binary_of(source: Source, version: tuple[int, int], entries: Sequence[EntryPoint]) -> bytes:
+    """The source as SPIR-V. GLSL is compiled for the version, and for the stage of the entry points."""
     if isinstance(source, Module):
-        return source.copy()
+        return source.to_bytes()
     if isinstance(source, bytes | bytearray | memoryview):
-        return load(source)
-    if isinstance(source, str) and ("\n" in source or "{" in source) and not os.path.exists(source):
-        is_assembly = binary.is_assembly(source.encode(errors="replace"))
-        return load(source + "\n") if is_assembly else compile_functions(source, None, version, entries)
+        return bytes(source)
     if not isinstance(source, str | os.PathLike):
         raise UsageError(f"link takes GLSL text, a path, bytes or a Module, not {type(source).__name__}")
-    data, path = read_file(source), os.fspath(source)
-    if data.startswith(_MAGIC) or path.endswith(".spv") or binary.is_assembly(data):
-        return load(source)
+    path = None if is_text(source) else os.fspath(source)
+    data = str(source).encode(errors="surrogateescape") if path is None else read_file(path)
+    if data.startswith(_MAGIC) or (path or "").endswith(".spv"):
+        return load(source).to_bytes()
+    if binary.is_assembly(data):
+        return _assembled(data)
+    binary.refuse_wide_text(data)
     return compile_functions(data.decode("utf-8-sig", errors="surrogateescape"), path, version, entries)
+
+
+@lru_cache(maxsize=128)
+def _assembled(data: bytes) -> bytes:
+    return load(data).to_bytes()
+
+
+def read_source(source: Source, version: tuple[int, int], entries: Sequence[EntryPoint]) -> Module:
+    return load(binary_of(source, version, entries))
 
 
 def choose_function(source: Module, name: str | None) -> Function:
@@ -120,9 +132,9 @@ def _hoist_initializers(source: Module, root: Function) -> set[Instruction]:
 def _lower_debug_info(source: Module) -> None:
     """A debug-info set describes a whole program, so only its lines and source text come along, as core forms."""
     for item in source.instructions(Op.ExtInst, Op.ExtInstWithForwardRefsKHR):
-        if not (isinstance(item, ExtendedInstruction) and set_family(item.set_name).endswith("DebugInfo")):
+        if (name := debug_name(item)) is None:
             continue
-        name, arguments = item.extended_name, item.arguments
+        arguments = item.arguments
         if name == "DebugSource" and [each.opcode for each in arguments] == [Op.String, Op.String]:
             file, text = arguments
             source.insert(Op.Source, 0, 0, file, text.string if len(text.string) < MAX_TEXT_LENGTH else None)

@@ -25,8 +25,9 @@ _NEEDING_STORAGE_CLASS = (
 )
 
 
-def convert_version(source: Module, target: Module) -> None:
-    old, new = source.version, target.version
+def convert_version(source: Module, new: tuple[int, int], has_storage_class: bool) -> None:
+    """`has_storage_class` says whether the target has StorageBuffer, by its version or by an extension."""
+    old = source.version
     source.version = max(old, new)  # so that the rewriting itself declares no extensions
     if new < (1, 4) <= old:
         _below_1_4(source)
@@ -40,7 +41,6 @@ def convert_version(source: Module, target: Module) -> None:
         _drop_local_layout(source)
     if old < (1, 6) <= new:
         _from_1_6(source)
-    has_storage_class = new >= (1, 3) or "SPV_KHR_storage_buffer_storage_class" in target.extensions
     if new >= (1, 4):
         _move_buffers(
             source, StorageClass.Uniform, Decoration.BufferBlock, StorageClass.StorageBuffer, Decoration.Block
@@ -170,7 +170,7 @@ def _move_buffers(
     source: Module, old_class: StorageClass, old_mark: Decoration, new_class: StorageClass, new_mark: Decoration
 ) -> None:
     """Storage buffers are Uniform with BufferBlock through 1.3, and StorageBuffer with Block from 1.3."""
-    found = [(item, item.descriptor_type) for item in source.types.variables if item.storage_class == old_class]
+    found = [(item, item.resource_type) for item in source.types.variables if item.storage_class == old_class]
     buffers = [(item, block) for item, block in found if block is not None and block.has_decoration(old_mark)]
     Retyping({variable: Target(new_class, variable.result_type.pointee) for variable, _ in buffers}).run()
     for variable, block in buffers:

@@ -83,7 +83,7 @@ def require_storage(module: ModuleContents, storage_class: StorageClass, type: T
 
 def declare_aliasing(variable: Variable) -> None:
     """A variable that holds device pointers has to say whether they alias; that they may is always safe."""
-    held = variable.descriptor_type
+    held = variable.resource_type
     if held and held.is_device_pointer:
         variable.decorate(Decoration.AliasedPointer)
 
@@ -110,7 +110,7 @@ class Variables:
 
         blocks = list(index.lookup((kind, key)))
         reached = post_order(blocks, holders, allow_cycles=True)
-        return [item for item in reached if isinstance(item, Variable) and item.descriptor_type in blocks]
+        return [item for item in reached if isinstance(item, Variable) and item.resource_type in blocks]
 
     def all(self) -> list[Variable]:
         editor_of(self._module).settle()
@@ -177,7 +177,7 @@ class Variables:
                 return variable
         for variable in self._of_blocks("builtin", builtin) if listed is None else listed:
             block = (
-                variable.descriptor_type
+                variable.resource_type
                 if isinstance(variable, Variable) and variable.storage_class == storage_class
                 else None
             )

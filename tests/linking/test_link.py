@@ -10,6 +10,7 @@ from support import DATA, ROOT, SAMPLES, compiled, disassembled, glsl, is_valid,
 
 import spvmod
 from spvmod import Builder, BuiltIn, Op, runtime
+from spvmod.linking.linker import link_function
 
 HOST = """
 layout(local_size_x = 4) in;
@@ -314,3 +315,52 @@ def test_a_long_chain_of_calls():
     source = "".join(f"int f{n}() {{ return {f'f{n - 1}()' if n else 1}; }}\n" for n in range(1200))
     module = glsl(HOST)
     assert spvmod.link(module, source).name == "f1199(" and len(module.functions) == 1201
+
+
+def constants_in(source):
+    """Of a function that is linked into a new module."""
+    function = spvmod.link(glsl(HOST), source)
+    return function.instructions(Op.ReturnValue)[0].value.value
+
+
+def test_a_source_is_compiled_once_for_each_process(monkeypatch):
+    hosts, started, run = [glsl(HOST) for _ in range(3)], [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *given, **named: started.append(given) or run(*given, **named))
+    for host in hosts:
+        spvmod.link(host, "float compiled_once() { return 1.0; }")
+    assert len(started) == 1
+    assert hosts[0].to_bytes() == hosts[2].to_bytes()
+
+
+def test_an_edited_source_or_include_is_compiled_again(tmp_path):
+    (tmp_path / "inner").mkdir()
+    (source := tmp_path / "f.glsl").write_text('#include "inner/a.h"\nfloat f() { return A; }')
+    (tmp_path / "inner/a.h").write_text('#include "b.h"\n#define A B\n')
+    (tmp_path / "b.h").write_text("#define B 1.0\n")
+    assert constants_in(source) == 1
+    (tmp_path / "b.h").write_text("#define B 2.0\n")
+    assert constants_in(source) == 2
+    (tmp_path / "inner/b.h").write_text("#define B 3.0\n")  # it hides the other
+    assert constants_in(source) == 3
+    source.write_text(source.read_text().replace("return A", "return -A"))
+    assert constants_in(source) == -3
+
+
+def test_text_includes_from_the_current_folder(tmp_path, monkeypatch):
+    for value in 1, 2:
+        (folder := tmp_path / str(value)).mkdir()
+        (folder / "value.h").write_text(f"#define VALUE {value}.0\n")
+        monkeypatch.chdir(folder)
+        assert constants_in('#include "value.h"\nfloat f() { return VALUE; }') == value
+
+
+def test_a_block_can_stand_for_a_given_variable():
+    module = glsl(HOST)
+    source = "layout(binding = 7) buffer Any { TYPE all[]; }; float f(float x) { return x + all.length(); }"
+    entries, blocks = module.entry_points, {"Any": module.types.find_variable("data")}
+    with pytest.raises(spvmod.EditError, match="another type or layout"):
+        link_function(module, source.replace("TYPE", "vec4"), None, entries, blocks)
+    function = link_function(module, source.replace("TYPE", "float"), None, entries, blocks, is_trusted=True)
+    store = module.entry_point().function.instructions(Op.Store)[-1]
+    store.object = Builder.before(store).call(function, store.object)
+    assert results(module) == {"data": [5, 6, 7, 8]}

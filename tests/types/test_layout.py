@@ -80,7 +80,7 @@ def test_a_missing_layout_is_named(types):
 
 def test_layout_through_decoration_groups():
     types = sample("cases/decoration-groups").types
-    assert all(types.size_of(item.descriptor_type) > 0 for item in types.variables if item.slot)
+    assert all(types.size_of(item.resource_type) > 0 for item in types.variables if item.slot)
 
 
 def test_a_struct_is_laid_out_throughout_by_a_rule(module, types):

@@ -48,7 +48,7 @@ def test_variables_take_the_form_that_the_version_needs(shader, version):
     assert (
         types.find_variable("stats") is types.find_variable(set=3, binding=0) is types.find_variable_by_id(made[0].id)
     )
-    assert [types.size_of(item.descriptor_type) for item in made[:3]] == [68, 5, 64]
+    assert [types.size_of(item.resource_type) for item in made[:3]] == [68, 5, 64]
     assert loose.decorations == []
 
 
