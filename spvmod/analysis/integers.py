@@ -10,6 +10,7 @@ from functools import cached_property
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.conditions import implied_comparisons
+from spvmod.analysis.control_flow import ControlFlow
 from spvmod.analysis.dataflow import Equation, Solver, values_of
 from spvmod.analysis.local_size import local_size
 from spvmod.analysis.loops import Loops
@@ -137,8 +138,7 @@ class IntegerRanges:
             return bits, bits
         ranges: list[Range]
         if sources := self._sources(value):
-            ranges = yield from values_of(sources)
-            ranges = [found for found in ranges if found != _EMPTY]
+            ranges = list(filter(_EMPTY.__ne__, (yield from values_of(sources))))
             return (min(low for low, _ in ranges), max(high for _, high in ranges)) if ranges else _EMPTY
         is_glsl = isinstance(value, ExtendedInstruction) and value.set_family == "GLSL.std"
         operation = value.extended_name if is_glsl and isinstance(value, ExtendedInstruction) else value.opcode
@@ -148,7 +148,7 @@ class IntegerRanges:
         ranges = yield from values_of(self._seen_from(value.block, operand) for operand in operands)
         if _EMPTY in ranges:
             return _EMPTY
-        if operation in _SIGNED and any(high >= _sign_bit(x) for x, (_, high) in zip(operands, ranges, strict=True)):
+        if operation in _SIGNED and any(ranges[at][1] >= _sign_bit(item) for at, item in enumerate(operands)):
             return everything
         try:
             width = value.result_type.width
@@ -205,6 +205,10 @@ class IntegerRanges:
     # What branches show
 
     @cached_property
+    def _flow(self) -> ControlFlow:
+        return ControlFlow(self._function)  # type: ignore[arg-type]
+
+    @cached_property
     def _loops(self) -> Loops:
         assert self._function is not None
         return Loops(self._function)
@@ -218,7 +222,7 @@ class IntegerRanges:
             if branch is None or branch.opcode != Op.BranchConditional or branch.true_label is branch.false_label:
                 continue
             for holds, target in ((True, branch.true_label), (False, branch.false_label)):
-                if len(self._loops.flow.predecessors(target)) == 1:
+                if len(self._flow.predecessors(target)) == 1:
                     for opcode, left, right in implied_comparisons(branch.condition, holds):
                         if opcode in _TESTS and left.opcode is not _CONSTANT:
                             tests.setdefault(_holder(left), []).append((opcode, left, right, branch, target))
@@ -253,7 +257,7 @@ class IntegerRanges:
         """As `ControlFlow.dominates`, in constant time for instructions that the function had from the start."""
         if first.block is second.block and first in self._positions and second in self._positions:
             return self._positions[first] <= self._positions[second]
-        return self._loops.flow.dominates(first, second)
+        return self._flow.dominates(first, second)
 
 
 def _holder(value: Instruction) -> Instruction:

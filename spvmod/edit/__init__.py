@@ -6,6 +6,7 @@ INNER_API = (
     "carrying",  # Words beside a pointer, through phis, selects and calls
     "cloning",  # Copying code, within a module or from another
     "debug",  # Keeping debug information true through an edit
+    "extents",  # What the access to a cooperative matrix or a texel covers
     "guards",  # Making an instruction conditional
     "interfaces",  # Keeping interface lists true after unchecked code
     "reshape.retyping",  # Making the uses of a pointer follow its new type
