@@ -82,22 +82,8 @@ class Module(ModuleContents):
     def copy(self) -> Module:
         """An independent module with the same bytes, and the same probes if it is instrumented."""
         twin = Module.__new__(Module)
-        twin._become(self)
+        restore(twin, self)
         return twin
-
-    def _become(self, source: Module) -> None:
-        """Drop all that this module holds, and make it a copy of `source`."""
-        data = source.to_bytes()
-        vars(self).clear()
-        self._parse(data)
-        self.target, self._original, self._diagnosed = source.target, source._original, source._diagnosed
-        if data == source._original and not source._companion:
-            return
-        editor_of(self).has_additions = editor_of(source).has_additions
-        twins = dict(zip(source.instructions(), self.instructions(), strict=True))
-        for original, copy in twins.items():
-            copy.word_offset = original.word_offset
-        self._companion = source._companion.copied(twins) if source._companion else None
 
     def _parse(self, data: bytes) -> None:
         with paused_collector():
@@ -198,6 +184,21 @@ class Module(ModuleContents):
         write_files({name: self.to_bytes(), **(self._companion.files(name) if self._companion else {})})
 
 
+def restore(module: Module, source: Module) -> None:
+    """Drop all that `module` holds, and make it a copy of `source`."""
+    data = source.to_bytes()
+    vars(module).clear()
+    module._parse(data)
+    module.target, module._original, module._diagnosed = source.target, source._original, source._diagnosed
+    if data == source._original and not source._companion:
+        return
+    editor_of(module).has_additions = editor_of(source).has_additions
+    twins = dict(zip(source.instructions(), module.instructions(), strict=True))
+    for original, copy in twins.items():
+        copy.word_offset = original.word_offset
+    module._companion = source._companion.copied(twins) if source._companion else None
+
+
 def apply_independently(
     module: Module,
     passes: Sequence[Pass],
@@ -235,7 +236,7 @@ def _applied_or_undone(
         if validation and (problem := new_fault(module, backup.to_bytes(), validation)):
             raise ValidationError(f"it made the module invalid. {problem}", diagnostic=problem)
     except Exception:
-        module._become(backup)
+        restore(module, backup)
         raise
     return notes
 

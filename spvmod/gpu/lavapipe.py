@@ -6,11 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from spvmod.errors import MissingToolError
-from spvmod.gpu.quirks import LAVAPIPE
-from spvmod.gpu.quirks import avoid_crashes as avoid_crashes
 from spvmod.toolchain.programs import prefixes
 
-NAME = LAVAPIPE
+NAME = "llvmpipe"  # how the name of its device begins
 SUBGROUP_SIZES = 4, 8, 16
 MANIFESTS = "share/vulkan/icd.d/lvp_icd*.json"
 

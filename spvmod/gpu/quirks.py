@@ -1,16 +1,17 @@
 """The known faults of drivers, and edits that work round them without changing what a shader does."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from spvmod.edit.building.builder import Builder
-from spvmod.enums import BuiltIn, Capability, Decoration, ExecutionModel, Op
-from spvmod.ir.values import EntryPoint
+from spvmod.enums import BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass
+from spvmod.gpu.lavapipe import is_lavapipe
+from spvmod.ir.instruction import Instruction
+from spvmod.ir.values import Constant, Variable
 from spvmod.module import Module
 from spvmod.target import DriverFault, Target
 
-LAVAPIPE = "llvmpipe"  # how the name of its device begins
 # Mesa 22.3 has two more faults, and this release has neither. Those in between are assumed to have both.
 _MENDED_MESA = 26, 1
 # An input that differs between the lanes of a subgroup, in the stages that have no SubgroupLocalInvocationId there.
@@ -25,7 +26,7 @@ _VARYING = {
 def device_target(name: str, driver_info: str, features: Iterable[str], properties: Mapping[str, Any]) -> Target:
     """The Target for a device, with its driver's known faults. `driver_info` is VkPhysicalDeviceDriverProperties'."""
     faults, loop_cap = set(), None
-    if name.startswith(LAVAPIPE):
+    if is_lavapipe(name):
         faults = {DriverFault.UNMASKED_DEVICE_LOADS, DriverFault.VARYING_SIZE_QUERIES, DriverFault.UNIFORM_ARRAY_LENGTH}
         release = re.match(r"Mesa (\d+)\.(\d+)", driver_info)
         if release and (int(release[1]), int(release[2])) < _MENDED_MESA:
@@ -40,7 +41,7 @@ def device_target(name: str, driver_info: str, features: Iterable[str], properti
 def work_around_faults(module: Module) -> None:
     """Edit a module so that the driver of its target survives it."""
     if DriverFault.UNMASKED_DEVICE_LOADS in module.target.faults:
-        _mask_device_loads(module, module.entry_points)
+        _mask_device_loads(module)
     if DriverFault.VARYING_SIZE_QUERIES in module.target.faults:
         _mark_size_queries(module)
     if DriverFault.MEMORY_BARRIERS_WAIT in module.target.faults:
@@ -50,27 +51,21 @@ def work_around_faults(module: Module) -> None:
                 barrier.erase()
 
 
-def avoid_crashes(module: Module, *entries: EntryPoint) -> bool:
-    """Edit a module so that lavapipe survives it, without changing what it does. Returns whether it was edited."""
-    return _mask_device_loads(module, entries) | _mark_size_queries(module)
-
-
-def _mark_size_queries(module: Module) -> bool:
+def _mark_size_queries(module: Module) -> None:
     """Mesa 26.1 cannot compile a query of a storage image that it takes to vary between lanes, unless that is marked.
 
     It takes an index such as `gl_GlobalInvocationID.x / 64` to vary, and CheckBounds asks every image for its size.
     """
     types = (variable.data_type for variable in module.types.variables)
     if not any(type and type.is_array and type.element_type.opcode == Op.TypeImage for type in types):
-        return False
+        return
     queries = module.instructions(Op.ImageQuerySize, Op.ImageQuerySamples)
     for query in queries:
         query.image = Builder.before(query).copy_object(query.image)
         query.image.decorate(Decoration.NonUniform)
-    return bool(queries)
 
 
-def _mask_device_loads(module: Module, entries: Sequence[EntryPoint]) -> bool:
+def _mask_device_loads(module: Module) -> None:
     """Keep lavapipe from reading through a device pointer in code that no invocation runs.
 
     Where a whole subgroup has the same address, Mesa 26.1 loads once, whether or not any invocation is active. So a
@@ -78,17 +73,19 @@ def _mask_device_loads(module: Module, entries: Sequence[EntryPoint]) -> bool:
     load whose address varies, so each address gets a zero added that seems to.
     """
     if not module.has_capability(Capability.PhysicalStorageBufferAddresses):
-        return False
+        return
     reads = [
         (item, "source" if item.opcode == Op.CopyMemory else "pointer")
         for item in module.instructions(Op.Load, Op.AtomicLoad, Op.CopyMemory)
     ]
     reads = [(item, name) for item, name in reads if item.get_operand(name).result_type.is_device_pointer]
+    always_run = {entry.function.entry_block for entry in module.entry_points}
+    reads = [(x, name) for x, name in reads if x.block not in always_run and not _is_safe_to_read(x.get_operand(name))]
     if not reads:
-        return False
+        return
     wide = module.types.get_int(64, signed=False)
     zero = module.types.create_private_variable(wide)
-    for entry in entries:
+    for entry in module.entry_points:
         start = Builder.at_entry(entry)
         varying = _VARYING.get(entry.execution_model, BuiltIn.SubgroupLocalInvocationId)
         lane = start.u_convert(start.load(module.types.get_builtin(varying, entry)), type=wide)
@@ -97,4 +94,21 @@ def _mask_device_loads(module: Module, entries: Sequence[EntryPoint]) -> bool:
         builder, pointer = Builder.before(read), read.get_operand(name)
         address = builder.i_add(builder.convert_ptr_to_u(pointer, type=wide), builder.load(zero))
         read.set_operand(name, builder.convert_u_to_ptr(address, type=pointer.result_type))
+
+
+def _is_safe_to_read(pointer: Instruction) -> bool:
+    """Whether added code computes the address from what the host gave alone, so that it is valid in every lane."""
+    pending, seen = [pointer], {pointer}
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Variable):
+            is_symbol = (item.name or "").startswith("spvmod.") and item.name != "spvmod.invocation"
+            if not is_symbol and item.storage_class != StorageClass.PushConstant:
+                return False
+        elif not isinstance(item, Constant):
+            if item.word_offset is not None or item.opcode in (Op.Phi, Op.FunctionParameter, Op.FunctionCall):
+                return False
+            operands = {other for other in item.references if other.type is not None} - seen
+            pending += operands
+            seen |= operands
     return True

@@ -84,7 +84,7 @@ def _serve(connection: Connection) -> None:
     plan: Plan = connection.recv()
     with suppress(Exception):  # this only imports the passes ahead of time; `rewrite` reports a failure
         for spec in plan.passes:
-            plan.resolve(spec, ())
+            plan.resolve(spec)
     stamp_new_files()
     while True:
         result = rewrite(plan, *connection.recv())

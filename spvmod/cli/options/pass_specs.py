@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib.machinery import SourceFileLoader
@@ -108,12 +108,8 @@ def cache_key(spec: str) -> str | None:
     return f"{spec} {hashlib.sha256(read_file(source)).hexdigest()}" if source else None
 
 
-def resolve(spec: str, preserved_widths: Collection[int] = (), *, has_shadows: bool = True) -> "_Resolved":
-    """A new instance each time, so that no state leaks from one module to the next.
-
-    `preserved_widths` are the floats in which the device, if that is known, can be told to keep NaNs and infinities.
-    A host that lays out no shadows of buffers spares the driver the probes that need them.
-    """
+def resolve(spec: str, *, has_shadows: bool = True) -> "_Resolved":
+    """A new instance each time, so that no state leaks from one module to the next."""
     if in_file := re.fullmatch(r"(?s)([^=]+?\.(?i:py))(?::(\w+)(?::(.*))?)?", spec):
         title, factory, text = f"{in_file[1]}:{in_file[2]}", _from_file(in_file[1], in_file[2]), in_file[3] or ""
     else:
@@ -125,7 +121,7 @@ def resolve(spec: str, preserved_widths: Collection[int] = (), *, has_shadows: b
     if not has_shadows and attrs.has(type(step)) and hasattr(step, "buffer_races"):
         step = attrs.evolve(step, buffer_races=False)
     undefined_buffers = getattr(step, "undefined_buffers", None) if attrs.has(type(step)) else None
-    return _Resolved(title, step, tuple(preserved_widths) or None, undefined_buffers)
+    return _Resolved(title, step, undefined_buffers)
 
 
 @attrs.frozen(eq=False)
@@ -134,7 +130,6 @@ class _Resolved:
 
     title: str
     step: Callable[[Module], object]
-    preserve: tuple[int, ...] | None
     undefined_buffers: Sequence[object] | None
     """None for a pass without that option."""
 
@@ -150,9 +145,5 @@ class _Resolved:
         step: Any = self.step
         if self.undefined_buffers:
             step = attrs.evolve(step, undefined_buffers=self.undefined_buffers)
-        if self.preserve:
-            module.target = attrs.evolve(
-                module.target, features=frozenset(f"shaderSignedZeroInfNanPreserveFloat{x}" for x in self.preserve)
-            )
         with foreign_code(f"the pass {self.title}", EditError):
             return run_pass(step, module)
