@@ -1,23 +1,12 @@
 """Adding a way out to a loop, and keeping each value that the code after it uses defined on that way."""
 
-from spvmod import (
-    Block,
-    Builder,
-    ControlFlow,
-    Decoration,
-    Instruction,
-    Op,
-    Type,
-)
-
-from .loops import Loop
+from spvmod import Block, Builder, ControlFlow, Decoration, Instruction, Op, Type
 
 _OPAQUE_TYPES = ("TypeImage", "TypeSampler", "TypeSampledImage", "TypeAccelerationStructure")
 
 
-def prepare_exit(loop: Loop) -> None:
+def prepare_exit(after: Block, back_edge: Block) -> None:
     """Get the block after a loop ready for a branch from the block that goes round again. The caller adds that."""
-    after, back_edge = loop.merge.merge_block, loop.back_edge
     module, flow = after.module, ControlFlow(after.function)
     sources = flow.predecessors(after)
     # The code after the loop may use what these blocks define, and the new way out does not pass them.

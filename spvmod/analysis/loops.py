@@ -123,7 +123,7 @@ class Loop:
 
     def __init__(self, loops: Loops, header: Block, merge: Instruction, parent: Loop | None, number: int) -> None:
         self.header, self.merge, self.parent = header, merge, parent
-        self._loops, self._flow = loops, loops.flow
+        self._loops, self.flow = loops, loops.flow
         self._first = self._last = number  # The loops inside this one have the numbers that follow its own.
 
     def __contains__(self, item: Instruction) -> bool:
@@ -133,20 +133,20 @@ class Loop:
     @cached_property
     def entries(self) -> list[Block]:
         """The blocks outside that branch to the header."""
-        return [block for block in self._flow.predecessors(self.header) if block not in self]
+        return [block for block in self.flow.predecessors(self.header) if block not in self]
 
     @cached_property
     def back_edge(self) -> Block | None:
         """The block that branches back to the header. None if the loop never goes round."""
-        sources = self._flow.predecessors(self.header)
-        return next((block for block in sources if block in self and self._flow.is_reachable(block)), None)
+        sources = self.flow.predecessors(self.header)
+        return next((block for block in sources if block in self and self.flow.is_reachable(block)), None)
 
     @cached_property
     def exits(self) -> list[Exit]:
         """In the order in which an iteration passes them."""
 
         def sources(block: Block) -> list[Block]:
-            return [] if block is self.header else list(map(self._outermost, self._flow.predecessors(block)))
+            return [] if block is self.header else list(map(self._outermost, self.flow.predecessors(block)))
 
         going_on = {self.header, *post_order(filter(None, [self.back_edge]), sources, allow_cycles=True)}
         return [
@@ -169,7 +169,7 @@ class Loop:
         while block is not None and block in self:
             if self._loops.innermost(block) is self:
                 found.append(block)
-            block = self._flow.immediate_dominator(self._outermost(block))
+            block = self.flow.immediate_dominator(self._outermost(block))
         return dict.fromkeys(reversed(found))
 
     @cached_property
@@ -220,7 +220,7 @@ class Loop:
             if stepped.opcode == Op.IAdd and _holder(step) is holder:
                 old, step = step, old
             if _holder(old) is holder and old in self and self.is_invariant(step):
-                is_after = tested is stepped or (store is not None and self._flow.dominates(store, tested))
+                is_after = tested is stepped or (store is not None and self.flow.dominates(store, tested))
                 return Counter(holder, start, step, stepped.opcode == Op.ISub, test, is_after)
         return None
 
@@ -231,7 +231,7 @@ class Loop:
             for store in reversed(sources[0].instructions(Op.Store)):
                 if store.pointer is variable:
                     return store.object
-            sources = self._flow.predecessors(sources[0])
+            sources = self.flow.predecessors(sources[0])
         return None
 
 

@@ -15,9 +15,55 @@ BUILDS = pytest.mark.parametrize("prepare", [lambda module: module, optimized], 
 
 def test_the_default_limit_ends_a_hang():
     body = "uint left = x[i], turns = 0;\nwhile (left != 0) { left -= 2; turns++; }  // odd\ny[i] = turns;"
-    result = run(kernel(body, WORDS, size=4), LimitLoops(), x=u32([6, 7, 2 << 20, 1]), y=u32(4))
+    result = run(kernel(body, WORDS, size=4), LimitLoops(), x=u32([6, 7, 6 << 20, 1]), y=u32(4))
     assert faults(result) == [("odd", "endless-loop", 2)]
-    assert after(result, "y") == [3, 2**20 + 1, 2**20, 2**20 + 1]
+    assert after(result, "y") == [3, 2**20 + 5, 3 << 20, 2**20 + 2]
+
+
+# Each goes round two million times, given x = [2000000, 1].
+LONG = [
+    "for (uint k = 0; k < x[0]; k++) turns++;",
+    "for (int k = int(x[0]); k > 0; k -= int(x[1])) turns++;",
+    "for (uint k = 0; k != 2000000; k++) turns += x[1];",
+    "for (uint k = 0; k < 2000 * x[0]; k += 2000) turns++;",
+    "for (uint64_t k = 0; k < uint64_t(x[0]) << 20; k += 1ul << 20) turns++;",
+    "for (float t = 0; t < float(x[0]); t += float(x[1])) turns++;",
+    "for (uint a = 0, b = 0; a < x[0] / 2 && b <= x[0] / 2; turns++) if (a < b) a++; else b++;",
+]
+ENDLESS = {
+    "no step": "for (uint k = 0; k < x[0]; k += x[1] - 1) turns++;",
+    "wrap": "for (uint k = 5; k >= x[1] - 1; k--) turns++;",
+    "narrow wrap": "for (uint8_t k = uint8_t(0); k < 300 * x[1]; k++) turns++;",
+    "billions": "for (uint k = 0; k < 1000 * x[0]; k++) turns += k;",
+    "float that stalls": "for (float t = 16777200; t < 1e8; t += float(x[1])) turns++;",
+    "bound that moves": "for (uint k = 0, n = 9; k < n; k++) { n += x[1]; turns++; }",
+}
+
+
+@BUILDS
+def test_by_default_a_loop_that_nears_its_bound_runs_to_its_end_and_no_other(prepare):
+    loops = [*LONG, *(f"{loop}  // {name}" for name, loop in ENDLESS.items())]
+    body = "uint turns;\n" + "".join(f"turns = 0; {loop}\ny[{at}] = turns;\n" for at, loop in enumerate(loops))
+    result = run(prepare(kernel(body, WORDS)), LimitLoops(), x=u32([2_000_000, 1]), y=u32(len(loops)))
+    assert faults(result) == sorted((name, "endless-loop", 1) for name in ENDLESS)
+    assert after(result, "y")[: len(LONG)] == [2_000_000] * len(LONG)
+
+
+@pytest.mark.parametrize(("turns", "is_incomplete"), [(200, False), (300, True)])
+def test_loops_that_near_a_drivers_cap_make_the_run_incomplete(turns, is_incomplete):
+    module = kernel("for (uint a = 0; a < x[0]; a++) for (uint b = 0; b < 9; b++) y[0]++;", WORDS)
+    module.target = spvmod.Target(loop_cap=5000)
+    module.apply(LimitLoops())
+    result = run(module, x=u32([turns]), y=u32(1))
+    assert [str(item.kind) for item in result.findings] == ["unchecked"] * is_incomplete
+
+
+def test_the_limit_is_no_bound_for_a_driver_to_unroll_to():
+    body = "[[unroll]] for (uint k = i; k < x[0]; k += 64) y[k] *= 2;\n[[unroll]] for (uint k = 0; k < N; k++) y[k]++;"
+    head = "#extension GL_EXT_control_flow_attributes : require\nlayout(constant_id = 0) const uint N = 4;\n"
+    module = kernel(body, head + WORDS)
+    module.apply(LIMIT, validate=True)
+    assert [item.loop_control.name for item in module.instructions(Op.LoopMerge)][:2] == ["DontUnroll", "Unroll"]
 
 
 # Each goes round `n` times, and leaves that number in `k`.
@@ -146,6 +192,7 @@ def test_a_loop_that_counts_to_a_small_constant_is_left_alone(prepare):
     body = """
         for (uint k = i; k < 100; k += 4) y[0] += x[k];
         for (int k = 0; k < 100; k++) y[0] += x[k];
+        for (int k = 99; k >= 0; k--) y[0] += x[k];
         for (uint k = 0; k < 101; k++) y[0] += x[k];  // too long
         for (int k = int(x[0]); k < 9; k++) y[0]++;  // may start far below
         for (uint k = 0; k < 9; k++) { k -= x[k]; y[0]++; }  // changed inside
