@@ -8,15 +8,13 @@ It assumes nothing about the program, and changes none of its results. A variabl
 a trace cannot be seen, and gets a note.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
-from typing import NamedTuple
 
 import attrs
 
 from spvmod import (
     Builder,
-    ExtendedInstruction,
     Instruction,
     InstrumentingPass,
     Module,
@@ -29,14 +27,18 @@ from spvmod import (
     source_location,
     trace_pointer,
 )
+from spvmod.ir.debug_info import debug_name
 
 Coordinates = int | range | tuple[int, int] | tuple[int, int, int]
 
 _BRANCHES = (Op.BranchConditional, Op.Switch)
+_ARGUMENT_COPY = "param"  # glslang's name for the copy of an argument
+_DEBUG_COPY = "_dbgvar_"  # Slang's prefix for the copy of a variable that it keeps for debuggers
 _MOST_PARTS = 32  # of one struct or array, since each is a log entry of its own
 
 
-class _Sighting(NamedTuple):
+@attrs.frozen
+class _Sighting:
     """A place at which something that has a name gets a value."""
 
     where: Instruction
@@ -64,7 +66,7 @@ class Watch(InstrumentingPass):
         # Another stage or module of the program may have what is asked for, so its absence here is only a note.
         selection = Selection(self, module, may_lack_lines=True, log_size=self.log_size)
         code = [item for _, _, instructions in selection.blocks() for item in instructions]
-        seen = list(dict.fromkeys(found for item in code for found in _sightings(item)))
+        seen = _without_echoes([found for item in code if (found := _sighting(item))])
         watched = [item for item in seen if item.name in names] if names else _on_lines(code, seen)
         for sighting in watched:
             builder = (
@@ -107,10 +109,10 @@ def _is_chosen(selection: Selection, builder: Builder, chosen: list[list[range]]
     return reduce(builder.logical_or, map(matches, chosen))
 
 
-def _sightings(item: Instruction) -> Iterator[_Sighting]:
+def _sighting(item: Instruction) -> _Sighting | None:
     if item.opcode == Op.Store:
         path = trace_pointer(item.pointer)
-        names, label = [path.root.name or ""], path.root.name or ""
+        names = [label := _root_name(item).removeprefix(_DEBUG_COPY)]
         for step in path.steps:
             if step.container.is_struct:
                 names.append(step.container.member_name(step.value.bits) or str(step.value.bits))
@@ -118,14 +120,41 @@ def _sightings(item: Instruction) -> Iterator[_Sighting]:
             else:
                 label += f"[{step.value.bits if step.value.opcode == Op.Constant else ''}]"
         # The members of a block without a name of its own are used as if they were variables.
-        if (name := names[0] or "".join(names[1:2])) != "param":  # glslang's copy of an argument
-            yield _Sighting(item, name, label or f"%{path.root.id}", item.object)
-    elif isinstance(item, ExtendedInstruction) and item.extended_name == "DebugValue":
+        if (name := names[0] or ("" if path.root.block else "".join(names[1:2]))) != _ARGUMENT_COPY:
+            return _Sighting(item, name, label or f"%{path.root.id}", item.object)
+    elif debug_name(item) == "DebugValue":
         name = item.get_operand("local_variable").get_operand("name").string
         if item.value.type is not None and not item.value.result_type.is_pointer and item.value.opcode != Op.Undef:
-            yield _Sighting(item, name, name + "".join(f"[{index.bits}]" for index in item.indexes), item.value)
-    elif _is_value(item) and item.name and item.opcode != Op.Load:
-        yield _Sighting(item, item.name, item.name, item)
+            return _Sighting(item, name, name + "".join(f"[{index.bits}]" for index in item.indexes), item.value)
+    elif _is_value(item) and item.name and item.name != _root_name(item):
+        return _Sighting(item, item.name, item.name, item)
+    return None
+
+
+def _without_echoes(sightings: list[_Sighting]) -> list[_Sighting]:
+    """A compiler may tell of one assignment in several ways. For each variable, only the most complete way is kept."""
+
+    def key(item: _Sighting) -> tuple[Instruction | None, str]:
+        return item.where.function, item.name
+
+    copied = {key(item) for item in sightings if _root_name(item.where).startswith(_DEBUG_COPY)}
+    tracked = {key(item) for item in sightings if debug_name(item.where)}
+    named = {(item.name, item.value) for item in sightings if item.where is item.value}
+
+    def is_echo(item: _Sighting) -> bool:
+        if item.where.opcode != Op.Store:
+            return key(item) in copied or (key(item) in tracked and item.where is item.value)
+        root = trace_pointer(item.where.pointer).root
+        if key(item) in copied or key(item) in tracked:
+            return root.block is not None and not any(debug_name(user) == "DebugDeclare" for user in root.uses)
+        return (item.name, item.value) in named
+
+    return [item for item in sightings if not is_echo(item)]
+
+
+def _root_name(item: Instruction) -> str:
+    """The name of the variable that a load or store accesses."""
+    return (trace_pointer(item.pointer).root.name or "") if item.opcode in (Op.Load, Op.Store) else ""
 
 
 def _is_value(item: Instruction) -> bool:

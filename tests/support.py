@@ -45,6 +45,18 @@ def glsl(source, stage="comp", version=(1, 5), flags=("-g",)):
     return spvmod.load(compiled(source, stage, version, tuple(flags)))
 
 
+@functools.cache
+def _compiled_slang(source, flags):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "shader.slang").write_text(source)
+        return spvmod.load(Path(folder, "shader.slang"), compiler_flags=flags).to_bytes()
+
+
+def slang(source, flags=()):
+    """By slangpy's compiler. Without flags it has source lines and is not optimized."""
+    return spvmod.load(_compiled_slang(source, tuple(flags)))
+
+
 def tool(name, *arguments, data=None):
     return subprocess.run([find_program(name), *map(str, arguments)], input=data, capture_output=True)
 

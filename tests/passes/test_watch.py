@@ -65,6 +65,19 @@ def test_optimised_code_is_watched_through_its_debug_information():
     assert list(dict.fromkeys(values)) == [0, 1, 3, 6]
 
 
+@pytest.mark.parametrize("flags", [["-g1"], ["-g2"], ["-g2", "-O2"]], ids=" ".join)
+def test_each_assignment_in_slang_is_seen_once(flags):
+    source = """
+        RWStructuredBuffer<float> h;
+        [shader("compute")] [numthreads(1, 1, 1)] void main() {
+            float v = h[0], gate = 1 / (1 + v), sum = 0;
+            for (uint k = 0; k < 3; k++) sum += k * gate;
+            h[0] = sum * gate * v;
+        }"""
+    result = run(support.slang(source, flags), passes.Watch(variables=["gate", "sum"]), h=f32([1]))
+    assert as_lists(result) == {"gate": {0: [0.5]}, "sum": {0: [0, 0, 0.5, 1.5]}}
+
+
 def test_what_is_not_there_gets_a_note_that_lists_what_is():
     (note,) = shader().apply(passes.Watch(variables=["total"]), validate=True)
     assert "'total'" in note.message and "pair, sum" in note.message
