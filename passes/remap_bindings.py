@@ -24,6 +24,7 @@ from spvmod import (
 )
 
 from .common.instruction_sets import clspv_reflection, number
+from .common.locations import overlaps
 
 BindingKey = tuple[int, int]
 
@@ -160,24 +161,15 @@ def _check_locations(module: Module, shifts: dict[Variable, int]) -> None:
         other = by_block.setdefault(variable.descriptor_type, variable) if _located_members(variable) else variable
         if shifts.get(other, 0) != shifts.get(variable, 0):
             raise EditError(f"{_title(other)} and {_title(variable)} share a block type, so they must move together")
-    # Reflection knows Vulkan's rules for which locations and components each variable takes.
-    for stage in reflect(module).entry_points if shifts else ():
-        lanes: dict[object, list[tuple[int, int, Variable]]] = defaultdict(list)
-        for item in (*stage.inputs, *stage.outputs):
-            variable, shift = item.variable, shifts.get(item.variable, 0)
-            for locations, components in item.occupied():
-                start, end = locations.start + shift, locations.stop + shift
-                _check_numbers(end - 1 if shift else 0)
-                for component in components:
-                    lanes[variable.storage_class, item.blend_index or 0, component].append((start, end, variable))
-        for lane in lanes.values():
-            lane.sort(key=lambda span: span[0])
-            _, reach, owner = lane[0]
-            for start, end, variable in lane:
-                if start < reach and shifts.get(owner, 0) != shifts.get(variable, 0):
-                    raise EditError(f"{_title(owner)} and {_title(variable)} would clash at location {start}")
-                if end > reach:
-                    reach, owner = end, variable
+    if not shifts:
+        return
+    reflection = reflect(module)
+    for item in (item for stage in reflection.entry_points for item in (*stage.inputs, *stage.outputs)):
+        if shift := shifts.get(item.variable):
+            _check_numbers(*(locations.stop - 1 + shift for locations, _ in item.occupied()))
+    for first, second, location in overlaps(reflection, shifts):
+        if shifts.get(first, 0) != shifts.get(second, 0):
+            raise EditError(f"{_title(first)} and {_title(second)} would clash at location {location}")
 
 
 def _check_numbers(*numbers: object) -> None:

@@ -5,7 +5,7 @@ evaluated as a driver would, under the module's float controls, and its uses go 
 become equal are merged, and LocalSizeId becomes LocalSize.
 
 Assumptions: a default may be a placeholder, such as a length of 0, that is valid only while the constant is open.
-invalid_sizes.py finds those first, and they stay open with a note. So does an operation without a defined value.
+invalid_values.py finds those first, and they stay open with a note. So does an operation without a defined value.
 Offsets and strides are literals, and are not laid out again when an array grows.
 """
 
@@ -30,10 +30,11 @@ from spvmod import (
     Type,
     UsageError,
 )
+from spvmod.analysis.local_size import SIZE_MODES, workgroup_size_constant
 
 from ..common.instruction_sets import clspv_reflection, number, unreadable
 from ..common.merging import carry_over, is_unique_type, merge_equal
-from .invalid_sizes import is_open, misfits, size_constants
+from .invalid_values import is_open, misfits
 
 _COMPOSITES = {
     Op.SpecConstantComposite: Op.ConstantComposite,
@@ -152,9 +153,9 @@ def _replace(module: Module, item: Constant, replacement: Instruction) -> None:
 
 def _fold_local_sizes(module: Module) -> None:
     """LocalSizeId needs a device feature that LocalSize does not, and WorkgroupSize overrides both."""
-    override = next(iter(size_constants(module)), None)
+    override = workgroup_size_constant(module)
     for mode in module.instructions(Op.ExecutionMode, Op.ExecutionModeId):
-        if mode.mode in (ExecutionMode.LocalSize, ExecutionMode.LocalSizeId):
+        if mode.mode in SIZE_MODES:
             size = override.references[1:] if override else mode.get_parameters("mode")
             if len(size) == 3 and all(isinstance(part, Constant) and part.opcode == Op.Constant for part in size):
                 literals = [part.bits for part in size]
@@ -174,7 +175,7 @@ def _update_clspv(module: Module, frozen: set[int | None]) -> Iterator[Note]:
         elif name.startswith("SpecConstant") and frozen & (spec_ids := set(map(Evaluator().integer, item.arguments))):
             yield Note(f"a runtime can no longer set SpecId {sorted(spec_ids & frozen)} of clspv's {name}")
             if spec_ids <= frozen:
-                for size in size_constants(module)[:1] if name == "SpecConstantWorkgroupSize" else ():
+                if name == "SpecConstantWorkgroupSize" and (size := workgroup_size_constant(module)):
                     for kernel in unsized:
                         operands = item.operands[0], _PROPERTY_REQUIRED_WORKGROUP_SIZE, kernel, size.references[1:]
                         module.insert(Op.ExtInst, *operands, type=item.result_type, after=kernel)

@@ -99,6 +99,57 @@ def test_a_placeholder_default_stays_open_and_such_a_given_value_is_an_error():
         Specialize({7: 0})(sample("cases/local-size-id"))
 
 
+def matrix(rows, columns, use="Accumulator", scope="gl_ScopeSubgroup"):
+    return f"coopmat<float, {scope}, {rows}, {columns}, gl_MatrixUse{use}>"
+
+
+MATRICES = "KHR_cooperative_matrix KHR_memory_scope_semantics NV_cooperative_matrix2"
+DERIVATIVES = "layout(local_size_x_id = 9, local_size_y = 2) in; layout(derivative_group_{}KHR) in;"
+# By a word of the note: the extensions, the declarations and the code. N is 1 and M is 8.
+PLACEHOLDERS = {
+    "groups of four": ("KHR_compute_shader_derivatives", DERIVATIVES.format("linear"), ""),
+    "quads": ("KHR_compute_shader_derivatives", DERIVATIVES.format("quads"), ""),
+    "an index would be -1": ("", OUT, "v[N - 2] = 1;"),
+    "scope would be 1": (MATRICES, "", matrix(8, 8, scope="N") + " a; a = a + a;"),
+    "TransposeNV": (MATRICES, "", f"{matrix('N', 'M')} a; {matrix('N', 'M', 'B')} b; coopMatTransposeNV(b, a);"),
+    "ReduceNV": (
+        MATRICES,
+        "float first(const in float a, const in float b) { return a; }",
+        f"{matrix('M', 'M')} a; {matrix('N', 'N')} b; coopMatReduceNV(b, a, gl_CooperativeMatrixReduce2x2NV, first);",
+    ),
+    "MatrixMulNV": (
+        "NV_cooperative_vector",
+        OUT,
+        "coopvecNV<float, M> a, r; coopVecMatMulNV(r, a, 1, v, 0, 1, N, M, 0, false, 16);",
+    ),
+}
+
+
+@pytest.mark.parametrize("word", PLACEHOLDERS)
+def test_a_default_that_breaks_a_rule_stays_open(word):
+    extensions, declarations, code = PLACEHOLDERS[word]
+    head = "".join(f"#extension GL_{name} : require\n" for name in extensions.split())
+    head += "layout(constant_id = 0) const int N = 1; layout(constant_id = 1) const int M = 8;"
+    _, notes = specialized(glsl(f"{head} {declarations} void main() {{ {code} }}", version=(1, 6)))
+    assert word in notes[0]
+
+
+def test_given_values_that_suit_a_derivative_group_are_frozen():
+    source = "#extension GL_KHR_compute_shader_derivatives : require\n" + DERIVATIVES.format("linear") + "void main() {}"
+    text, notes = specialized(glsl(source), {9: 6})
+    assert "LocalSize 6 2 1" in text and not notes
+    with pytest.raises(spvmod.EditError, match="would be 3, 2, 1"):
+        specialized(glsl(source), {9: 3})
+
+
+def test_an_output_array_may_not_grow_into_the_next_location():
+    source = "layout(constant_id = 0) const int N = 2; layout(location = 0) out vec4 a[N];"
+    module = glsl(source + "layout(location = 3) out vec4 b; void main() { a[0] = b; }", "vert")
+    assert not specialized(module.copy(), {0: 3})[1]
+    with pytest.raises(spvmod.EditError, match="'a' and 'b' would clash at location 3"):
+        specialized(module, {0: 4})
+
+
 def test_cooperative_matrices_of_equal_shape_become_one_type():
     module = glsl("""
         #extension GL_KHR_cooperative_matrix : require
