@@ -66,6 +66,7 @@ def test_scale():
     assert has_row(result, "Load, CheckBounds and emit", TIME, TIME, RATIO)
     assert has_row(result, "Load, reflect, `to_dict` and save", TIME, RATIO, r"\d+ MB")
     assert has_row(result, "Specialize, by chained array lengths", r"\d+", TIME, TIME, RATIO)
+    assert has_row(result, "CheckDivergence, by the nesting of loops", r"\d+", TIME, TIME, RATIO)
 
 
 def test_a_folder_without_modules_is_an_error(tmp_path):

@@ -24,7 +24,6 @@ from spvmod import (
     InstrumentingPass,
     Module,
     Note,
-    Op,
     Selection,
     StorageClass,
     UsageError,

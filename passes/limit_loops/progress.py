@@ -13,7 +13,6 @@ from spvmod import Builder, Instruction, Op
 from spvmod.analysis.integers import IntegerRanges
 from spvmod.analysis.loops import Comparison, Loop
 
-
 _PACE_BITS = 29
 _SMALL = 1 << 30  # Numbers below this do not wrap when a step is added, whether they are signed or not.
 _UP = {Op.ULessThan: False, Op.ULessThanEqual: False, Op.SLessThan: True, Op.SLessThanEqual: True}  # whether signed

@@ -135,7 +135,8 @@ def test_a_default_that_breaks_a_rule_stays_open(word):
 
 
 def test_given_values_that_suit_a_derivative_group_are_frozen():
-    source = "#extension GL_KHR_compute_shader_derivatives : require\n" + DERIVATIVES.format("linear") + "void main() {}"
+    source = "#extension GL_KHR_compute_shader_derivatives : require\n" + DERIVATIVES.format("linear")
+    source += "void main() {}"
     text, notes = specialized(glsl(source), {9: 6})
     assert "LocalSize 6 2 1" in text and not notes
     with pytest.raises(spvmod.EditError, match="would be 3, 2, 1"):
