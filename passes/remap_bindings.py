@@ -133,7 +133,7 @@ def _set_slot(module: Module, holder: Instruction, slot: BindingKey) -> None:
 
 def _located_members(variable: Variable) -> dict[int, int]:
     """The Location of each member of the variable's block that has its own."""
-    block = variable.descriptor_type
+    block = variable.resource_type
     found = [item for item in (block.decorations if block else ()) if item.kind == Decoration.Location]
     return {item.member: item.operands[0] for item in found if item.member is not None}
 
@@ -144,9 +144,7 @@ def _first_location(variable: Variable) -> int | None:
 
 
 def _shift_locations(shifts: dict[Variable, int]) -> None:
-    blocks = {
-        block: (_located_members(item), shift) for item, shift in shifts.items() if (block := item.descriptor_type)
-    }
+    blocks = {block: (_located_members(item), shift) for item, shift in shifts.items() if (block := item.resource_type)}
     for block, (locations, shift) in blocks.items():
         for member, location in locations.items():
             block.decorate(Decoration.Location, location + shift, member=member)
@@ -158,7 +156,7 @@ def _shift_locations(shifts: dict[Variable, int]) -> None:
 def _check_locations(module: Module, shifts: dict[Variable, int]) -> None:
     by_block: dict[Instruction | None, Variable] = {}
     for variable in module.types.variables if shifts else ():
-        other = by_block.setdefault(variable.descriptor_type, variable) if _located_members(variable) else variable
+        other = by_block.setdefault(variable.resource_type, variable) if _located_members(variable) else variable
         if shifts.get(other, 0) != shifts.get(variable, 0):
             raise EditError(f"{_title(other)} and {_title(variable)} share a block type, so they must move together")
     if not shifts:

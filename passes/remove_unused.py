@@ -16,7 +16,6 @@ from itertools import pairwise
 import attrs
 
 from spvmod import (
-    BuiltIn,
     Capability,
     Constant,
     Decoration,
@@ -32,8 +31,10 @@ from spvmod import (
     Variable,
     trim_capabilities,
 )
+from spvmod.analysis.local_size import workgroup_size_constant
+from spvmod.ir.debug_info import debug_name
 
-from .common.instruction_sets import CLSPV, argument, is_debug_set, unreadable
+from .common.instruction_sets import CLSPV, argument, unreadable
 
 _DECLARATIONS = (Op.Undef, Op.String, Op.ExtInstImport)
 _ABOUT_IDS = (Section.NAMES, Section.ANNOTATIONS)
@@ -71,7 +72,6 @@ class RemoveUnused:
         ]
         candidates = [item for item in everything if item.section not in _ABOUT_IDS]
         live = self._reached(module, candidates)
-        _forget_dead_functions(module, candidates, live)
         dead = [item for item in candidates if item not in live]
         for group in module.instructions(Op.DecorationGroup):
             targets = [target for user in group.uses for target in user.references[1:]]
@@ -105,21 +105,22 @@ class RemoveUnused:
             removable = (*_OWN_STORAGE, "Input") if self.inputs else _OWN_STORAGE
             yield from (variable for variable in item.interface if variable.storage_class.name not in removable)
             return
-        described = _described_function(item)
+        # OpenCL.DebugInfo's DebugFunction names its function, which is no reason to keep that.
+        is_description = debug_name(item) == "DebugFunction"
         for part in item.instructions() if isinstance(item, Function) else [item]:
-            yield from (other for other in part.references if other is not described)
+            yield from (other for other in part.references if not (is_description and isinstance(other, Function)))
             for applied in part.decorations if part.id else ():
                 yield from (operand for operand in applied.operands if isinstance(operand, Instruction))
 
     def _kept_declarations(self, module: Module) -> Iterator[Instruction]:
         """Those that count although nothing refers to them."""
         stages = [entry.execution_model.name for entry in module.entry_points]
-        has_workgroups = not stages or any(stage not in _WITHOUT_WORKGROUPS for stage in stages)
+        if not stages or any(stage not in _WITHOUT_WORKGROUPS for stage in stages):
+            yield from filter(None, [workgroup_size_constant(module)])
         traces_by_location = module.has_capability(Capability.RayTracingNV)
         for item in (*module.section(Section.GLOBALS), *module.functions):
             linkage = item.get_decoration(Decoration.LinkageAttributes)
-            is_size = item.get_decoration(Decoration.BuiltIn) == BuiltIn.WorkgroupSize and isinstance(item, Constant)
-            if (linkage and linkage[1].name != "Import") or (is_size and has_workgroups):
+            if linkage and linkage[1].name != "Import":
                 yield item
             elif isinstance(item, Variable):
                 storage = item.storage_class.name
@@ -134,10 +135,10 @@ def _subjects(
     """What keeps an instruction alive without referring to it. None stands for the module."""
     if isinstance(item, ExtendedInstruction):
         name = item.extended_name
-        if is_debug_set(item.set_name) and not (name.startswith(_DEBUG_ROOTS) or name.isdigit()):
+        if debug_name(item) and not (name.startswith(_DEBUG_ROOTS) or name.isdigit()):
             operand = _DEBUG_SUBJECTS.get(name)
             subject = item.get_operand(operand) if operand and item.has_operand(operand) else None
-            if isinstance(subject, ExtendedInstruction) and subject.extended_name == "DebugInfoNone":
+            if subject and debug_name(subject) == "DebugInfoNone":
                 return [None] if name == "DebugGlobalVariable" else []  # the compiler has removed it already
             return [subject] if subject else []
         if item.set_family != CLSPV:
@@ -154,18 +155,3 @@ def _subjects(
     if isinstance(item, Variable):  # a host finds a counter through its buffer
         return [counter] if (counter := item.get_decoration(Decoration.CounterBuffer)) else []
     return [] if isinstance(item, Type | Constant | Function) or item.opcode in _DECLARATIONS else [None]
-
-
-def _described_function(item: Instruction) -> Instruction | None:
-    """OpenCL.DebugInfo's DebugFunction names its function, which is no reason to keep that."""
-    if isinstance(item, ExtendedInstruction) and item.extended_name == "DebugFunction" and item.has_operand("function"):
-        return found if isinstance(found := item.get_operand("function"), Function) else None
-    return None
-
-
-def _forget_dead_functions(module: Module, candidates: list[Instruction], live: set[Instruction]) -> None:
-    """A function's description outlives it where it was inlined, or is a member of a class."""
-    for item in candidates:
-        if item in live and (function := _described_function(item)) and function not in live:
-            debug_info_none = module.insert(Op.ExtInst, item.operands[0], 0, type=item.result_type, before=item)
-            item.set_operand("function", debug_info_none)

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from spvmod import Decoration, ExtendedInstruction, Instruction, Module, Note, Op, Section, UsageError
-
-from .common.instruction_sets import family, is_debug_set
+from spvmod.grammar.syntax import set_family
+from spvmod.ir.debug_info import is_debug_set
 
 _DEBUG = (Op.Source, Op.SourceContinued, Op.SourceExtension, Op.ModuleProcessed, Op.Line, Op.NoLine)
 _HLSL_DECORATIONS = (Decoration.UserTypeGOOGLE, Decoration.UserSemantic, Decoration.CounterBuffer)
@@ -66,7 +66,7 @@ class Strip:
             yield from (item for item, name in imported.items() if is_debug_set(name))
         for wanted in self.sets:
             spellings = (wanted, f"NonSemantic.{wanted}")
-            found = [item for item, name in imported.items() if name in spellings or family(name) in spellings]
+            found = [item for item, name in imported.items() if name in spellings or set_family(name) in spellings]
             if not found:  # no error, so that one command serves a folder of modules
                 notes.append(Note(f"there is no set {wanted!r} to strip; the module has {list(imported.values())}"))
             for item in found:

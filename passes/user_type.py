@@ -91,13 +91,13 @@ def _is_opaque(variable: Variable) -> bool:
 
 
 def _is_storage_buffer(variable: Variable) -> bool:
-    block = variable.descriptor_type
+    block = variable.resource_type
     is_old_form = block is not None and block.has_decoration(Decoration.BufferBlock)
     return variable.storage_class == StorageClass.StorageBuffer or is_old_form
 
 
 def _block_name(variable: Variable) -> str:
-    block = variable.descriptor_type
+    block = variable.resource_type
     return (block.name or "") if isinstance(block, StructType) else ""
 
 
@@ -145,7 +145,7 @@ def _from_slang_aliases(module: Module, variable: Variable) -> str | None:
     for twin in twins:
         if labelled := twin.get_decoration(Decoration.UserTypeGOOGLE):
             return str(labelled)
-    blocks = [block for twin in twins if _is_storage_buffer(twin) and (block := twin.descriptor_type)]
+    blocks = [block for twin in twins if _is_storage_buffer(twin) and (block := twin.resource_type)]
     if all(module.types.is_same(blocks[0], block, decorations=False) for block in blocks):
         return None
     return "byteaddressbuffer" if variable.has_decoration(Decoration.NonWritable) else _writable_kind(variable)
@@ -157,7 +157,7 @@ def _writable_kind(variable: Variable) -> str:
 
 
 def _undecided(variable: Variable) -> Note:
-    block = variable.descriptor_type
+    block = variable.resource_type
     is_read_only = variable.has_decoration(Decoration.NonWritable) or (
         block is not None and block.has_decoration(Decoration.NonWritable, member=0)
     )

@@ -1,32 +1,13 @@
-"""What several passes need to know about extended instruction sets, and about instructions they cannot read."""
+"""What several passes need to know about clspv's reflection, and about instructions they cannot read."""
 
-from spvmod import (
-    Capability,
-    Evaluator,
-    ExtendedInstruction,
-    Instruction,
-    MalformedModuleError,
-    Module,
-    Note,
-    Op,
-    Section,
-)
+from spvmod import Capability, Evaluator, ExtendedInstruction, Instruction, MalformedModuleError, Module, Note, Op
+from spvmod.grammar.syntax import set_family
 
 CLSPV = "NonSemantic.ClspvReflection"
 
 
-def family(name: str) -> str:
-    """The name of a set without its version."""
-    return name.rstrip(".0123456789")
-
-
-def is_debug_set(name: str) -> bool:
-    """NonSemantic.Shader.DebugInfo, OpenCL.DebugInfo and their forerunners, in any version."""
-    return family(name).rpartition(".")[2] == "DebugInfo"
-
-
 def clspv_reflection(module: Module) -> list[ExtendedInstruction]:
-    imports = [item for item in module.section(Section.IMPORTS) if family(item.get_operand("name")) == CLSPV]
+    imports = [item for item in module.instructions(Op.ExtInstImport) if set_family(item.get_operand("name")) == CLSPV]
     return [user for item in imports for user in item.uses if isinstance(user, ExtendedInstruction)]
 
 

@@ -31,6 +31,7 @@ from spvmod import (
     UsageError,
 )
 from spvmod.analysis.local_size import SIZE_MODES, workgroup_size_constant
+from spvmod.types.evaluate import SpecValues
 
 from ..common.instruction_sets import clspv_reflection, number, unreadable
 from ..common.merging import carry_over, is_unique_type, merge_equal
@@ -104,7 +105,7 @@ class Specialize:
         return spec
 
 
-def _held_back(module: Module, spec: dict[int, bool | int | float]) -> dict[Instruction, str]:
+def _held_back(module: Module, spec: SpecValues) -> dict[Instruction, str]:
     """The constants whose defaults are placeholders that no valid module could hold. Such a given value is an error."""
     held = dict(misfits(module, spec))
     before, after = Evaluator(), Evaluator(spec)

@@ -6,6 +6,7 @@ from spvmod.enums import Op
 from spvmod.ir.accessors import next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.debug_info import debug_name as debug_name
+from spvmod.ir.debug_info import is_debug_set
 from spvmod.ir.instruction import Instruction
 from spvmod.module import Module
 
@@ -51,7 +52,7 @@ class MarkerIndex:
         self._known: dict[Instruction, Markers] = {}
         self._module = module
         imports = (item.get_operand("name") for item in editor_of(module).scan(Op.ExtInstImport))
-        self.any = Op.Line in editor_of(module).opcodes or any("DebugInfo" in name for name in imports)
+        self.any = Op.Line in editor_of(module).opcodes or any(map(is_debug_set, imports))
         self.is_repeating = False  # set while a split repeats the markers in force, which changes no answer
 
     def watches(self, opcode: Op) -> bool:

@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
-from spvmod.analysis.debug_markers import MarkerIndex, debug_name
+from spvmod.analysis.debug_markers import MarkerIndex
 from spvmod.enums import Op
 from spvmod.errors import MalformedModuleError
 from spvmod.ir.accessors import string_bytes
 from spvmod.ir.contents import editor_of
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.sections import Section
 from spvmod.ir.values import Constant
@@ -50,11 +51,7 @@ class _Sources:
 
     def _texts(self) -> list[tuple[str, list[bytes]]]:
         texts: list[tuple[str, list[bytes]]] = []
-        if Op.String not in editor_of(self._module).opcodes:  # only a string can name a file
-            return texts
-        for item in editor_of(self._module).run(Section.SOURCES, Section.SOURCES) + editor_of(self._module).run(
-            Section.GLOBALS, Section.GLOBALS
-        ):
+        for item in (*self._module.section(Section.SOURCES), *self._module.section(Section.GLOBALS)):
             name = debug_name(item)
             if item.opcode == Op.Source and item.file is not None:
                 texts.append((item.file.string, [string_bytes(item, "source")]))

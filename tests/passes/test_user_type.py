@@ -183,7 +183,7 @@ def test_the_buffer_types_that_dxc_wrote_are_recovered():
     """DXC is not among the project's programs, so its own output is tried only where a corpus has some."""
     outside = [spvmod.load(path) for path in OUTSIDE if b"SPV_GOOGLE_user_type" in path.read_bytes()]
     for module in [spvmod.load(AS_DXC_WRITES_IT), *(item for item in outside if item.generator >> 16 == 14)]:
-        buffers = [item for item in module.types.variables if item.slot and item.descriptor_type.is_struct]
+        buffers = [item for item in module.types.variables if item.slot and item.resource_type.is_struct]
         expected = [item.get_decoration(Decoration.UserTypeGOOGLE) for item in buffers]
         for item in buffers:
             item.undecorate(Decoration.UserTypeGOOGLE)
