@@ -187,7 +187,9 @@ class Module(ModuleContents):
 def restore(module: Module, source: Module) -> None:
     """Drop all that `module` holds, and make it a copy of `source`."""
     data = source.to_bytes()
+    validation = module._validation
     vars(module).clear()
+    module._validation = validation
     module._parse(data)
     module.target, module._original, module._diagnosed = source.target, source._original, source._diagnosed
     if data == source._original and not source._companion:
@@ -197,6 +199,13 @@ def restore(module: Module, source: Module) -> None:
     for original, copy in twins.items():
         copy.word_offset = original.word_offset
     module._companion = source._companion.copied(twins) if source._companion else None
+
+
+def replace_contents(module: Module, data: bytes) -> None:
+    """Make a module without probes become another binary, which counts as an edit of its input."""
+    kept = module.target, module._original, module._validation
+    restore(module, _parsed(data))
+    module.target, module._original, module._validation = kept
 
 
 def apply_independently(

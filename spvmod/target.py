@@ -49,6 +49,8 @@ class Target:
     """Whether the host follows a program's commands: any descriptor may be unwritten, and accesses are compared."""
     gives_sizes: bool = False
     """Whether the host writes the size in bytes of each bound buffer into the record buffer."""
+    log_size: int | None = None
+    """The bytes that the host would keep for the log, where no pass sets them."""
     undefined_buffers: tuple[tuple[int, int], ...] = ()
     """The set and binding of each buffer whose contents the host marks as undefined."""
     specialization: Mapping[int, bytes] | None = attrs.field(default=None, hash=False)

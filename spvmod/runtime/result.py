@@ -76,22 +76,21 @@ class Result:
     def lost_lines(self) -> int:
         return self.report.lost_lines
 
-    def assert_clean(self, *, strict: bool = False) -> None:
+    def assert_clean(self, *, strict: bool = False, allow_incomplete: bool = False) -> None:
         """Raise AssertionError, with the readable report, if a check or the validation layer found an error.
 
-        A run with no instrumenting pass fails too, since nothing looked. With `strict`, so does a run with a warning:
-        a finding of that severity, or something that a check could not look at.
+        A run without any check fails too. So does an incomplete one, such as where a check ran out of room, unless
+        `allow_incomplete`. With `strict`, so do warnings, and notes of what a check cannot look at.
         """
         __tracebackhide__ = True  # pytest then shows the caller's line
         report = self.report
         if "Validation Error" in self.messages:
             raise AssertionError(f"the Vulkan validation layer found an error:\n{self.messages}")
-        if not self._records:
-            raise AssertionError("nothing was checked: run the shader with a pass, as in passes=[passes.CheckBounds()]")
-        if report.errors or (strict and (report.findings or report.warnings)):
+        if not (report.is_checked or report.errors):
+            raise AssertionError("nothing was checked: run the shader with a check, as in passes=[passes.Sanitize()]")
+        if not report.verdict(strict=strict, allow_incomplete=allow_incomplete).passes:
             # Thousands of printed lines or a coverage listing would bury the findings.
-            findings = attrs.evolve(report, logs=[], blocks=[], counts=[])
-            raise AssertionError(f"the run was not clean:\n{findings}")
+            raise AssertionError(f"the run was not clean:\n{attrs.evolve(report, logs=[], blocks=[], counts=[])}")
 
     def _repr_html_(self) -> str:
         attachments = summaries.named_attachments(self.attachments, self.depth)
@@ -108,7 +107,7 @@ class Result:
         remarks = [*(f"note: {note}" for note in self.notes), *self.messages.splitlines()]
         parts += [display.line(text, "yellow") for text in remarks]
         parts.append(display.Heading("Report"))
-        nothing = "no findings" if self._records else "nothing was checked, since the shader has no checks in it"
+        nothing = "no findings" if self.report.is_checked else "nothing was checked, since no check was applied"
         return display.to_html([*parts, *(display.styled_lines(report_lines(self.report)) or [display.line(nothing)])])
 
 

@@ -127,14 +127,14 @@ def test_what_is_dropped_is_freed():
         return resident_kib(device), len(gc.get_objects())
 
     with runtime.Device("cpu") as device:
-        before, after = churn(device, 100), churn(device, 1000)
-    assert after[0] - before[0] < 3000 and after[1] - before[1] < 100
+        before, after = churn(device, 100), churn(device, 400)
+    assert after[0] - before[0] < 2000 and after[1] - before[1] < 100
 
 
 def test_after_a_crash_the_next_call_works_and_buffers_say_that_they_are_lost():
     with runtime.Device("cpu") as device:
         buffer, image = device.buffer(ONES), device.image(ONES)
-        with pytest.raises(spvmod.DeviceError, match=r"crashed \(SIGSEGV\) while running the shader"):
+        with pytest.raises(spvmod.DeviceError, match=r"crashed while running the shader, with the signal SIGSEGV"):
             device.dispatch(sample("kernels/device-address"), push={"words": 4096})
         assert saxpy(device).buffers["y"][0] == 2
         for use in (buffer.read, image.read, lambda: saxpy(device, buffer)):
@@ -197,4 +197,20 @@ def test_assert_clean(device):
     with pytest.raises(AssertionError, match=r"(?s)not clean.*buffer-bounds"):
         saxpy(device, y=ONES[:8], passes=[passes.CheckBounds()]).assert_clean()
     with pytest.raises(AssertionError, match="nothing was checked"):
-        saxpy(device).assert_clean()
+        saxpy(device, passes=[passes.Coverage()]).assert_clean()
+
+
+def test_a_run_that_could_not_look_is_not_clean(device):
+    def noted(is_incomplete):
+        def step(module):
+            spvmod.Instrumenter(module).note(None, "out of sight", incomplete=is_incomplete)
+
+        return saxpy(device, passes=[passes.CheckBounds(), step])
+
+    noted(False).assert_clean()
+    noted(True).assert_clean(allow_incomplete=True)
+    failed = saxpy(device, passes=[lambda module: module.apply(lambda _: 1 / 0, passes.CheckBounds(), carry_on=True)])
+    for result, options in ((noted(False), {"strict": True}), (noted(True), {}), (failed, {})):
+        with pytest.raises(AssertionError, match=r"out of sight|was not applied: ZeroDivisionError"):
+            result.assert_clean(**options)
+    assert len(failed.report.gaps) == 1

@@ -239,3 +239,10 @@ def test_a_module_that_the_validator_rejects_can_be_run_all_the_same(run, tmp_pa
     assert status == 1 and "add --no-validate" in error
     assert values(run(path, "-b v=0 --json --no-validate")[1]) == {"v": [5]}
     assert "limit" in run(SAXPY, "--val-flag=--max-id-bound --val-flag=9")[2].replace("larger than the max", "limit")
+
+
+def test_an_incomplete_run_fails_unless_that_is_allowed():
+    arguments = "run", DATA / "kernels/last-set.spv", "-b", "data=zeros:64", "--undefined", "data", "-p", "check-bounds"
+    done = command(*arguments)
+    assert done.returncode == 1 and done.stdout.splitlines()[-1].endswith("the run is incomplete, with 1 gap")
+    assert command(*arguments, "--allow-incomplete").returncode == 0

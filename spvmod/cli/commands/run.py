@@ -1,11 +1,10 @@
 """Run a compute shader, or draw with a fragment shader, on a Vulkan device.
 
 It shows the buffers, the images and what the passes found. If they found an
-error, the status is 1.
+error, or the run was incomplete, the status is 1.
 """
 
 import argparse
-import json
 import re
 import shlex
 import sys
@@ -18,8 +17,7 @@ from spvmod.cli.batch import Source
 from spvmod.cli.commands.validate import add_validation_options, validation_options
 from spvmod.cli.options.pass_specs import add_pass_option, resolve
 from spvmod.cli.options.source_options import add_source_options, source_options
-from spvmod.cli.output.console import complain, say
-from spvmod.cli.output.diagnostics import add_report_options, show_report
+from spvmod.cli.output.diagnostics import add_report_options
 from spvmod.errors import MalformedModuleError, UsageError, ValidationError
 from spvmod.reflection import Binding, Member
 from spvmod.runtime.inputs.missing import MissingInputError
@@ -159,10 +157,6 @@ def _example(bindings: Sequence[Binding], push: Mapping[str, Member], size: str)
     return plain(shlex.join(options))
 
 
-def _duration(seconds: float) -> str:
-    return f"{seconds:,.2f} s" if seconds >= 1 else f"{seconds * 1e3:.3f} ms"
-
-
 def _drawing_options(arguments: argparse.Namespace) -> dict[str, Any]:
     from spvmod.cli.options.run_values import parse_value
 
@@ -226,7 +220,6 @@ def _start(arguments: argparse.Namespace, images: dict[Any, Any]) -> "runtime.Re
 def run(arguments: argparse.Namespace) -> int:
     runtime.dispatch  # noqa: B018 - before anything imports NumPy, so that the error names the extra
     from spvmod.cli.output import run_output
-    from spvmod.runtime.output.summaries import arrays_in
 
     images = _assignments("--image", arguments.image, _buffer_key)
     try:
@@ -239,26 +232,4 @@ def run(arguments: argparse.Namespace) -> int:
         if error.input_invalid:
             error.args = (f"{error}\nTo run it all the same, add --no-validate.",)
         raise
-    if arguments.output:
-        run_output.save(result, arguments.output, images)
-    if not arguments.json:
-        for text in [result.messages.strip(), *(f"{arguments.shader}: note: {note}" for note in result.notes)]:
-            if text:
-                complain(text)
-    show_report(result.report, arguments)
-    if arguments.json:
-        print(json.dumps(result.report.to_dict() | run_output.result_json(result), allow_nan=False))
-        return int(bool(result.report.errors))
-    for line in run_output.lines(result, in_full=arguments.full):
-        say(line)
-    for path, flags in arrays_in(result.unwritten, split_records=False):
-        if count := int(flags.sum()):
-            say(f"{plain(path)}: {count:,} of {flags.size:,} elements stayed unwritten, from index {flags.argmax()}")
-    if result.faulty_pixels is not None and (count := int(result.faulty_pixels.sum())):
-        where = "faults.png marks them" if arguments.output else "with -o, faults.png marks them"
-        say(f"a check failed in {count:,} of {result.faulty_pixels.size:,} pixels; {where}")
-    spread = (
-        f", the median of {arguments.repeat} from {_duration(min(result.samples))} to {_duration(max(result.samples))},"
-    )
-    say(f"{_duration(result.seconds)}{spread * (arguments.repeat > 1)} on {result.device}")
-    return int(bool(result.report.errors))
+    return run_output.show(result, arguments, arguments.shader, images)

@@ -115,9 +115,13 @@ def resolve(spec: str, *, has_shadows: bool = True) -> "_Resolved":
     else:
         title, _, text = spec.partition(":")
         factory = _from_installed(title.strip())
-    values = parse_options(title, text, options_of(factory))
+    reads_text = hasattr(factory, "from_text")  # for options that are not keywords, such as spirv-opt's flags
+    values = {} if reads_text else parse_options(title, text, options_of(factory))
     with foreign_code(f"the pass {title}", UsageError):
-        step: Any = factory(**values) if isinstance(factory, type) else partial(factory, **values)
+        if isinstance(factory, type):
+            step: Any = factory.from_text(text) if reads_text else factory(**values)  # type: ignore[attr-defined]
+        else:
+            step = partial(factory, **values)
     if not has_shadows and attrs.has(type(step)) and hasattr(step, "buffer_races"):
         step = attrs.evolve(step, buffer_races=False)
     undefined_buffers = getattr(step, "undefined_buffers", None) if attrs.has(type(step)) else None
@@ -140,6 +144,12 @@ class _Resolved:
     @property
     def is_pure(self) -> bool:
         return is_pure(self.step)
+
+    def __getattr__(self, name: str) -> Any:
+        """The pass's host side, if it has one."""
+        if name in ("on_command", "on_finish"):
+            return getattr(self.step, name)
+        raise AttributeError(name)
 
     def __call__(self, module: Module) -> list[Note]:
         step: Any = self.step

@@ -1,6 +1,8 @@
 """The buffers and images after `spvmod run`: as lines of text, as JSON, and as .npy and .png files."""
 
+import argparse
 import io
+import json
 import os
 import re
 import shutil
@@ -10,20 +12,57 @@ from typing import Any
 import numpy
 
 from spvmod import runtime
+from spvmod.cli.output.console import complain, say
+from spvmod.cli.output.diagnostics import show_report, verdict_of
 from spvmod.files import make_folder, write_files
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.output import pictures
 from spvmod.runtime.output.summaries import arrays_in, named_attachments, summary_lines
-from spvmod.text import json_number
+from spvmod.text import json_number, plain
 
 
-def attachments(result: runtime.Result) -> dict[str, Array]:
+def show(result: runtime.Result, arguments: argparse.Namespace, title: str, given_images: dict[Any, Any]) -> int:
+    """Print the result, write the files that were asked for, and return the exit status."""
+    verdict = verdict_of(result.report, arguments)
+    try:
+        if arguments.json:
+            print(json.dumps(result.report.to_dict() | _result_json(result), allow_nan=False))
+        else:
+            listed = "\n".join(map(str, result.report.gaps))  # the report prints those
+            notes = [f"{title}: note: {note}" for note in result.notes if note.message not in listed]
+            for text in filter(None, [result.messages.strip(), *notes]):
+                complain(text)
+        show_report(result.report, arguments)
+    finally:  # a file that cannot be written must not cost the others
+        for line in () if arguments.json else _lines(result, arguments):
+            say(line)
+        if result.report.gaps and not arguments.json:
+            say(str(verdict))
+        if arguments.output:
+            _save(result, arguments.output, given_images)
+    return verdict.status or int("Validation Error" in result.messages)
+
+
+def _attachments(result: runtime.Result) -> dict[str, Array]:
     return named_attachments(result.attachments, result.depth)
 
 
-def lines(result: runtime.Result, *, in_full: bool) -> Iterator[str]:
-    columns = None if in_full else shutil.get_terminal_size((120, 0)).columns
-    return summary_lines((result.buffers, result.images, attachments(result)), columns)
+def _duration(seconds: float) -> str:
+    return f"{seconds:,.2f} s" if seconds >= 1 else f"{seconds * 1e3:.3f} ms"
+
+
+def _lines(result: runtime.Result, arguments: argparse.Namespace) -> Iterator[str]:
+    columns = None if arguments.full else shutil.get_terminal_size((120, 0)).columns
+    yield from summary_lines((result.buffers, result.images, _attachments(result)), columns)
+    for path, flags in arrays_in(result.unwritten, split_records=False):
+        if count := int(flags.sum()):
+            yield f"{plain(path)}: {count:,} of {flags.size:,} elements stayed unwritten, from index {flags.argmax()}"
+    if result.faulty_pixels is not None and (count := int(result.faulty_pixels.sum())):
+        where = "faults.png marks them" if arguments.output else "with -o, faults.png marks them"
+        yield f"a check failed in {count:,} of {result.faulty_pixels.size:,} pixels; {where}"
+    samples = result.samples
+    spread = f", the median of {len(samples)} from {_duration(min(samples))} to {_duration(max(samples))},"
+    yield f"{_duration(result.seconds)}{spread * (len(samples) > 1)} on {result.device}"
 
 
 def _as_json(buffers: dict[Any, Any]) -> dict[str, Any]:
@@ -36,7 +75,7 @@ def _as_json(buffers: dict[Any, Any]) -> dict[str, Any]:
     return found
 
 
-def result_json(result: runtime.Result) -> dict[str, Any]:
+def _result_json(result: runtime.Result) -> dict[str, Any]:
     """The keys that `--json` adds to those of the report."""
     faulty = result.faulty_pixels
     return {
@@ -47,7 +86,7 @@ def result_json(result: runtime.Result) -> dict[str, Any]:
         "messages": result.messages,
         "buffers": _as_json(result.buffers),
         "images": _as_json(result.images),
-        "attachments": _as_json(attachments(result)),
+        "attachments": _as_json(_attachments(result)),
         "unwritten": {
             path: numpy.flatnonzero(flags).tolist() for path, flags in arrays_in(result.unwritten, split_records=False)
         },
@@ -55,7 +94,7 @@ def result_json(result: runtime.Result) -> dict[str, Any]:
     }
 
 
-def save(result: runtime.Result, folder: str, given_images: dict[Any, Any]) -> None:
+def _save(result: runtime.Result, folder: str, given_images: dict[Any, Any]) -> None:
     """A .npy file for each array, named by its path: `banks[1]` is banks.1.npy. Flat pictures get a .png too.
 
     An image that the run left as it was gets no .png, which could take the place of the file that it was read from.
@@ -64,7 +103,7 @@ def save(result: runtime.Result, folder: str, given_images: dict[Any, Any]) -> N
     if result.faulty_pixels is not None:
         contents[os.path.join(folder, "faults.png")] = pictures.encode_faults(result.faulty_pixels, result.color)
     before = dict(arrays_in(given_images, split_records=False))
-    for group in (attachments(result), result.buffers, result.images):
+    for group in (_attachments(result), result.buffers, result.images):
         for path, array in arrays_in(group, split_records=False):
             stem = os.path.join(folder, re.sub(r"[^\w.-]", "_", re.sub(r"\[(\d+)\]", r".\1", path)).lstrip(".")[:200])
             while f"{stem}.npy" in contents or f"{stem}.png" in contents:

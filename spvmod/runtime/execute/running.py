@@ -4,7 +4,10 @@ import statistics
 from contextlib import suppress
 from typing import Any, NoReturn
 
+import attrs
+
 from spvmod.errors import DeviceError, FileError
+from spvmod.instrument.format.descriptions import Gap
 from spvmod.instrument.report.report import Report
 from spvmod.pipeline import Note
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
@@ -231,21 +234,22 @@ class Run:
         records = self._records.read() if self._records else None
         data = records.expanded() if records else b""
         unwritten, unseen = self._unwritten(data)
+        report = Report.decode(manifest, data) if manifest else Report()
         return Result(
             unwritten=unwritten,
             buffers=buffers,
             images=images,
-            report=Report.decode(manifest, data) if manifest else Report(),
+            report=_with_gaps(report, [*self._variant.notes, *unseen]),
             seconds=statistics.median(samples),
             samples=tuple(samples),
             device=self._session.device.name,
-            notes=[*self._variant.notes, *map(Note, inputs.packer.notes + unseen)],
+            notes=[*self._variant.notes, *unseen, *map(Note, inputs.packer.notes)],
             messages=self._session.child.take_messages(),
             records=records or b"",
             **pictures,
         )
 
-    def _unwritten(self, records: Any) -> tuple[dict[Any, Any], list[str]]:
+    def _unwritten(self, records: Any) -> tuple[dict[Any, Any], list[Note]]:
         """The unwritten elements of each undefined buffer, and a note for each that no check has followed."""
         flags = self._records.unwritten_bytes(records) if self._records and self._inputs.undefined else {}
         found, notes = {}, []
@@ -257,7 +261,8 @@ class Run:
             if len(masks) == len(buffers):
                 found[key] = masks if isinstance(given, list) else masks[0]
             else:
-                notes.append(f"{key!r} is marked as undefined, and no check follows it; check-uninitialized does that")
+                text = f"{key!r} is marked as undefined, and no check follows it; check-uninitialized does that"
+                notes.append(Note(text, is_incomplete=True))
         return found, notes
 
     def _explain_expiry(self, error: ExpiredError) -> NoReturn:
@@ -278,3 +283,10 @@ class Run:
             lines.append(f"The shader had printed {len(prints):,} line(s){last}:")
             lines += [f"  {plain(text.rstrip())}" for text in prints[-_SHOWN_PRINTS:]]
         raise TimeLimitError("\n".join(lines), report) from None
+
+
+def _with_gaps(report: Report, notes: list[Note]) -> Report:
+    """A pass may return a note that fails the run, though it has left no probes to put that in the manifest."""
+    known = "\n".join(map(str, report.gaps))
+    missing = [Gap(str(note)) for note in notes if note.is_incomplete and note.message not in known]
+    return attrs.evolve(report, gaps=[*report.gaps, *missing])
