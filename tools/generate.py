@@ -82,6 +82,17 @@ def named_operands(owner: str, operands: list[Json], renames: dict[str, str]) ->
     return named
 
 
+def flags(core: Json, *kinds: str) -> dict[str, list[str]]:
+    """The flags of some masks, by the names that they have as operands, each with the kinds of its parameters."""
+    return {
+        snake_case(item["enumerant"]): [parameter["kind"] for parameter in item.get("parameters", [])]
+        for kind in core["operand_kinds"]
+        if kind["kind"] in kinds
+        for item in kind["enumerants"]
+        if int(item["value"], 0) and "INTEL" not in item["enumerant"]
+    }
+
+
 def packed(operands: list[tuple[str, str, str]], prefixes: dict[str, str] | None = None) -> str:
     return " ".join(f"{(prefixes or {}).get(kind, kind)}:{name}:{quantifier}" for kind, name, quantifier in operands)
 
@@ -120,7 +131,7 @@ ENUMERANTS = "dict[str, dict[int, tuple[str, str, str, str, str]]]"
 
 def core_tables(core: Json, extended: dict[str, Json]) -> str:
     instructions = {}
-    names = set()
+    names = set(flags(core, "ImageOperands", "MemoryAccess"))
     for item in core["instructions"]:
         kinds = [operand["kind"] for operand in item.get("operands", [])]
         operands = named_operands(item["opname"], item.get("operands", []), CORE_NAMES)
@@ -220,6 +231,7 @@ def method_parameters(name: str, item: Json, core: Json, is_core: bool) -> list[
         # The Builder has defaults for an atomic's scope and semantics, and for the member of OpArrayLength.
         is_optional |= (
             quantifier == "?"
+            or kind == "ImageOperands"
             or (name.startswith("atomic") and kind == "IdScope")
             or (name, title) == ("array_length", "array_member")
         )
@@ -227,10 +239,14 @@ def method_parameters(name: str, item: Json, core: Json, is_core: bool) -> list[
             parameters.append(Parameter(f"*{title}", annotation + " | str" * (title == "indexes")))
         else:
             parameters.append(Parameter(title, annotation, "..." * is_optional))
-    if not is_core or any(operand["kind"] == "IdResultType" for operand in item.get("operands", [])):
-        parameters += [] if parameters[-1].name.startswith("*") else [Parameter("*")]
-        parameters.append(Parameter("type", "Type | None", "None"))
-    return parameters
+    own_kinds = [operand["kind"] for operand in item.get("operands", [])]
+    keywords = [
+        Parameter(title, "Value | None", "None")
+        for title, takes in flags(core, *{"ImageOperands"}.intersection(own_kinds)).items()
+        if "IdRef" in takes
+    ]
+    keywords += [Parameter("type", "Type | None", "None")] * (not is_core or "IdResultType" in own_kinds)
+    return parameters + [Parameter("*")] * (bool(keywords) and not parameters[-1].name.startswith("*")) + keywords
 
 
 def method_tables(core: Json, glsl: Json) -> str:
@@ -309,7 +325,7 @@ def operand_forms(core: Json, glsl: Json) -> dict[str, set[tuple[str, str]]]:
             renames = CORE_NAMES if grammar is core else {}
             for kind, name, quantifier in named_operands(item["opname"], item.get("operands", []), renames):
                 forms[name].add(("IdRef" if kind.startswith("Id") else kind, quantifier))
-    return elsewhere | in_core
+    return defaultdict(set, elsewhere | in_core)
 
 
 def operand_declaration(name: str, forms: set[tuple[str, str]], kinds: dict[str, Json]) -> str:
@@ -341,6 +357,12 @@ def operand_stub(core: Json, glsl: Json) -> str:
     """The attributes that depend on the opcode."""
     kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
     forms = operand_forms(core, glsl)
+    declared = {"grad": "tuple[Instruction, Instruction] | None"}
+    for name, takes in flags(core, "ImageOperands", "MemoryAccess").items():
+        if len(takes) == 1:
+            forms[name].add(("IdRef" if takes[0].startswith("Id") else takes[0], "?"))
+        else:
+            declared.setdefault(name, "bool")
     del forms["name"]  # Instruction defines it
     forms["bits"].add(("LiteralInteger", ""))  # also Constant.bits
     return (
@@ -349,6 +371,7 @@ def operand_stub(core: Json, glsl: Json) -> str:
         "from spvmod.ir.values import Variable\nfrom spvmod.module import Module\n\n"
         "class Operands:\n    @property\n    def module(self) -> Module: ...\n"
         + "".join(operand_declaration(name, forms[name], kinds) for name in sorted(forms))
+        + "".join(f"    {name}: {annotation}\n" for name, annotation in declared.items())
         + "".join(f"    @property\n    def {name}(self) -> Any: ...\n" for name in subclass_attributes())
     )
 

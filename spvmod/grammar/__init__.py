@@ -2,6 +2,7 @@
 
 INNER_API = (
     "assembly",  # An instruction as text
+    "flags",  # The flags of a mask, by name
     "generated",  # The tables from Khronos's grammar
     "named",  # Operands by name
     "numbers",  # Bit patterns of numbers

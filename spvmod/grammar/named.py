@@ -7,6 +7,7 @@ from typing import Any
 from spvmod.binary import Words, decode_string, string_bytes, string_end
 from spvmod.enums import Op, enum_class
 from spvmod.errors import MalformedModuleError, OperandError
+from spvmod.grammar import flags
 from spvmod.grammar.operands import PAIRS, Definitions, Field, decode, encode, finish, id_positions, split
 from spvmod.grammar.syntax import ID_KINDS, Operand, enumerant_rows, is_mask, syntax_of
 
@@ -43,7 +44,7 @@ def references(words: Words, definitions: Definitions) -> tuple[Any, ...]:
 
 
 def declares(words: Words, definitions: Definitions, name: str) -> bool:
-    return any(operand.name == name for operand in split(words, definitions)[1])
+    return name in flags.flags_of(words[0] & 0xFFFF) or any(item.name == name for item in split(words, definitions)[1])
 
 
 def _locate(words: Words, definitions: Definitions, name: str) -> tuple[Operand, list[Field]]:
@@ -58,6 +59,8 @@ def _locate(words: Words, definitions: Definitions, name: str) -> tuple[Operand,
 
 
 def get(words: Words, definitions: Definitions, name: str) -> Any:
+    if flag := flags.flags_of(words[0] & 0xFFFF).get(name):
+        return flags.read(flag, _mask(words, definitions, flag))
     operand, fields = _locate(words, definitions, name)
     found = [decode(field, words, definitions) for field in fields if not field.is_parameter]
     if operand.kind in PAIRS:
@@ -65,6 +68,21 @@ def get(words: Words, definitions: Definitions, name: str) -> Any:
     if operand.quantifier == "*":
         return tuple(found)
     return found[0] if found else None
+
+
+def _mask(words: Words, definitions: Definitions, flag: flags.Flag) -> flags.Mask:
+    return tuple([decode(field, words, definitions) for field in _locate(words, definitions, flag.operand)[1]]) or (0,)
+
+
+def _with_flag(words: Words, definitions: Definitions, name: str, value: Any) -> Words:
+    flag = flags.flags_of(opcode := words[0] & 0xFFFF)[name]
+    mask = flags.changed(opcode, name, old := _mask(words, definitions, flag), value)
+    if mask == old:
+        return words
+    words = replaced(words, definitions, flag.operand, mask)
+    words = (words[0] - opcode + flags.suited_opcode(opcode, mask), *words[1:])
+    last = split(words, definitions)[0][-1].operand
+    return finish(list(words[:-1])) if not mask[0] and last == (flag.kind, flag.operand, "?") else words
 
 
 @lru_cache(maxsize=4096)
@@ -84,6 +102,8 @@ def raw_string(words: Words, definitions: Definitions, name: str) -> bytes:
 
 
 def replaced(words: Words, definitions: Definitions, name: str, value: Any) -> Words:
+    if name in flags.flags_of(words[0] & 0xFFFF):
+        return _with_flag(words, definitions, name, value)
     plan = shortcut(words[0] & 0xFFFF, name)
     if plan and plan[0] in (None, _SHORTCUTS["IdRef", "*"]):  # ids, at a known place
         items = value if plan[0] and isinstance(value, list | tuple) else [value]

@@ -258,7 +258,13 @@ class Editor(InstructionList):
         self.check_present(instruction)
         if words != instruction._words:
             self.requirements.satisfy(words)
-            self.rewrite(instruction, words)
+            if (opcode := codec.opcode_of(words)) == instruction._opcode:
+                self.rewrite(instruction, words)
+            else:  # other indexes may watch the new opcode
+                previous = instruction._previous
+                self.unlink(instruction)
+                instruction._opcode, instruction._words = Op(opcode), words
+                self.link(instruction, previous)
             self.is_unsettled |= instruction._parent.section is _GLOBALS or instruction._opcode is _DECORATE_ID
 
     def set_opcode(self, instruction: Instruction, opcode: Op) -> None:
@@ -274,11 +280,7 @@ class Editor(InstructionList):
                 f"{instruction!r} cannot become an Op{opcode.name}, which has other operands or another role; "
                 "make a new instruction, and use replace_uses_with"
             )
-        self.requirements.satisfy(words)
-        previous = instruction._previous
-        self.unlink(instruction)
-        instruction._opcode, instruction._words = opcode, words
-        self.link(instruction, previous)
+        self.set_operands(instruction, words)
 
     def replace_uses(self, old: Instruction, new: Instruction, keep: Iterable[Instruction]) -> None:
         self.check_present(old)

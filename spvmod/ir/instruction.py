@@ -18,6 +18,7 @@ from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import MalformedModuleError, OperandError
 from spvmod.grammar import assembly, named
 from spvmod.grammar import operands as codec
+from spvmod.grammar.flags import flags_of
 from spvmod.grammar.generated.core import OPERAND_NAMES
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS, Section
@@ -105,7 +106,8 @@ class Instruction(Operands):
     """One instruction of a module. Operands are attributes, by their names in the specification: `store.pointer`.
 
     An id operand reads as the instruction that defines it, an absent optional one as None, and a repeated one as a
-    tuple. Assigning to one is `set_operand`.
+    tuple. Image and memory operands have their names too: `sample.bias`, `load.aligned`, `store.volatile`. Assigning
+    to any of them is `set_operand`.
     """
 
     _opcode: Op
@@ -296,7 +298,7 @@ class Instruction(Operands):
 
     def __dir__(self) -> list[str]:
         """Of all the operand properties, only those that this instruction has."""
-        own = {operand.name for operand in self._decoded(codec.split)[1]}
+        own = {operand.name for operand in self._decoded(codec.split)[1]} | flags_of(self._opcode).keys()
         return [name for name in super().__dir__() if name in own or name not in _OPERAND_PROPERTIES]
 
     # Text

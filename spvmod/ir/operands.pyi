@@ -23,6 +23,7 @@ class Operands:
     def alias_scopes(self) -> tuple[Instruction, ...]: ...
     @alias_scopes.setter
     def alias_scopes(self, value: Sequence[Instruction]) -> None: ...
+    aligned: int | None
     alignment: int
     architecture: int
     @property
@@ -47,7 +48,10 @@ class Operands:
     barycentric: Instruction
     base: Instruction
     base_type: Type
-    bias: Instruction
+    @property
+    def bias(self) -> Instruction | Any: ...
+    @bias.setter
+    def bias(self, value: Instruction | None) -> None: ...
     bias_interpretation: Instruction
     bias_offset: Instruction
     bidirectional_weight: Instruction
@@ -108,6 +112,8 @@ class Operands:
     def conditions(self) -> tuple[Instruction, ...]: ...
     @conditions.setter
     def conditions(self, value: Sequence[Instruction]) -> None: ...
+    const_offset: Instruction | None
+    const_offsets: Instruction | None
     @property
     def constituents(self) -> tuple[Instruction, ...]: ...
     @constituents.setter
@@ -269,6 +275,7 @@ class Operands:
     def local_size(self, value: Sequence[Instruction]) -> None: ...
     local_work_size: Instruction
     locality: Instruction | None
+    lod: Instruction | None
     @property
     def loop_control(self) -> enums.LoopControl: ...
     @loop_control.setter
@@ -288,6 +295,10 @@ class Operands:
     ma: int
     major_shape: Instruction
     major_shapes: Instruction
+    make_pointer_available: Instruction | None
+    make_pointer_visible: Instruction | None
+    make_texel_available: Instruction | None
+    make_texel_visible: Instruction | None
     mask: Instruction
     matrix: Instruction
     matrix_a: Instruction
@@ -326,6 +337,7 @@ class Operands:
     merge_block: Block
     message: Instruction
     message_type: Instruction
+    min_lod: Instruction | None
     min_val: Instruction
     minor_shapes: Instruction
     miss_index: Instruction
@@ -352,7 +364,11 @@ class Operands:
     object: Instruction
     object_1: Instruction
     object_2: Instruction
-    offset: Instruction
+    @property
+    def offset(self) -> Instruction | Any: ...
+    @offset.setter
+    def offset(self, value: Instruction | None) -> None: ...
+    offsets: Instruction | None
     operand: Instruction
     operand_1: Instruction
     operand_2: Instruction
@@ -444,7 +460,10 @@ class Operands:
     rw: Instruction | None
     s: int
     sad_adjustment: Instruction
-    sample: Instruction
+    @property
+    def sample(self) -> Instruction | Any: ...
+    @sample.setter
+    def sample(self, value: Instruction | None) -> None: ...
     sampled: int
     sampled_image: Instruction
     sampled_type: Type
@@ -550,6 +569,14 @@ class Operands:
     x: Instruction
     y: Instruction
     y_over_x: Instruction
+    grad: tuple[Instruction, Instruction] | None
+    non_private_texel: bool
+    volatile_texel: bool
+    sign_extend: bool
+    zero_extend: bool
+    nontemporal: bool
+    volatile: bool
+    non_private_pointer: bool
     @property
     def array_stride(self) -> Any: ...
     @property

@@ -12,8 +12,8 @@ from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.control_flow import ControlFlow
 from spvmod.analysis.debug_markers import debug_name
 from spvmod.edit.blocks import Gap, code_point, open_gap
+from spvmod.edit.building.arithmetic import Arithmetic
 from spvmod.edit.building.call import Call, default_type, is_value
-from spvmod.edit.building.emitter import Emitter
 from spvmod.enums import BuiltIn, Decoration, FunctionControl, Op, StorageClass
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.accessors import next_of, parent_of
@@ -52,7 +52,7 @@ class Branch:
         return made
 
 
-class Builder(Emitter):
+class Builder(Arithmetic):
     """Makes instructions at one point of a function, with a method for every opcode: `builder.i_add(x, 1)`.
 
     Python numbers become constants, result types are inferred where they can be, and capabilities, extensions,
@@ -162,9 +162,6 @@ class Builder(Emitter):
         return self._emit_core("call", Op.FunctionCall, (function, *passed), {})
 
     # Values
-
-    def _coerce(self, title: str, name: str, value: Any, type: Type | None = None, kind: str = "") -> Instruction:
-        return Call(title, (), (), {}, None, self.types).coerce(name, value, type, kind)
 
     def constant(self, value: Any, type: Type | None = None) -> Constant:
         """A constant. Without `type` it is a bool, float32, uint32 or, if negative, int32, or a vector of those."""

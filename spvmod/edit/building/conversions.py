@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from spvmod.edit.building.builder import Builder
-from spvmod.edit.building.call import count_of, kind_of, shaped_like
+from spvmod.edit.building.call import count_of, kind_of
 from spvmod.edit.building.emitter import point_of
 from spvmod.enums import Op
 from spvmod.errors import EditError, LimitError
@@ -73,7 +73,7 @@ def converted(value: Instruction, type: Type, before: Instruction, convert: Conv
         elif convert and (custom := convert(builder, part, wanted)) is not None:
             made.append(point_of(builder).value("convert", "result", custom, wanted))
         elif _is_one_step(part.result_type, wanted):
-            made.append(_converted_number(builder, part, wanted))
+            made.append(builder.bitcast(part, type=wanted) if wanted.is_pointer else builder.convert(part, wanted))
         elif not _has_parts(part.result_type, wanted):
             raise _refusal(part.result_type, wanted)
         elif (budget := budget - literal_count(wanted)) < 0:
@@ -82,31 +82,6 @@ def converted(value: Instruction, type: Type, before: Instruction, convert: Conv
             pending.append((None, wanted))
             pending += reversed([(extracted(part, at, before), wanted.part(at)) for at in range(literal_count(wanted))])
     return made[0]
-
-
-def _converted_number(builder: Builder, value: Instruction, type: Type) -> Instruction:
-    """As a constructor of GLSL converts it."""
-    old, types = value.result_type, builder.types
-    match kind_of(old), kind_of(type):
-        case "b", _:
-            one = (1,) * count_of(type) if type.is_vector else 1
-            return builder.select(value, types.get_constant(type, one), types.get_zero(type))
-        case kind, "b":
-            return builder.emit(Op.FUnordNotEqual if kind == "f" else Op.INotEqual, value, types.get_zero(old))
-        case "f", "f":
-            opcode = Op.FConvert
-        case "f", "i":
-            opcode = Op.ConvertFToS if type.is_signed else Op.ConvertFToU
-        case "i", "f":
-            opcode = Op.ConvertSToF if old.is_signed else Op.ConvertUToF
-        case "i", "i" if old.scalar_type.width != type.scalar_type.width:
-            opcode = Op.SConvert if old.is_signed else Op.UConvert
-        case _:
-            opcode = Op.Bitcast
-    if opcode == Op.UConvert and type.is_signed:  # its result has to be unsigned
-        unsigned = shaped_like(types, types.get_int(type.scalar_type.width), type)
-        value, opcode = builder.u_convert(value, type=unsigned), Op.Bitcast
-    return builder.emit(opcode, value, type=type)
 
 
 def converted_constant(constant: Instruction, type: Type) -> Instruction:

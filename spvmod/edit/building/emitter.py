@@ -13,8 +13,10 @@ from spvmod.edit.building.common_forms import COMMON_FORMS
 from spvmod.edit.building.insertion_point import InsertionPoint
 from spvmod.edit.building.opcodes import CoreMethods, GlslMethods
 from spvmod.edit.rules import Rule, glsl_rule_for, rule_for
+from spvmod.edit.rules.images import set_image_operands
 from spvmod.enums import Capability, Decoration, MemoryModel, Op, Scope
 from spvmod.errors import EditError, OperandError
+from spvmod.grammar.flags import flags_of
 from spvmod.grammar.operands import flatten
 from spvmod.grammar.syntax import ID_KINDS, extended_syntax, syntax_of
 from spvmod.ir.accessors import next_of
@@ -70,6 +72,9 @@ class Emitter(CoreMethods):
         """Any instruction by its opcode, as its own method would make it."""
         return self._emit_core(f"Op{syntax_of(opcode).name}", opcode, operands, named)
 
+    def _coerce(self, title: str, name: str, value: Any, type: Type | None = None, kind: str = "") -> Instruction:
+        return Call(title, (), (), {}, None, self.types).coerce(name, value, type, kind)
+
     def _emit_core(self, title: str, opcode: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
         if opcode in COMMON_FORMS and not named:
             count, make = COMMON_FORMS[opcode]
@@ -78,7 +83,10 @@ class Emitter(CoreMethods):
         member, rule, is_declaration = _plan(opcode)
         syntax = syntax_of(opcode)
         type = named.pop("type", None)
+        by_name = {name: named.pop(name) for name in flags_of(opcode) if name in named} if named else {}
         call = Call(title, syntax.operands, positional, named, type, self.types)
+        if by_name:
+            member = set_image_operands(call, member, by_name)
         if member == Op.ReturnValue and not self.function.return_type.is_void:
             call.value("value", self.function.return_type)
         operands, type = self._resolve(call, rule, syntax.has_type)
@@ -103,7 +111,7 @@ class Emitter(CoreMethods):
             call.fail("its result type does not follow from the operands; give `type=`")
         operands = []
         for kind, name, quantifier in call.operands:
-            value = call.values.get(name) if quantifier else call.given(name)
+            value = call.values.get(name) if quantifier or kind == "ImageOperands" else call.given(name)
             if kind in ID_KINDS and value is not None and not isinstance(value, Instruction):
                 items = value if quantifier == "*" else [value]
                 items = [item if isinstance(item, Instruction) else call.coerce(name, item) for item in items]

@@ -20,7 +20,8 @@ from spvmod.errors import EditError, OperandError
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import StructType
-from spvmod.types.layout import LayoutRule
+from spvmod.types.layout import ExplicitLayout, LayoutRule
+from spvmod.types.layout_tree import fixed
 from spvmod.types.variables import require_storage
 
 _BUILDING = (Op.CompositeConstruct, Op.ConstantComposite, Op.SpecConstantComposite)
@@ -133,8 +134,9 @@ class _Edit:
             self.struct.decorate(Decoration.RowMajor if row_major else Decoration.ColMajor, member=index)
             self.struct.decorate(Decoration.MatrixStride, matrix_stride, member=index)
 
-    def finish(self, index: int, old: Type | None, new: Type | None) -> None:
-        self.layout.update(index, is_added=old is None, is_removed=new is None)
+    def finish(self, index: int, old: Type | None, new: Type | None, is_placed: bool = False) -> None:
+        if not is_placed:
+            self.layout.update(index, is_added=old is None, is_removed=new is None)
         for pointer in self.layout.pointers if new else ():
             require_storage(self.module, pointer.storage_class, pointer.pointee)
         self.descriptions.update(index, old, new)
@@ -164,6 +166,7 @@ def add_member(
     type: Type,
     *,
     index: int | None = None,
+    offset: int | None = None,
     row_major: bool = False,
     layout: LayoutRule | None = None,
 ) -> int:
@@ -171,10 +174,10 @@ def add_member(
 
     In a struct with explicit layout, the member gets its offset and strides, and later members and the types that hold
     the struct make room. `layout` is the rule for that; by default it is told from the struct and its storage class.
-    Code that builds the whole struct gives the member the value zero. A qualifier that all the other members have, such
-    as NonWritable, applies to it too.
+    With an `offset`, which has to lie past the other members, nothing moves. Code that builds the whole struct gives
+    the member the value zero. A qualifier that all the other members have, such as NonWritable, applies to it too.
     """
-    edit = _Edit(struct, layout)
+    edit = _Edit(struct, layout or (None if offset is None else "std430"))
     members = list(struct.members)
     if index is None:
         index = len(members) - (bool(members) and members[-1].opcode == Op.TypeRuntimeArray)
@@ -184,6 +187,8 @@ def add_member(
         raise EditError(f"{struct.spelling} has a member {name!r} already")
     type, matrix_stride = _member_type(edit, type, row_major)
     _check_runtime_array(struct, [*members[:index], type, *members[index:]])
+    if offset is not None:
+        _check_offset(edit, type, offset)
     edit.expand_copies()
     zeros = {
         item: Builder.before(item).zero(type) if item.block else edit.module.types.get_zero(type)
@@ -197,9 +202,23 @@ def add_member(
         item.constituents = (*item.constituents[:index], zero, *item.constituents[index:])
     struct.set_member_name(index, name)
     edit.orient(index, matrix_stride, row_major)
-    edit.finish(index, None, type)
+    if offset is not None:
+        struct.decorate(Decoration.Offset, offset, member=index)
+    edit.finish(index, None, type, is_placed=offset is not None)
     locate_member(struct, index)
     return index
+
+
+def _check_offset(edit: _Edit, type: Type, offset: int) -> None:
+    struct = edit.struct
+    if not edit.layout.is_explicit:
+        raise EditError(f"the members of {struct.spelling} have no offsets")
+    is_nested = any(outer.is_struct or outer.has_decoration(Decoration.ArrayStride) for outer in edit.holders[1:])
+    if is_nested or any(part.opcode == Op.TypeRuntimeArray for part in struct.parts):
+        raise EditError(f"{struct.spelling} cannot grow without moving something, so leave the offset to `layout`")
+    end, alignment = fixed(ExplicitLayout().of(struct).end) if struct.parts else 0, least_alignment(type)
+    if offset < end or offset % alignment:
+        raise EditError(f"the offset has to be a multiple of {alignment} from {end} on, and {offset} is not")
 
 
 def _member_type(edit: _Edit, type: Type, row_major: bool) -> tuple[Type, int | None]:

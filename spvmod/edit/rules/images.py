@@ -1,9 +1,13 @@
 """Rules for images, subgroups and other operations whose result type is fixed."""
 
-from spvmod.edit.building.call import Call
+from typing import Any
+
+from spvmod.edit.building.call import Call, default_type, shaped_like
 from spvmod.edit.rules.table import names_of, rule_of
-from spvmod.enums import StorageClass
-from spvmod.ir.instruction import Type
+from spvmod.enums import Op, StorageClass
+from spvmod.grammar import flags
+from spvmod.grammar.operands import flatten
+from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import (
     ImageType,
     SampledImageType,
@@ -40,7 +44,26 @@ rule_of(
 
 def texel(call: Call) -> Type:
     scalar = _image_of(call).sampled_type
-    return scalar if "sample" in call.title and "dref" in call.title else call.types.get_vector(scalar, 4)
+    return (
+        scalar if "sample" in call.title.lower() and "dref" in call.title.lower() else call.types.get_vector(scalar, 4)
+    )
+
+
+def set_image_operands(call: Call, opcode: Op, by_name: dict[str, Any]) -> Op:
+    """Put what was given as `lod=0` and the like into the mask. Returns the opcode that suits them."""
+    operand = flags.flags_of(opcode)[next(iter(by_name))].operand
+    mask = tuple(flatten([call.values.get(operand) or 0]))
+    signed = call.types.get_int(32, signed=True)
+    for name, value in by_name.items():
+        if name == "grad" and isinstance(value, tuple | list):
+            value = [call.coerce(name, part, kind="f") for part in value]
+        elif name in ("bias", "lod", "min_lod", "sample") and value is not None:
+            value = call.coerce(name, value, kind="f" if "Sample" in opcode.name or name == "bias" else "i")
+        elif name in ("const_offset", "offset") and not isinstance(value, Instruction | None):
+            value = call.coerce(name, value, shaped_like(call.types, signed, default_type(call.types, value)))
+        mask = flags.changed(opcode, name, mask, value)
+    call.values[operand] = mask if mask[0] else None
+    return Op(flags.suited_opcode(opcode, mask))
 
 
 def subgroup_value(call: Call) -> Type | None:

@@ -167,3 +167,18 @@ def test_slangs_debug_information_gets_new_offsets_and_indexes():
     description = next(user for user in ubo.uses if user.opcode == Op.ExtInst).get_operand("type")
     stated = [member.get_operand("offset").value // 8 for member in description.get_operand("members")]
     assert stated == offsets_of(ubo.data_type) == [0, 64, 80, 96]
+
+
+@each_build
+def test_a_member_at_a_given_offset_moves_nothing(build):
+    source = """layout(binding = 0) buffer B { float v[]; };
+    layout(push_constant) uniform P { layout(offset = 16) vec3 late; layout(offset = 0) float early; } p;
+    void main() { v[0] = p.early + p.late.z; }"""
+    module = built(source, build)
+    block, word = module.types.find_push_constant().data_type, module.types.get_int(32)
+    for offset in 24, 30:
+        with pytest.raises(EditError, match="multiple of 4 from 28 on"):
+            spvmod.add_member(block, "extra", word, offset=offset)
+    assert spvmod.add_member(block, "extra", word, offset=120) == 2
+    assert [block.get_decoration(Decoration.Offset, member=at) for at in range(3)] == [16, 0, 120]
+    assert results(module, 1, push={"early": 1, "late": (0, 0, 2), "extra": 0}) == [3]
