@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from spvmod.causes import cause_of
+from spvmod.cli.options.output_options import check_output_files
 from spvmod.cli.output.console import complain
 from spvmod.errors import SpvmodError, UsageError
 
@@ -61,7 +62,7 @@ def parse_arguments(name: str, words: Sequence[str]) -> argparse.Namespace:
 def _unmarked(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_unmarked, value))
-    return value.removeprefix("\0") if isinstance(value, str) else value
+    return value.removeprefix("\0") if type(value) is str else value
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
@@ -76,7 +77,9 @@ def _dispatch(arguments: Sequence[str]) -> int:
             parser.exit(2, parser.format_help())
         parser.parse_args(arguments)
         parser.error("the command comes first")
-    return int(_module_of(arguments[0]).run(parse_arguments(arguments[0], arguments[1:])))
+    parsed = parse_arguments(arguments[0], arguments[1:])
+    check_output_files(parsed)
+    return int(_module_of(arguments[0]).run(parsed))
 
 
 def _prepare_streams() -> None:

@@ -1,23 +1,19 @@
-"""Showing a report: as text, in colour on a terminal, and as an LCOV file."""
+"""Showing a report: as text, in colour on a terminal, and in the files that are asked for."""
 
 import argparse
+import shlex
 import sys
 from collections.abc import Iterable
 from typing import TextIO
 
-from spvmod.files import write_file
+from spvmod.cli.output.result_files import add_result_options, result_files
+from spvmod.files import write_results
 from spvmod.instrument.report.findings import Line, as_text
 from spvmod.instrument.report.report import Report, report_lines
 from spvmod.instrument.report.verdict import Verdict
 from spvmod.text import plain
 
 _RICH_STYLES = {"place": "bold", "fault": "bold red", "margin": "blue", "warning": "bold magenta", "hot": "yellow"}
-
-
-def _file(name: str) -> str:
-    if name == "-":
-        raise argparse.ArgumentTypeError("give a file, since standard output carries the report")
-    return name
 
 
 def add_verdict_options(parser: argparse.ArgumentParser) -> None:
@@ -36,9 +32,7 @@ def verdict_of(report: Report, arguments: argparse.Namespace) -> Verdict:
 def add_report_options(parser: argparse.ArgumentParser) -> None:
     add_verdict_options(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of text")
-    parser.add_argument(
-        "--lcov", type=_file, metavar="FILE", help="write the line counts of `-p coverage` as an LCOV tracefile"
-    )
+    add_result_options(parser)
 
 
 def show_lines(lines: Iterable[Line], stream: TextIO) -> None:
@@ -55,8 +49,9 @@ def show_lines(lines: Iterable[Line], stream: TextIO) -> None:
 
 
 def show_report(report: Report, arguments: argparse.Namespace) -> None:
-    """Write the LCOV file if one is asked for, and print the text form unless JSON is."""
-    if arguments.lcov:
-        write_file(arguments.lcov, report.to_lcov().encode())
-    if not arguments.json:
-        show_lines(report_lines(report), sys.stdout)
+    """Write the files that are asked for, and print the text form unless JSON is. Neither failure stops the other."""
+    try:
+        write_results(result_files(arguments, report, verdict_of(report, arguments), shlex.join(sys.argv[1:])))
+    finally:
+        if not arguments.json:
+            show_lines(report_lines(report), sys.stdout)
