@@ -67,6 +67,8 @@ class Command:
     push_bytes: bytes = attrs.field(default=b"", repr=False)
     push_constants: Mapping[str, Any] = attrs.field(factory=dict, hash=False)
     """The values in `push_bytes`, by member name."""
+    may_hide_fragments: bool = True
+    """False where a draw is known to have no depth or stencil test."""
     stack: tuple[str, ...] = ()
     """The calls that recorded it, innermost first, where they were asked for."""
 

@@ -1,27 +1,39 @@
-"""Write spvmod/layer/generated/vulkan.h: tools/dev python tools/generate_layer.py [--check]
+"""Write the headers in spvmod/layer/generated: tools/dev python tools/generate_layer.py [--check]
 
-The layer is compiled on the user's machine, which need not have Vulkan's headers. This header declares just the names
-that the layer's C source mentions, from the vk.xml of the development environment, for 64-bit systems.
+The layer is compiled on the user's machine, which need not have Vulkan's headers. vulkan.h declares just the names
+that the layer's C source mentions, from the vk.xml of the development environment, for 64-bit systems. A function is
+hooked if its name is the first argument of a macro at the start of a line. messages.h has the messages of channel/.
 """
 
 import os
+import pkgutil
 import re
 import sys
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from xml.etree.ElementTree import Element, parse
 
+from spvmod.layer import channel
+from spvmod.layer.channel import events, messages, orders
+
 LAYER = Path(__file__).resolve().parent.parent / "spvmod" / "layer"
-TARGET = LAYER / "generated" / "vulkan.h"
 # The layer copies the pNext chains of these, so it needs the size of every struct that can be in them.
-COPIED_CHAINS = {"VkDeviceCreateInfo", "VkPipelineShaderStageCreateInfo"}
+COPIED_CHAINS = {
+    "VkDeviceCreateInfo",
+    "VkPipelineShaderStageCreateInfo",
+    "VkMemoryAllocateInfo",
+    "VkBufferCreateInfo",
+    "VkSubmitInfo",
+}
 # What checked code may need. The layer enables each of these where the device has it.
 FEATURES = """bufferDeviceAddress vertexPipelineStoresAndAtomics fragmentStoresAndAtomics vulkanMemoryModelDeviceScope
     shaderInt8 shaderInt16 shaderInt64 shaderFloat16 shaderFloat64 shaderBufferInt64Atomics shaderSubgroupExtendedTypes
     shaderUniformBufferArrayDynamicIndexing shaderStorageBufferArrayDynamicIndexing
     shaderSampledImageArrayDynamicIndexing shaderStorageImageArrayDynamicIndexing"""
+_RECORDS = "struct", "union"
 SCALAR_BYTES = {"char": 1, "uint8_t": 1, "uint16_t": 2, "uint32_t": 4, "int32_t": 4, "float": 4}
-SCALAR_BYTES |= {"uint64_t": 8, "int64_t": 8, "size_t": 8}
+SCALAR_BYTES |= {"uint64_t": 8, "int64_t": 8, "size_t": 8, "int": 4}
 HEAD = """/* The part of Vulkan that the layer uses. Written by tools/generate_layer.py from vk.xml {}. */
 
 #pragma once
@@ -91,6 +103,8 @@ class Header:
         for owner in [*root.iterfind("enums"), *root.iterfind("feature"), *root.iterfind("extensions/extension")]:
             for item in owner.iter("enum"):
                 self.read_constant(item, owner)
+        self.foreign = {item.get("name") for item in root.iterfind("extensions/extension[@platform]/require/type")}
+        """The types of other systems."""
         self.declared = {"PFN_vkVoidFunction", "VK_API_VERSION_1_2", "VkAllocationCallbacks", "void", *SCALAR_BYTES}
         self.lines = ["typedef struct VkAllocationCallbacks VkAllocationCallbacks;"]
 
@@ -122,7 +136,7 @@ class Header:
             return SCALAR_BYTES[name], SCALAR_BYTES[name]
         if name == "void *" or name.startswith("PFN_"):
             return 8, 8
-        if self.definition(name).get("category") != "struct":
+        if self.definition(name).get("category") not in _RECORDS:
             return self.layout(self.underlying(name))
         end, widest = 0, 1
         for member in for_vulkan(self.definition(name), "member"):
@@ -137,7 +151,7 @@ class Header:
     def used(self, item: Element) -> str:
         """Declare what a member or parameter needs, and return its text. What is only pointed to stays opaque."""
         text, kind = declaration(item), item.findtext("type", "")
-        if kind not in self.declared and "*" in text and self.definition(kind).get("category") == "struct":
+        if kind not in self.declared and "*" in text and self.definition(kind).get("category") in _RECORDS:
             self.name_struct(kind)
         else:
             self.declare(kind)
@@ -146,7 +160,7 @@ class Header:
         return text
 
     def name_struct(self, name: str) -> None:
-        if (line := f"typedef struct {name} {name};") not in self.lines:
+        if (line := f"typedef {self.definition(name).get('category')} {name} {name};") not in self.lines:
             self.lines.append(line)
 
     def declare(self, name: str) -> None:
@@ -161,20 +175,35 @@ class Header:
             self.declare(result)
             parameters = ", ".join(map(self.used, for_vulkan(command, "param")))
             self.lines.append(f"typedef {result} (*PFN_{name})({parameters});")
-        elif self.definition(name).get("category") == "struct":
+        elif self.definition(name).get("category") in _RECORDS:
             self.name_struct(name)
             members = "".join(f"    {self.used(item)};\n" for item in for_vulkan(self.definition(name), "member"))
-            self.lines.append(f"struct {name} {{\n{members}}};")
+            self.lines.append(f"{self.definition(name).get('category')} {name} {{\n{members}}};")
         else:
             if (underlying := self.underlying(name)) in self.types:
                 self.declare(underlying)
             self.lines.append(f"typedef {underlying} {name};")
 
+    def hook_macros(self, name: str) -> list[str]:
+        """What HOOK and NEXT need of a function. The structs that it takes are declared in full."""
+        parameters = list(for_vulkan(self.commands[name], "param"))
+        for item in parameters:
+            self.declare(item.findtext("type", ""))
+        return [
+            f"#define RESULT_{name} {self.commands[name].findtext('proto/type')}",
+            f"#define PARAMETERS_{name} {', '.join(map(declaration, parameters))}",
+            f"#define ARGUMENTS_{name} {', '.join(item.findtext('name', '') for item in parameters)}",
+        ]
+
+    def is_of_device(self, name: str) -> bool:
+        return self.commands[name].findtext("param/type") in ("VkDevice", "VkQueue", "VkCommandBuffer")
+
     def structure_type(self, struct: str) -> int:
         return self.constants[self.types[struct].findall("member")[0].attrib["values"]]
 
     def extending(self, bases: set[str]) -> list[str]:
-        return [name for name, item in self.types.items() if bases & set(item.get("structextends", "").split(","))]
+        found = (name for name, item in self.types.items() if bases & set(item.get("structextends", "").split(",")))
+        return [name for name in found if name not in self.foreign]
 
     def size_row(self, struct: str) -> str:
         return f"    {{{self.structure_type(struct)}, {self.layout(struct)[0]}}}, /* {struct} */\n"
@@ -196,27 +225,69 @@ class Header:
         )
 
 
-def generated(registry: Path) -> str:
+def listing(name: str, items: list[str]) -> str:
+    return f"#define {name}(X)" + "".join(f" \\\n    X({item})" for item in items)
+
+
+def vulkan_header(registry: Path) -> str:
     header = Header(parse(registry).getroot())
     source = "".join(path.read_text() for path in sorted((LAYER / "c").iterdir()))
     code = re.sub(r'(?s)/\*.*?\*/|"[^"]*"', "", source)
-    for name in sorted(set(re.findall(r"\b(?:PFN_)?(vk[A-Z]\w+|Vk\w+|VK_\w+)", code + TAIL))):
+    names = set(re.findall(r"\b(?:PFN_)?(vk[A-Z]\w+|Vk\w+|VK_\w+)", code + TAIL))
+    # Macros such as TYPE take the ends of these names.
+    ends = set(re.findall(r"\b([A-Z][A-Z_\d]+)\)", code))
+    names |= {f"VK_{kind}_TYPE_{end}" for kind in ("STRUCTURE", "OBJECT") for end in ends}
+    for name in sorted(names):
         if name in header.constants or name in header.commands or name in header.types:
             header.declare(name)
+    hooks = sorted(set(re.findall(r"(?m)^[A-Z_]+\((vk\w+)", code)))
+    macros = [line for name in hooks for line in header.hook_macros(name)]
+    called = {*hooks, *re.findall(r"->(vk\w+)\(", code)} - {"vkGetInstanceProcAddr", "vkGetDeviceProcAddr"}
+    macros += [
+        listing("HOOKS", hooks),
+        listing("INSTANCE_CALLS", [name for name in sorted(called) if not header.is_of_device(name)]),
+        listing("DEVICE_CALLS", [name for name in sorted(called) if header.is_of_device(name)]),
+    ]
     version = "".join(header.types["VK_HEADER_VERSION"].itertext()).split()[-1]
     tail = TAIL.format(
         sizes="".join(map(header.size_row, header.extending(COPIED_CHAINS))),
         features="".join(map(header.feature_row, FEATURES.split())),
     )
-    return "\n".join([HEAD.format(version), *header.lines, tail])
+    return "\n".join([HEAD.format(version), *header.lines, "", *macros, tail])
+
+
+def messages_header() -> str:
+    for found in pkgutil.iter_modules(channel.__path__):
+        import_module(f"{channel.__name__}.{found.name}")
+    forms = sorted(messages.FORMS.values(), key=lambda form: form.type.__name__)
+    lines = [
+        "/* The messages between the layer and Python. Written by tools/generate_layer.py from channel/. */",
+        "\n#pragma once\n#include <stddef.h>\n#include <stdint.h>\n",
+        f"enum {{ CELLS = {orders.CELLS}, MARKS = {orders.MARKS} }};",
+        f"enum {{ GRAPHICS = {events.GRAPHICS}, COMPUTE = {events.COMPUTE}, RAYS = {events.RAYS}, POINTS }};",
+        "enum {\n" + "".join(f"    ACTION_{name},\n" for name in events.ACTIONS) + "};\n",
+    ]
+    for form in forms:
+        members = f"uint64_t {', '.join(form.fields)};" if form.fields else ""
+        lines.append(f"enum {{ KIND_{form.type.__name__} = {form.kind} }};")
+        lines.append(f"typedef struct {{ {members} }} {form.type.__name__}Message;")
+    cases = "".join(
+        f"    case KIND_{form.type.__name__}: return {form.numbers.size};\n"
+        for form in forms
+        if form.type.__module__ == orders.__name__
+    )
+    size = "static inline size_t size_of_fields(uint32_t order) {"
+    return "\n".join([*lines, "", size, f"    switch (order) {{\n{cases}    }}", "    return 0;", "}", ""])
 
 
 def main() -> None:
-    text = generated(Path(os.environ["SPVMOD_TOOLS"], "share/vulkan/registry/vk.xml"))
-    if "--check" not in sys.argv:
-        TARGET.write_text(text)
-    elif TARGET.read_text() != text:
-        sys.exit(f"{TARGET} is out of date; run tools/dev python tools/generate_layer.py")
+    registry = Path(os.environ["SPVMOD_TOOLS"], "share/vulkan/registry/vk.xml")
+    for name, text in ("vulkan.h", vulkan_header(registry)), ("messages.h", messages_header()):
+        path = LAYER / "generated" / name
+        if "--check" not in sys.argv:
+            path.write_text(text)
+        elif path.read_text() != text:
+            sys.exit(f"{path} is out of date; run tools/dev python tools/generate_layer.py")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 INNER_API = (
     "building",  # Compiling the layer, and the systems that it runs on
     "outcome",  # What a run came to
-    "rewriting",  # What is done to each module
-    "running",  # Running a program under the layer
-    "shaders",  # The modules that a program created
+    "rewrite",  # What is done to each module
+    "running",  # Starting a program under the layer
+    "session",  # The user's options
     "suppressions",  # Files of known findings
 )

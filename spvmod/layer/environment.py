@@ -5,9 +5,6 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from spvmod.errors import MissingToolError
-from spvmod.toolchain.programs import prefixes
-
 NAME = "VK_LAYER_SPVMOD_exec"
 
 
@@ -42,20 +39,13 @@ def with_layer(variables: Mapping[str, str], folder: Path, library: Path) -> dic
     return {**variables, **changed}
 
 
-def with_lavapipe(variables: Mapping[str, str], folder: Path) -> dict[str, str]:
-    """Makes the loader and lavapipe of `spvmod setup` the program's only Vulkan."""
-    found = [path for prefix in prefixes() for path in prefix.absolute().glob("share/vulkan/icd.d/lvp_icd*.json")]
-    if not found:
-        raise MissingToolError("lavapipe is not installed; run `spvmod setup` (it needs the `setup` extra)")
-    # The loader gets a folder to itself, since the libraries beside it could displace the program's own.
-    libraries = folder / "loader"
-    libraries.mkdir()
-    for name in "libvulkan.so", "libvulkan.so.1":
-        (libraries / name).symlink_to(found[0].parents[3] / "lib" / "libvulkan.so.1")
-    # Some programs open the driver that these name themselves, and so bypass every layer.
-    kept = {name: value for name, value in variables.items() if name not in ("VK_DRIVER_FILES", "VK_ICD_FILENAMES")}
-    return kept | {
-        "LD_LIBRARY_PATH": _prepended(libraries, variables.get("LD_LIBRARY_PATH")),
-        "VK_ADD_DRIVER_FILES": str(found[0]),
-        "VK_LOADER_DRIVERS_SELECT": found[0].name,
-    }
+def why_no_device(uses_lavapipe: bool) -> str:
+    text = "nothing was checked: the program made no Vulkan device, or did not go through Vulkan's loader"
+    if uses_lavapipe:
+        return (
+            f"{text}. The lavapipe of `spvmod setup` fails to load into a program that has older versions of its"
+            " libraries, as VK_LOADER_DEBUG=error would show; use your system's driver for such a program"
+        )
+    if name := next(filter(os.environ.get, ("VK_DRIVER_FILES", "VK_ICD_FILENAMES")), None):
+        return f"{text}. Some programs bypass it where {name} is set; set VK_ADD_DRIVER_FILES instead"
+    return f"{text}. --lavapipe gives it a driver, and VK_LOADER_DEBUG=error,layer shows what the loader does"

@@ -1,146 +1,112 @@
 """What a whole run came to, over all its devices and processes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 import attrs
 
-from spvmod.errors import FileError
+from spvmod.command import Command
 from spvmod.instrument.format.descriptions import Gap
-from spvmod.instrument.report.findings import BlockCount, Finding, LogLine, to_json
-from spvmod.instrument.report.merging import merge
+from spvmod.instrument.report.commands import finish
+from spvmod.instrument.report.findings import BlockCount, Event, Finding, to_json
+from spvmod.instrument.report.merging import ReportSum
 from spvmod.instrument.report.report import Report
-from spvmod.layer.devices import Device, Item
-from spvmod.layer.shaders import Shader
+from spvmod.layer.rewrite.shaders import Shader
 from spvmod.layer.suppressions import Suppression
 
-
-class Found(NamedTuple):
-    shader: Shader
-    finding: Finding
+Item = TypeVar("Item", bound=Event | BlockCount)
 
 
-def titled(shader: Shader, item: Item) -> Item:
-    """The item as a report on the whole run has it: with its module's place in that report, and its name."""
-    return attrs.evolve(item, module=shader.number - 1, module_name=shader.title)
-
-
-@attrs.define
+@attrs.define(kw_only=True)
 class Outcome:
+    """While the program runs, an item's `module_name` is its module's hash, since names may come at any time."""
+
+    shaders: list[Shader]
+    suppressions: Sequence[Suppression] = ()
+    sum: ReportSum = attrs.Factory(ReportSum)
+    devices: list[str] = attrs.Factory(list)
+    commands: list[Command] = attrs.Factory(list)
+    """The first few that were chosen."""
+    command_count: int = 0
     status: int = 0
     """The program's. It is negative if a signal ended it."""
-    devices: list[str] = attrs.Factory(list)
-    shaders: list[Shader] = attrs.Factory(list)
-    suppressed: list[Found] = attrs.Factory(list)
-    warnings: dict[str, dict[Shader, None]] = attrs.Factory(dict)
-    """Each with the modules that it is about, if it is about any."""
-    has_gaps: bool = False
-    """Whether a warning says that something went unchecked or unreported."""
-    _findings: dict[tuple[object, ...], Found] = attrs.Factory(dict)
-    _reports: list[Report] = attrs.Factory(list)
-    _logs: list[tuple[Shader, LogLine]] = attrs.Factory(list)
-    _blocks: list[tuple[Shader, BlockCount]] = attrs.Factory(list)
+    was_stopped: bool = False
+    report: Report = attrs.Factory(Report)
+    """It is there after `conclude`, with the modules' titles, and without the findings that are `suppressed`."""
+    suppressed: list[Finding] = attrs.Factory(list)
+    unused_suppressions: list[Suppression] = attrs.Factory(list)
 
-    def warn(self, text: str, *, is_gap: bool = False) -> None:
-        self.warnings.setdefault(text, {})
-        self.has_gaps |= is_gap
+    def shader_of(self, item: Event | BlockCount) -> Shader | None:
+        return None if item.module is None else self.shaders[item.module]
 
-    def add(self, device: Device) -> None:
-        """Take in what a device has recorded."""
-        if device.live is None:
-            return
-        if device.needs_last_copy:
-            self.warn(f"the last tenth of a second on {device.name} is missing: its records were copied", is_gap=True)
-        try:
-            report = device.live.report()
-        except FileError as error:
-            self.warn(f"the records on {device.name} are lost; did a shader overwrite them? {error}", is_gap=True)
-            return
-        self._reports.append(attrs.evolve(report, findings=[], logs=[], blocks=[]))
-        self._logs += [device.traced(line) for line in report.logs]
-        self._blocks += [device.traced(block) for block in report.blocks]
-        for shader, finding in (device.traced(finding) for finding in report.findings):
-            key = shader, finding.word_offset, finding.kind, finding.label, finding.severity
-            if earlier := self._findings.get(key):
-                finding = attrs.evolve(earlier.finding, count=earlier.finding.count + finding.count)
-            self._findings[key] = Found(shader, finding)
-        by_hash = {shader.hash: shader for shader in device.placed}
-        for gap in report.gaps:
-            if gap.module_name is None:
-                self.warn(gap.text)
-            elif gap.weight == "incomplete" and by_hash[gap.module_name].is_in_pipeline:
-                self.warn(gap.text)
-                self.warnings[gap.text][by_hash[gap.module_name]] = None
+    def titled(self, item: Item) -> Item:
+        """With the best names for its module and its function."""
+        if (shader := self.shader_of(item)) is None:
+            return item
+        changes: dict[str, Any] = {"module_name": shader.title, "function": shader.function_name(item.function)}
+        if isinstance(item, Finding) and item.related:
+            changes["related"] = self.titled(item.related)
+        return attrs.evolve(item, **changes)
 
-    def suppress(self, suppressions: Sequence[Suppression]) -> None:
-        unused = dict.fromkeys(suppressions)
-        for key, found in list(self._findings.items()):
-            if matching := [item for item in suppressions if item.matches(*found)]:
-                self.suppressed.append(self._findings.pop(key))
-                unused = {item: None for item in unused if item not in matching}
-        for item in unused:
-            self.warn(f"{item.place}: this suppression matched nothing")
+    def _matching(self, finding: Finding) -> list[Suppression]:
+        return [item for item in self.suppressions if item.matches(self.shader_of(finding), self.titled(finding))]
 
-    @property
-    def findings(self) -> list[Found]:
-        """One for each module, site and kind, apart from those that are suppressed."""
-        return list(self._findings.values())
+    def is_suppressed(self, finding: Finding) -> bool:
+        return bool(self._matching(finding))
 
-    @property
-    def unchanged(self) -> list[Shader]:
-        """The modules that were chosen, and ran without the passes all the same."""
-        return [shader for shader in self.shaders if shader.reason and shader.is_selected]
-
-    @property
-    def checked(self) -> list[Shader]:
-        return [shader for shader in self.shaders if not shader.reason]
-
-    def report(self) -> Report:
-        """Everything in one, as if all devices had shared their records."""
-        blocks = (Report(blocks=[titled(shader, block)]) for shader, block in self._blocks)
-        return attrs.evolve(
-            merge([*self._reports, *blocks]),
-            findings=[titled(*found) for found in self.findings],
-            logs=[titled(shader, line) for shader, line in self._logs],
-            gaps=[
-                Gap(text, module_name=", ".join(shader.hash for shader in shaders) or None)
-                for text, shaders in self.warnings.items()
-            ],
+    def conclude(self, passes: Sequence[object], gaps: Sequence[Gap]) -> None:
+        self.sum.add(Report(gaps=list(gaps)))
+        report = finish(self.sum.report(), passes)
+        matching = [self._matching(finding) for finding in report.findings]
+        pairs = list(zip(map(self.titled, report.findings), matching, strict=True))
+        self.suppressed = [finding for finding, lines in pairs if lines]
+        self.unused_suppressions = [item for item in self.suppressions if not any(item in lines for lines in matching)]
+        titles = {shader.hash: shader.title for shader in self.shaders}
+        self.report = attrs.evolve(
+            report,
+            findings=[finding for finding, lines in pairs if not lines],
+            logs=list(map(self.titled, report.logs)),
+            blocks=list(map(self.titled, report.blocks)),
+            counts=[attrs.evolve(x, module_name=titles.get(x.module_name or "")) for x in report.counts],
+            gaps=[attrs.evolve(x, module_name=titles.get(x.module_name or "")) for x in report.gaps],
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of a Report, in which a `module` is a hash, and those of the run."""
-        fields = self.report().to_dict()
-        for item in (*fields["logs"], *fields["blocks"]):
-            item["module"] = self.shaders[item["module"]].hash
+        fields = self.report.to_dict()
+        for item in (*fields["logs"], *fields["blocks"], *fields["counts"]):
+            item["module"] = None if item["module"] is None else self.shaders[item["module"]].hash
+        notes: dict[str | None, list[str]] = {}
+        for gap in self.report.gaps:
+            notes.setdefault(gap.module_name, []).append(str(attrs.evolve(gap, module_name=None)))
         return {
             "status": self.status,
             "devices": self.devices,
-            "modules": [_module_fields(shader) for shader in self.shaders],
+            "modules": [_module_fields(shader, notes.get(shader.title, [])) for shader in self.shaders],
             **fields,
-            "findings": [_finding_fields(*found) for found in self.findings],
-            "suppressed": [_finding_fields(*found) for found in self.suppressed],
+            "findings": list(map(self._finding_fields, self.report.findings)),
+            "suppressed": list(map(self._finding_fields, self.suppressed)),
         }
 
+    def _finding_fields(self, finding: Finding) -> dict[str, Any]:
+        fields: dict[str, Any] = to_json(finding)
+        for event, shown in (finding, fields), (finding.related, fields["related"]):
+            if event and (shader := self.shader_of(event)):
+                around = shader.instructions_around(event.word_offset)
+                site = next((str(item) for item in around if item.word_offset == event.word_offset), None)
+                shown |= {"module": shader.hash, "module_name": next(iter(shader.names), None), "instruction": site}
+        return fields
 
-def _module_fields(shader: Shader) -> dict[str, Any]:
+
+def _module_fields(shader: Shader, notes: list[str]) -> dict[str, Any]:
     return {
         "hash": shader.hash,
-        "instrumented": shader.reason is None,
-        "reason": shader.reason,
+        "instrumented": shader.is_changed and shader.reason is None,
+        "reason": shader.reason if shader.is_in_pipeline else "it is in no pipeline",
         "selected": shader.is_selected,
         "names": list(shader.names),
         "entry_points": [{"name": name, "stage": stage} for name, stage in shader.entry_points],
         "in_pipeline": shader.is_in_pipeline,
         "sites": shader.site_count,
-        "notes": list(shader.notes),
+        "notes": notes,
     }
-
-
-def _finding_fields(shader: Shader, finding: Finding) -> dict[str, Any]:
-    fields: dict[str, Any] = to_json(titled(shader, finding))
-    for event in filter(None, (fields, fields["related"])):
-        around = shader.instructions_around(event["word_offset"])
-        site = next((str(item) for item in around if item.word_offset == event["word_offset"]), None)
-        event |= {"module": shader.hash, "module_name": next(iter(shader.names), None), "instruction": site}
-    return fields

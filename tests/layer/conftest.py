@@ -17,7 +17,7 @@ from spvmod.toolchain.c_compiler import find_c_compiler
 
 HERE = Path(__file__).parent
 TOOLS = Path(os.environ["SPVMOD_TOOLS"])
-SANITIZED = [*find_c_compiler(), "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+SANITIZED = [*find_c_compiler(), "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 HEADER = """#version 460
 #extension GL_EXT_debug_printf : enable
 layout(binding = 0) buffer Data { uint words[]; };

@@ -68,7 +68,7 @@ def test_a_run_without_a_device_fails_and_the_program_keeps_its_streams_and_argu
     script = 'cat; echo "$@"; grep SigBlk /proc/self/status'
     run = plain.finish(plain.start(["--lcov=lines"], ["sh", "-c", script, "sh", "--json", "--", "-p"]), "in\n")
     assert (run.status, run.output) == (1, "in\n--json -- -p\nSigBlk:\t0000000000000000\n")
-    assert "error: nothing was checked" in run.text and "use your system's driver" in run.text
+    assert "incomplete: nothing was checked" in run.text and "use your system's driver" in run.text
     assert "the LCOV file is empty" in run.text
     without_lavapipe = command("exec", "--", "true", env=plain.variables)
     assert without_lavapipe.returncode == 1 and "set VK_ADD_DRIVER_FILES instead" in without_lavapipe.stderr

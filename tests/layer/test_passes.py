@@ -1,18 +1,14 @@
 """Users' passes, failures, the cache, and choosing and dumping modules."""
 
 import os
-from contextlib import closing
 
 import pytest
 from support import compiled
 
 import spvmod
 from spvmod.cli.options.pass_specs import resolve
-from spvmod.layer import cache
-from spvmod.layer.devices import Device
-from spvmod.layer.protocol import Kind, Request
-from spvmod.layer.rewriting import Driver, Plan, Rewritten, rewrite
-from spvmod.layer.shaders import HashChoice, Shaders
+from spvmod.layer.rewrite import cache
+from spvmod.layer.rewrite.rewriting import Job, Plan, Rewritten, rewrite
 
 pytestmark = pytest.mark.slow
 
@@ -45,7 +41,10 @@ def unreliable(module):
     for instruction in module.instructions(Op.ISub):
         instruction.decorate(spvmod.Decoration.Block)
     for instruction in module.instructions(Op.BitwiseOr):
-        spvmod.Instrumenter(module, log_size=64 << 20).log(instruction, label="too large")
+        block = module.types.create_struct({"x": module.types.get_int(32)}, offsets=[0], block=True)
+        added = module.types.create_storage_buffer(block, set=3, binding=9)
+        builder = spvmod.Builder.before(instruction)
+        builder.store(builder.access_chain(added, 0), 1)
 """
 
 
@@ -55,34 +54,35 @@ def passes(tmp_path):
     return tmp_path / "mine.py"
 
 
-def test_a_rewriting_pass_is_cached_until_its_file_or_its_data_changes(sanitized, host, passes):
-    shader = sanitized.shader("words[0] = words[1] + 1;")
+def test_a_users_pass_runs_each_time_unless_it_says_that_it_is_pure(plain, host, passes):
+    shader = plain.shader("words[0] = words[1] + 1;")
 
-    def outcome():
-        run = sanitized(["-p", "mine.py:subtract"], [host, "device", f"module={shader}", "run"])
+    def outcome(amount):
+        (plain.folder / "amount").write_text(amount)
+        run = plain(["-p", "mine.py:subtract"], [host, "device", f"module={shader}", "run"])
         assert run.status == 0 and "running" not in run.output
         return run.results, "running the pass" in run.text
 
-    (sanitized.folder / "amount").write_text("1")
-    assert [outcome(), outcome()] == [([100], True), ([100], False)]
-    (sanitized.folder / "amount").write_text("2")
-    assert outcome() == ([99], True)
-    passes.write_text(PASSES.replace("i_sub", "u_div") + "\n")
-    assert outcome() == ([50], True)
+    assert [outcome("1"), outcome("2")] == [([100], True), ([99], True)]
+    passes.write_text(PASSES + "subtract.is_pure = True\n")
+    assert [outcome("1"), outcome("1")] == [([100], True), ([100], False)]
+    passes.write_text(PASSES.replace("i_sub", "u_div") + "subtract.is_pure = True\n")
+    assert outcome("2") == ([50], True)
 
 
-def test_a_module_that_a_pass_fails_on_runs_unchanged_and_is_listed(sanitized, host, passes):
-    shaders = [sanitized.shader(f"words[0] = words[2] {operator} 2;") for operator in "*/-|+"]
-    steps = [step for shader in shaders for step in (f"module={shader}", "run")]
-    options = ["-p", "mine.py:unreliable", "-p", "mine.py:count_loads", "--records-size=8", "--strict"]
-    run = sanitized(options, [host, "device", *steps, "run"])
-    assert (run.status, run.results) == (1, [204, 51, 100, 102, 104, 104])
+def test_a_pass_that_fails_makes_the_run_incomplete_and_leaves_the_others_in(plain, host, passes):
+    shaders = [plain.shader(f"words[0] = words[2] {operator} 2;") for operator in "*/-|+"]
+    program = [host, "device", *(step for shader in shaders for step in (f"module={shader}", "run"))]
+    options = ["-p", "mine.py:unreliable", "-p", "mine.py:count_loads"]
+    run = plain(options, program)
+    assert (run.status, run.results) == (1, [204, 51, 100, 102, 104])
     assert [item["instrumented"] for item in run.report["modules"]] == [False] * 4 + [True]
-    causes = "ValueError: no products", "ended with status 5", "made it invalid", "make room with --records-size"
+    causes = "ValueError: no products", "ended with status 5", "made the module invalid", "added the binding 3.9"
     for module, cause in zip(run.report["modules"], causes, strict=False):
-        assert cause in module["reason"] and f"{module['hash']} ran unchanged: " in run.text
-    assert run.report["counters"] == {"loads": 2} and "loads: 2\n" in run.text
-    assert "to 1 of 5 modules" in run.text and run.text.endswith("no findings in what was checked\n")
+        assert cause in module["reason"] and cause in run.text
+    assert run.report["counters"] == {f"{shaders[at].hash}: loads": 1 for at in (0, 2, 4)}
+    assert "to 3 of 5 modules" in run.text and run.text.endswith("the run is incomplete, with 4 gaps\n")
+    assert plain([*options, "--allow-incomplete"], program[:4]).status == 0
 
 
 def test_modules_are_chosen_by_hash_and_dumped(sanitized, host):
@@ -107,12 +107,8 @@ def test_modules_are_chosen_by_hash_and_dumped(sanitized, host):
     [((), (), True), (("vertex", "compute"), (), True), (("vertex",), ("main",), False), ((), ("other",), False)],
 )
 def test_modules_are_chosen_by_stage_and_entry_point(stages, names, is_chosen):
-    result = rewrite(Plan(resolve, ("strip",), stages, names), compiled("void main() {}"), Driver())
-    assert (result.is_selected, bool(result.part), result.entry_points) == (
-        is_chosen,
-        is_chosen,
-        (("main", "compute"),),
-    )
+    result = rewrite(Plan(resolve, ("strip",), stages, names), Job(compiled("void main() {}"), spvmod.Target()))
+    assert (result.is_selected, bool(result.code)) == (is_chosen, is_chosen)
 
 
 def test_a_pass_is_not_blamed_for_a_module_that_was_invalid():
@@ -121,25 +117,27 @@ def test_a_pass_is_not_blamed_for_a_module_that_was_invalid():
     next(iter(module.instructions(spvmod.Op.TypeArray))).decorate(spvmod.Decoration.ArrayStride, 4)  # as naga does
     with pytest.raises(spvmod.ValidationError, match="10684"):
         module.validate()
-    assert rewrite(Plan(resolve, ("check-bounds",)), module.to_bytes(), Driver()).reason is None
-    assert rewrite(Plan(resolve, ("check-bounds",)), b"\0\1\2\3" * 8, Driver()).reason
+    assert rewrite(Plan(resolve, ("check-bounds",)), Job(module.to_bytes(), spvmod.Target())).reason is None
+    assert rewrite(Plan(resolve, ("check-bounds",)), Job(b"\0\1\2\3" * 8, spvmod.Target())).reason
 
 
 def test_the_cache_ignores_damage_and_drops_its_oldest_entries(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    entries, result = cache.Cache(Plan(resolve, ("strip",))), Rewritten((("main", "compute"),), b"part\n", notes=("a",))
-    entries.add(b"first", Driver(), result, {})
-    assert entries.find(b"first", Driver()) == result
-    assert cache.Cache(Plan(resolve, ("coverage",))).find(b"first", Driver()) is None
+    plan, (first, second) = Plan(resolve, ()), (Job(code, spvmod.Target()) for code in (b"first", b"second"))
+    entries, result = cache.Cache(plan, ["strip"]), Rewritten(code=b"code\n", added_bindings=((1, 2),))
+    entries.add(first, result)
+    assert entries.find(first) == result
+    assert entries.find(Job(b"first", spvmod.Target(specialization={1: b"a"}))) is None
+    assert cache.Cache(plan, ["coverage"]).find(first) is None
     (path,) = tmp_path.glob("spvmod/modules/*")
     size = path.stat().st_size
     path.write_bytes(path.read_bytes()[:-5])
-    assert entries.find(b"first", Driver()) is None
+    assert entries.find(first) is None
     os.utime(path, (0, 0))
-    entries.add(b"second", Driver(), result, {})
+    entries.add(second, result)
     monkeypatch.setattr(cache, "MAX_BYTES", size)
     entries.trim()
-    assert not path.exists() and entries.find(b"second", Driver()) == result
+    assert not path.exists() and entries.find(second) == result
 
 
 def test_watched_values_are_shown_beside_the_source_and_nans_are_preserved_where_the_device_can(sanitized, host):
@@ -148,24 +146,3 @@ def test_watched_values_are_shown_beside_the_source_and_nans_are_preserved_where
     run = sanitized(options, [host, "device", f"module={shader}", "run", "index=1", "run"])
     assert run.results == [50, 50] and "uint(half_way); }\n      = half_way: 50, 50.5  [" in run.text
     assert "SignedZeroInfNanPreserve 32" in spvmod.load(sanitized.folder / f"{shader.hash}.after.spv").disassemble()
-
-
-@pytest.mark.parametrize(
-    ("features", "reason"),
-    [
-        (None, "old GPU has no memory for records"),
-        ("bufferDeviceAddress", "its checks need vertexPipelineStoresAndAtomics"),
-        ("bufferDeviceAddress vertexPipelineStoresAndAtomics", None),
-    ],
-)
-def test_a_device_that_lacks_what_the_checks_need_gets_the_original(features, reason, tmp_path):
-    """lavapipe lacks nothing, so this stands in for the layer."""
-    file = None if features is None else os.open(tmp_path / "records", os.O_RDWR | os.O_CREAT)
-    if file is not None:
-        os.ftruncate(file, 8 << 20)
-    device = Device(Request(Kind.DEVICE, 0, 1 << 32, 0, f"old GPU\n{features or ''}".encode(), file, 0))
-    code = compiled("layout(binding = 0) buffer B { vec4 x[]; }; void main() { gl_Position = x[7]; }", "vert")
-    with closing(Shaders(Plan(resolve, ("check-bounds",)), HashChoice(), uses_cache=False)) as shaders:
-        shader = shaders.rewritten(code, device.driver)
-    assert (device.code_for(shader) == code) == bool(reason)
-    assert shader.reason.startswith(reason) if reason else shader.reason is None

@@ -14,9 +14,8 @@ void main() {
 """
 
 
-def test_shared_memory_is_checked_and_the_report_says_that_buffers_are_not(plain, host):
+def test_shared_memory_is_checked(plain, host):
     steps = ["device", f"module={plain.shader(SOURCE)}", "run", "run", "index=1", "run"]
     run = plain(["-p", "check-races"], [host, *steps])
     assert (run.status, run.results[:2]) == (1, [3, 3])
     assert [(item["kind"], item["line"], item["count"]) for item in run.report["findings"]] == [("shared-race", 10, 4)]
-    assert "races in buffers are not looked for" in run.text

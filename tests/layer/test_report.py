@@ -2,8 +2,8 @@ import attrs
 import pytest
 
 import spvmod
-from spvmod.layer.shaders import Shader
-from spvmod.layer.suppressions import read_suppressions, suppression_for
+from spvmod.layer.rewrite.shaders import Shader
+from spvmod.layer.suppressions import read_suppressions, updated_suppressions
 
 SHADER = Shader(b"code", 1)
 SHADER.names["shadow pass"] = None
@@ -24,7 +24,7 @@ def test_repeats_are_grouped_and_suppressions_let_only_new_findings_fail(sanitiz
 
     run = sanitized(["--suppressions", "known"], program)
     assert (run.status, run.report["findings"], len(run.report["suppressed"])) == (0, [], 3)
-    assert "error" not in run.text and run.text.endswith("spvmod: 3 suppressed findings\n")
+    assert "error" not in run.text and run.text.endswith("spvmod: 3 suppressed findings\nspvmod: no findings\n")
 
     run = sanitized(["--suppressions", "known"], [*program[:-2], f"module={new}", "run"])
     assert (run.status, run.counts) == (1, {(new.hash, "buffer-bounds"): 1})
@@ -47,6 +47,8 @@ def read(tmp_path, text, encoding="utf-8"):
         ("nan file=light*.glsl line=12", True),
         ("nan file=ight*.glsl", False),
         ("nan file=*.glsl line=1", False),
+        (r"nan name=shadow\ pass", True),
+        (r"nan file=src\light*", True),
     ],
 )
 def test_what_a_suppression_matches(tmp_path, line, matches):
@@ -57,7 +59,8 @@ def test_what_a_suppression_matches(tmp_path, line, matches):
 @pytest.mark.parametrize("file", [FINDING.file, None, "C:\\it's\n#é.hlsl"])
 def test_a_written_suppression_matches_its_finding_however_the_file_is_saved(tmp_path, encoding, file):
     finding = attrs.evolve(FINDING, file=file, label="two\nlines, it's said")
-    (suppression,) = read(tmp_path, f"# known\r\n\r\n{suppression_for(SHADER, finding)}\r\n", encoding)
+    line = updated_suppressions(str(tmp_path / "new"), [(SHADER, finding)]).decode().rstrip()
+    (suppression,) = read(tmp_path, f"# known\r\n\r\n{line}\r\n", encoding)
     assert suppression.matches(SHADER, finding)
     assert not suppression.matches(SHADER, attrs.evolve(finding, line=13, word_offset=192))
 
@@ -69,3 +72,24 @@ def test_a_written_suppression_matches_its_finding_however_the_file_is_saved(tmp
 def test_a_wrong_suppression_is_named_with_its_line(tmp_path, line, message):
     with pytest.raises(spvmod.UsageError, match=f"known:2: .*{message}"):
         read(tmp_path, f"nan\n{line}\n")
+
+
+def test_writing_suppressions_keeps_what_was_reviewed(plain, host):
+    reviewed = b"# Why this is fine.\r\nnan file=old.comp"
+    (plain.folder / "known").write_bytes(reviewed)
+    assert plain(["--write-suppressions", "known"], ["sh", "-c", "exit 3"]).status == 3
+    assert (plain.folder / "known").read_bytes() == reviewed
+    program = [host, "device", "index=16", f"module={plain.shader('words[index] = 1;')}", "run"]
+    for _ in range(2):
+        plain(["--write-suppressions", "known"], program)
+        kept, _, added = (plain.folder / "known").read_bytes().partition(b"old.comp\n")
+        assert (kept + b"old.comp", added.count(b"\n"), added.split()[0]) == (reviewed, 1, b"buffer-bounds")
+
+
+def test_a_result_that_cannot_be_written_costs_no_other(plain, host):
+    program = f"{host} device index=16 module={plain.shader('words[index] = 1;')} run; rmdir gone"
+    (plain.folder / "gone").mkdir()
+    plain.variables = plain.variables | {"TMPDIR": str(plain.folder)}
+    run = plain(["--json", "gone/report.json", "--write-suppressions", "known"], ["sh", "-c", program])
+    assert run.status == 1 and "[buffer-bounds]" in run.text and "cannot write gone/report.json" in run.text
+    assert (plain.folder / "known").read_text().startswith("buffer-bounds")

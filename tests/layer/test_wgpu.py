@@ -13,7 +13,7 @@ def test_a_correct_program_is_clean_and_computes_what_it_does_unchecked(plain):
     assert (checked.status, checked.report["findings"], checked.report["warnings"]) == (0, [], [])
     assert checked.output == unchecked.output and "filtered 32767.5\n" in checked.output
     assert checked.text.endswith("spvmod: no findings\n")
-    assert unchecked.text.endswith("spvmod: warning: nothing was checked\n")
+    assert unchecked.status == 1 and "nothing was checked: no module was chosen" in unchecked.text
     entry_points = {entry["name"] for module in checked.report["modules"] for entry in module["entry_points"]}
     assert entry_points >= {"blur", "corner", "shade"}
 

@@ -1,30 +1,29 @@
 """Run a Vulkan program, unmodified, with passes applied to every shader that it creates.
 
 The program keeps its standard input and output, and the report goes to standard error. The status is the program's
-where that is not 0, and otherwise 1 if an error was found or no Vulkan device was seen.
+where that is not 0, and otherwise 1 if an error was found or the run is incomplete.
 """
 
 import argparse
 import json
-import os
 import re
 import sys
 from contextlib import redirect_stdout
-from functools import partial
 
-from spvmod.cli.options.pass_specs import add_pass_option, resolve
+from spvmod.cli.options.pass_specs import add_pass_option, cache_key, resolve
+from spvmod.cli.output.diagnostics import add_verdict_options, verdict_of
 from spvmod.cli.output.exec_report import Progress, show_outcome
-from spvmod.errors import FileError
-from spvmod.files import make_folder, write_file
+from spvmod.files import make_folder, require_writable, write_results
 from spvmod.layer.building import require_supported_system
 from spvmod.layer.outcome import Outcome
-from spvmod.layer.rewriting import Plan
-from spvmod.layer.running import Options, run_program, signals_held
-from spvmod.layer.shaders import HASH_DIGITS, HashChoice
-from spvmod.layer.suppressions import read_suppressions, suppression_for
+from spvmod.layer.rewrite.rewriting import Plan
+from spvmod.layer.rewrite.shaders import HASH_DIGITS, HashChoice
+from spvmod.layer.running import RECORDS_BYTES, RECORDS_BYTES_WITH_SHADOWS, run_program, signals_held
+from spvmod.layer.session import CommandChoice, Options
+from spvmod.layer.suppressions import read_suppressions, updated_suppressions
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 
-_DEFAULTS = Options()
+_LEAST_MEBIBYTES, _MOST_MEBIBYTES = 8, 2048
 
 
 def _hash(text: str) -> str:
@@ -34,9 +33,18 @@ def _hash(text: str) -> str:
 
 
 def _mebibytes(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 1 <= int(text) <= 1024):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of MiB from 1 to 1024")
-    return int(text) << 20
+    if not (text.isascii() and text.isdigit() and 1 <= int(text) <= _MOST_MEBIBYTES):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of MiB from 1 to {_MOST_MEBIBYTES}")
+    return max(int(text), _LEAST_MEBIBYTES) << 20
+
+
+def _numbers(text: str) -> range:
+    """A report writes large numbers with commas, so those may be copied."""
+    found = re.fullmatch(r"([1-9][0-9]*)(-([1-9][0-9]*)?)?", re.sub(r",(?=[0-9]{3}(?![0-9]))", "", text))
+    first, last = (int(found[1]), int(found[3] or (sys.maxsize if found[2] else found[1]))) if found else (1, 0)
+    if last < first:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a command's number, or a range such as 100-200 or 100-")
+    return range(first, last + 1)
 
 
 def _file(name: str) -> str:
@@ -47,7 +55,7 @@ def _file(name: str) -> str:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [-p PASS]... [OPTION]... -- PROGRAM [ARGUMENT]..."
-    parser.add_argument("command", nargs="+", metavar="PROGRAM", help="the program and its arguments")
+    parser.add_argument("program", nargs="+", metavar="PROGRAM", help="the program and its arguments")
     add_pass_option(parser)
     parser.epilog = "Without -p, the pass is check-bounds."
     add = parser.add_argument_group("choosing modules (each option may be repeated)").add_argument
@@ -55,76 +63,81 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--skip", type=_hash, action="append", default=[], metavar="HASH", help="not those whose hash begins so")
     add("--stage", choices=STAGE_FLAGS, action="append", default=[], metavar="STAGE", help="only those with this stage")
     add("--entry", action="append", default=[], metavar="NAME", help="only those with this entry point")
+    add = parser.add_argument_group("choosing commands (each option may be repeated)").add_argument
+    add("--command", type=_numbers, action="append", default=[], metavar="N[-M]", help="only those with these numbers")
+    add("--label", action="append", default=[], metavar="PATTERN", help="only those within such a debug label")
+    add("--pipeline", action="append", default=[], metavar="PATTERN", help="only those whose pipeline has such a name")
     add = parser.add_argument_group("results").add_argument
     add("--json", type=_file, metavar="FILE", help="also write the report as one JSON object")
     add("--lcov", type=_file, metavar="FILE", help="write the line counts of `-p coverage` as an LCOV tracefile")
+    add("--stacks", action="store_true", help="show the call stack that recorded each finding's command")
     add("--dump", metavar="FOLDER", help="write each module as HASH.before.spv and HASH.after.spv")
     add("--suppressions", action="append", default=[], metavar="FILE", help="ignore the findings that it lists")
-    add("--write-suppressions", type=_file, metavar="FILE", help="list this run's findings, for --suppressions")
-    add("--strict", action="store_true", help="also exit with 1 if a chosen module ran unchecked, or none was checked")
+    add("--write-suppressions", type=_file, metavar="FILE", help="add this run's findings to a file for --suppressions")
+    add_verdict_options(parser)
     add = parser.add_argument_group("running").add_argument
+    add("--stop-on-error", action="store_true", help="end the program after the submission that has the first error")
     add("--lavapipe", action="store_true", help="give the program only the driver that `spvmod setup` installed")
     add("--no-cache", action="store_true", help="run the passes even on modules that an earlier run rewrote")
     add("--no-validate", action="store_true", help="give the driver what the passes made without asking spirv-val")
-    add("--records-size", type=_mebibytes, metavar="MIB", default=_DEFAULTS.records_size,
-        help=f"the memory for each device's records (default: {_DEFAULTS.records_size >> 20})")  # fmt: skip
-    add("--copy-records", action="store_true", help="for a driver that fails when it shares memory with spvmod")
+    sizes = f"{RECORDS_BYTES >> 20}, or {RECORDS_BYTES_WITH_SHADOWS >> 20} with shadows"
+    add(
+        "--records-size",
+        type=_mebibytes,
+        metavar="MIB",
+        help=f"the memory for each device's records (default: {sizes})",
+    )
+    add(
+        "--copy-records", action="store_true", help="for a software driver that fails when it shares memory with spvmod"
+    )
 
 
-def _require_writable(path: str) -> None:
-    """So that a long run does not end with nowhere to put its results."""
-    folder = os.path.dirname(os.path.realpath(path))
-    if os.path.isdir(path) or not os.access(path if os.path.exists(path) else folder, os.W_OK):
-        problem = "it is a folder" if os.path.isdir(path) else "no permission" if os.path.isdir(folder) else None
-        raise FileError(f"cannot write {path}: {problem or 'its folder does not exist'}")
-
-
-def _write_results(outcome: Outcome, arguments: argparse.Namespace) -> None:
+def _result_files(outcome: Outcome, arguments: argparse.Namespace) -> dict[str, bytes]:
+    files = {}
     if arguments.json:
-        write_file(arguments.json, json.dumps(outcome.to_dict(), indent=2).encode() + b"\n")
+        files[arguments.json] = json.dumps(outcome.to_dict(), indent=2).encode() + b"\n"
     if arguments.lcov:
-        write_file(arguments.lcov, outcome.report().to_lcov().encode())
-    if arguments.write_suppressions:
-        lines = dict.fromkeys(suppression_for(*found) for found in (*outcome.suppressed, *outcome.findings))
-        write_file(arguments.write_suppressions, "".join(f"{line}\n" for line in lines).encode())
+        files[arguments.lcov] = outcome.report.to_lcov().encode()
+    if path := arguments.write_suppressions:
+        found = [(outcome.shader_of(item), item) for item in (*outcome.suppressed, *outcome.report.findings)]
+        files[path] = updated_suppressions(path, found)
+    return files
 
 
-def _status(outcome: Outcome, is_strict: bool) -> int:
-    if outcome.status:
-        return outcome.status if outcome.status > 0 else 128 - outcome.status  # a signal, as a shell reports it
-    has_errors = any(found.finding.severity == "error" for found in outcome.findings)
-    is_incomplete = bool(outcome.unchanged) or outcome.has_gaps or not outcome.checked
-    return int(has_errors or not outcome.devices or (is_strict and is_incomplete))
+def _options(arguments: argparse.Namespace, keys: list[str | None]) -> Options:
+    return Options(
+        modules=HashChoice(tuple(arguments.module), tuple(arguments.skip)),
+        commands=CommandChoice(tuple(arguments.command), tuple(arguments.label), tuple(arguments.pipeline)),
+        suppressions=[item for path in arguments.suppressions for item in read_suppressions(path)],
+        dump_folder=arguments.dump,
+        pass_keys=None if arguments.no_cache or None in keys else list(filter(None, keys)),
+        records_size=arguments.records_size,
+        copies_records=arguments.copy_records,
+        uses_lavapipe=arguments.lavapipe,
+        takes_stacks=arguments.stacks,
+        stops_on_error=arguments.stop_on_error,
+        keeps_logs=bool(arguments.json),
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     require_supported_system()
-    passes = tuple(arguments.passes or ["check-bounds"])
+    specs = tuple(arguments.passes or ["check-bounds"])
+    # A wrong call fails here, before the program starts.
     with redirect_stdout(sys.stderr), signals_held():  # importing a pass can start threads, as NumPy does
-        for spec in passes:
-            resolve(spec)  # a wrong one fails here, before the program starts
-    suppressions = [item for path in arguments.suppressions for item in read_suppressions(path)]
+        passes, options = [resolve(spec).step for spec in specs], _options(arguments, list(map(cache_key, specs)))
     if arguments.dump is not None:
         make_folder(arguments.dump)
     for path in filter(None, (arguments.json, arguments.lcov, arguments.write_suppressions)):
-        _require_writable(path)
-    plan = Plan(
-        partial(resolve, has_shadows=False),
-        passes,
-        tuple(arguments.stage),
-        tuple(arguments.entry),
-        not arguments.no_validate,
-    )
-    options = Options(
-        choice=HashChoice(tuple(arguments.module), tuple(arguments.skip)),
-        dump_folder=arguments.dump,
-        uses_cache=not arguments.no_cache,
-        records_size=arguments.records_size,
-        copies_records=arguments.copy_records,
-        uses_lavapipe=arguments.lavapipe,
-    )
-    outcome = run_program(arguments.command, plan, options, Progress(suppressions))
-    outcome.suppress(suppressions)
-    show_outcome(outcome, passes, shows_coverage=not arguments.lcov, uses_lavapipe=arguments.lavapipe)
-    _write_results(outcome, arguments)
-    return _status(outcome, arguments.strict)
+        require_writable(path)
+    if arguments.write_suppressions:
+        updated_suppressions(arguments.write_suppressions, [])
+    plan = Plan(resolve, specs, tuple(arguments.stage), tuple(arguments.entry), not arguments.no_validate)
+    with redirect_stdout(sys.stderr):  # what a pass's host side prints must not mix with the program's output
+        outcome = run_program(arguments.program, plan, passes, options, Progress())
+    verdict = verdict_of(outcome.report, arguments)
+    show_outcome(outcome, specs, verdict, shows_coverage=not arguments.lcov)
+    write_results(_result_files(outcome, arguments))
+    if outcome.status:
+        return outcome.status if outcome.status > 0 else 128 - outcome.status  # a signal, as a shell reports it
+    return verdict.status

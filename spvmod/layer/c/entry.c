@@ -2,32 +2,6 @@
 
 #include "layer.h"
 
-static Entry *registry;
-static pthread_rwlock_t registry_lock = PTHREAD_RWLOCK_INITIALIZER;
-
-static void add_entry(Entry *entry, const void *handle) {
-    pthread_rwlock_wrlock(&registry_lock);
-    *entry = (Entry){registry, *(void *const *)handle};
-    registry = entry;
-    pthread_rwlock_unlock(&registry_lock);
-}
-
-void *owner_of(const void *handle) {
-    pthread_rwlock_rdlock(&registry_lock);
-    Entry *entry = registry;
-    while (entry && entry->key != *(void *const *)handle) entry = entry->next;
-    pthread_rwlock_unlock(&registry_lock);
-    return entry;
-}
-
-static void remove_entry(Entry *entry) {
-    pthread_rwlock_wrlock(&registry_lock);
-    Entry **link = &registry;
-    while (*link != entry) link = &(*link)->next;
-    *link = entry->next;
-    pthread_rwlock_unlock(&registry_lock);
-}
-
 /* This layer's link. The loader expects each layer to advance it for the next. */
 static LoaderLink *take_link(const void *chain, VkStructureType type) {
     LoaderInfo *info = (LoaderInfo *)find_struct(chain, type);
@@ -41,7 +15,8 @@ static LoaderLink *take_link(const void *chain, VkStructureType type) {
 #define LOAD(owner, look_up, name) \
     owner->name = (PFN_##name)owner->look_up(owner->handle, #name); \
     if (!owner->name) owner->name = (PFN_##name)owner->look_up(owner->handle, #name "KHR"); \
-    if (!owner->name) owner->name = (PFN_##name)owner->look_up(owner->handle, #name "EXT");
+    if (!owner->name) owner->name = (PFN_##name)owner->look_up(owner->handle, #name "EXT"); \
+    if (!owner->name) owner->name = (PFN_##name)owner->look_up(owner->handle, #name "AMD");
 #define LOAD_FOR_INSTANCE(name) LOAD(instance, vkGetInstanceProcAddr, name)
 #define LOAD_FOR_DEVICE(name) LOAD(device, vkGetDeviceProcAddr, name)
 
@@ -60,25 +35,24 @@ static VkResult on_vkCreateInstance(const VkInstanceCreateInfo *original, const 
     Instance *instance = resize(NULL, sizeof *instance);
     *instance = (Instance){.handle = *handle, .vkGetInstanceProcAddr = link->vkGetInstanceProcAddr};
     INSTANCE_CALLS(LOAD_FOR_INSTANCE)
-    add_entry(&instance->entry, *handle);
+    swap_owner(*handle, instance);
     return result;
 }
 
-void on_vkDestroyInstance(VkInstance handle, const VkAllocationCallbacks *allocator) {
-    if (!handle) return;
-    Instance *instance = owner_of(handle);
-    remove_entry(&instance->entry);
-    instance->vkDestroyInstance(handle, allocator);
-    free(instance);
+HOOK(vkDestroyInstance) {
+    if (!instance) return;
+    Instance *owner = swap_owner(instance, NULL);
+    NEXT(owner, vkDestroyInstance);
+    free(owner);
 }
 
 /* The program sees other UUIDs than in a plain run, so it does not mix what it saves in the two. */
-void on_vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {
-    ((Instance *)owner_of(physical))->vkGetPhysicalDeviceProperties2(physical, properties);
+HOOK(vkGetPhysicalDeviceProperties2) {
+    NEXT((Instance *)owner_of(physicalDevice), vkGetPhysicalDeviceProperties2);
     VkPhysicalDeviceShaderObjectPropertiesEXT *binaries =
-        (void *)find_struct(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT);
+        (void *)FIND(pProperties, PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT);
     VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT *identifiers =
-        (void *)find_struct(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT);
+        (void *)FIND(pProperties, PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT);
     if (binaries) binaries->shaderBinaryUUID[0] ^= 0xFF;
     if (identifiers) identifiers->shaderModuleIdentifierAlgorithmUUID[0] ^= 0xFF;
 }
@@ -96,36 +70,35 @@ static VkResult on_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreat
     if (result != VK_SUCCESS) return result;
     Device *device = resize(NULL, sizeof *device);
     *device = (Device){.handle = *handle, .vkGetDeviceProcAddr = link->vkGetDeviceProcAddr};
-    pthread_mutex_init(&device->lock, NULL);
     DEVICE_CALLS(LOAD_FOR_DEVICE)
-    open_records(device, instance, physical, &enabled);
-    add_entry(&device->entry, *handle);
+    /* With the older extension for addresses, only its own function may be called. */
+    if (enabled.has_addresses && !enabled.allocate_flags)
+        device->vkGetBufferDeviceAddress =
+            (PFN_vkGetBufferDeviceAddress)device->vkGetDeviceProcAddr(*handle, "vkGetBufferDeviceAddressEXT");
+    open_device(device, instance, physical, original, &enabled);
+    swap_owner(*handle, device);
     return result;
 }
 
-void on_vkDestroyDevice(VkDevice handle, const VkAllocationCallbacks *allocator) {
-    if (!handle) return;
-    Device *device = owner_of(handle);
-    remove_entry(&device->entry);
-    close_records(device);
-    device->vkDestroyDevice(handle, allocator);
-    free(device->buffers);
-    free(device->continuing);
-    free(device);
+HOOK(vkDestroyDevice) {
+    if (!device) return;
+    Device *owner = swap_owner(device, NULL);
+    close_device(owner);
+    NEXT(owner, vkDestroyDevice);
+    free(owner);
 }
 
 static PFN_vkVoidFunction on_vkGetDeviceProcAddr(VkDevice handle, const char *name);
 
 /* Our hook for a function that the next layer has, under the core's name or an extension's. */
 static PFN_vkVoidFunction hooked(const char *name, PFN_vkVoidFunction next) {
-#define HOOK(name) {#name, (PFN_vkVoidFunction)on_##name},
-    static const struct { const char *name; PFN_vkVoidFunction function; } hooks[] = {
-        INSTANCE_HOOKS(HOOK) DEVICE_HOOKS(HOOK) HOOK(vkGetDeviceProcAddr)};
+#define ROW(name) {#name, (PFN_vkVoidFunction)on_##name},
+    static const struct { const char *name; PFN_vkVoidFunction function; } hooks[] = {HOOKS(ROW) ROW(vkGetDeviceProcAddr)};
     for (size_t i = 0; next && i < LENGTH(hooks); i++) {
         size_t length = strlen(hooks[i].name);
         if (strncmp(name, hooks[i].name, length)) continue;
         const char *suffix = name + length;
-        if (!*suffix || !strcmp(suffix, "KHR") || !strcmp(suffix, "EXT")) return hooks[i].function;
+        if (!*suffix || !strcmp(suffix, "KHR") || !strcmp(suffix, "EXT") || !strcmp(suffix, "AMD")) return hooks[i].function;
     }
     return next;
 }

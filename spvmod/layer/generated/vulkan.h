@@ -9,48 +9,132 @@ typedef void (*PFN_vkVoidFunction)(void);
 
 typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_ACCESS_HOST_READ_BIT 8192
+#define VK_ACCESS_MEMORY_READ_BIT 32768
 #define VK_ACCESS_MEMORY_WRITE_BIT 65536
+#define VK_ACCESS_TRANSFER_WRITE_BIT 4096
 #define VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT 131072
 #define VK_BUFFER_USAGE_STORAGE_BUFFER_BIT 32
+#define VK_BUFFER_USAGE_TRANSFER_DST_BIT 2
+#define VK_BUFFER_USAGE_TRANSFER_SRC_BIT 1
+#define VK_COMMAND_BUFFER_LEVEL_SECONDARY 1
+#define VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT 1
 #define VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT 2
+#define VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT 4
+#define VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER 1
+#define VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK 1000138000
+#define VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT 10
+#define VK_DESCRIPTOR_TYPE_SAMPLER 0
+#define VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC 9
+#define VK_DESCRIPTOR_TYPE_STORAGE_IMAGE 3
+#define VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER 5
+#define VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER 6
+#define VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER 4
+#define VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT 1
+#define VK_ERROR_DEVICE_LOST -4
 #define VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT 4
 #define VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT 128
+#define VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT 4
+#define VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT 2
+#define VK_IMAGE_CREATE_DISJOINT_BIT 512
+#define VK_IMAGE_LAYOUT_GENERAL 1
+#define VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL 6
+#define VK_IMAGE_USAGE_SAMPLED_BIT 4
+#define VK_IMAGE_USAGE_STORAGE_BIT 8
+#define VK_IMAGE_USAGE_TRANSFER_SRC_BIT 1
 #define VK_INCOMPATIBLE_SHADER_BINARY_EXT 1000482000
 #define VK_INCOMPLETE 5
 #define VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT 2
+#define VK_MEMORY_HEAP_DEVICE_LOCAL_BIT 1
+#define VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT 1
 #define VK_MEMORY_PROPERTY_HOST_CACHED_BIT 8
 #define VK_MEMORY_PROPERTY_HOST_COHERENT_BIT 4
+#define VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT 2
+#define VK_OBJECT_TYPE_BUFFER 9
+#define VK_OBJECT_TYPE_BUFFER_VIEW 13
+#define VK_OBJECT_TYPE_COMMAND_BUFFER 6
+#define VK_OBJECT_TYPE_DESCRIPTOR_SET 23
+#define VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT 20
+#define VK_OBJECT_TYPE_IMAGE 10
+#define VK_OBJECT_TYPE_IMAGE_VIEW 14
 #define VK_OBJECT_TYPE_PIPELINE 19
+#define VK_OBJECT_TYPE_PIPELINE_LAYOUT 17
+#define VK_OBJECT_TYPE_SAMPLER 21
 #define VK_OBJECT_TYPE_SHADER_EXT 1000482000
 #define VK_OBJECT_TYPE_SHADER_MODULE 15
 #define VK_OPERATION_NOT_DEFERRED_KHR 1000268003
+#define VK_PHYSICAL_DEVICE_TYPE_CPU 4
+#define VK_PIPELINE_BIND_POINT_COMPUTE 1
+#define VK_PIPELINE_BIND_POINT_GRAPHICS 0
+#define VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR 1000165000
+#define VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT 68719476736
+#define VK_PIPELINE_CREATE_LIBRARY_BIT_KHR 2048
 #define VK_PIPELINE_STAGE_ALL_COMMANDS_BIT 65536
 #define VK_PIPELINE_STAGE_HOST_BIT 16384
+#define VK_PIPELINE_STAGE_TRANSFER_BIT 4096
+#define VK_QUEUE_COMPUTE_BIT 2
+#define VK_QUEUE_GRAPHICS_BIT 1
+#define VK_RENDERING_RESUMING_BIT 4
 #define VK_RENDERING_SUSPENDING_BIT 2
 #define VK_SHADER_CODE_TYPE_SPIRV_EXT 1
+#define VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT 1024
+#define VK_SHADER_STAGE_ALL 2147483647
+#define VK_SHADER_STAGE_ALL_GRAPHICS 31
+#define VK_SHADER_STAGE_CALLABLE_BIT_KHR 8192
+#define VK_SHADER_STAGE_COMPUTE_BIT 32
+#define VK_SHADER_STAGE_MESH_BIT_EXT 128
+#define VK_SHADER_STAGE_RAYGEN_BIT_KHR 256
+#define VK_SHADER_STAGE_TASK_BIT_EXT 64
+#define VK_SHARING_MODE_CONCURRENT 1
+#define VK_SHARING_MODE_EXCLUSIVE 0
 #define VK_STRUCTURE_TYPE_APPLICATION_INFO 0
 #define VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO 12
 #define VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO 1000244001
 #define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO 1000470006
+#define VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO 40
+#define VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO 42
+#define VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO 1000314006
+#define VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO 39
+#define VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO 29
 #define VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT 1000128000
+#define VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO 1000161000
+#define VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO 1000161003
+#define VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO 1000070001
+#define VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO 1000060005
+#define VK_STRUCTURE_TYPE_DEVICE_QUEUE_INFO_2 1000145003
 #define VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES 1000071003
 #define VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO 1000072000
+#define VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO 1000072001
+#define VK_STRUCTURE_TYPE_FENCE_CREATE_INFO 8
+#define VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT 1000320002
+#define VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER 45
+#define VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR 1000060008
 #define VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT 1000178000
 #define VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO 48
 #define VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO 47
 #define VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO 1000060000
 #define VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO 5
 #define VK_STRUCTURE_TYPE_MEMORY_BARRIER 46
+#define VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO 1000127001
 #define VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT 1000178001
+#define VK_STRUCTURE_TYPE_MEMORY_PRIORITY_ALLOCATE_INFO_EXT 1000238001
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES_EXT 1000244000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO 1000071002
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2 1000059000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 1000059001
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR 1000181000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT 1000462001
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT 1000482001
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES 50
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES 51
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES 52
+#define VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO 1000470005
+#define VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO 30
+#define VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR 1000290000
+#define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO 18
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT 1000462002
 #define VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO 16
+#define VK_STRUCTURE_TYPE_SUBMIT_INFO 4
+#define VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK 1000138002
 #define VK_SUCCESS 0
 #define VK_TRUE 1
 typedef struct VkApplicationInfo VkApplicationInfo;
@@ -80,9 +164,39 @@ struct VkBindBufferMemoryInfo {
     VkDeviceMemory memory;
     VkDeviceSize memoryOffset;
 };
-typedef uint32_t VkBool32;
-typedef struct VkBufferCreateInfo VkBufferCreateInfo;
+typedef struct VkBindDescriptorSetsInfo VkBindDescriptorSetsInfo;
 typedef uint32_t VkFlags;
+typedef VkFlags VkShaderStageFlags;
+typedef uint64_t VkPipelineLayout;
+typedef uint64_t VkDescriptorSet;
+struct VkBindDescriptorSetsInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkShaderStageFlags stageFlags;
+    VkPipelineLayout layout;
+    uint32_t firstSet;
+    uint32_t descriptorSetCount;
+    const VkDescriptorSet* pDescriptorSets;
+    uint32_t dynamicOffsetCount;
+    const uint32_t* pDynamicOffsets;
+};
+typedef struct VkBindImageMemoryInfo VkBindImageMemoryInfo;
+typedef uint64_t VkImage;
+struct VkBindImageMemoryInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkImage image;
+    VkDeviceMemory memory;
+    VkDeviceSize memoryOffset;
+};
+typedef uint32_t VkBool32;
+typedef struct VkBufferCopy VkBufferCopy;
+struct VkBufferCopy {
+    VkDeviceSize srcOffset;
+    VkDeviceSize dstOffset;
+    VkDeviceSize size;
+};
+typedef struct VkBufferCreateInfo VkBufferCreateInfo;
 typedef VkFlags VkBufferCreateFlags;
 typedef VkFlags VkBufferUsageFlags;
 typedef int32_t VkSharingMode;
@@ -102,6 +216,35 @@ struct VkBufferDeviceAddressInfo {
     const void* pNext;
     VkBuffer buffer;
 };
+typedef struct VkBufferImageCopy VkBufferImageCopy;
+typedef struct VkImageSubresourceLayers VkImageSubresourceLayers;
+typedef VkFlags VkImageAspectFlags;
+struct VkImageSubresourceLayers {
+    VkImageAspectFlags aspectMask;
+    uint32_t mipLevel;
+    uint32_t baseArrayLayer;
+    uint32_t layerCount;
+};
+typedef struct VkOffset3D VkOffset3D;
+struct VkOffset3D {
+    int32_t x;
+    int32_t y;
+    int32_t z;
+};
+typedef struct VkExtent3D VkExtent3D;
+struct VkExtent3D {
+    uint32_t width;
+    uint32_t height;
+    uint32_t depth;
+};
+struct VkBufferImageCopy {
+    VkDeviceSize bufferOffset;
+    uint32_t bufferRowLength;
+    uint32_t bufferImageHeight;
+    VkImageSubresourceLayers imageSubresource;
+    VkOffset3D imageOffset;
+    VkExtent3D imageExtent;
+};
 typedef struct VkBufferUsageFlags2CreateInfo VkBufferUsageFlags2CreateInfo;
 typedef uint64_t VkFlags64;
 typedef VkFlags64 VkBufferUsageFlags2;
@@ -110,7 +253,29 @@ struct VkBufferUsageFlags2CreateInfo {
     const void* pNext;
     VkBufferUsageFlags2 usage;
 };
+typedef struct VkBufferViewCreateInfo VkBufferViewCreateInfo;
+typedef VkFlags VkBufferViewCreateFlags;
+typedef int32_t VkFormat;
+struct VkBufferViewCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkBufferViewCreateFlags flags;
+    VkBuffer buffer;
+    VkFormat format;
+    VkDeviceSize offset;
+    VkDeviceSize range;
+};
 typedef void * VkCommandBuffer;
+typedef struct VkCommandBufferAllocateInfo VkCommandBufferAllocateInfo;
+typedef uint64_t VkCommandPool;
+typedef int32_t VkCommandBufferLevel;
+struct VkCommandBufferAllocateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkCommandPool commandPool;
+    VkCommandBufferLevel level;
+    uint32_t commandBufferCount;
+};
 typedef struct VkCommandBufferBeginInfo VkCommandBufferBeginInfo;
 typedef VkFlags VkCommandBufferUsageFlags;
 typedef struct VkCommandBufferInheritanceInfo VkCommandBufferInheritanceInfo;
@@ -119,6 +284,21 @@ struct VkCommandBufferBeginInfo {
     const void* pNext;
     VkCommandBufferUsageFlags flags;
     const VkCommandBufferInheritanceInfo* pInheritanceInfo;
+};
+typedef struct VkCommandBufferSubmitInfo VkCommandBufferSubmitInfo;
+struct VkCommandBufferSubmitInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkCommandBuffer commandBuffer;
+    uint32_t deviceMask;
+};
+typedef struct VkCommandPoolCreateInfo VkCommandPoolCreateInfo;
+typedef VkFlags VkCommandPoolCreateFlags;
+struct VkCommandPoolCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkCommandPoolCreateFlags flags;
+    uint32_t queueFamilyIndex;
 };
 typedef struct VkComputePipelineCreateInfo VkComputePipelineCreateInfo;
 typedef VkFlags VkPipelineCreateFlags;
@@ -136,7 +316,6 @@ struct VkPipelineShaderStageCreateInfo {
     const char* pName;
     const VkSpecializationInfo* pSpecializationInfo;
 };
-typedef uint64_t VkPipelineLayout;
 typedef uint64_t VkPipeline;
 struct VkComputePipelineCreateInfo {
     VkStructureType sType;
@@ -147,6 +326,18 @@ struct VkComputePipelineCreateInfo {
     VkPipeline basePipelineHandle;
     int32_t basePipelineIndex;
 };
+typedef struct VkCopyDescriptorSet VkCopyDescriptorSet;
+struct VkCopyDescriptorSet {
+    VkStructureType sType;
+    const void* pNext;
+    VkDescriptorSet srcSet;
+    uint32_t srcBinding;
+    uint32_t srcArrayElement;
+    VkDescriptorSet dstSet;
+    uint32_t dstBinding;
+    uint32_t dstArrayElement;
+    uint32_t descriptorCount;
+};
 typedef struct VkDebugUtilsObjectNameInfoEXT VkDebugUtilsObjectNameInfoEXT;
 typedef int32_t VkObjectType;
 struct VkDebugUtilsObjectNameInfoEXT {
@@ -156,11 +347,8 @@ struct VkDebugUtilsObjectNameInfoEXT {
     uint64_t objectHandle;
     const char* pObjectName;
 };
-typedef uint64_t VkDeferredOperationKHR;
-typedef uint64_t VkDescriptorSetLayout;
 typedef struct VkDescriptorSetLayoutBinding VkDescriptorSetLayoutBinding;
 typedef int32_t VkDescriptorType;
-typedef VkFlags VkShaderStageFlags;
 typedef uint64_t VkSampler;
 struct VkDescriptorSetLayoutBinding {
     uint32_t binding;
@@ -169,17 +357,39 @@ struct VkDescriptorSetLayoutBinding {
     VkShaderStageFlags stageFlags;
     const VkSampler* pImmutableSamplers;
 };
-typedef struct VkDescriptorSetLayoutCreateInfo VkDescriptorSetLayoutCreateInfo;
-typedef VkFlags VkDescriptorSetLayoutCreateFlags;
-struct VkDescriptorSetLayoutCreateInfo {
+typedef struct VkDescriptorSetLayoutBindingFlagsCreateInfo VkDescriptorSetLayoutBindingFlagsCreateInfo;
+typedef VkFlags VkDescriptorBindingFlags;
+struct VkDescriptorSetLayoutBindingFlagsCreateInfo {
     VkStructureType sType;
     const void* pNext;
-    VkDescriptorSetLayoutCreateFlags flags;
     uint32_t bindingCount;
-    const VkDescriptorSetLayoutBinding* pBindings;
+    const VkDescriptorBindingFlags* pBindingFlags;
+};
+typedef struct VkDescriptorSetVariableDescriptorCountAllocateInfo VkDescriptorSetVariableDescriptorCountAllocateInfo;
+struct VkDescriptorSetVariableDescriptorCountAllocateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t descriptorSetCount;
+    const uint32_t* pDescriptorCounts;
+};
+typedef uint64_t VkDescriptorUpdateTemplate;
+typedef struct VkDescriptorUpdateTemplateEntry VkDescriptorUpdateTemplateEntry;
+struct VkDescriptorUpdateTemplateEntry {
+    uint32_t dstBinding;
+    uint32_t dstArrayElement;
+    uint32_t descriptorCount;
+    VkDescriptorType descriptorType;
+    size_t offset;
+    size_t stride;
 };
 typedef void * VkDevice;
 typedef uint64_t VkDeviceAddress;
+typedef struct VkDeviceBufferMemoryRequirements VkDeviceBufferMemoryRequirements;
+struct VkDeviceBufferMemoryRequirements {
+    VkStructureType sType;
+    const void* pNext;
+    const VkBufferCreateInfo* pCreateInfo;
+};
 typedef struct VkDeviceCreateInfo VkDeviceCreateInfo;
 typedef VkFlags VkDeviceCreateFlags;
 typedef struct VkDeviceQueueCreateInfo VkDeviceQueueCreateInfo;
@@ -195,6 +405,51 @@ struct VkDeviceCreateInfo {
     uint32_t enabledExtensionCount;
     const char* const* ppEnabledExtensionNames;
     const VkPhysicalDeviceFeatures* pEnabledFeatures;
+};
+typedef struct VkDeviceGroupDeviceCreateInfo VkDeviceGroupDeviceCreateInfo;
+typedef void * VkPhysicalDevice;
+struct VkDeviceGroupDeviceCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t physicalDeviceCount;
+    const VkPhysicalDevice* pPhysicalDevices;
+};
+typedef struct VkDeviceGroupSubmitInfo VkDeviceGroupSubmitInfo;
+struct VkDeviceGroupSubmitInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t waitSemaphoreCount;
+    const uint32_t* pWaitSemaphoreDeviceIndices;
+    uint32_t commandBufferCount;
+    const uint32_t* pCommandBufferDeviceMasks;
+    uint32_t signalSemaphoreCount;
+    const uint32_t* pSignalSemaphoreDeviceIndices;
+};
+typedef struct VkDeviceImageMemoryRequirements VkDeviceImageMemoryRequirements;
+typedef struct VkImageCreateInfo VkImageCreateInfo;
+typedef int32_t VkImageAspectFlagBits;
+struct VkDeviceImageMemoryRequirements {
+    VkStructureType sType;
+    const void* pNext;
+    const VkImageCreateInfo* pCreateInfo;
+    VkImageAspectFlagBits planeAspect;
+};
+typedef VkFlags VkDeviceQueueCreateFlags;
+struct VkDeviceQueueCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceQueueCreateFlags flags;
+    uint32_t queueFamilyIndex;
+    uint32_t queueCount;
+    const float* pQueuePriorities;
+};
+typedef struct VkDeviceQueueInfo2 VkDeviceQueueInfo2;
+struct VkDeviceQueueInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceQueueCreateFlags flags;
+    uint32_t queueFamilyIndex;
+    uint32_t queueIndex;
 };
 typedef struct VkExtensionProperties VkExtensionProperties;
 #define VK_MAX_EXTENSION_NAME_SIZE 256
@@ -221,6 +476,14 @@ struct VkExternalMemoryBufferCreateInfo {
     VkStructureType sType;
     const void* pNext;
     VkExternalMemoryHandleTypeFlags handleTypes;
+};
+typedef uint64_t VkFence;
+typedef struct VkFenceCreateInfo VkFenceCreateInfo;
+typedef VkFlags VkFenceCreateFlags;
+struct VkFenceCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkFenceCreateFlags flags;
 };
 typedef struct VkGraphicsPipelineCreateInfo VkGraphicsPipelineCreateInfo;
 typedef struct VkPipelineVertexInputStateCreateInfo VkPipelineVertexInputStateCreateInfo;
@@ -253,6 +516,79 @@ struct VkGraphicsPipelineCreateInfo {
     uint32_t subpass;
     VkPipeline basePipelineHandle;
     int32_t basePipelineIndex;
+};
+typedef struct VkGraphicsPipelineLibraryCreateInfoEXT VkGraphicsPipelineLibraryCreateInfoEXT;
+typedef VkFlags VkGraphicsPipelineLibraryFlagsEXT;
+struct VkGraphicsPipelineLibraryCreateInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkGraphicsPipelineLibraryFlagsEXT flags;
+};
+typedef VkFlags VkImageCreateFlags;
+typedef int32_t VkImageType;
+typedef int32_t VkSampleCountFlagBits;
+typedef int32_t VkImageTiling;
+typedef VkFlags VkImageUsageFlags;
+typedef int32_t VkImageLayout;
+struct VkImageCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkImageCreateFlags flags;
+    VkImageType imageType;
+    VkFormat format;
+    VkExtent3D extent;
+    uint32_t mipLevels;
+    uint32_t arrayLayers;
+    VkSampleCountFlagBits samples;
+    VkImageTiling tiling;
+    VkImageUsageFlags usage;
+    VkSharingMode sharingMode;
+    uint32_t queueFamilyIndexCount;
+    const uint32_t* pQueueFamilyIndices;
+    VkImageLayout initialLayout;
+};
+typedef struct VkImageMemoryBarrier VkImageMemoryBarrier;
+typedef VkFlags VkAccessFlags;
+typedef struct VkImageSubresourceRange VkImageSubresourceRange;
+struct VkImageSubresourceRange {
+    VkImageAspectFlags aspectMask;
+    uint32_t baseMipLevel;
+    uint32_t levelCount;
+    uint32_t baseArrayLayer;
+    uint32_t layerCount;
+};
+struct VkImageMemoryBarrier {
+    VkStructureType sType;
+    const void* pNext;
+    VkAccessFlags srcAccessMask;
+    VkAccessFlags dstAccessMask;
+    VkImageLayout oldLayout;
+    VkImageLayout newLayout;
+    uint32_t srcQueueFamilyIndex;
+    uint32_t dstQueueFamilyIndex;
+    VkImage image;
+    VkImageSubresourceRange subresourceRange;
+};
+typedef struct VkImageViewCreateInfo VkImageViewCreateInfo;
+typedef VkFlags VkImageViewCreateFlags;
+typedef int32_t VkImageViewType;
+typedef struct VkComponentMapping VkComponentMapping;
+typedef int32_t VkComponentSwizzle;
+struct VkComponentMapping {
+    VkComponentSwizzle r;
+    VkComponentSwizzle g;
+    VkComponentSwizzle b;
+    VkComponentSwizzle a;
+};
+struct VkImageViewCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkImageViewCreateFlags flags;
+    VkImage image;
+    VkImageViewType viewType;
+    VkFormat format;
+    VkComponentMapping components;
+    VkImageSubresourceRange subresourceRange;
 };
 typedef struct VkImportMemoryHostPointerInfoEXT VkImportMemoryHostPointerInfoEXT;
 typedef int32_t VkExternalMemoryHandleTypeFlagBits;
@@ -291,12 +627,17 @@ struct VkMemoryAllocateInfo {
     uint32_t memoryTypeIndex;
 };
 typedef struct VkMemoryBarrier VkMemoryBarrier;
-typedef VkFlags VkAccessFlags;
 struct VkMemoryBarrier {
     VkStructureType sType;
     const void* pNext;
     VkAccessFlags srcAccessMask;
     VkAccessFlags dstAccessMask;
+};
+typedef struct VkMemoryHeap VkMemoryHeap;
+typedef VkFlags VkMemoryHeapFlags;
+struct VkMemoryHeap {
+    VkDeviceSize size;
+    VkMemoryHeapFlags flags;
 };
 typedef struct VkMemoryHostPointerPropertiesEXT VkMemoryHostPointerPropertiesEXT;
 struct VkMemoryHostPointerPropertiesEXT {
@@ -311,7 +652,19 @@ struct VkMemoryRequirements {
     VkDeviceSize alignment;
     uint32_t memoryTypeBits;
 };
-typedef void * VkPhysicalDevice;
+typedef struct VkMemoryType VkMemoryType;
+struct VkMemoryType {
+    VkMemoryPropertyFlags propertyFlags;
+    uint32_t heapIndex;
+};
+typedef struct VkPhysicalDeviceBufferDeviceAddressFeaturesEXT VkPhysicalDeviceBufferDeviceAddressFeaturesEXT;
+struct VkPhysicalDeviceBufferDeviceAddressFeaturesEXT {
+    VkStructureType sType;
+    void* pNext;
+    VkBool32 bufferDeviceAddress;
+    VkBool32 bufferDeviceAddressCaptureReplay;
+    VkBool32 bufferDeviceAddressMultiDevice;
+};
 typedef struct VkPhysicalDeviceExternalBufferInfo VkPhysicalDeviceExternalBufferInfo;
 struct VkPhysicalDeviceExternalBufferInfo {
     VkStructureType sType;
@@ -384,18 +737,7 @@ struct VkPhysicalDeviceFeatures2 {
     VkPhysicalDeviceFeatures features;
 };
 typedef struct VkPhysicalDeviceMemoryProperties VkPhysicalDeviceMemoryProperties;
-typedef struct VkMemoryType VkMemoryType;
-struct VkMemoryType {
-    VkMemoryPropertyFlags propertyFlags;
-    uint32_t heapIndex;
-};
 #define VK_MAX_MEMORY_TYPES 32
-typedef struct VkMemoryHeap VkMemoryHeap;
-typedef VkFlags VkMemoryHeapFlags;
-struct VkMemoryHeap {
-    VkDeviceSize size;
-    VkMemoryHeapFlags flags;
-};
 #define VK_MAX_MEMORY_HEAPS 16
 struct VkPhysicalDeviceMemoryProperties {
     uint32_t memoryTypeCount;
@@ -542,6 +884,13 @@ struct VkPhysicalDeviceProperties2 {
     void* pNext;
     VkPhysicalDeviceProperties properties;
 };
+typedef struct VkPhysicalDeviceShaderClockFeaturesKHR VkPhysicalDeviceShaderClockFeaturesKHR;
+struct VkPhysicalDeviceShaderClockFeaturesKHR {
+    VkStructureType sType;
+    void* pNext;
+    VkBool32 shaderSubgroupClock;
+    VkBool32 shaderDeviceClock;
+};
 typedef struct VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT;
 struct VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT {
     VkStructureType sType;
@@ -554,6 +903,29 @@ struct VkPhysicalDeviceShaderObjectPropertiesEXT {
     void* pNext;
     uint8_t shaderBinaryUUID[ VK_UUID_SIZE];
     uint32_t shaderBinaryVersion;
+};
+typedef struct VkPhysicalDeviceVulkan11Properties VkPhysicalDeviceVulkan11Properties;
+#define VK_LUID_SIZE 8
+typedef VkFlags VkSubgroupFeatureFlags;
+typedef int32_t VkPointClippingBehavior;
+struct VkPhysicalDeviceVulkan11Properties {
+    VkStructureType sType;
+    void* pNext;
+    uint8_t deviceUUID[ VK_UUID_SIZE];
+    uint8_t driverUUID[ VK_UUID_SIZE];
+    uint8_t deviceLUID[ VK_LUID_SIZE];
+    uint32_t deviceNodeMask;
+    VkBool32 deviceLUIDValid;
+    uint32_t subgroupSize;
+    VkShaderStageFlags subgroupSupportedStages;
+    VkSubgroupFeatureFlags subgroupSupportedOperations;
+    VkBool32 subgroupQuadOperationsInAllStages;
+    VkPointClippingBehavior pointClippingBehavior;
+    uint32_t maxMultiviewViewCount;
+    uint32_t maxMultiviewInstanceIndex;
+    VkBool32 protectedNoFault;
+    uint32_t maxPerSetDescriptors;
+    VkDeviceSize maxMemoryAllocationSize;
 };
 typedef struct VkPhysicalDeviceVulkan12Features VkPhysicalDeviceVulkan12Features;
 struct VkPhysicalDeviceVulkan12Features {
@@ -676,22 +1048,17 @@ struct VkPhysicalDeviceVulkan12Properties {
     uint64_t maxTimelineSemaphoreValueDifference;
     VkSampleCountFlags framebufferIntegerColorSampleCounts;
 };
-typedef struct VkPipelineBinaryKeyKHR VkPipelineBinaryKeyKHR;
-#define VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR 32
-struct VkPipelineBinaryKeyKHR {
+typedef int32_t VkPipelineBindPoint;
+typedef struct VkPipelineCreateFlags2CreateInfo VkPipelineCreateFlags2CreateInfo;
+typedef VkFlags64 VkPipelineCreateFlags2;
+struct VkPipelineCreateFlags2CreateInfo {
     VkStructureType sType;
-    void* pNext;
-    uint32_t keySize;
-    uint8_t key[ VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR];
-};
-typedef uint64_t VkPipelineCache;
-typedef struct VkPipelineCreateInfoKHR VkPipelineCreateInfoKHR;
-struct VkPipelineCreateInfoKHR {
-    VkStructureType sType;
-    void* pNext;
+    const void* pNext;
+    VkPipelineCreateFlags2 flags;
 };
 typedef struct VkPipelineLayoutCreateInfo VkPipelineLayoutCreateInfo;
 typedef VkFlags VkPipelineLayoutCreateFlags;
+typedef uint64_t VkDescriptorSetLayout;
 typedef struct VkPushConstantRange VkPushConstantRange;
 struct VkPipelineLayoutCreateInfo {
     VkStructureType sType;
@@ -702,6 +1069,13 @@ struct VkPipelineLayoutCreateInfo {
     uint32_t pushConstantRangeCount;
     const VkPushConstantRange* pPushConstantRanges;
 };
+typedef struct VkPipelineLibraryCreateInfoKHR VkPipelineLibraryCreateInfoKHR;
+struct VkPipelineLibraryCreateInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t libraryCount;
+    const VkPipeline* pLibraries;
+};
 typedef struct VkPipelineShaderStageModuleIdentifierCreateInfoEXT VkPipelineShaderStageModuleIdentifierCreateInfoEXT;
 struct VkPipelineShaderStageModuleIdentifierCreateInfoEXT {
     VkStructureType sType;
@@ -709,72 +1083,90 @@ struct VkPipelineShaderStageModuleIdentifierCreateInfoEXT {
     uint32_t identifierSize;
     const uint8_t* pIdentifier;
 };
-typedef struct VkRayTracingPipelineCreateInfoKHR VkRayTracingPipelineCreateInfoKHR;
-typedef struct VkRayTracingShaderGroupCreateInfoKHR VkRayTracingShaderGroupCreateInfoKHR;
-typedef struct VkPipelineLibraryCreateInfoKHR VkPipelineLibraryCreateInfoKHR;
-typedef struct VkRayTracingPipelineInterfaceCreateInfoKHR VkRayTracingPipelineInterfaceCreateInfoKHR;
-struct VkRayTracingPipelineCreateInfoKHR {
+struct VkPushConstantRange {
+    VkShaderStageFlags stageFlags;
+    uint32_t offset;
+    uint32_t size;
+};
+typedef struct VkPushConstantsInfo VkPushConstantsInfo;
+struct VkPushConstantsInfo {
     VkStructureType sType;
     const void* pNext;
-    VkPipelineCreateFlags flags;
-    uint32_t stageCount;
-    const VkPipelineShaderStageCreateInfo* pStages;
-    uint32_t groupCount;
-    const VkRayTracingShaderGroupCreateInfoKHR* pGroups;
-    uint32_t maxPipelineRayRecursionDepth;
-    const VkPipelineLibraryCreateInfoKHR* pLibraryInfo;
-    const VkRayTracingPipelineInterfaceCreateInfoKHR* pLibraryInterface;
-    const VkPipelineDynamicStateCreateInfo* pDynamicState;
     VkPipelineLayout layout;
-    VkPipeline basePipelineHandle;
-    int32_t basePipelineIndex;
+    VkShaderStageFlags stageFlags;
+    uint32_t offset;
+    uint32_t size;
+    const void* pValues;
 };
-typedef struct VkRayTracingPipelineCreateInfoNV VkRayTracingPipelineCreateInfoNV;
-typedef struct VkRayTracingShaderGroupCreateInfoNV VkRayTracingShaderGroupCreateInfoNV;
-struct VkRayTracingPipelineCreateInfoNV {
+typedef struct VkPushDescriptorSetInfo VkPushDescriptorSetInfo;
+typedef struct VkWriteDescriptorSet VkWriteDescriptorSet;
+struct VkPushDescriptorSetInfo {
     VkStructureType sType;
     const void* pNext;
-    VkPipelineCreateFlags flags;
-    uint32_t stageCount;
-    const VkPipelineShaderStageCreateInfo* pStages;
-    uint32_t groupCount;
-    const VkRayTracingShaderGroupCreateInfoNV* pGroups;
-    uint32_t maxRecursionDepth;
+    VkShaderStageFlags stageFlags;
     VkPipelineLayout layout;
-    VkPipeline basePipelineHandle;
-    int32_t basePipelineIndex;
+    uint32_t set;
+    uint32_t descriptorWriteCount;
+    const VkWriteDescriptorSet* pDescriptorWrites;
 };
-typedef struct VkRenderingInfo VkRenderingInfo;
+typedef struct VkPushDescriptorSetWithTemplateInfo VkPushDescriptorSetWithTemplateInfo;
+struct VkPushDescriptorSetWithTemplateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkDescriptorUpdateTemplate descriptorUpdateTemplate;
+    VkPipelineLayout layout;
+    uint32_t set;
+    const void* pData;
+};
+typedef void * VkQueue;
+typedef struct VkQueueFamilyProperties VkQueueFamilyProperties;
+typedef VkFlags VkQueueFlags;
+struct VkQueueFamilyProperties {
+    VkQueueFlags queueFlags;
+    uint32_t queueCount;
+    uint32_t timestampValidBits;
+    VkExtent3D minImageTransferGranularity;
+};
 typedef VkFlags VkRenderingFlags;
-typedef struct VkRect2D VkRect2D;
-typedef struct VkOffset2D VkOffset2D;
-struct VkOffset2D {
-    int32_t x;
-    int32_t y;
-};
-typedef struct VkExtent2D VkExtent2D;
-struct VkExtent2D {
-    uint32_t width;
-    uint32_t height;
-};
-struct VkRect2D {
-    VkOffset2D offset;
-    VkExtent2D extent;
-};
-typedef struct VkRenderingAttachmentInfo VkRenderingAttachmentInfo;
-struct VkRenderingInfo {
+typedef int32_t VkResult;
+typedef struct VkSamplerCreateInfo VkSamplerCreateInfo;
+typedef VkFlags VkSamplerCreateFlags;
+typedef int32_t VkFilter;
+typedef int32_t VkSamplerMipmapMode;
+typedef int32_t VkSamplerAddressMode;
+typedef int32_t VkCompareOp;
+typedef int32_t VkBorderColor;
+struct VkSamplerCreateInfo {
     VkStructureType sType;
     const void* pNext;
-    VkRenderingFlags flags;
-    VkRect2D renderArea;
-    uint32_t layerCount;
-    uint32_t viewMask;
-    uint32_t colorAttachmentCount;
-    const VkRenderingAttachmentInfo* pColorAttachments;
-    const VkRenderingAttachmentInfo* pDepthAttachment;
-    const VkRenderingAttachmentInfo* pStencilAttachment;
+    VkSamplerCreateFlags flags;
+    VkFilter magFilter;
+    VkFilter minFilter;
+    VkSamplerMipmapMode mipmapMode;
+    VkSamplerAddressMode addressModeU;
+    VkSamplerAddressMode addressModeV;
+    VkSamplerAddressMode addressModeW;
+    float mipLodBias;
+    VkBool32 anisotropyEnable;
+    float maxAnisotropy;
+    VkBool32 compareEnable;
+    VkCompareOp compareOp;
+    float minLod;
+    float maxLod;
+    VkBorderColor borderColor;
+    VkBool32 unnormalizedCoordinates;
 };
-typedef int32_t VkResult;
+typedef struct VkSetDescriptorBufferOffsetsInfoEXT VkSetDescriptorBufferOffsetsInfoEXT;
+struct VkSetDescriptorBufferOffsetsInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkShaderStageFlags stageFlags;
+    VkPipelineLayout layout;
+    uint32_t firstSet;
+    uint32_t setCount;
+    const uint32_t* pBufferIndices;
+    const VkDeviceSize* pOffsets;
+};
 typedef struct VkShaderCreateInfoEXT VkShaderCreateInfoEXT;
 typedef VkFlags VkShaderCreateFlagsEXT;
 typedef int32_t VkShaderCodeTypeEXT;
@@ -804,36 +1196,210 @@ struct VkShaderModuleCreateInfo {
     size_t codeSize;
     const uint32_t* pCode;
 };
+typedef struct VkSpecializationMapEntry VkSpecializationMapEntry;
+struct VkSpecializationInfo {
+    uint32_t mapEntryCount;
+    const VkSpecializationMapEntry* pMapEntries;
+    size_t dataSize;
+    const void* pData;
+};
+struct VkSpecializationMapEntry {
+    uint32_t constantID;
+    uint32_t offset;
+    size_t size;
+};
+typedef struct VkSubmitInfo VkSubmitInfo;
+typedef uint64_t VkSemaphore;
+typedef VkFlags VkPipelineStageFlags;
+struct VkSubmitInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t waitSemaphoreCount;
+    const VkSemaphore* pWaitSemaphores;
+    const VkPipelineStageFlags* pWaitDstStageMask;
+    uint32_t commandBufferCount;
+    const VkCommandBuffer* pCommandBuffers;
+    uint32_t signalSemaphoreCount;
+    const VkSemaphore* pSignalSemaphores;
+};
+typedef struct VkSubmitInfo2 VkSubmitInfo2;
+typedef VkFlags VkSubmitFlags;
+typedef struct VkSemaphoreSubmitInfo VkSemaphoreSubmitInfo;
+struct VkSubmitInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkSubmitFlags flags;
+    uint32_t waitSemaphoreInfoCount;
+    const VkSemaphoreSubmitInfo* pWaitSemaphoreInfos;
+    uint32_t commandBufferInfoCount;
+    const VkCommandBufferSubmitInfo* pCommandBufferInfos;
+    uint32_t signalSemaphoreInfoCount;
+    const VkSemaphoreSubmitInfo* pSignalSemaphoreInfos;
+};
+typedef struct VkDescriptorImageInfo VkDescriptorImageInfo;
+typedef struct VkDescriptorBufferInfo VkDescriptorBufferInfo;
+typedef uint64_t VkBufferView;
+struct VkWriteDescriptorSet {
+    VkStructureType sType;
+    const void* pNext;
+    VkDescriptorSet dstSet;
+    uint32_t dstBinding;
+    uint32_t dstArrayElement;
+    uint32_t descriptorCount;
+    VkDescriptorType descriptorType;
+    const VkDescriptorImageInfo* pImageInfo;
+    const VkDescriptorBufferInfo* pBufferInfo;
+    const VkBufferView* pTexelBufferView;
+};
+typedef struct VkWriteDescriptorSetInlineUniformBlock VkWriteDescriptorSetInlineUniformBlock;
+struct VkWriteDescriptorSetInlineUniformBlock {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t dataSize;
+    const void* pData;
+};
+typedef VkResult (*PFN_vkAllocateCommandBuffers)(VkDevice device, const VkCommandBufferAllocateInfo* pAllocateInfo, VkCommandBuffer* pCommandBuffers);
+typedef struct VkDescriptorSetAllocateInfo VkDescriptorSetAllocateInfo;
+typedef VkResult (*PFN_vkAllocateDescriptorSets)(VkDevice device, const VkDescriptorSetAllocateInfo* pAllocateInfo, VkDescriptorSet* pDescriptorSets);
 typedef VkResult (*PFN_vkAllocateMemory)(VkDevice device, const VkMemoryAllocateInfo* pAllocateInfo, const VkAllocationCallbacks* pAllocator, VkDeviceMemory* pMemory);
 typedef VkResult (*PFN_vkBeginCommandBuffer)(VkCommandBuffer commandBuffer, const VkCommandBufferBeginInfo* pBeginInfo);
 typedef VkResult (*PFN_vkBindBufferMemory)(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize memoryOffset);
 typedef VkResult (*PFN_vkBindBufferMemory2)(VkDevice device, uint32_t bindInfoCount, const VkBindBufferMemoryInfo* pBindInfos);
+typedef VkResult (*PFN_vkBindImageMemory)(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize memoryOffset);
+typedef VkResult (*PFN_vkBindImageMemory2)(VkDevice device, uint32_t bindInfoCount, const VkBindImageMemoryInfo* pBindInfos);
+typedef struct VkDebugUtilsLabelEXT VkDebugUtilsLabelEXT;
+typedef void (*PFN_vkCmdBeginDebugUtilsLabelEXT)(VkCommandBuffer commandBuffer, const VkDebugUtilsLabelEXT* pLabelInfo);
+typedef struct VkRenderPassBeginInfo VkRenderPassBeginInfo;
+typedef int32_t VkSubpassContents;
+typedef void (*PFN_vkCmdBeginRenderPass)(VkCommandBuffer commandBuffer, const VkRenderPassBeginInfo* pRenderPassBegin, VkSubpassContents contents);
+typedef struct VkSubpassBeginInfo VkSubpassBeginInfo;
+typedef void (*PFN_vkCmdBeginRenderPass2)(VkCommandBuffer commandBuffer, const VkRenderPassBeginInfo* pRenderPassBegin, const VkSubpassBeginInfo* pSubpassBeginInfo);
+typedef struct VkRenderingInfo VkRenderingInfo;
 typedef void (*PFN_vkCmdBeginRendering)(VkCommandBuffer commandBuffer, const VkRenderingInfo* pRenderingInfo);
-typedef VkFlags VkPipelineStageFlags;
+typedef void (*PFN_vkCmdBindDescriptorSets)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t* pDynamicOffsets);
+typedef void (*PFN_vkCmdBindDescriptorSets2)(VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo);
+typedef void (*PFN_vkCmdBindPipeline)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipeline pipeline);
+typedef struct VkBindHeapInfoEXT VkBindHeapInfoEXT;
+typedef void (*PFN_vkCmdBindResourceHeapEXT)(VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo);
+typedef void (*PFN_vkCmdBindSamplerHeapEXT)(VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo);
+typedef void (*PFN_vkCmdBindShadersEXT)(VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders);
+typedef void (*PFN_vkCmdCopyBuffer)(VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferCopy* pRegions);
+typedef void (*PFN_vkCmdCopyImageToBuffer)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferImageCopy* pRegions);
+typedef struct VkDebugMarkerMarkerInfoEXT VkDebugMarkerMarkerInfoEXT;
+typedef void (*PFN_vkCmdDebugMarkerBeginEXT)(VkCommandBuffer commandBuffer, const VkDebugMarkerMarkerInfoEXT* pMarkerInfo);
+typedef void (*PFN_vkCmdDebugMarkerEndEXT)(VkCommandBuffer commandBuffer);
+typedef void (*PFN_vkCmdDispatch)(VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ);
+typedef void (*PFN_vkCmdDispatchBase)(VkCommandBuffer commandBuffer, uint32_t baseGroupX, uint32_t baseGroupY, uint32_t baseGroupZ, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ);
+typedef void (*PFN_vkCmdDispatchIndirect)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset);
+typedef void (*PFN_vkCmdDraw)(VkCommandBuffer commandBuffer, uint32_t vertexCount, uint32_t instanceCount, uint32_t firstVertex, uint32_t firstInstance);
+typedef void (*PFN_vkCmdDrawIndexed)(VkCommandBuffer commandBuffer, uint32_t indexCount, uint32_t instanceCount, uint32_t firstIndex, int32_t vertexOffset, uint32_t firstInstance);
+typedef void (*PFN_vkCmdDrawIndexedIndirect)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawIndexedIndirectCount)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawIndirect)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawIndirectByteCountEXT)(VkCommandBuffer commandBuffer, uint32_t instanceCount, uint32_t firstInstance, VkBuffer counterBuffer, VkDeviceSize counterBufferOffset, uint32_t counterOffset, uint32_t vertexStride);
+typedef void (*PFN_vkCmdDrawIndirectCount)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawMeshTasksEXT)(VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ);
+typedef void (*PFN_vkCmdDrawMeshTasksIndirectCountEXT)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawMeshTasksIndirectCountNV)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawMeshTasksIndirectEXT)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawMeshTasksIndirectNV)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride);
+typedef void (*PFN_vkCmdDrawMeshTasksNV)(VkCommandBuffer commandBuffer, uint32_t taskCount, uint32_t firstTask);
+typedef struct VkMultiDrawInfoEXT VkMultiDrawInfoEXT;
+typedef void (*PFN_vkCmdDrawMultiEXT)(VkCommandBuffer commandBuffer, uint32_t drawCount, const VkMultiDrawInfoEXT* pVertexInfo, uint32_t instanceCount, uint32_t firstInstance, uint32_t stride);
+typedef struct VkMultiDrawIndexedInfoEXT VkMultiDrawIndexedInfoEXT;
+typedef void (*PFN_vkCmdDrawMultiIndexedEXT)(VkCommandBuffer commandBuffer, uint32_t drawCount, const VkMultiDrawIndexedInfoEXT* pIndexInfo, uint32_t instanceCount, uint32_t firstInstance, uint32_t stride, const int32_t* pVertexOffset);
+typedef void (*PFN_vkCmdEndDebugUtilsLabelEXT)(VkCommandBuffer commandBuffer);
+typedef void (*PFN_vkCmdEndRenderPass)(VkCommandBuffer commandBuffer);
+typedef struct VkSubpassEndInfo VkSubpassEndInfo;
+typedef void (*PFN_vkCmdEndRenderPass2)(VkCommandBuffer commandBuffer, const VkSubpassEndInfo* pSubpassEndInfo);
+typedef void (*PFN_vkCmdEndRendering)(VkCommandBuffer commandBuffer);
+typedef struct VkRenderingEndInfoKHR VkRenderingEndInfoKHR;
+typedef void (*PFN_vkCmdEndRendering2KHR)(VkCommandBuffer commandBuffer, const VkRenderingEndInfoKHR* pRenderingEndInfo);
+typedef void (*PFN_vkCmdExecuteCommands)(VkCommandBuffer commandBuffer, uint32_t commandBufferCount, const VkCommandBuffer* pCommandBuffers);
+typedef struct VkGeneratedCommandsInfoEXT VkGeneratedCommandsInfoEXT;
+typedef void (*PFN_vkCmdExecuteGeneratedCommandsEXT)(VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoEXT* pGeneratedCommandsInfo);
+typedef struct VkGeneratedCommandsInfoNV VkGeneratedCommandsInfoNV;
+typedef void (*PFN_vkCmdExecuteGeneratedCommandsNV)(VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoNV* pGeneratedCommandsInfo);
+typedef void (*PFN_vkCmdFillBuffer)(VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize size, uint32_t data);
 typedef VkFlags VkDependencyFlags;
 typedef struct VkBufferMemoryBarrier VkBufferMemoryBarrier;
-typedef struct VkImageMemoryBarrier VkImageMemoryBarrier;
 typedef void (*PFN_vkCmdPipelineBarrier)(VkCommandBuffer commandBuffer, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, VkDependencyFlags dependencyFlags, uint32_t memoryBarrierCount, const VkMemoryBarrier* pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier* pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier* pImageMemoryBarriers);
+typedef void (*PFN_vkCmdPushConstants)(VkCommandBuffer commandBuffer, VkPipelineLayout layout, VkShaderStageFlags stageFlags, uint32_t offset, uint32_t size, const void* pValues);
+typedef void (*PFN_vkCmdPushConstants2)(VkCommandBuffer commandBuffer, const VkPushConstantsInfo* pPushConstantsInfo);
+typedef struct VkPushDataInfoEXT VkPushDataInfoEXT;
+typedef void (*PFN_vkCmdPushDataEXT)(VkCommandBuffer commandBuffer, const VkPushDataInfoEXT* pPushDataInfo);
+typedef void (*PFN_vkCmdPushDescriptorSet)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t set, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites);
+typedef void (*PFN_vkCmdPushDescriptorSet2)(VkCommandBuffer commandBuffer, const VkPushDescriptorSetInfo* pPushDescriptorSetInfo);
+typedef void (*PFN_vkCmdPushDescriptorSetWithTemplate)(VkCommandBuffer commandBuffer, VkDescriptorUpdateTemplate descriptorUpdateTemplate, VkPipelineLayout layout, uint32_t set, const void* pData);
+typedef void (*PFN_vkCmdPushDescriptorSetWithTemplate2)(VkCommandBuffer commandBuffer, const VkPushDescriptorSetWithTemplateInfo* pPushDescriptorSetWithTemplateInfo);
+typedef void (*PFN_vkCmdSetDescriptorBufferOffsets2EXT)(VkCommandBuffer commandBuffer, const VkSetDescriptorBufferOffsetsInfoEXT* pSetDescriptorBufferOffsetsInfo);
+typedef void (*PFN_vkCmdSetDescriptorBufferOffsetsEXT)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t setCount, const uint32_t* pBufferIndices, const VkDeviceSize* pOffsets);
+typedef void (*PFN_vkCmdTraceRaysIndirect2KHR)(VkCommandBuffer commandBuffer, VkDeviceAddress indirectDeviceAddress);
+typedef struct VkStridedDeviceAddressRegionKHR VkStridedDeviceAddressRegionKHR;
+typedef void (*PFN_vkCmdTraceRaysIndirectKHR)(VkCommandBuffer commandBuffer, const VkStridedDeviceAddressRegionKHR* pRaygenShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pMissShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pHitShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pCallableShaderBindingTable, VkDeviceAddress indirectDeviceAddress);
+typedef void (*PFN_vkCmdTraceRaysKHR)(VkCommandBuffer commandBuffer, const VkStridedDeviceAddressRegionKHR* pRaygenShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pMissShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pHitShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pCallableShaderBindingTable, uint32_t width, uint32_t height, uint32_t depth);
+typedef void (*PFN_vkCmdTraceRaysNV)(VkCommandBuffer commandBuffer, VkBuffer raygenShaderBindingTableBuffer, VkDeviceSize raygenShaderBindingOffset, VkBuffer missShaderBindingTableBuffer, VkDeviceSize missShaderBindingOffset, VkDeviceSize missShaderBindingStride, VkBuffer hitShaderBindingTableBuffer, VkDeviceSize hitShaderBindingOffset, VkDeviceSize hitShaderBindingStride, VkBuffer callableShaderBindingTableBuffer, VkDeviceSize callableShaderBindingOffset, VkDeviceSize callableShaderBindingStride, uint32_t width, uint32_t height, uint32_t depth);
+typedef void (*PFN_vkCmdUpdateBuffer)(VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize dataSize, const void* pData);
 typedef VkResult (*PFN_vkCreateBuffer)(VkDevice device, const VkBufferCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBuffer* pBuffer);
+typedef VkResult (*PFN_vkCreateBufferView)(VkDevice device, const VkBufferViewCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBufferView* pView);
+typedef VkResult (*PFN_vkCreateCommandPool)(VkDevice device, const VkCommandPoolCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkCommandPool* pCommandPool);
+typedef uint64_t VkPipelineCache;
 typedef VkResult (*PFN_vkCreateComputePipelines)(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkComputePipelineCreateInfo* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines);
+typedef struct VkDescriptorSetLayoutCreateInfo VkDescriptorSetLayoutCreateInfo;
 typedef VkResult (*PFN_vkCreateDescriptorSetLayout)(VkDevice device, const VkDescriptorSetLayoutCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDescriptorSetLayout* pSetLayout);
+typedef struct VkDescriptorUpdateTemplateCreateInfo VkDescriptorUpdateTemplateCreateInfo;
+typedef VkResult (*PFN_vkCreateDescriptorUpdateTemplate)(VkDevice device, const VkDescriptorUpdateTemplateCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDescriptorUpdateTemplate* pDescriptorUpdateTemplate);
 typedef VkResult (*PFN_vkCreateDevice)(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDevice* pDevice);
+typedef VkResult (*PFN_vkCreateFence)(VkDevice device, const VkFenceCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkFence* pFence);
 typedef VkResult (*PFN_vkCreateGraphicsPipelines)(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkGraphicsPipelineCreateInfo* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines);
+typedef VkResult (*PFN_vkCreateImage)(VkDevice device, const VkImageCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkImage* pImage);
+typedef uint64_t VkImageView;
+typedef VkResult (*PFN_vkCreateImageView)(VkDevice device, const VkImageViewCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkImageView* pView);
 typedef VkResult (*PFN_vkCreateInstance)(const VkInstanceCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkInstance* pInstance);
 typedef VkResult (*PFN_vkCreatePipelineLayout)(VkDevice device, const VkPipelineLayoutCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkPipelineLayout* pPipelineLayout);
+typedef uint64_t VkDeferredOperationKHR;
+typedef struct VkRayTracingPipelineCreateInfoKHR VkRayTracingPipelineCreateInfoKHR;
 typedef VkResult (*PFN_vkCreateRayTracingPipelinesKHR)(VkDevice device, VkDeferredOperationKHR deferredOperation, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkRayTracingPipelineCreateInfoKHR* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines);
+typedef struct VkRayTracingPipelineCreateInfoNV VkRayTracingPipelineCreateInfoNV;
 typedef VkResult (*PFN_vkCreateRayTracingPipelinesNV)(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkRayTracingPipelineCreateInfoNV* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines);
+typedef VkResult (*PFN_vkCreateSampler)(VkDevice device, const VkSamplerCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSampler* pSampler);
 typedef VkResult (*PFN_vkCreateShaderModule)(VkDevice device, const VkShaderModuleCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkShaderModule* pShaderModule);
 typedef VkResult (*PFN_vkCreateShadersEXT)(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders);
+typedef struct VkDebugMarkerObjectNameInfoEXT VkDebugMarkerObjectNameInfoEXT;
+typedef VkResult (*PFN_vkDebugMarkerSetObjectNameEXT)(VkDevice device, const VkDebugMarkerObjectNameInfoEXT* pNameInfo);
 typedef void (*PFN_vkDestroyBuffer)(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyBufferView)(VkDevice device, VkBufferView bufferView, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyCommandPool)(VkDevice device, VkCommandPool commandPool, const VkAllocationCallbacks* pAllocator);
+typedef uint64_t VkDescriptorPool;
+typedef void (*PFN_vkDestroyDescriptorPool)(VkDevice device, VkDescriptorPool descriptorPool, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyDescriptorSetLayout)(VkDevice device, VkDescriptorSetLayout descriptorSetLayout, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyDescriptorUpdateTemplate)(VkDevice device, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyDevice)(VkDevice device, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyFence)(VkDevice device, VkFence fence, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyImage)(VkDevice device, VkImage image, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyImageView)(VkDevice device, VkImageView imageView, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyInstance)(VkInstance instance, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyPipeline)(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyPipelineLayout)(VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroySampler)(VkDevice device, VkSampler sampler, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyShaderEXT)(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyShaderModule)(VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks* pAllocator);
+typedef VkResult (*PFN_vkDeviceWaitIdle)(VkDevice device);
 typedef VkResult (*PFN_vkEndCommandBuffer)(VkCommandBuffer commandBuffer);
 typedef VkResult (*PFN_vkEnumerateDeviceExtensionProperties)(VkPhysicalDevice physicalDevice, const char* pLayerName, uint32_t* pPropertyCount, VkExtensionProperties* pProperties);
+typedef void (*PFN_vkFreeCommandBuffers)(VkDevice device, VkCommandPool commandPool, uint32_t commandBufferCount, const VkCommandBuffer* pCommandBuffers);
+typedef VkResult (*PFN_vkFreeDescriptorSets)(VkDevice device, VkDescriptorPool descriptorPool, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets);
 typedef void (*PFN_vkFreeMemory)(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* pAllocator);
 typedef VkDeviceAddress (*PFN_vkGetBufferDeviceAddress)(VkDevice device, const VkBufferDeviceAddressInfo* pInfo);
 typedef void (*PFN_vkGetBufferMemoryRequirements)(VkDevice device, VkBuffer buffer, VkMemoryRequirements* pMemoryRequirements);
+typedef struct VkMemoryRequirements2 VkMemoryRequirements2;
+typedef void (*PFN_vkGetDeviceBufferMemoryRequirements)(VkDevice device, const VkDeviceBufferMemoryRequirements* pInfo, VkMemoryRequirements2* pMemoryRequirements);
+typedef void (*PFN_vkGetDeviceImageMemoryRequirements)(VkDevice device, const VkDeviceImageMemoryRequirements* pInfo, VkMemoryRequirements2* pMemoryRequirements);
 typedef PFN_vkVoidFunction (*PFN_vkGetDeviceProcAddr)(VkDevice device, const char* pName);
+typedef void (*PFN_vkGetDeviceQueue)(VkDevice device, uint32_t queueFamilyIndex, uint32_t queueIndex, VkQueue* pQueue);
+typedef void (*PFN_vkGetDeviceQueue2)(VkDevice device, const VkDeviceQueueInfo2* pQueueInfo, VkQueue* pQueue);
+typedef VkResult (*PFN_vkGetFenceStatus)(VkDevice device, VkFence fence);
+typedef void (*PFN_vkGetImageMemoryRequirements)(VkDevice device, VkImage image, VkMemoryRequirements* pMemoryRequirements);
 typedef PFN_vkVoidFunction (*PFN_vkGetInstanceProcAddr)(VkInstance instance, const char* pName);
 typedef VkResult (*PFN_vkGetMemoryHostPointerPropertiesEXT)(VkDevice device, VkExternalMemoryHandleTypeFlagBits handleType, const void* pHostPointer, VkMemoryHostPointerPropertiesEXT* pMemoryHostPointerProperties);
 typedef void (*PFN_vkGetPhysicalDeviceExternalBufferProperties)(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalBufferInfo* pExternalBufferInfo, VkExternalBufferProperties* pExternalBufferProperties);
@@ -841,11 +1407,283 @@ typedef void (*PFN_vkGetPhysicalDeviceFeatures2)(VkPhysicalDevice physicalDevice
 typedef void (*PFN_vkGetPhysicalDeviceMemoryProperties)(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties* pMemoryProperties);
 typedef void (*PFN_vkGetPhysicalDeviceProperties)(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties* pProperties);
 typedef void (*PFN_vkGetPhysicalDeviceProperties2)(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties2* pProperties);
+typedef void (*PFN_vkGetPhysicalDeviceQueueFamilyProperties)(VkPhysicalDevice physicalDevice, uint32_t* pQueueFamilyPropertyCount, VkQueueFamilyProperties* pQueueFamilyProperties);
+typedef struct VkPipelineCreateInfoKHR VkPipelineCreateInfoKHR;
+typedef struct VkPipelineBinaryKeyKHR VkPipelineBinaryKeyKHR;
 typedef VkResult (*PFN_vkGetPipelineKeyKHR)(VkDevice device, const VkPipelineCreateInfoKHR* pPipelineCreateInfo, VkPipelineBinaryKeyKHR* pPipelineKey);
+typedef VkResult (*PFN_vkGetSemaphoreCounterValue)(VkDevice device, VkSemaphore semaphore, uint64_t* pValue);
 typedef VkResult (*PFN_vkGetShaderBinaryDataEXT)(VkDevice device, VkShaderEXT shader, size_t* pDataSize, void* pData);
 typedef VkFlags VkMemoryMapFlags;
 typedef VkResult (*PFN_vkMapMemory)(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags, void** ppData);
+typedef struct VkMemoryMapInfo VkMemoryMapInfo;
+typedef VkResult (*PFN_vkMapMemory2)(VkDevice device, const VkMemoryMapInfo* pMemoryMapInfo, void** ppData);
+typedef void (*PFN_vkQueueBeginDebugUtilsLabelEXT)(VkQueue queue, const VkDebugUtilsLabelEXT* pLabelInfo);
+typedef void (*PFN_vkQueueEndDebugUtilsLabelEXT)(VkQueue queue);
+typedef struct VkPresentInfoKHR VkPresentInfoKHR;
+typedef VkResult (*PFN_vkQueuePresentKHR)(VkQueue queue, const VkPresentInfoKHR* pPresentInfo);
+typedef VkResult (*PFN_vkQueueSubmit)(VkQueue queue, uint32_t submitCount, const VkSubmitInfo* pSubmits, VkFence fence);
+typedef VkResult (*PFN_vkQueueSubmit2)(VkQueue queue, uint32_t submitCount, const VkSubmitInfo2* pSubmits, VkFence fence);
+typedef VkResult (*PFN_vkQueueWaitIdle)(VkQueue queue);
+typedef VkFlags VkCommandPoolResetFlags;
+typedef VkResult (*PFN_vkResetCommandPool)(VkDevice device, VkCommandPool commandPool, VkCommandPoolResetFlags flags);
+typedef VkFlags VkDescriptorPoolResetFlags;
+typedef VkResult (*PFN_vkResetDescriptorPool)(VkDevice device, VkDescriptorPool descriptorPool, VkDescriptorPoolResetFlags flags);
+typedef VkResult (*PFN_vkResetFences)(VkDevice device, uint32_t fenceCount, const VkFence* pFences);
 typedef VkResult (*PFN_vkSetDebugUtilsObjectNameEXT)(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* pNameInfo);
+typedef void (*PFN_vkUpdateDescriptorSetWithTemplate)(VkDevice device, VkDescriptorSet descriptorSet, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const void* pData);
+typedef void (*PFN_vkUpdateDescriptorSets)(VkDevice device, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet* pDescriptorCopies);
+typedef VkResult (*PFN_vkWaitForFences)(VkDevice device, uint32_t fenceCount, const VkFence* pFences, VkBool32 waitAll, uint64_t timeout);
+typedef struct VkSemaphoreWaitInfo VkSemaphoreWaitInfo;
+typedef VkResult (*PFN_vkWaitSemaphores)(VkDevice device, const VkSemaphoreWaitInfo* pWaitInfo, uint64_t timeout);
+struct VkDescriptorSetAllocateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkDescriptorPool descriptorPool;
+    uint32_t descriptorSetCount;
+    const VkDescriptorSetLayout* pSetLayouts;
+};
+struct VkDebugUtilsLabelEXT {
+    VkStructureType sType;
+    const void* pNext;
+    const char* pLabelName;
+    float color[4];
+};
+typedef uint64_t VkFramebuffer;
+typedef struct VkRect2D VkRect2D;
+typedef struct VkOffset2D VkOffset2D;
+struct VkOffset2D {
+    int32_t x;
+    int32_t y;
+};
+typedef struct VkExtent2D VkExtent2D;
+struct VkExtent2D {
+    uint32_t width;
+    uint32_t height;
+};
+struct VkRect2D {
+    VkOffset2D offset;
+    VkExtent2D extent;
+};
+typedef union VkClearValue VkClearValue;
+struct VkRenderPassBeginInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkRenderPass renderPass;
+    VkFramebuffer framebuffer;
+    VkRect2D renderArea;
+    uint32_t clearValueCount;
+    const VkClearValue* pClearValues;
+};
+struct VkSubpassBeginInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkSubpassContents contents;
+};
+typedef struct VkRenderingAttachmentInfo VkRenderingAttachmentInfo;
+struct VkRenderingInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkRenderingFlags flags;
+    VkRect2D renderArea;
+    uint32_t layerCount;
+    uint32_t viewMask;
+    uint32_t colorAttachmentCount;
+    const VkRenderingAttachmentInfo* pColorAttachments;
+    const VkRenderingAttachmentInfo* pDepthAttachment;
+    const VkRenderingAttachmentInfo* pStencilAttachment;
+};
+typedef struct VkDeviceAddressRangeEXT VkDeviceAddressRangeEXT;
+struct VkDeviceAddressRangeEXT {
+    VkDeviceAddress address;
+    VkDeviceSize size;
+};
+struct VkBindHeapInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceAddressRangeEXT heapRange;
+    VkDeviceSize reservedRangeOffset;
+    VkDeviceSize reservedRangeSize;
+};
+struct VkDebugMarkerMarkerInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    const char* pMarkerName;
+    float color[4];
+};
+struct VkMultiDrawInfoEXT {
+    uint32_t firstVertex;
+    uint32_t vertexCount;
+};
+struct VkMultiDrawIndexedInfoEXT {
+    uint32_t firstIndex;
+    uint32_t indexCount;
+    int32_t vertexOffset;
+};
+struct VkSubpassEndInfo {
+    VkStructureType sType;
+    const void* pNext;
+};
+struct VkRenderingEndInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+};
+typedef uint64_t VkIndirectExecutionSetEXT;
+typedef uint64_t VkIndirectCommandsLayoutEXT;
+struct VkGeneratedCommandsInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkShaderStageFlags shaderStages;
+    VkIndirectExecutionSetEXT indirectExecutionSet;
+    VkIndirectCommandsLayoutEXT indirectCommandsLayout;
+    VkDeviceAddress indirectAddress;
+    VkDeviceSize indirectAddressSize;
+    VkDeviceAddress preprocessAddress;
+    VkDeviceSize preprocessSize;
+    uint32_t maxSequenceCount;
+    VkDeviceAddress sequenceCountAddress;
+    uint32_t maxDrawCount;
+};
+typedef uint64_t VkIndirectCommandsLayoutNV;
+typedef struct VkIndirectCommandsStreamNV VkIndirectCommandsStreamNV;
+struct VkGeneratedCommandsInfoNV {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineBindPoint pipelineBindPoint;
+    VkPipeline pipeline;
+    VkIndirectCommandsLayoutNV indirectCommandsLayout;
+    uint32_t streamCount;
+    const VkIndirectCommandsStreamNV* pStreams;
+    uint32_t sequencesCount;
+    VkBuffer preprocessBuffer;
+    VkDeviceSize preprocessOffset;
+    VkDeviceSize preprocessSize;
+    VkBuffer sequencesCountBuffer;
+    VkDeviceSize sequencesCountOffset;
+    VkBuffer sequencesIndexBuffer;
+    VkDeviceSize sequencesIndexOffset;
+};
+typedef struct VkHostAddressRangeConstEXT VkHostAddressRangeConstEXT;
+struct VkHostAddressRangeConstEXT {
+    const void* address;
+    size_t size;
+};
+struct VkPushDataInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t offset;
+    VkHostAddressRangeConstEXT data;
+};
+struct VkStridedDeviceAddressRegionKHR {
+    VkDeviceAddress deviceAddress;
+    VkDeviceSize stride;
+    VkDeviceSize size;
+};
+typedef VkFlags VkDescriptorSetLayoutCreateFlags;
+struct VkDescriptorSetLayoutCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkDescriptorSetLayoutCreateFlags flags;
+    uint32_t bindingCount;
+    const VkDescriptorSetLayoutBinding* pBindings;
+};
+typedef VkFlags VkDescriptorUpdateTemplateCreateFlags;
+typedef int32_t VkDescriptorUpdateTemplateType;
+struct VkDescriptorUpdateTemplateCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkDescriptorUpdateTemplateCreateFlags flags;
+    uint32_t descriptorUpdateEntryCount;
+    const VkDescriptorUpdateTemplateEntry* pDescriptorUpdateEntries;
+    VkDescriptorUpdateTemplateType templateType;
+    VkDescriptorSetLayout descriptorSetLayout;
+    VkPipelineBindPoint pipelineBindPoint;
+    VkPipelineLayout pipelineLayout;
+    uint32_t set;
+};
+typedef struct VkRayTracingShaderGroupCreateInfoKHR VkRayTracingShaderGroupCreateInfoKHR;
+typedef struct VkRayTracingPipelineInterfaceCreateInfoKHR VkRayTracingPipelineInterfaceCreateInfoKHR;
+struct VkRayTracingPipelineCreateInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineCreateFlags flags;
+    uint32_t stageCount;
+    const VkPipelineShaderStageCreateInfo* pStages;
+    uint32_t groupCount;
+    const VkRayTracingShaderGroupCreateInfoKHR* pGroups;
+    uint32_t maxPipelineRayRecursionDepth;
+    const VkPipelineLibraryCreateInfoKHR* pLibraryInfo;
+    const VkRayTracingPipelineInterfaceCreateInfoKHR* pLibraryInterface;
+    const VkPipelineDynamicStateCreateInfo* pDynamicState;
+    VkPipelineLayout layout;
+    VkPipeline basePipelineHandle;
+    int32_t basePipelineIndex;
+};
+typedef struct VkRayTracingShaderGroupCreateInfoNV VkRayTracingShaderGroupCreateInfoNV;
+struct VkRayTracingPipelineCreateInfoNV {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineCreateFlags flags;
+    uint32_t stageCount;
+    const VkPipelineShaderStageCreateInfo* pStages;
+    uint32_t groupCount;
+    const VkRayTracingShaderGroupCreateInfoNV* pGroups;
+    uint32_t maxRecursionDepth;
+    VkPipelineLayout layout;
+    VkPipeline basePipelineHandle;
+    int32_t basePipelineIndex;
+};
+typedef int32_t VkDebugReportObjectTypeEXT;
+struct VkDebugMarkerObjectNameInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkDebugReportObjectTypeEXT objectType;
+    uint64_t object;
+    const char* pObjectName;
+};
+struct VkMemoryRequirements2 {
+    VkStructureType sType;
+    void* pNext;
+    VkMemoryRequirements memoryRequirements;
+};
+struct VkPipelineCreateInfoKHR {
+    VkStructureType sType;
+    void* pNext;
+};
+#define VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR 32
+struct VkPipelineBinaryKeyKHR {
+    VkStructureType sType;
+    void* pNext;
+    uint32_t keySize;
+    uint8_t key[ VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR];
+};
+struct VkMemoryMapInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkMemoryMapFlags flags;
+    VkDeviceMemory memory;
+    VkDeviceSize offset;
+    VkDeviceSize size;
+};
+typedef uint64_t VkSwapchainKHR;
+struct VkPresentInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t waitSemaphoreCount;
+    const VkSemaphore* pWaitSemaphores;
+    uint32_t swapchainCount;
+    const VkSwapchainKHR* pSwapchains;
+    const uint32_t* pImageIndices;
+    VkResult* pResults;
+};
+typedef VkFlags VkSemaphoreWaitFlags;
+struct VkSemaphoreWaitInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkSemaphoreWaitFlags flags;
+    uint32_t semaphoreCount;
+    const VkSemaphore* pSemaphores;
+    const uint64_t* pValues;
+};
 typedef struct VkPhysicalDeviceBufferDeviceAddressFeatures VkPhysicalDeviceBufferDeviceAddressFeatures;
 struct VkPhysicalDeviceBufferDeviceAddressFeatures {
     VkStructureType sType;
@@ -883,6 +1721,623 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     VkBool32 shaderSubgroupExtendedTypes;
 };
 
+#define RESULT_vkAllocateCommandBuffers VkResult
+#define PARAMETERS_vkAllocateCommandBuffers VkDevice device, const VkCommandBufferAllocateInfo* pAllocateInfo, VkCommandBuffer* pCommandBuffers
+#define ARGUMENTS_vkAllocateCommandBuffers device, pAllocateInfo, pCommandBuffers
+#define RESULT_vkAllocateDescriptorSets VkResult
+#define PARAMETERS_vkAllocateDescriptorSets VkDevice device, const VkDescriptorSetAllocateInfo* pAllocateInfo, VkDescriptorSet* pDescriptorSets
+#define ARGUMENTS_vkAllocateDescriptorSets device, pAllocateInfo, pDescriptorSets
+#define RESULT_vkAllocateMemory VkResult
+#define PARAMETERS_vkAllocateMemory VkDevice device, const VkMemoryAllocateInfo* pAllocateInfo, const VkAllocationCallbacks* pAllocator, VkDeviceMemory* pMemory
+#define ARGUMENTS_vkAllocateMemory device, pAllocateInfo, pAllocator, pMemory
+#define RESULT_vkBeginCommandBuffer VkResult
+#define PARAMETERS_vkBeginCommandBuffer VkCommandBuffer commandBuffer, const VkCommandBufferBeginInfo* pBeginInfo
+#define ARGUMENTS_vkBeginCommandBuffer commandBuffer, pBeginInfo
+#define RESULT_vkBindBufferMemory VkResult
+#define PARAMETERS_vkBindBufferMemory VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize memoryOffset
+#define ARGUMENTS_vkBindBufferMemory device, buffer, memory, memoryOffset
+#define RESULT_vkBindBufferMemory2 VkResult
+#define PARAMETERS_vkBindBufferMemory2 VkDevice device, uint32_t bindInfoCount, const VkBindBufferMemoryInfo* pBindInfos
+#define ARGUMENTS_vkBindBufferMemory2 device, bindInfoCount, pBindInfos
+#define RESULT_vkBindImageMemory VkResult
+#define PARAMETERS_vkBindImageMemory VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize memoryOffset
+#define ARGUMENTS_vkBindImageMemory device, image, memory, memoryOffset
+#define RESULT_vkBindImageMemory2 VkResult
+#define PARAMETERS_vkBindImageMemory2 VkDevice device, uint32_t bindInfoCount, const VkBindImageMemoryInfo* pBindInfos
+#define ARGUMENTS_vkBindImageMemory2 device, bindInfoCount, pBindInfos
+#define RESULT_vkCmdBeginDebugUtilsLabelEXT void
+#define PARAMETERS_vkCmdBeginDebugUtilsLabelEXT VkCommandBuffer commandBuffer, const VkDebugUtilsLabelEXT* pLabelInfo
+#define ARGUMENTS_vkCmdBeginDebugUtilsLabelEXT commandBuffer, pLabelInfo
+#define RESULT_vkCmdBeginRenderPass void
+#define PARAMETERS_vkCmdBeginRenderPass VkCommandBuffer commandBuffer, const VkRenderPassBeginInfo* pRenderPassBegin, VkSubpassContents contents
+#define ARGUMENTS_vkCmdBeginRenderPass commandBuffer, pRenderPassBegin, contents
+#define RESULT_vkCmdBeginRenderPass2 void
+#define PARAMETERS_vkCmdBeginRenderPass2 VkCommandBuffer commandBuffer, const VkRenderPassBeginInfo* pRenderPassBegin, const VkSubpassBeginInfo* pSubpassBeginInfo
+#define ARGUMENTS_vkCmdBeginRenderPass2 commandBuffer, pRenderPassBegin, pSubpassBeginInfo
+#define RESULT_vkCmdBeginRendering void
+#define PARAMETERS_vkCmdBeginRendering VkCommandBuffer commandBuffer, const VkRenderingInfo* pRenderingInfo
+#define ARGUMENTS_vkCmdBeginRendering commandBuffer, pRenderingInfo
+#define RESULT_vkCmdBindDescriptorSets void
+#define PARAMETERS_vkCmdBindDescriptorSets VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t* pDynamicOffsets
+#define ARGUMENTS_vkCmdBindDescriptorSets commandBuffer, pipelineBindPoint, layout, firstSet, descriptorSetCount, pDescriptorSets, dynamicOffsetCount, pDynamicOffsets
+#define RESULT_vkCmdBindDescriptorSets2 void
+#define PARAMETERS_vkCmdBindDescriptorSets2 VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo
+#define ARGUMENTS_vkCmdBindDescriptorSets2 commandBuffer, pBindDescriptorSetsInfo
+#define RESULT_vkCmdBindPipeline void
+#define PARAMETERS_vkCmdBindPipeline VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipeline pipeline
+#define ARGUMENTS_vkCmdBindPipeline commandBuffer, pipelineBindPoint, pipeline
+#define RESULT_vkCmdBindResourceHeapEXT void
+#define PARAMETERS_vkCmdBindResourceHeapEXT VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo
+#define ARGUMENTS_vkCmdBindResourceHeapEXT commandBuffer, pBindInfo
+#define RESULT_vkCmdBindSamplerHeapEXT void
+#define PARAMETERS_vkCmdBindSamplerHeapEXT VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo
+#define ARGUMENTS_vkCmdBindSamplerHeapEXT commandBuffer, pBindInfo
+#define RESULT_vkCmdBindShadersEXT void
+#define PARAMETERS_vkCmdBindShadersEXT VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders
+#define ARGUMENTS_vkCmdBindShadersEXT commandBuffer, stageCount, pStages, pShaders
+#define RESULT_vkCmdDebugMarkerBeginEXT void
+#define PARAMETERS_vkCmdDebugMarkerBeginEXT VkCommandBuffer commandBuffer, const VkDebugMarkerMarkerInfoEXT* pMarkerInfo
+#define ARGUMENTS_vkCmdDebugMarkerBeginEXT commandBuffer, pMarkerInfo
+#define RESULT_vkCmdDebugMarkerEndEXT void
+#define PARAMETERS_vkCmdDebugMarkerEndEXT VkCommandBuffer commandBuffer
+#define ARGUMENTS_vkCmdDebugMarkerEndEXT commandBuffer
+#define RESULT_vkCmdDispatch void
+#define PARAMETERS_vkCmdDispatch VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ
+#define ARGUMENTS_vkCmdDispatch commandBuffer, groupCountX, groupCountY, groupCountZ
+#define RESULT_vkCmdDispatchBase void
+#define PARAMETERS_vkCmdDispatchBase VkCommandBuffer commandBuffer, uint32_t baseGroupX, uint32_t baseGroupY, uint32_t baseGroupZ, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ
+#define ARGUMENTS_vkCmdDispatchBase commandBuffer, baseGroupX, baseGroupY, baseGroupZ, groupCountX, groupCountY, groupCountZ
+#define RESULT_vkCmdDispatchIndirect void
+#define PARAMETERS_vkCmdDispatchIndirect VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset
+#define ARGUMENTS_vkCmdDispatchIndirect commandBuffer, buffer, offset
+#define RESULT_vkCmdDraw void
+#define PARAMETERS_vkCmdDraw VkCommandBuffer commandBuffer, uint32_t vertexCount, uint32_t instanceCount, uint32_t firstVertex, uint32_t firstInstance
+#define ARGUMENTS_vkCmdDraw commandBuffer, vertexCount, instanceCount, firstVertex, firstInstance
+#define RESULT_vkCmdDrawIndexed void
+#define PARAMETERS_vkCmdDrawIndexed VkCommandBuffer commandBuffer, uint32_t indexCount, uint32_t instanceCount, uint32_t firstIndex, int32_t vertexOffset, uint32_t firstInstance
+#define ARGUMENTS_vkCmdDrawIndexed commandBuffer, indexCount, instanceCount, firstIndex, vertexOffset, firstInstance
+#define RESULT_vkCmdDrawIndexedIndirect void
+#define PARAMETERS_vkCmdDrawIndexedIndirect VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawIndexedIndirect commandBuffer, buffer, offset, drawCount, stride
+#define RESULT_vkCmdDrawIndexedIndirectCount void
+#define PARAMETERS_vkCmdDrawIndexedIndirectCount VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawIndexedIndirectCount commandBuffer, buffer, offset, countBuffer, countBufferOffset, maxDrawCount, stride
+#define RESULT_vkCmdDrawIndirect void
+#define PARAMETERS_vkCmdDrawIndirect VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawIndirect commandBuffer, buffer, offset, drawCount, stride
+#define RESULT_vkCmdDrawIndirectByteCountEXT void
+#define PARAMETERS_vkCmdDrawIndirectByteCountEXT VkCommandBuffer commandBuffer, uint32_t instanceCount, uint32_t firstInstance, VkBuffer counterBuffer, VkDeviceSize counterBufferOffset, uint32_t counterOffset, uint32_t vertexStride
+#define ARGUMENTS_vkCmdDrawIndirectByteCountEXT commandBuffer, instanceCount, firstInstance, counterBuffer, counterBufferOffset, counterOffset, vertexStride
+#define RESULT_vkCmdDrawIndirectCount void
+#define PARAMETERS_vkCmdDrawIndirectCount VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawIndirectCount commandBuffer, buffer, offset, countBuffer, countBufferOffset, maxDrawCount, stride
+#define RESULT_vkCmdDrawMeshTasksEXT void
+#define PARAMETERS_vkCmdDrawMeshTasksEXT VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ
+#define ARGUMENTS_vkCmdDrawMeshTasksEXT commandBuffer, groupCountX, groupCountY, groupCountZ
+#define RESULT_vkCmdDrawMeshTasksIndirectCountEXT void
+#define PARAMETERS_vkCmdDrawMeshTasksIndirectCountEXT VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawMeshTasksIndirectCountEXT commandBuffer, buffer, offset, countBuffer, countBufferOffset, maxDrawCount, stride
+#define RESULT_vkCmdDrawMeshTasksIndirectCountNV void
+#define PARAMETERS_vkCmdDrawMeshTasksIndirectCountNV VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkBuffer countBuffer, VkDeviceSize countBufferOffset, uint32_t maxDrawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawMeshTasksIndirectCountNV commandBuffer, buffer, offset, countBuffer, countBufferOffset, maxDrawCount, stride
+#define RESULT_vkCmdDrawMeshTasksIndirectEXT void
+#define PARAMETERS_vkCmdDrawMeshTasksIndirectEXT VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawMeshTasksIndirectEXT commandBuffer, buffer, offset, drawCount, stride
+#define RESULT_vkCmdDrawMeshTasksIndirectNV void
+#define PARAMETERS_vkCmdDrawMeshTasksIndirectNV VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, uint32_t drawCount, uint32_t stride
+#define ARGUMENTS_vkCmdDrawMeshTasksIndirectNV commandBuffer, buffer, offset, drawCount, stride
+#define RESULT_vkCmdDrawMeshTasksNV void
+#define PARAMETERS_vkCmdDrawMeshTasksNV VkCommandBuffer commandBuffer, uint32_t taskCount, uint32_t firstTask
+#define ARGUMENTS_vkCmdDrawMeshTasksNV commandBuffer, taskCount, firstTask
+#define RESULT_vkCmdDrawMultiEXT void
+#define PARAMETERS_vkCmdDrawMultiEXT VkCommandBuffer commandBuffer, uint32_t drawCount, const VkMultiDrawInfoEXT* pVertexInfo, uint32_t instanceCount, uint32_t firstInstance, uint32_t stride
+#define ARGUMENTS_vkCmdDrawMultiEXT commandBuffer, drawCount, pVertexInfo, instanceCount, firstInstance, stride
+#define RESULT_vkCmdDrawMultiIndexedEXT void
+#define PARAMETERS_vkCmdDrawMultiIndexedEXT VkCommandBuffer commandBuffer, uint32_t drawCount, const VkMultiDrawIndexedInfoEXT* pIndexInfo, uint32_t instanceCount, uint32_t firstInstance, uint32_t stride, const int32_t* pVertexOffset
+#define ARGUMENTS_vkCmdDrawMultiIndexedEXT commandBuffer, drawCount, pIndexInfo, instanceCount, firstInstance, stride, pVertexOffset
+#define RESULT_vkCmdEndDebugUtilsLabelEXT void
+#define PARAMETERS_vkCmdEndDebugUtilsLabelEXT VkCommandBuffer commandBuffer
+#define ARGUMENTS_vkCmdEndDebugUtilsLabelEXT commandBuffer
+#define RESULT_vkCmdEndRenderPass void
+#define PARAMETERS_vkCmdEndRenderPass VkCommandBuffer commandBuffer
+#define ARGUMENTS_vkCmdEndRenderPass commandBuffer
+#define RESULT_vkCmdEndRenderPass2 void
+#define PARAMETERS_vkCmdEndRenderPass2 VkCommandBuffer commandBuffer, const VkSubpassEndInfo* pSubpassEndInfo
+#define ARGUMENTS_vkCmdEndRenderPass2 commandBuffer, pSubpassEndInfo
+#define RESULT_vkCmdEndRendering void
+#define PARAMETERS_vkCmdEndRendering VkCommandBuffer commandBuffer
+#define ARGUMENTS_vkCmdEndRendering commandBuffer
+#define RESULT_vkCmdEndRendering2KHR void
+#define PARAMETERS_vkCmdEndRendering2KHR VkCommandBuffer commandBuffer, const VkRenderingEndInfoKHR* pRenderingEndInfo
+#define ARGUMENTS_vkCmdEndRendering2KHR commandBuffer, pRenderingEndInfo
+#define RESULT_vkCmdExecuteCommands void
+#define PARAMETERS_vkCmdExecuteCommands VkCommandBuffer commandBuffer, uint32_t commandBufferCount, const VkCommandBuffer* pCommandBuffers
+#define ARGUMENTS_vkCmdExecuteCommands commandBuffer, commandBufferCount, pCommandBuffers
+#define RESULT_vkCmdExecuteGeneratedCommandsEXT void
+#define PARAMETERS_vkCmdExecuteGeneratedCommandsEXT VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoEXT* pGeneratedCommandsInfo
+#define ARGUMENTS_vkCmdExecuteGeneratedCommandsEXT commandBuffer, isPreprocessed, pGeneratedCommandsInfo
+#define RESULT_vkCmdExecuteGeneratedCommandsNV void
+#define PARAMETERS_vkCmdExecuteGeneratedCommandsNV VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoNV* pGeneratedCommandsInfo
+#define ARGUMENTS_vkCmdExecuteGeneratedCommandsNV commandBuffer, isPreprocessed, pGeneratedCommandsInfo
+#define RESULT_vkCmdPushConstants void
+#define PARAMETERS_vkCmdPushConstants VkCommandBuffer commandBuffer, VkPipelineLayout layout, VkShaderStageFlags stageFlags, uint32_t offset, uint32_t size, const void* pValues
+#define ARGUMENTS_vkCmdPushConstants commandBuffer, layout, stageFlags, offset, size, pValues
+#define RESULT_vkCmdPushConstants2 void
+#define PARAMETERS_vkCmdPushConstants2 VkCommandBuffer commandBuffer, const VkPushConstantsInfo* pPushConstantsInfo
+#define ARGUMENTS_vkCmdPushConstants2 commandBuffer, pPushConstantsInfo
+#define RESULT_vkCmdPushDataEXT void
+#define PARAMETERS_vkCmdPushDataEXT VkCommandBuffer commandBuffer, const VkPushDataInfoEXT* pPushDataInfo
+#define ARGUMENTS_vkCmdPushDataEXT commandBuffer, pPushDataInfo
+#define RESULT_vkCmdPushDescriptorSet void
+#define PARAMETERS_vkCmdPushDescriptorSet VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t set, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites
+#define ARGUMENTS_vkCmdPushDescriptorSet commandBuffer, pipelineBindPoint, layout, set, descriptorWriteCount, pDescriptorWrites
+#define RESULT_vkCmdPushDescriptorSet2 void
+#define PARAMETERS_vkCmdPushDescriptorSet2 VkCommandBuffer commandBuffer, const VkPushDescriptorSetInfo* pPushDescriptorSetInfo
+#define ARGUMENTS_vkCmdPushDescriptorSet2 commandBuffer, pPushDescriptorSetInfo
+#define RESULT_vkCmdPushDescriptorSetWithTemplate void
+#define PARAMETERS_vkCmdPushDescriptorSetWithTemplate VkCommandBuffer commandBuffer, VkDescriptorUpdateTemplate descriptorUpdateTemplate, VkPipelineLayout layout, uint32_t set, const void* pData
+#define ARGUMENTS_vkCmdPushDescriptorSetWithTemplate commandBuffer, descriptorUpdateTemplate, layout, set, pData
+#define RESULT_vkCmdPushDescriptorSetWithTemplate2 void
+#define PARAMETERS_vkCmdPushDescriptorSetWithTemplate2 VkCommandBuffer commandBuffer, const VkPushDescriptorSetWithTemplateInfo* pPushDescriptorSetWithTemplateInfo
+#define ARGUMENTS_vkCmdPushDescriptorSetWithTemplate2 commandBuffer, pPushDescriptorSetWithTemplateInfo
+#define RESULT_vkCmdSetDescriptorBufferOffsets2EXT void
+#define PARAMETERS_vkCmdSetDescriptorBufferOffsets2EXT VkCommandBuffer commandBuffer, const VkSetDescriptorBufferOffsetsInfoEXT* pSetDescriptorBufferOffsetsInfo
+#define ARGUMENTS_vkCmdSetDescriptorBufferOffsets2EXT commandBuffer, pSetDescriptorBufferOffsetsInfo
+#define RESULT_vkCmdSetDescriptorBufferOffsetsEXT void
+#define PARAMETERS_vkCmdSetDescriptorBufferOffsetsEXT VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t setCount, const uint32_t* pBufferIndices, const VkDeviceSize* pOffsets
+#define ARGUMENTS_vkCmdSetDescriptorBufferOffsetsEXT commandBuffer, pipelineBindPoint, layout, firstSet, setCount, pBufferIndices, pOffsets
+#define RESULT_vkCmdTraceRaysIndirect2KHR void
+#define PARAMETERS_vkCmdTraceRaysIndirect2KHR VkCommandBuffer commandBuffer, VkDeviceAddress indirectDeviceAddress
+#define ARGUMENTS_vkCmdTraceRaysIndirect2KHR commandBuffer, indirectDeviceAddress
+#define RESULT_vkCmdTraceRaysIndirectKHR void
+#define PARAMETERS_vkCmdTraceRaysIndirectKHR VkCommandBuffer commandBuffer, const VkStridedDeviceAddressRegionKHR* pRaygenShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pMissShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pHitShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pCallableShaderBindingTable, VkDeviceAddress indirectDeviceAddress
+#define ARGUMENTS_vkCmdTraceRaysIndirectKHR commandBuffer, pRaygenShaderBindingTable, pMissShaderBindingTable, pHitShaderBindingTable, pCallableShaderBindingTable, indirectDeviceAddress
+#define RESULT_vkCmdTraceRaysKHR void
+#define PARAMETERS_vkCmdTraceRaysKHR VkCommandBuffer commandBuffer, const VkStridedDeviceAddressRegionKHR* pRaygenShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pMissShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pHitShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pCallableShaderBindingTable, uint32_t width, uint32_t height, uint32_t depth
+#define ARGUMENTS_vkCmdTraceRaysKHR commandBuffer, pRaygenShaderBindingTable, pMissShaderBindingTable, pHitShaderBindingTable, pCallableShaderBindingTable, width, height, depth
+#define RESULT_vkCmdTraceRaysNV void
+#define PARAMETERS_vkCmdTraceRaysNV VkCommandBuffer commandBuffer, VkBuffer raygenShaderBindingTableBuffer, VkDeviceSize raygenShaderBindingOffset, VkBuffer missShaderBindingTableBuffer, VkDeviceSize missShaderBindingOffset, VkDeviceSize missShaderBindingStride, VkBuffer hitShaderBindingTableBuffer, VkDeviceSize hitShaderBindingOffset, VkDeviceSize hitShaderBindingStride, VkBuffer callableShaderBindingTableBuffer, VkDeviceSize callableShaderBindingOffset, VkDeviceSize callableShaderBindingStride, uint32_t width, uint32_t height, uint32_t depth
+#define ARGUMENTS_vkCmdTraceRaysNV commandBuffer, raygenShaderBindingTableBuffer, raygenShaderBindingOffset, missShaderBindingTableBuffer, missShaderBindingOffset, missShaderBindingStride, hitShaderBindingTableBuffer, hitShaderBindingOffset, hitShaderBindingStride, callableShaderBindingTableBuffer, callableShaderBindingOffset, callableShaderBindingStride, width, height, depth
+#define RESULT_vkCreateBuffer VkResult
+#define PARAMETERS_vkCreateBuffer VkDevice device, const VkBufferCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBuffer* pBuffer
+#define ARGUMENTS_vkCreateBuffer device, pCreateInfo, pAllocator, pBuffer
+#define RESULT_vkCreateBufferView VkResult
+#define PARAMETERS_vkCreateBufferView VkDevice device, const VkBufferViewCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBufferView* pView
+#define ARGUMENTS_vkCreateBufferView device, pCreateInfo, pAllocator, pView
+#define RESULT_vkCreateCommandPool VkResult
+#define PARAMETERS_vkCreateCommandPool VkDevice device, const VkCommandPoolCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkCommandPool* pCommandPool
+#define ARGUMENTS_vkCreateCommandPool device, pCreateInfo, pAllocator, pCommandPool
+#define RESULT_vkCreateComputePipelines VkResult
+#define PARAMETERS_vkCreateComputePipelines VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkComputePipelineCreateInfo* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines
+#define ARGUMENTS_vkCreateComputePipelines device, pipelineCache, createInfoCount, pCreateInfos, pAllocator, pPipelines
+#define RESULT_vkCreateDescriptorSetLayout VkResult
+#define PARAMETERS_vkCreateDescriptorSetLayout VkDevice device, const VkDescriptorSetLayoutCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDescriptorSetLayout* pSetLayout
+#define ARGUMENTS_vkCreateDescriptorSetLayout device, pCreateInfo, pAllocator, pSetLayout
+#define RESULT_vkCreateDescriptorUpdateTemplate VkResult
+#define PARAMETERS_vkCreateDescriptorUpdateTemplate VkDevice device, const VkDescriptorUpdateTemplateCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDescriptorUpdateTemplate* pDescriptorUpdateTemplate
+#define ARGUMENTS_vkCreateDescriptorUpdateTemplate device, pCreateInfo, pAllocator, pDescriptorUpdateTemplate
+#define RESULT_vkCreateGraphicsPipelines VkResult
+#define PARAMETERS_vkCreateGraphicsPipelines VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkGraphicsPipelineCreateInfo* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines
+#define ARGUMENTS_vkCreateGraphicsPipelines device, pipelineCache, createInfoCount, pCreateInfos, pAllocator, pPipelines
+#define RESULT_vkCreateImage VkResult
+#define PARAMETERS_vkCreateImage VkDevice device, const VkImageCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkImage* pImage
+#define ARGUMENTS_vkCreateImage device, pCreateInfo, pAllocator, pImage
+#define RESULT_vkCreateImageView VkResult
+#define PARAMETERS_vkCreateImageView VkDevice device, const VkImageViewCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkImageView* pView
+#define ARGUMENTS_vkCreateImageView device, pCreateInfo, pAllocator, pView
+#define RESULT_vkCreatePipelineLayout VkResult
+#define PARAMETERS_vkCreatePipelineLayout VkDevice device, const VkPipelineLayoutCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkPipelineLayout* pPipelineLayout
+#define ARGUMENTS_vkCreatePipelineLayout device, pCreateInfo, pAllocator, pPipelineLayout
+#define RESULT_vkCreateRayTracingPipelinesKHR VkResult
+#define PARAMETERS_vkCreateRayTracingPipelinesKHR VkDevice device, VkDeferredOperationKHR deferredOperation, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkRayTracingPipelineCreateInfoKHR* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines
+#define ARGUMENTS_vkCreateRayTracingPipelinesKHR device, deferredOperation, pipelineCache, createInfoCount, pCreateInfos, pAllocator, pPipelines
+#define RESULT_vkCreateRayTracingPipelinesNV VkResult
+#define PARAMETERS_vkCreateRayTracingPipelinesNV VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkRayTracingPipelineCreateInfoNV* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines
+#define ARGUMENTS_vkCreateRayTracingPipelinesNV device, pipelineCache, createInfoCount, pCreateInfos, pAllocator, pPipelines
+#define RESULT_vkCreateSampler VkResult
+#define PARAMETERS_vkCreateSampler VkDevice device, const VkSamplerCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSampler* pSampler
+#define ARGUMENTS_vkCreateSampler device, pCreateInfo, pAllocator, pSampler
+#define RESULT_vkCreateShaderModule VkResult
+#define PARAMETERS_vkCreateShaderModule VkDevice device, const VkShaderModuleCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkShaderModule* pShaderModule
+#define ARGUMENTS_vkCreateShaderModule device, pCreateInfo, pAllocator, pShaderModule
+#define RESULT_vkCreateShadersEXT VkResult
+#define PARAMETERS_vkCreateShadersEXT VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders
+#define ARGUMENTS_vkCreateShadersEXT device, createInfoCount, pCreateInfos, pAllocator, pShaders
+#define RESULT_vkDebugMarkerSetObjectNameEXT VkResult
+#define PARAMETERS_vkDebugMarkerSetObjectNameEXT VkDevice device, const VkDebugMarkerObjectNameInfoEXT* pNameInfo
+#define ARGUMENTS_vkDebugMarkerSetObjectNameEXT device, pNameInfo
+#define RESULT_vkDestroyBuffer void
+#define PARAMETERS_vkDestroyBuffer VkDevice device, VkBuffer buffer, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyBuffer device, buffer, pAllocator
+#define RESULT_vkDestroyBufferView void
+#define PARAMETERS_vkDestroyBufferView VkDevice device, VkBufferView bufferView, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyBufferView device, bufferView, pAllocator
+#define RESULT_vkDestroyCommandPool void
+#define PARAMETERS_vkDestroyCommandPool VkDevice device, VkCommandPool commandPool, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyCommandPool device, commandPool, pAllocator
+#define RESULT_vkDestroyDescriptorPool void
+#define PARAMETERS_vkDestroyDescriptorPool VkDevice device, VkDescriptorPool descriptorPool, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyDescriptorPool device, descriptorPool, pAllocator
+#define RESULT_vkDestroyDescriptorSetLayout void
+#define PARAMETERS_vkDestroyDescriptorSetLayout VkDevice device, VkDescriptorSetLayout descriptorSetLayout, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyDescriptorSetLayout device, descriptorSetLayout, pAllocator
+#define RESULT_vkDestroyDescriptorUpdateTemplate void
+#define PARAMETERS_vkDestroyDescriptorUpdateTemplate VkDevice device, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyDescriptorUpdateTemplate device, descriptorUpdateTemplate, pAllocator
+#define RESULT_vkDestroyDevice void
+#define PARAMETERS_vkDestroyDevice VkDevice device, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyDevice device, pAllocator
+#define RESULT_vkDestroyImage void
+#define PARAMETERS_vkDestroyImage VkDevice device, VkImage image, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyImage device, image, pAllocator
+#define RESULT_vkDestroyImageView void
+#define PARAMETERS_vkDestroyImageView VkDevice device, VkImageView imageView, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyImageView device, imageView, pAllocator
+#define RESULT_vkDestroyInstance void
+#define PARAMETERS_vkDestroyInstance VkInstance instance, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyInstance instance, pAllocator
+#define RESULT_vkDestroyPipeline void
+#define PARAMETERS_vkDestroyPipeline VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyPipeline device, pipeline, pAllocator
+#define RESULT_vkDestroyPipelineLayout void
+#define PARAMETERS_vkDestroyPipelineLayout VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyPipelineLayout device, pipelineLayout, pAllocator
+#define RESULT_vkDestroySampler void
+#define PARAMETERS_vkDestroySampler VkDevice device, VkSampler sampler, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroySampler device, sampler, pAllocator
+#define RESULT_vkDestroyShaderEXT void
+#define PARAMETERS_vkDestroyShaderEXT VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyShaderEXT device, shader, pAllocator
+#define RESULT_vkDestroyShaderModule void
+#define PARAMETERS_vkDestroyShaderModule VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyShaderModule device, shaderModule, pAllocator
+#define RESULT_vkDeviceWaitIdle VkResult
+#define PARAMETERS_vkDeviceWaitIdle VkDevice device
+#define ARGUMENTS_vkDeviceWaitIdle device
+#define RESULT_vkEndCommandBuffer VkResult
+#define PARAMETERS_vkEndCommandBuffer VkCommandBuffer commandBuffer
+#define ARGUMENTS_vkEndCommandBuffer commandBuffer
+#define RESULT_vkFreeCommandBuffers void
+#define PARAMETERS_vkFreeCommandBuffers VkDevice device, VkCommandPool commandPool, uint32_t commandBufferCount, const VkCommandBuffer* pCommandBuffers
+#define ARGUMENTS_vkFreeCommandBuffers device, commandPool, commandBufferCount, pCommandBuffers
+#define RESULT_vkFreeDescriptorSets VkResult
+#define PARAMETERS_vkFreeDescriptorSets VkDevice device, VkDescriptorPool descriptorPool, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets
+#define ARGUMENTS_vkFreeDescriptorSets device, descriptorPool, descriptorSetCount, pDescriptorSets
+#define RESULT_vkFreeMemory void
+#define PARAMETERS_vkFreeMemory VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkFreeMemory device, memory, pAllocator
+#define RESULT_vkGetBufferDeviceAddress VkDeviceAddress
+#define PARAMETERS_vkGetBufferDeviceAddress VkDevice device, const VkBufferDeviceAddressInfo* pInfo
+#define ARGUMENTS_vkGetBufferDeviceAddress device, pInfo
+#define RESULT_vkGetDeviceBufferMemoryRequirements void
+#define PARAMETERS_vkGetDeviceBufferMemoryRequirements VkDevice device, const VkDeviceBufferMemoryRequirements* pInfo, VkMemoryRequirements2* pMemoryRequirements
+#define ARGUMENTS_vkGetDeviceBufferMemoryRequirements device, pInfo, pMemoryRequirements
+#define RESULT_vkGetDeviceImageMemoryRequirements void
+#define PARAMETERS_vkGetDeviceImageMemoryRequirements VkDevice device, const VkDeviceImageMemoryRequirements* pInfo, VkMemoryRequirements2* pMemoryRequirements
+#define ARGUMENTS_vkGetDeviceImageMemoryRequirements device, pInfo, pMemoryRequirements
+#define RESULT_vkGetDeviceQueue void
+#define PARAMETERS_vkGetDeviceQueue VkDevice device, uint32_t queueFamilyIndex, uint32_t queueIndex, VkQueue* pQueue
+#define ARGUMENTS_vkGetDeviceQueue device, queueFamilyIndex, queueIndex, pQueue
+#define RESULT_vkGetDeviceQueue2 void
+#define PARAMETERS_vkGetDeviceQueue2 VkDevice device, const VkDeviceQueueInfo2* pQueueInfo, VkQueue* pQueue
+#define ARGUMENTS_vkGetDeviceQueue2 device, pQueueInfo, pQueue
+#define RESULT_vkGetFenceStatus VkResult
+#define PARAMETERS_vkGetFenceStatus VkDevice device, VkFence fence
+#define ARGUMENTS_vkGetFenceStatus device, fence
+#define RESULT_vkGetPhysicalDeviceProperties2 void
+#define PARAMETERS_vkGetPhysicalDeviceProperties2 VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties2* pProperties
+#define ARGUMENTS_vkGetPhysicalDeviceProperties2 physicalDevice, pProperties
+#define RESULT_vkGetPipelineKeyKHR VkResult
+#define PARAMETERS_vkGetPipelineKeyKHR VkDevice device, const VkPipelineCreateInfoKHR* pPipelineCreateInfo, VkPipelineBinaryKeyKHR* pPipelineKey
+#define ARGUMENTS_vkGetPipelineKeyKHR device, pPipelineCreateInfo, pPipelineKey
+#define RESULT_vkGetSemaphoreCounterValue VkResult
+#define PARAMETERS_vkGetSemaphoreCounterValue VkDevice device, VkSemaphore semaphore, uint64_t* pValue
+#define ARGUMENTS_vkGetSemaphoreCounterValue device, semaphore, pValue
+#define RESULT_vkGetShaderBinaryDataEXT VkResult
+#define PARAMETERS_vkGetShaderBinaryDataEXT VkDevice device, VkShaderEXT shader, size_t* pDataSize, void* pData
+#define ARGUMENTS_vkGetShaderBinaryDataEXT device, shader, pDataSize, pData
+#define RESULT_vkMapMemory VkResult
+#define PARAMETERS_vkMapMemory VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags, void** ppData
+#define ARGUMENTS_vkMapMemory device, memory, offset, size, flags, ppData
+#define RESULT_vkMapMemory2 VkResult
+#define PARAMETERS_vkMapMemory2 VkDevice device, const VkMemoryMapInfo* pMemoryMapInfo, void** ppData
+#define ARGUMENTS_vkMapMemory2 device, pMemoryMapInfo, ppData
+#define RESULT_vkQueueBeginDebugUtilsLabelEXT void
+#define PARAMETERS_vkQueueBeginDebugUtilsLabelEXT VkQueue queue, const VkDebugUtilsLabelEXT* pLabelInfo
+#define ARGUMENTS_vkQueueBeginDebugUtilsLabelEXT queue, pLabelInfo
+#define RESULT_vkQueueEndDebugUtilsLabelEXT void
+#define PARAMETERS_vkQueueEndDebugUtilsLabelEXT VkQueue queue
+#define ARGUMENTS_vkQueueEndDebugUtilsLabelEXT queue
+#define RESULT_vkQueuePresentKHR VkResult
+#define PARAMETERS_vkQueuePresentKHR VkQueue queue, const VkPresentInfoKHR* pPresentInfo
+#define ARGUMENTS_vkQueuePresentKHR queue, pPresentInfo
+#define RESULT_vkQueueSubmit VkResult
+#define PARAMETERS_vkQueueSubmit VkQueue queue, uint32_t submitCount, const VkSubmitInfo* pSubmits, VkFence fence
+#define ARGUMENTS_vkQueueSubmit queue, submitCount, pSubmits, fence
+#define RESULT_vkQueueSubmit2 VkResult
+#define PARAMETERS_vkQueueSubmit2 VkQueue queue, uint32_t submitCount, const VkSubmitInfo2* pSubmits, VkFence fence
+#define ARGUMENTS_vkQueueSubmit2 queue, submitCount, pSubmits, fence
+#define RESULT_vkQueueWaitIdle VkResult
+#define PARAMETERS_vkQueueWaitIdle VkQueue queue
+#define ARGUMENTS_vkQueueWaitIdle queue
+#define RESULT_vkResetDescriptorPool VkResult
+#define PARAMETERS_vkResetDescriptorPool VkDevice device, VkDescriptorPool descriptorPool, VkDescriptorPoolResetFlags flags
+#define ARGUMENTS_vkResetDescriptorPool device, descriptorPool, flags
+#define RESULT_vkSetDebugUtilsObjectNameEXT VkResult
+#define PARAMETERS_vkSetDebugUtilsObjectNameEXT VkDevice device, const VkDebugUtilsObjectNameInfoEXT* pNameInfo
+#define ARGUMENTS_vkSetDebugUtilsObjectNameEXT device, pNameInfo
+#define RESULT_vkUpdateDescriptorSetWithTemplate void
+#define PARAMETERS_vkUpdateDescriptorSetWithTemplate VkDevice device, VkDescriptorSet descriptorSet, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const void* pData
+#define ARGUMENTS_vkUpdateDescriptorSetWithTemplate device, descriptorSet, descriptorUpdateTemplate, pData
+#define RESULT_vkUpdateDescriptorSets void
+#define PARAMETERS_vkUpdateDescriptorSets VkDevice device, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet* pDescriptorCopies
+#define ARGUMENTS_vkUpdateDescriptorSets device, descriptorWriteCount, pDescriptorWrites, descriptorCopyCount, pDescriptorCopies
+#define RESULT_vkWaitForFences VkResult
+#define PARAMETERS_vkWaitForFences VkDevice device, uint32_t fenceCount, const VkFence* pFences, VkBool32 waitAll, uint64_t timeout
+#define ARGUMENTS_vkWaitForFences device, fenceCount, pFences, waitAll, timeout
+#define RESULT_vkWaitSemaphores VkResult
+#define PARAMETERS_vkWaitSemaphores VkDevice device, const VkSemaphoreWaitInfo* pWaitInfo, uint64_t timeout
+#define ARGUMENTS_vkWaitSemaphores device, pWaitInfo, timeout
+#define HOOKS(X) \
+    X(vkAllocateCommandBuffers) \
+    X(vkAllocateDescriptorSets) \
+    X(vkAllocateMemory) \
+    X(vkBeginCommandBuffer) \
+    X(vkBindBufferMemory) \
+    X(vkBindBufferMemory2) \
+    X(vkBindImageMemory) \
+    X(vkBindImageMemory2) \
+    X(vkCmdBeginDebugUtilsLabelEXT) \
+    X(vkCmdBeginRenderPass) \
+    X(vkCmdBeginRenderPass2) \
+    X(vkCmdBeginRendering) \
+    X(vkCmdBindDescriptorSets) \
+    X(vkCmdBindDescriptorSets2) \
+    X(vkCmdBindPipeline) \
+    X(vkCmdBindResourceHeapEXT) \
+    X(vkCmdBindSamplerHeapEXT) \
+    X(vkCmdBindShadersEXT) \
+    X(vkCmdDebugMarkerBeginEXT) \
+    X(vkCmdDebugMarkerEndEXT) \
+    X(vkCmdDispatch) \
+    X(vkCmdDispatchBase) \
+    X(vkCmdDispatchIndirect) \
+    X(vkCmdDraw) \
+    X(vkCmdDrawIndexed) \
+    X(vkCmdDrawIndexedIndirect) \
+    X(vkCmdDrawIndexedIndirectCount) \
+    X(vkCmdDrawIndirect) \
+    X(vkCmdDrawIndirectByteCountEXT) \
+    X(vkCmdDrawIndirectCount) \
+    X(vkCmdDrawMeshTasksEXT) \
+    X(vkCmdDrawMeshTasksIndirectCountEXT) \
+    X(vkCmdDrawMeshTasksIndirectCountNV) \
+    X(vkCmdDrawMeshTasksIndirectEXT) \
+    X(vkCmdDrawMeshTasksIndirectNV) \
+    X(vkCmdDrawMeshTasksNV) \
+    X(vkCmdDrawMultiEXT) \
+    X(vkCmdDrawMultiIndexedEXT) \
+    X(vkCmdEndDebugUtilsLabelEXT) \
+    X(vkCmdEndRenderPass) \
+    X(vkCmdEndRenderPass2) \
+    X(vkCmdEndRendering) \
+    X(vkCmdEndRendering2KHR) \
+    X(vkCmdExecuteCommands) \
+    X(vkCmdExecuteGeneratedCommandsEXT) \
+    X(vkCmdExecuteGeneratedCommandsNV) \
+    X(vkCmdPushConstants) \
+    X(vkCmdPushConstants2) \
+    X(vkCmdPushDataEXT) \
+    X(vkCmdPushDescriptorSet) \
+    X(vkCmdPushDescriptorSet2) \
+    X(vkCmdPushDescriptorSetWithTemplate) \
+    X(vkCmdPushDescriptorSetWithTemplate2) \
+    X(vkCmdSetDescriptorBufferOffsets2EXT) \
+    X(vkCmdSetDescriptorBufferOffsetsEXT) \
+    X(vkCmdTraceRaysIndirect2KHR) \
+    X(vkCmdTraceRaysIndirectKHR) \
+    X(vkCmdTraceRaysKHR) \
+    X(vkCmdTraceRaysNV) \
+    X(vkCreateBuffer) \
+    X(vkCreateBufferView) \
+    X(vkCreateCommandPool) \
+    X(vkCreateComputePipelines) \
+    X(vkCreateDescriptorSetLayout) \
+    X(vkCreateDescriptorUpdateTemplate) \
+    X(vkCreateGraphicsPipelines) \
+    X(vkCreateImage) \
+    X(vkCreateImageView) \
+    X(vkCreatePipelineLayout) \
+    X(vkCreateRayTracingPipelinesKHR) \
+    X(vkCreateRayTracingPipelinesNV) \
+    X(vkCreateSampler) \
+    X(vkCreateShaderModule) \
+    X(vkCreateShadersEXT) \
+    X(vkDebugMarkerSetObjectNameEXT) \
+    X(vkDestroyBuffer) \
+    X(vkDestroyBufferView) \
+    X(vkDestroyCommandPool) \
+    X(vkDestroyDescriptorPool) \
+    X(vkDestroyDescriptorSetLayout) \
+    X(vkDestroyDescriptorUpdateTemplate) \
+    X(vkDestroyDevice) \
+    X(vkDestroyImage) \
+    X(vkDestroyImageView) \
+    X(vkDestroyInstance) \
+    X(vkDestroyPipeline) \
+    X(vkDestroyPipelineLayout) \
+    X(vkDestroySampler) \
+    X(vkDestroyShaderEXT) \
+    X(vkDestroyShaderModule) \
+    X(vkDeviceWaitIdle) \
+    X(vkEndCommandBuffer) \
+    X(vkFreeCommandBuffers) \
+    X(vkFreeDescriptorSets) \
+    X(vkFreeMemory) \
+    X(vkGetBufferDeviceAddress) \
+    X(vkGetDeviceBufferMemoryRequirements) \
+    X(vkGetDeviceImageMemoryRequirements) \
+    X(vkGetDeviceQueue) \
+    X(vkGetDeviceQueue2) \
+    X(vkGetFenceStatus) \
+    X(vkGetPhysicalDeviceProperties2) \
+    X(vkGetPipelineKeyKHR) \
+    X(vkGetSemaphoreCounterValue) \
+    X(vkGetShaderBinaryDataEXT) \
+    X(vkMapMemory) \
+    X(vkMapMemory2) \
+    X(vkQueueBeginDebugUtilsLabelEXT) \
+    X(vkQueueEndDebugUtilsLabelEXT) \
+    X(vkQueuePresentKHR) \
+    X(vkQueueSubmit) \
+    X(vkQueueSubmit2) \
+    X(vkQueueWaitIdle) \
+    X(vkResetDescriptorPool) \
+    X(vkSetDebugUtilsObjectNameEXT) \
+    X(vkUpdateDescriptorSetWithTemplate) \
+    X(vkUpdateDescriptorSets) \
+    X(vkWaitForFences) \
+    X(vkWaitSemaphores)
+#define INSTANCE_CALLS(X) \
+    X(vkDestroyInstance) \
+    X(vkEnumerateDeviceExtensionProperties) \
+    X(vkGetPhysicalDeviceExternalBufferProperties) \
+    X(vkGetPhysicalDeviceFeatures2) \
+    X(vkGetPhysicalDeviceMemoryProperties) \
+    X(vkGetPhysicalDeviceProperties) \
+    X(vkGetPhysicalDeviceProperties2) \
+    X(vkGetPhysicalDeviceQueueFamilyProperties)
+#define DEVICE_CALLS(X) \
+    X(vkAllocateCommandBuffers) \
+    X(vkAllocateDescriptorSets) \
+    X(vkAllocateMemory) \
+    X(vkBeginCommandBuffer) \
+    X(vkBindBufferMemory) \
+    X(vkBindBufferMemory2) \
+    X(vkBindImageMemory) \
+    X(vkBindImageMemory2) \
+    X(vkCmdBeginDebugUtilsLabelEXT) \
+    X(vkCmdBeginRenderPass) \
+    X(vkCmdBeginRenderPass2) \
+    X(vkCmdBeginRendering) \
+    X(vkCmdBindDescriptorSets) \
+    X(vkCmdBindDescriptorSets2) \
+    X(vkCmdBindPipeline) \
+    X(vkCmdBindResourceHeapEXT) \
+    X(vkCmdBindSamplerHeapEXT) \
+    X(vkCmdBindShadersEXT) \
+    X(vkCmdCopyBuffer) \
+    X(vkCmdCopyImageToBuffer) \
+    X(vkCmdDebugMarkerBeginEXT) \
+    X(vkCmdDebugMarkerEndEXT) \
+    X(vkCmdDispatch) \
+    X(vkCmdDispatchBase) \
+    X(vkCmdDispatchIndirect) \
+    X(vkCmdDraw) \
+    X(vkCmdDrawIndexed) \
+    X(vkCmdDrawIndexedIndirect) \
+    X(vkCmdDrawIndexedIndirectCount) \
+    X(vkCmdDrawIndirect) \
+    X(vkCmdDrawIndirectByteCountEXT) \
+    X(vkCmdDrawIndirectCount) \
+    X(vkCmdDrawMeshTasksEXT) \
+    X(vkCmdDrawMeshTasksIndirectCountEXT) \
+    X(vkCmdDrawMeshTasksIndirectCountNV) \
+    X(vkCmdDrawMeshTasksIndirectEXT) \
+    X(vkCmdDrawMeshTasksIndirectNV) \
+    X(vkCmdDrawMeshTasksNV) \
+    X(vkCmdDrawMultiEXT) \
+    X(vkCmdDrawMultiIndexedEXT) \
+    X(vkCmdEndDebugUtilsLabelEXT) \
+    X(vkCmdEndRenderPass) \
+    X(vkCmdEndRenderPass2) \
+    X(vkCmdEndRendering) \
+    X(vkCmdEndRendering2KHR) \
+    X(vkCmdExecuteCommands) \
+    X(vkCmdExecuteGeneratedCommandsEXT) \
+    X(vkCmdExecuteGeneratedCommandsNV) \
+    X(vkCmdFillBuffer) \
+    X(vkCmdPipelineBarrier) \
+    X(vkCmdPushConstants) \
+    X(vkCmdPushConstants2) \
+    X(vkCmdPushDataEXT) \
+    X(vkCmdPushDescriptorSet) \
+    X(vkCmdPushDescriptorSet2) \
+    X(vkCmdPushDescriptorSetWithTemplate) \
+    X(vkCmdPushDescriptorSetWithTemplate2) \
+    X(vkCmdSetDescriptorBufferOffsets2EXT) \
+    X(vkCmdSetDescriptorBufferOffsetsEXT) \
+    X(vkCmdTraceRaysIndirect2KHR) \
+    X(vkCmdTraceRaysIndirectKHR) \
+    X(vkCmdTraceRaysKHR) \
+    X(vkCmdTraceRaysNV) \
+    X(vkCmdUpdateBuffer) \
+    X(vkCreateBuffer) \
+    X(vkCreateBufferView) \
+    X(vkCreateCommandPool) \
+    X(vkCreateComputePipelines) \
+    X(vkCreateDescriptorSetLayout) \
+    X(vkCreateDescriptorUpdateTemplate) \
+    X(vkCreateFence) \
+    X(vkCreateGraphicsPipelines) \
+    X(vkCreateImage) \
+    X(vkCreateImageView) \
+    X(vkCreatePipelineLayout) \
+    X(vkCreateRayTracingPipelinesKHR) \
+    X(vkCreateRayTracingPipelinesNV) \
+    X(vkCreateSampler) \
+    X(vkCreateShaderModule) \
+    X(vkCreateShadersEXT) \
+    X(vkDebugMarkerSetObjectNameEXT) \
+    X(vkDestroyBuffer) \
+    X(vkDestroyBufferView) \
+    X(vkDestroyCommandPool) \
+    X(vkDestroyDescriptorPool) \
+    X(vkDestroyDescriptorSetLayout) \
+    X(vkDestroyDescriptorUpdateTemplate) \
+    X(vkDestroyDevice) \
+    X(vkDestroyFence) \
+    X(vkDestroyImage) \
+    X(vkDestroyImageView) \
+    X(vkDestroyPipeline) \
+    X(vkDestroyPipelineLayout) \
+    X(vkDestroySampler) \
+    X(vkDestroyShaderEXT) \
+    X(vkDestroyShaderModule) \
+    X(vkDeviceWaitIdle) \
+    X(vkEndCommandBuffer) \
+    X(vkFreeCommandBuffers) \
+    X(vkFreeDescriptorSets) \
+    X(vkFreeMemory) \
+    X(vkGetBufferDeviceAddress) \
+    X(vkGetBufferMemoryRequirements) \
+    X(vkGetDeviceBufferMemoryRequirements) \
+    X(vkGetDeviceImageMemoryRequirements) \
+    X(vkGetDeviceQueue) \
+    X(vkGetDeviceQueue2) \
+    X(vkGetFenceStatus) \
+    X(vkGetImageMemoryRequirements) \
+    X(vkGetMemoryHostPointerPropertiesEXT) \
+    X(vkGetPipelineKeyKHR) \
+    X(vkGetSemaphoreCounterValue) \
+    X(vkGetShaderBinaryDataEXT) \
+    X(vkMapMemory) \
+    X(vkMapMemory2) \
+    X(vkQueueBeginDebugUtilsLabelEXT) \
+    X(vkQueueEndDebugUtilsLabelEXT) \
+    X(vkQueuePresentKHR) \
+    X(vkQueueSubmit) \
+    X(vkQueueSubmit2) \
+    X(vkQueueWaitIdle) \
+    X(vkResetCommandPool) \
+    X(vkResetDescriptorPool) \
+    X(vkResetFences) \
+    X(vkSetDebugUtilsObjectNameEXT) \
+    X(vkUpdateDescriptorSetWithTemplate) \
+    X(vkUpdateDescriptorSets) \
+    X(vkWaitForFences) \
+    X(vkWaitSemaphores)
+
 /* The loader's interface to layers, which vk.xml does not describe. */
 typedef struct LoaderLink {
     struct LoaderLink *next;
@@ -909,9 +2364,12 @@ static const struct {
     size_t size;
 } struct_sizes[] = {
     {VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, sizeof(LoaderInfo)},
+    {1000470006, 24}, /* VkBufferUsageFlags2CreateInfo */
     {16, 40}, /* VkShaderModuleCreateInfo */
     {1000435000, 40}, /* VkApplicationParametersEXT */
-    {1000374004, 24}, /* VkPhysicalDeviceExternalMemorySciBufFeaturesNV */
+    {1000026001, 24}, /* VkDedicatedAllocationBufferCreateInfoNV */
+    {1000026002, 32}, /* VkDedicatedAllocationMemoryAllocateInfoNV */
+    {1000056001, 24}, /* VkExportMemoryAllocateInfoNV */
     {1000277007, 24}, /* VkPhysicalDeviceDeviceGeneratedCommandsFeaturesNV */
     {1000580001, 24}, /* VkPhysicalDevicePushConstantBankFeaturesNV */
     {1000428000, 32}, /* VkPhysicalDeviceDeviceGeneratedCommandsComputeFeaturesNV */
@@ -920,10 +2378,12 @@ static const struct {
     {1000569000, 24}, /* VkPhysicalDeviceClusterAccelerationStructureFeaturesNV */
     {1000059000, 240}, /* VkPhysicalDeviceFeatures2 */
     {1000120000, 24}, /* VkPhysicalDeviceVariablePointersFeatures */
-    {1000373007, 32}, /* VkPhysicalDeviceExternalSciSyncFeaturesNV */
-    {1000489002, 32}, /* VkPhysicalDeviceExternalSciSync2FeaturesNV */
-    {1000489003, 24}, /* VkDeviceSemaphoreSciSyncPoolReservationCreateInfoNV */
+    {1000072000, 24}, /* VkExternalMemoryBufferCreateInfo */
+    {1000072002, 24}, /* VkExportMemoryAllocateInfo */
+    {1000074000, 24}, /* VkImportMemoryFdInfoKHR */
     {1000053001, 32}, /* VkPhysicalDeviceMultiviewFeatures */
+    {1000060000, 24}, /* VkMemoryAllocateFlagsInfo */
+    {1000060005, 64}, /* VkDeviceGroupSubmitInfo */
     {1000070001, 32}, /* VkDeviceGroupDeviceCreateInfo */
     {1000294001, 24}, /* VkPhysicalDevicePresentIdFeaturesKHR */
     {1000479002, 24}, /* VkPhysicalDevicePresentId2FeaturesKHR */
@@ -932,7 +2392,9 @@ static const struct {
     {1000208000, 32}, /* VkPhysicalDevicePresentTimingFeaturesEXT */
     {1000083000, 32}, /* VkPhysicalDevice16BitStorageFeatures */
     {1000175000, 24}, /* VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures */
+    {1000127001, 32}, /* VkMemoryDedicatedAllocateInfo */
     {1000156004, 24}, /* VkPhysicalDeviceSamplerYcbcrConversionFeatures */
+    {1000145000, 24}, /* VkProtectedSubmitInfo */
     {1000145001, 24}, /* VkPhysicalDeviceProtectedMemoryFeatures */
     {1000148000, 24}, /* VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT */
     {1000392000, 24}, /* VkPhysicalDeviceMultiDrawFeaturesEXT */
@@ -952,8 +2414,10 @@ static const struct {
     {1000128000, 40}, /* VkDebugUtilsObjectNameInfoEXT */
     {1000284000, 24}, /* VkPhysicalDeviceDeviceMemoryReportFeaturesEXT */
     {1000284001, 40}, /* VkDeviceDeviceMemoryReportCreateInfoEXT */
+    {1000178000, 32}, /* VkImportMemoryHostPointerInfoEXT */
     {1000161001, 96}, /* VkPhysicalDeviceDescriptorIndexingFeatures */
     {1000207000, 24}, /* VkPhysicalDeviceTimelineSemaphoreFeatures */
+    {1000207003, 48}, /* VkTimelineSemaphoreSubmitInfo */
     {1000177000, 32}, /* VkPhysicalDevice8BitStorageFeatures */
     {1000081001, 24}, /* VkPhysicalDeviceConditionalRenderingFeaturesEXT */
     {1000211000, 32}, /* VkPhysicalDeviceVulkanMemoryModelFeatures */
@@ -988,15 +2452,19 @@ static const struct {
     {1000253000, 24}, /* VkPhysicalDeviceUniformBufferStandardLayoutFeatures */
     {1000102000, 24}, /* VkPhysicalDeviceDepthClipEnableFeaturesEXT */
     {1000238000, 24}, /* VkPhysicalDeviceMemoryPriorityFeaturesEXT */
+    {1000238001, 24}, /* VkMemoryPriorityAllocateInfoEXT */
     {1000412000, 24}, /* VkPhysicalDevicePageableDeviceLocalMemoryFeaturesEXT */
     {1000257000, 32}, /* VkPhysicalDeviceBufferDeviceAddressFeatures */
     {1000244000, 32}, /* VkPhysicalDeviceBufferDeviceAddressFeaturesEXT */
+    {1000257002, 24}, /* VkBufferOpaqueCaptureAddressCreateInfo */
+    {1000244002, 24}, /* VkBufferDeviceAddressCreateInfoEXT */
     {1000108000, 24}, /* VkPhysicalDeviceImagelessFramebufferFeatures */
     {1000066000, 24}, /* VkPhysicalDeviceTextureCompressionASTCHDRFeatures */
     {1000249000, 24}, /* VkPhysicalDeviceCooperativeMatrixFeaturesNV */
     {1000252000, 24}, /* VkPhysicalDeviceYcbcrImageArraysFeaturesEXT */
     {1000292000, 24}, /* VkPhysicalDevicePresentBarrierFeaturesNV */
     {1000116000, 24}, /* VkPhysicalDevicePerformanceQueryFeaturesKHR */
+    {1000116003, 24}, /* VkPerformanceQuerySubmitInfoKHR */
     {1000116007, 24}, /* VkPerformanceQueryReservationInfoKHR */
     {1000250000, 24}, /* VkPhysicalDeviceCoverageReductionModeFeaturesNV */
     {1000209000, 24}, /* VkPhysicalDeviceShaderIntegerFunctions2FeaturesINTEL */
@@ -1011,6 +2479,7 @@ static const struct {
     {1000281000, 24}, /* VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT */
     {1000225002, 24}, /* VkPhysicalDeviceSubgroupSizeControlFeatures */
     {1000225001, 24}, /* VkPipelineShaderStageRequiredSubgroupSizeCreateInfo */
+    {1000257003, 24}, /* VkMemoryOpaqueCaptureAddressAllocateInfo */
     {1000259000, 40}, /* VkPhysicalDeviceLineRasterizationFeatures */
     {1000297000, 24}, /* VkPhysicalDevicePipelineCreationCacheControlFeatures */
     {49, 64}, /* VkPhysicalDeviceVulkan11Features */
@@ -1032,7 +2501,6 @@ static const struct {
     {1000286000, 32}, /* VkPhysicalDeviceRobustness2FeaturesKHR */
     {1000335000, 24}, /* VkPhysicalDeviceImageRobustnessFeatures */
     {1000336000, 32}, /* VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR */
-    {1000163000, 80}, /* VkPhysicalDevicePortabilitySubsetFeaturesKHR */
     {1000340000, 24}, /* VkPhysicalDevice4444FormatsFeaturesEXT */
     {1000369001, 24}, /* VkPhysicalDeviceSubpassShadingFeaturesHUAWEI */
     {1000404000, 24}, /* VkPhysicalDeviceClusterCullingShaderFeaturesHUAWEI */
@@ -1063,6 +2531,7 @@ static const struct {
     {1000465000, 24}, /* VkPhysicalDeviceLegacyDitheringFeaturesEXT */
     {1000376000, 24}, /* VkPhysicalDeviceMultisampledRenderToSingleSampledFeaturesEXT */
     {1000466000, 24}, /* VkPhysicalDevicePipelineProtectedAccessFeatures */
+    {1000023013, 32}, /* VkVideoProfileListInfoKHR */
     {1000515000, 24}, /* VkPhysicalDeviceVideoMaintenance1FeaturesKHR */
     {1000586000, 24}, /* VkPhysicalDeviceVideoMaintenance2FeaturesKHR */
     {1000514000, 24}, /* VkPhysicalDeviceVideoDecodeVP9FeaturesKHR */
@@ -1073,6 +2542,7 @@ static const struct {
     {1000254000, 24}, /* VkPhysicalDeviceProvokingVertexFeaturesEXT */
     {1000552004, 24}, /* VkPhysicalDeviceVideoEncodeIntraRefreshFeaturesKHR */
     {1000316002, 32}, /* VkPhysicalDeviceDescriptorBufferFeaturesEXT */
+    {1000316010, 24}, /* VkOpaqueCaptureDescriptorDataCreateInfoEXT */
     {1000280000, 24}, /* VkPhysicalDeviceShaderIntegerDotProductFeatures */
     {1000203000, 24}, /* VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR */
     {1000579000, 32}, /* VkPhysicalDeviceShaderFmaFeaturesKHR */
@@ -1095,7 +2565,6 @@ static const struct {
     {1000437000, 24}, /* VkPhysicalDeviceImageCompressionControlSwapchainFeaturesEXT */
     {1000458000, 24}, /* VkPhysicalDeviceSubpassMergeFeedbackFeaturesEXT */
     {1000396005, 32}, /* VkPhysicalDeviceOpacityMicromapFeaturesEXT */
-    {1000397000, 24}, /* VkPhysicalDeviceDisplacementMicromapFeaturesNV */
     {1000372001, 24}, /* VkPhysicalDevicePipelinePropertiesFeaturesEXT */
     {1000321000, 24}, /* VkPhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD */
     {1000422000, 24}, /* VkPhysicalDeviceNonSeamlessCubeMapFeaturesEXT */
@@ -1104,12 +2573,14 @@ static const struct {
     {1000440000, 32}, /* VkPhysicalDeviceImageProcessingFeaturesQCOM */
     {1000484000, 24}, /* VkPhysicalDeviceTilePropertiesFeaturesQCOM */
     {1000485000, 24}, /* VkPhysicalDeviceAmigoProfilingFeaturesSEC */
+    {1000485001, 32}, /* VkAmigoProfilingSubmitInfoSEC */
     {1000339000, 24}, /* VkPhysicalDeviceAttachmentFeedbackLoopLayoutFeaturesEXT */
     {1000354000, 24}, /* VkPhysicalDeviceAddressBindingReportFeaturesEXT */
     {1000464000, 24}, /* VkPhysicalDeviceOpticalFlowFeaturesNV */
     {1000341000, 24}, /* VkPhysicalDeviceFaultFeaturesEXT */
     {1000498000, 24}, /* VkPhysicalDevicePipelineLibraryGroupHandlesFeaturesEXT */
     {1000497000, 24}, /* VkPhysicalDeviceShaderCoreBuiltinsFeaturesARM */
+    {1000375001, 88}, /* VkFrameBoundaryEXT */
     {1000375000, 24}, /* VkPhysicalDeviceFrameBoundaryFeaturesEXT */
     {1000499000, 24}, /* VkPhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT */
     {1000504000, 24}, /* VkPhysicalDeviceInternallySynchronizedQueuesFeaturesKHR */
@@ -1123,10 +2594,7 @@ static const struct {
     {1000510000, 24}, /* VkPhysicalDeviceMultiviewPerViewRenderAreasFeaturesQCOM */
     {1000482000, 24}, /* VkPhysicalDeviceShaderObjectFeaturesEXT */
     {1000395000, 32}, /* VkPhysicalDeviceShaderTileImageFeaturesEXT */
-    {1000529004, 24}, /* VkPhysicalDeviceExternalMemoryScreenBufferFeaturesQNX */
     {1000506000, 24}, /* VkPhysicalDeviceCooperativeMatrixFeaturesKHR */
-    {1000134000, 24}, /* VkPhysicalDeviceShaderEnqueueFeaturesAMDX */
-    {1000134004, 32}, /* VkPipelineShaderStageNodeCreateInfoAMDX */
     {1000476000, 24}, /* VkPhysicalDeviceAntiLagFeaturesAMD */
     {1000547000, 24}, /* VkPhysicalDeviceTileMemoryHeapFeaturesQCOM */
     {1000521000, 24}, /* VkPhysicalDeviceCubicClampFeaturesQCOM */
@@ -1135,8 +2603,7 @@ static const struct {
     {1000518000, 24}, /* VkPhysicalDeviceImageProcessing2FeaturesQCOM */
     {1000546000, 24}, /* VkPhysicalDeviceDescriptorPoolOverallocationFeaturesNV */
     {1000516000, 24}, /* VkPhysicalDevicePerStageDescriptorSetFeaturesNV */
-    {1000468000, 24}, /* VkPhysicalDeviceExternalFormatResolveFeaturesANDROID */
-    {1000307003, 24}, /* VkPhysicalDeviceCudaKernelLaunchFeaturesNV */
+    {1000505005, 24}, /* VkLatencySubmissionPresentIdNV */
     {1000417000, 24}, /* VkDeviceQueueShaderCoreControlCreateInfoARM */
     {1000417001, 24}, /* VkPhysicalDeviceSchedulingControlsFeaturesARM */
     {1000110000, 24}, /* VkPhysicalDeviceRelaxedLineRasterizationFeaturesIMG */
@@ -1159,17 +2626,17 @@ static const struct {
     {1000593000, 48}, /* VkPhysicalDeviceCooperativeMatrix2FeaturesNV */
     {1000590000, 24}, /* VkPhysicalDeviceHdrVividFeaturesHUAWEI */
     {1000608000, 24}, /* VkPhysicalDeviceVertexAttributeRobustnessFeaturesEXT */
-    {1000478000, 24}, /* VkPhysicalDeviceDenseGeometryFormatFeaturesAMDX */
     {1000421000, 24}, /* VkPhysicalDeviceDepthClampZeroOneFeaturesKHR */
     {1000491000, 24}, /* VkPhysicalDeviceCooperativeVectorFeaturesNV */
     {1000309000, 72}, /* VkPhysicalDeviceTileShadingFeaturesQCOM */
     {1000611000, 24}, /* VkPhysicalDeviceFragmentDensityMapLayeredFeaturesVALVE */
-    {1000613001, 24}, /* VkPhysicalDevicePresentMeteringFeaturesNV */
     {1000556000, 24}, /* VkExternalComputeQueueDeviceCreateInfoNV */
     {1000642000, 24}, /* VkPhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT */
     {1000609000, 24}, /* VkPhysicalDeviceFormatPackFeaturesARM */
     {1000460009, 40}, /* VkPhysicalDeviceTensorFeaturesARM */
+    {1000460014, 24}, /* VkMemoryDedicatedAllocateInfoTensorARM */
     {1000460018, 24}, /* VkPhysicalDeviceDescriptorBufferTensorFeaturesARM */
+    {1000460023, 32}, /* VkFrameBoundaryTensorsARM */
     {1000567000, 24}, /* VkPhysicalDeviceShaderFloat8FeaturesEXT */
     {1000507006, 40}, /* VkPhysicalDeviceDataGraphFeaturesARM */
     {1000637000, 24}, /* VkPhysicalDevicePipelineCacheIncrementalModeFeaturesSEC */

@@ -1,0 +1,1 @@
+"""What passes between the layer and Python: events one way, and orders the other."""

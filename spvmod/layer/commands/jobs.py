@@ -1,0 +1,48 @@
+"""Work that the device does for Python, at a job point or at the end of a submission. jobs.glsl does it.
+
+The buffers and the counts are known only at submission, long after the commands were recorded. So a recording holds
+a dispatch of one shader, which reads a list of jobs from the submission's tables.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from spvmod.layer.rewrite.lookup import with_numbers
+from spvmod.module import load
+
+FILL, COPY, DRAIN, COPY_BYTES = range(4)
+_LOW = 0xFFFFFFFF
+
+
+class Job(NamedTuple):
+    """`source` and `target` are device addresses.
+
+    FILL sets `count` words to `value`. COPY copies `count` words, and COPY_BYTES as many bytes. DRAIN reads a number n
+    at the source, cuts it down to `count` and adds `value`; it moves the n words that follow behind the same number
+    at the target, and leaves zeros.
+    """
+
+    kind: int
+    count: int  # type: ignore[assignment]
+    source: int
+    target: int
+    value: int = 0
+    is_to_outbox: bool = False
+    """Whether the target is an offset in the submission's outbox."""
+
+    def words(self, outbox_word: int) -> tuple[int, ...]:
+        """`outbox_word` is where the outbox's address stands. Words 0 and 1 of the record buffer are always 0."""
+        addresses = self.source & _LOW, self.source >> 32, self.target & _LOW, self.target >> 32
+        return self.kind, self.count, *addresses, self.value, outbox_word * self.is_to_outbox
+
+
+def jobs_shader(records_address: int) -> bytes:
+    code = Path(__file__).with_suffix(".spv").read_bytes()
+    module = load(code)
+    ids = {
+        name: item.id
+        for name in ("low", "high")
+        for item in module.instructions()
+        if item.name == f"RECORDS_{name.upper()}"
+    }
+    return with_numbers(code, ids, records_address, 0, 0)

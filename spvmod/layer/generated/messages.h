@@ -1,0 +1,175 @@
+/* The messages between the layer and Python. Written by tools/generate_layer.py from channel/. */
+
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CELLS = 65536, MARKS = 65536 };
+enum { GRAPHICS = 0, COMPUTE = 1, RAYS = 2, POINTS };
+enum {
+    ACTION_vkCmdDispatch,
+    ACTION_vkCmdDispatchBase,
+    ACTION_vkCmdDispatchIndirect,
+    ACTION_vkCmdDraw,
+    ACTION_vkCmdDrawIndexed,
+    ACTION_vkCmdDrawIndirect,
+    ACTION_vkCmdDrawIndexedIndirect,
+    ACTION_vkCmdDrawIndirectCount,
+    ACTION_vkCmdDrawIndexedIndirectCount,
+    ACTION_vkCmdDrawIndirectByteCountEXT,
+    ACTION_vkCmdDrawMultiEXT,
+    ACTION_vkCmdDrawMultiIndexedEXT,
+    ACTION_vkCmdDrawMeshTasksEXT,
+    ACTION_vkCmdDrawMeshTasksIndirectEXT,
+    ACTION_vkCmdDrawMeshTasksIndirectCountEXT,
+    ACTION_vkCmdDrawMeshTasksNV,
+    ACTION_vkCmdDrawMeshTasksIndirectNV,
+    ACTION_vkCmdDrawMeshTasksIndirectCountNV,
+    ACTION_vkCmdTraceRaysKHR,
+    ACTION_vkCmdTraceRaysNV,
+    ACTION_vkCmdTraceRaysIndirectKHR,
+    ACTION_vkCmdTraceRaysIndirect2KHR,
+    ACTION_vkCmdExecuteGeneratedCommandsEXT,
+    ACTION_vkCmdExecuteGeneratedCommandsNV,
+};
+
+enum { KIND_Action = 540034258 };
+typedef struct { uint64_t name, point, ordinal, mark; } ActionMessage;
+enum { KIND_Ask = 674616832 };
+typedef struct {  } AskMessage;
+enum { KIND_Barrier = 393863578 };
+typedef struct {  } BarrierMessage;
+enum { KIND_Batch = 484785896 };
+typedef struct { uint64_t queue, flags; } BatchMessage;
+enum { KIND_Before = 1875618892 };
+typedef struct { uint64_t position; } BeforeMessage;
+enum { KIND_BufferAddress = 1457861591 };
+typedef struct { uint64_t buffer, address, is_programs; } BufferAddressMessage;
+enum { KIND_BufferMade = 2098032427 };
+typedef struct { uint64_t buffer, size, usage, flags; } BufferMadeMessage;
+enum { KIND_BufferViewMade = 1633042333 };
+typedef struct { uint64_t view, buffer, format, offset, size; } BufferViewMadeMessage;
+enum { KIND_Code = 1804849107 };
+typedef struct { uint64_t number; } CodeMessage;
+enum { KIND_Compiling = 837899058 };
+typedef struct { uint64_t token; } CompilingMessage;
+enum { KIND_Constant = 420371399 };
+typedef struct { uint64_t id; } ConstantMessage;
+enum { KIND_ConstantsPushed = 407868033 };
+typedef struct { uint64_t points, offset; } ConstantsPushedMessage;
+enum { KIND_CopyImage = 86205583 };
+typedef struct { uint64_t image, layout, aspects, aspect, level, layer, layers, width, height, depth, offset; } CopyImageMessage;
+enum { KIND_DescriptorsCopied = 948795595 };
+typedef struct { uint64_t source, source_binding, source_element, set, binding, element, count; } DescriptorsCopiedMessage;
+enum { KIND_DescriptorsWritten = 2027670133 };
+typedef struct { uint64_t set, binding, element, type; } DescriptorsWrittenMessage;
+enum { KIND_Destroyed = 750168142 };
+typedef struct { uint64_t object, type; } DestroyedMessage;
+enum { KIND_DeviceMade = 1792475798 };
+typedef struct { uint64_t address, size, shared_file, push_offset, shared_memory, subgroup_size, subgroup_stages, subgroup_operations; } DeviceMadeMessage;
+enum { KIND_Dispatching = 1537409304 };
+typedef struct { uint64_t commands, is_after; } DispatchingMessage;
+enum { KIND_Executed = 2087468 };
+typedef struct { uint64_t commands; } ExecutedMessage;
+enum { KIND_Fill = 716738757 };
+typedef struct { uint64_t offset, size, word; } FillMessage;
+enum { KIND_Finished = 798811317 };
+typedef struct { uint64_t submission; } FinishedMessage;
+enum { KIND_Free = 1989031803 };
+typedef struct { uint64_t memory; } FreeMessage;
+enum { KIND_ImageMade = 1426802506 };
+typedef struct { uint64_t image, type, format, width, height, depth, levels, layers, samples, usage, flags, tiling, layout, size; } ImageMadeMessage;
+enum { KIND_ImageViewMade = 1522873599 };
+typedef struct { uint64_t view, image, type, format, aspects, level, levels, layer, layers; } ImageViewMadeMessage;
+enum { KIND_JobPoint = 721280022 };
+typedef struct { uint64_t ordinal; } JobPointMessage;
+enum { KIND_KeepConstants = 1654608546 };
+typedef struct {  } KeepConstantsMessage;
+enum { KIND_LabelClosed = 1323880139 };
+typedef struct { uint64_t queue; } LabelClosedMessage;
+enum { KIND_LabelOpened = 438336404 };
+typedef struct { uint64_t queue; } LabelOpenedMessage;
+enum { KIND_Late = 1737250901 };
+typedef struct { uint64_t submission, result; } LateMessage;
+enum { KIND_LayoutBinding = 1456429700 };
+typedef struct { uint64_t binding, type, count, flags; } LayoutBindingMessage;
+enum { KIND_Library = 924766352 };
+typedef struct { uint64_t pipeline; } LibraryMessage;
+enum { KIND_MemoryBound = 136504120 };
+typedef struct { uint64_t object, type, memory, offset; } MemoryBoundMessage;
+enum { KIND_MemoryFreed = 1546799780 };
+typedef struct { uint64_t memory, may_hold; } MemoryFreedMessage;
+enum { KIND_MemoryMade = 51400334 };
+typedef struct { uint64_t memory, size, properties, flags, is_external; } MemoryMadeMessage;
+enum { KIND_MemoryMapped = 1600757445 };
+typedef struct { uint64_t memory, offset, size; } MemoryMappedMessage;
+enum { KIND_MemoryShort = 489788850 };
+typedef struct {  } MemoryShortMessage;
+enum { KIND_ModuleMade = 1771170592 };
+typedef struct { uint64_t module; } ModuleMadeMessage;
+enum { KIND_Named = 1477505473 };
+typedef struct { uint64_t object, type; } NamedMessage;
+enum { KIND_PipelineBound = 388218809 };
+typedef struct { uint64_t point, pipeline; } PipelineBoundMessage;
+enum { KIND_PipelineLayoutMade = 1702599652 };
+typedef struct { uint64_t layout, push_end; } PipelineLayoutMadeMessage;
+enum { KIND_PipelineMade = 897000189 };
+typedef struct { uint64_t pipeline, type, result, refusal; } PipelineMadeMessage;
+enum { KIND_PoolReset = 1678981595 };
+typedef struct { uint64_t pool; } PoolResetMessage;
+enum { KIND_Presented = 1388850845 };
+typedef struct { uint64_t queue; } PresentedMessage;
+enum { KIND_Recorded = 1896378968 };
+typedef struct { uint64_t commands, cell, is_first, is_in_pass; } RecordedMessage;
+enum { KIND_Return = 1343823132 };
+typedef struct { uint64_t offset; } ReturnMessage;
+enum { KIND_Returned = 1837264435 };
+typedef struct {  } ReturnedMessage;
+enum { KIND_RunJobs = 1050097580 };
+typedef struct { uint64_t word; } RunJobsMessage;
+enum { KIND_SamplerMade = 525255128 };
+typedef struct { uint64_t sampler, is_extended; } SamplerMadeMessage;
+enum { KIND_SetLayoutMade = 133108202 };
+typedef struct { uint64_t layout, flags; } SetLayoutMadeMessage;
+enum { KIND_SetMade = 1670149912 };
+typedef struct { uint64_t set, pool, layout, variable_count; } SetMadeMessage;
+enum { KIND_SetPushed = 1051655677 };
+typedef struct { uint64_t points, layout, set; } SetPushedMessage;
+enum { KIND_SetsBound = 22082717 };
+typedef struct { uint64_t points, first, count; } SetsBoundMessage;
+enum { KIND_Setup = 1919827098 };
+typedef struct { uint64_t token, takes_stacks, has_job_points, needs_addresses, captures, asks_when_finished; } SetupMessage;
+enum { KIND_ShaderBound = 896372710 };
+typedef struct { uint64_t point, stage, shader; } ShaderBoundMessage;
+enum { KIND_Stack = 1077193271 };
+typedef struct {  } StackMessage;
+enum { KIND_Stage = 31383094 };
+typedef struct { uint64_t pipeline, module, stage, layout, is_whole, uses_heaps; } StageMessage;
+enum { KIND_Stop = 213015748 };
+typedef struct {  } StopMessage;
+enum { KIND_Submission = 1244408977 };
+typedef struct { uint64_t batch, number, outbox_size; } SubmissionMessage;
+enum { KIND_Write = 1582639789 };
+typedef struct { uint64_t offset; } WriteMessage;
+enum { KIND_WriteOutboxAddress = 1853698081 };
+typedef struct { uint64_t offset; } WriteOutboxAddressMessage;
+
+static inline size_t size_of_fields(uint32_t order) {
+    switch (order) {
+    case KIND_Barrier: return 0;
+    case KIND_Before: return 8;
+    case KIND_Code: return 8;
+    case KIND_CopyImage: return 88;
+    case KIND_Fill: return 24;
+    case KIND_Free: return 8;
+    case KIND_KeepConstants: return 0;
+    case KIND_Return: return 8;
+    case KIND_RunJobs: return 8;
+    case KIND_Setup: return 48;
+    case KIND_Stop: return 0;
+    case KIND_Submission: return 24;
+    case KIND_Write: return 8;
+    case KIND_WriteOutboxAddress: return 8;
+    }
+    return 0;
+}

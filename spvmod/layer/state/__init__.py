@@ -1,0 +1,1 @@
+"""What a program has made and recorded on one device, as its events tell."""

@@ -1,0 +1,75 @@
+"""Pipelines and shader objects, and the variants of the program's modules that they hold."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import attrs
+
+from spvmod.instrument.format.descriptions import HostWord, Member
+from spvmod.instrument.placement.relocatable import Needs
+from spvmod.instrument.report.decoding import Decoder
+from spvmod.layer.rewrite.shaders import Shader
+from spvmod.layer.state.descriptors import SetLayout
+from spvmod.layer.state.objects import Object
+
+Slot = tuple[int, int]
+"""A set and a binding."""
+
+
+@attrs.define(eq=False)
+class PipelineLayout:
+    sets: list[SetLayout | None]
+    push_end: int
+
+
+@attrs.define(eq=False, slots=False)
+class Variant:
+    """A module as one stage of some pipelines on one device, with their specialization constants."""
+
+    number: int
+    shader: Shader | None
+    """None where the program gave a binary or an identifier, and no SPIR-V."""
+    stage: str
+    entry_point: str
+    specialization: Mapping[int, bytes]
+    position: int
+    """Of its record in a command's row."""
+    code: bytes = attrs.field(default=b"", repr=False)
+    """What the driver gets. It is empty for the original."""
+    needs: Needs | None = None
+    """None unless it records something."""
+    knows_command: bool = True
+    """Whether the layer pushes the words by which it finds its command."""
+    knows_descriptors: bool = True
+    layout_counts: dict[Slot, int] = attrs.Factory(dict)
+    """Where descriptors are not known: the largest count that its layouts give each binding."""
+
+    @cached_property
+    def member(self) -> Member:
+        return self.needs.member if self.needs else Member(sites=())
+
+    @cached_property
+    def host_words(self) -> list[HostWord]:
+        """In the order in which it reads them."""
+        return sorted(self.member.host_words, key=lambda item: item.offset)
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        assert self.shader
+        return Decoder(self.member, self.shader.number, self.shader.hash)
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        """The bindings that its module declares."""
+        if self.needs:
+            return tuple(dict.fromkeys((set, binding) for set, binding, _ in self.needs.taken))
+        found = self.shader and self.shader.reflection
+        return tuple(dict.fromkeys((item.set, item.binding) for item in found.bindings)) if found else ()
+
+
+@attrs.define(eq=False)
+class Pipeline(Object):
+    """A shader object is one too."""
+
+    variants: tuple[Variant, ...]
+    keeps_constants: bool = False
