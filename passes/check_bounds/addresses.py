@@ -1,37 +1,39 @@
 """Accesses through device pointers: whether they lie in a registered buffer, and are aligned as they promise."""
 
-from spvmod import Builder, Check, Instruction, Instrumenter, LayoutError, MemoryAccess, Op, trace_pointer
+from spvmod import Builder, Check, Instruction, LayoutError, MemoryAccess, Op
+from spvmod.analysis.layout import address_of
+from spvmod.edit.words import Word, as_word
 from spvmod.enums import MemoryAccess as AccessMask
 
-from ..common.numbers import as_word
-from .extents import bytes_touched
-from .indexes import describe
-
-ADDRESS, MISALIGNED = "device-address", "misaligned-address"
+from .bounds import ADDRESS, MISALIGNED, Bound
+from .workspace import Workspace
 
 
-def address_checks(probes: Instrumenter, access: MemoryAccess, size: Instruction | int | None = None) -> list[Check]:
+def address_bounds(space: Workspace, access: MemoryAccess, size: Word | None = None) -> list[Bound]:
     """`size` is for an access whose pointer's type does not give it."""
     item, pointer = access.instruction, access.operand
-    builder, path = Builder.before(item), trace_pointer(pointer)
+    builder, name = Builder.before(item), space.name(space.routes[pointer][-1])
     if access.extent == "sized":
         size = as_word(builder, item.size)
     elif size is None:
         try:
-            size = max(bytes_touched(item, path), 1)
+            size = address_of(pointer, space.layouts).reach(access.type, space.layouts)
         except LayoutError as error:
             size = 1
-            probes.note(item, f"only the first byte at {describe(path)} is checked: {error}")
-    is_registered = probes.is_registered(builder, pointer, size)
-    label = f"{describe(path)} lies in no registered buffer"
-    checks = [Check(is_registered, ADDRESS, label, {"address": pointer, "bytes": size})]
+            space.note(item, f"only the first byte at {name} is checked: {error}")
+    is_registered = space.probes.is_registered(builder, pointer, size := as_word(builder, size or 1))
+    checks = [
+        Check(is_registered, ADDRESS, f"{name} lies in no registered buffer", {"address": pointer, "bytes": size})
+    ]
     if (alignment := _promised_alignment(access)) > 1:
-        excess = builder.bitwise_and(builder.composite_extract(builder.address_of(pointer), 0), alignment - 1)
-        # A wild pointer is seldom aligned, and that would only be a second finding for one fault.
-        is_excused = builder.logical_or(builder.i_equal(excess, 0), builder.logical_not(is_registered))
-        label = f"{describe(path)} is not aligned to the {alignment} bytes that its access promises"
-        checks.append(Check(is_excused, MISALIGNED, label, {"address": pointer, "alignment": alignment}))
-    return checks
+        is_aligned = builder.i_equal(builder.bitwise_and(low_word(builder, pointer), alignment - 1), 0)
+        label = f"{name} is not aligned to the {alignment} bytes that its access promises"
+        checks.append(Check(is_aligned, MISALIGNED, label, {"address": pointer, "alignment": alignment}))
+    return [Bound(check, is_further=True) for check in checks]
+
+
+def low_word(builder: Builder, pointer: Instruction) -> Instruction:
+    return builder.composite_extract(builder.address_of(pointer), 0)
 
 
 def _promised_alignment(access: MemoryAccess) -> int:

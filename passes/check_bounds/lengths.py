@@ -1,140 +1,88 @@
-"""The length of what an index selects from: a constant, a question to the device, or a count that the host gives."""
+"""Asking the device how long a storage buffer is, where the host does not say.
+
+Only a runtime array has a length to ask for. To learn a buffer's bytes, its binding gets a second variable, a view
+that is one array of the block's narrowest scalar.
+"""
 
 from contextlib import ExitStack
-from functools import cached_property
 
-from spvmod import (
-    ArrayType,
-    Builder,
-    Decoration,
-    Function,
-    Instruction,
-    Instrumenter,
-    MemoryAnalysis,
-    Op,
-    PointerPath,
-    PointerType,
-    Type,
-    Variable,
-    trace_pointer,
-)
+from spvmod import Builder, Decoration, Function, Instruction, Op, PointerType, Type, Variable
+from spvmod.analysis.memory.pointers import Step, literal_index
+from spvmod.edit.words import as_word
+from spvmod.ir.type_kinds import NumberType, length_constant, types_within
+from spvmod.target import DriverFault
 
-from ..common.numbers import as_word
-from .descriptors import is_non_uniform, is_storage_block
+from .descriptors import is_non_uniform
+from .workspace import Workspace
 
-_NO_LENGTH = "SPIR-V cannot ask for the length of a buffer through a variable pointer"
-_DIGIT_BITS, _MOST_DIGITS = 4, 3
-
-
-class UncheckableError(Exception):
-    """Its text is the reason, for a note."""
-
-
-def fixed_length(container: Type) -> Instruction | int | None:
-    if isinstance(container, ArrayType):
-        return container.length
-    if container.is_matrix:
-        return int(container.column_count)
-    is_vector = container.opcode in (Op.TypeVector, Op.TypeVectorIdEXT)
-    return container.component_count if is_vector else None
+_DIGIT_BITS, _MOST_DIGITS = 4, 5  # lavapipe allows fewer than 2**20 descriptors
 
 
 class Lengths:
-    """Asks for lengths within one function, and asks once where an earlier answer is at hand."""
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self._views: dict[Variable, tuple[Variable, int]] = {}
 
-    def __init__(self, probes: Instrumenter, function: Function) -> None:
-        self._probes, self._function, self._entry = probes, function, function.entry_block
-        self._known: dict[object, Instruction] = {}
+    def of_array(self, root: Instruction, descriptor: Step | None, member: Step, at: Instruction) -> Instruction:
+        """Of the runtime array that is a `member` of a block. The descriptor's index has to be clamped by now."""
+        if not isinstance(root.type, PointerType):
+            operands = member.container, root, member.value.bits
+            return self._space.once(operands, at, lambda builder: builder.emit(Op.UntypedArrayLengthKHR, *operands))
+        return self._ask(root, descriptor, at)
 
-    @cached_property
-    def at_entry(self) -> Builder:
-        return Builder.at_entry(self._function)
+    def bytes_of(self, variable: Variable, descriptor: Step | None, at: Instruction) -> Instruction:
+        if variable not in self._views:
+            self._views[variable] = _view_of(variable)
+        view, unit = self._views[variable]
+        length = self._ask(view, descriptor, at)
+        return self._space.once(("bytes", length), at, lambda b: b.i_mul(length, unit), at_entry=descriptor is None)
 
-    def is_at_hand(self, value: Instruction | None, at: Instruction) -> bool:
-        """For a value that was made for an earlier instruction. Those come in the function's order."""
-        return value is not None and value.block in (at.block, self._entry, None)
+    def _ask(self, root: Instruction, descriptor: Step | None, at: Instruction) -> Instruction:
+        space = self._space
+        if descriptor is None:
+            return space.once(root, at, lambda b: b.array_length(root), at_entry=isinstance(root, Variable))
+        index = descriptor.chain.indexes[descriptor.position]
 
-    def of_descriptors(self, path: PointerPath, at: int) -> Instruction:
-        root, chain = path.root, path.steps[at].chain
-        if at or not isinstance(root, Variable) or root.slot is None:
-            is_heap = isinstance(root, Variable) and root.builtin is not None
-            raise UncheckableError(
-                "only the host knows how large a descriptor heap is" if is_heap else "its binding is not known here"
-            )
-        if not self.is_at_hand(self._known.get(root), chain):
-            self._known[root] = self._probes.descriptor_count(Builder.before(chain), root)
-        return self._known[root]
-
-    def of_runtime_array(self, path: PointerPath, at: int) -> Instruction:
-        """The descriptor's index, if there is one, has to be clamped before this is asked."""
-        root, (container, _, chain, _) = path.root, path.steps[at]
-        member = path.steps[at - 1] if at else None
-        if (
-            member is None
-            or not member.container.is_struct
-            or member.container.part(member.value.bits) is not container
-        ):
-            raise UncheckableError("the pointer does not come from the buffer's block, which alone gives the length")
-        if not is_storage_block(chain.result_type.storage_class, member.container):
-            raise UncheckableError("Vulkan does not let a shader ask for the length of a uniform buffer")
-        if any(step.position < 0 for step in path.steps[:at]):
-            raise UncheckableError("OpPtrAccessChain chooses the buffer")
-        outer = [step.chain.indexes[step.position] for step in path.steps[: at - 1]]
-        key = root, member.container, *outer
-        if self.is_at_hand(self._known.get(key), chain):
-            return self._known[key]
-        builder, memory = Builder.before(chain), MemoryAnalysis(root.module)
-        if root.opcode == Op.Select and not outer and isinstance(root.type, PointerType):
-            sides = root.object_1, root.object_2
-            if any(map(memory.is_variable_pointer, sides)):
-                raise UncheckableError(_NO_LENGTH)
-            found = builder.select(root.condition, *(self._of_chosen(builder, side) for side in sides))
-        elif memory.is_variable_pointer(root):
-            raise UncheckableError(_NO_LENGTH)
-        elif not isinstance(member.chain.type, PointerType):
-            found = _untyped_length(builder, path, at, outer)
-        else:
-            return self.of_block(root, outer, chain, chain)
-        self._known[key] = found
-        return found
-
-    def of_block(
-        self, root: Instruction, outer: list[Instruction], pointer: Instruction, at: Instruction
-    ) -> Instruction:
-        """Of the runtime array in a buffer, or in the one that `outer` chooses from an array as `pointer` does."""
-        key = root, *outer
-        if not self.is_at_hand(self._known.get(key), at):
-            # A variable's is asked once for the function, and outside every loop.
-            builder = self.at_entry if not outer and isinstance(root, Variable) else Builder.before(at)
-            self._known[key] = self._ask(builder, root, outer, bool(outer) and is_non_uniform(pointer))
-        return self._known[key]
-
-    def _of_chosen(self, builder: Builder, block: Instruction) -> Instruction:
-        path = trace_pointer(block)
-        if not path.steps:
+        def ask(builder: Builder) -> Instruction:
+            varies = is_non_uniform(descriptor.chain)
+            if varies and space.target.may_have_fault(DriverFault.UNIFORM_ARRAY_LENGTH):
+                helper = space.probes.helper(f"length of %{root.id}", lambda: _length_by_turns(root))
+                return builder.call(helper, as_word(builder, index))
+            block = builder.access_chain(root, index)
+            if varies:
+                block.decorate(Decoration.NonUniform)
             return builder.array_length(block)
-        return self._ask(builder, path.root, [step.value for step in path.steps], is_non_uniform(block))
 
-    def _ask(self, builder: Builder, root: Instruction, outer: list[Instruction], varies: bool) -> Instruction:
-        if varies and len(outer) == 1 and isinstance(root, Variable):
-            helper = self._probes.helper(f"length of %{root.id}", lambda: _length_by_turns(root))
-            return builder.call(helper, as_word(builder, outer[0]))
-        block = builder.access_chain(root, *outer) if outer else root
-        if varies:
-            block.decorate(Decoration.NonUniform)
-        return builder.array_length(block)
+        return space.once(("length", root, index), at, ask)
 
 
-def _length_by_turns(buffers: Variable) -> Function:
+def _view_of(variable: Variable) -> tuple[Variable, int]:
+    """With the bytes of one of its elements."""
+    module, declared, block = variable.module, variable.data_type, variable.resource_type
+    types = module.types
+    numbers = [type for type in (types_within(block) if block else ()) if isinstance(type, NumberType)]
+    element = min([types.get_int(32), *numbers], key=lambda type: type.width)
+    type: Type = types.create_struct([types.get_runtime_array(element, stride=element.width // 8)], offsets=[0])
+    is_old = block is not None and block.has_decoration(Decoration.BufferBlock)
+    type.decorate(Decoration.BufferBlock if is_old else Decoration.Block)
+    type.decorate(Decoration.NonWritable, member=0)
+    if declared is not None and declared.is_array:
+        type = types.get_array(type, count) if (count := length_constant(declared)) else types.get_runtime_array(type)
+    entries = [entry for entry in module.entry_points if variable in entry.interface]
+    view = types.create_variable(variable.storage_class, type, entry_points=entries)
+    view.name, view.slot = "spvmod.words", variable.slot or (0, 0)
+    return view, element.width // 8
+
+
+def _length_by_turns(buffers: Instruction) -> Function:
     """A function from an index, which may differ between invocations, to the length of that buffer.
 
     lavapipe ignores NonUniform on OpArrayLength, and gives every invocation the answer of the first active one. So the
-    invocations take turns, by the low digits of their index. That needs no subgroup operations, which not every stage
-    and version has, and the answer is right on a driver that honours NonUniform whatever the turns are.
+    invocations take turns, by the digits of their index. That needs no subgroup operations, which not every stage and
+    version has, and the answer is right on a driver that honours NonUniform whatever the turns are.
     """
-    types, array = buffers.module.types, buffers.result_type.pointee
-    word = types.get_int(32)
-    count = array.length.bits if isinstance(array, ArrayType) and array.length.opcode == Op.Constant else 1 << 32
+    word, declared = buffers.module.types.get_int(32), length_constant(buffers.result_type.pointee)
+    count = (declared and literal_index(declared)) or 1 << 32
     digits = min(-(-max(count - 1, 1).bit_length() // _DIGIT_BITS), _MOST_DIGITS)
     with Builder.new_function(buffers.module, word, [word], name="spvmod.buffer_length") as builder:
         (index,) = builder.parameters
@@ -152,14 +100,3 @@ def _length_by_turns(buffers: Variable) -> Function:
             builder.store(length, builder.array_length(block))
         builder.return_value(builder.load(length))
     return builder.function
-
-
-def _untyped_length(builder: Builder, path: PointerPath, at: int, outer: list[Instruction]) -> Instruction:
-    member = path.steps[at - 1]
-    block, chain = member.chain.base, member.chain
-    if member.position:
-        indexes = outer[-member.position :]
-        block = builder.untyped_access_chain_khr(chain.base_type, block, *indexes, type=chain.result_type)
-        if is_non_uniform(chain):
-            block.decorate(Decoration.NonUniform)
-    return builder.emit(Op.UntypedArrayLengthKHR, member.container, block, member.value.bits)

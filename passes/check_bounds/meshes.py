@@ -2,7 +2,7 @@
 
 from spvmod import Builder, BuiltIn, CallGraph, Check, EditError, ExecutionMode, Instruction, Instrumenter
 
-from .indexes import ARRAY
+from .bounds import ARRAY
 
 _COUNTS = (
     ("vertex_count", ExecutionMode.OutputVertices, "vertices"),

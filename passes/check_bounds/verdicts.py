@@ -1,94 +1,114 @@
-"""Carrying the verdict on a pointer's indexes along with the pointer, through a call, select or phi.
+"""All that can be wrong with a pointer or handle: on its route, and before it was passed to where the route starts.
 
-It travels as one vector for each kind of finding: (is at fault, index, length).
+The verdict from before travels as four words: the number of the first fault or else 0, its index, its length and its
+descriptor's index.
 """
 
-from collections.abc import Sequence
+import attrs
 
-from spvmod import Builder, Check, Function, Instruction, Type, Variable
+from spvmod import Builder, Check, Instruction, Op, Type, Variable, trace_pointer
+from spvmod.analysis.dataflow import Equation, Solver
+from spvmod.edit.building.emitter import point_of
+from spvmod.edit.carrying import Carrier, sources_of
+from spvmod.edit.words import Word, apply, as_word
 
-from ..common.numbers import as_word
-from .indexes import ARRAY, BUFFER, DESCRIPTOR, Bound
+from ..common.routes import Route
+from .bounds import DESCRIPTOR, UNWRITTEN, Bound
+from .buffers import Buffers, is_moved, runtime_array_of
+from .descriptors import Descriptors
+from .indexes import index_bounds
+from .workspace import Workspace
 
-
-def _triple(builder: Builder) -> Type:
-    return builder.types.get_vector(builder.types.get_int(32), 3)
-
-
-def _packed(builder: Builder, bounds: Sequence[Bound], kind: str) -> Instruction:
-    verdict = builder.zero(_triple(builder))
-    for bound in reversed(bounds):  # so that the first fault wins
-        if bound.check.kind == kind:
-            details = [as_word(builder, value) for value in (bound.check.values or {}).values()]
-            verdict = builder.select(bound.check.condition, verdict, builder.composite_construct(1, *details))
-    return verdict
+_ORDER = {DESCRIPTOR: 0, UNWRITTEN: 1}
 
 
-def _unpacked(builder: Builder, verdict: Instruction, kind: str, labels: Sequence[str], pointer: Instruction) -> Bound:
-    is_fault, index, length = (builder.composite_extract(verdict, at) for at in range(3))
-    label = (
-        labels[0] if len(set(labels)) == 1 else f"an index is outside what {pointer.name or 'a pointer'} points into"
+@attrs.frozen
+class _Fault:
+    kind: str
+    label: str
+    resource: Variable | None
+    is_indexed: bool
+    is_substituted: bool
+
+
+class Verdicts:
+    def __init__(self, space: Workspace, selected: set[Variable]) -> None:
+        self._space, self._selected = space, selected
+        self.descriptors = Descriptors(space)
+        self.buffers = Buffers(space, self.descriptors)
+        self._indexes: dict[Route, list[Bound]] = {}
+        self._numbers: dict[_Fault, int] = {}
+        self._faults = Solver(self._faults_of, start=frozenset[_Fault]())
+        self._carrier = Carrier(4, self._packed)
+
+    def is_selected(self, route: Route) -> bool:
+        """Under a limit by binding. A device pointer belongs to the buffer that it was loaded from."""
+        if not self._selected or not self._selected.isdisjoint(route.variables):
+            return True
+        return route.root.opcode == Op.Load and trace_pointer(route.root.pointer).root in self._selected
+
+    def of(
+        self, value: Instruction, at: Instruction, type: Type | None = None, *, is_access: bool = True
+    ) -> list[Bound]:
+        """For an access to a `type` through a pointer or handle. Without `is_access`, no memory is touched yet."""
+        bounds = []
+        for route in filter(self.is_selected, self._space.routes[value]):
+            bounds += [*self._received(route, at), *self._own(route, at, type, is_access)]
+        return sorted(bounds, key=lambda bound: _ORDER.get(bound.check.kind, 2)) if bounds[1:] else bounds
+
+    def _own(self, route: Route, at: Instruction, type: Type | None, is_access: bool) -> list[Bound]:
+        if route not in self._indexes:
+            self._indexes[route] = list(index_bounds(self._space, route, self.buffers.element_of(route)))
+        sized = None
+        if route.is_in_buffer and (is_access or (runtime_array_of(route) is not None and not is_moved(route))):
+            sized = self.buffers.bound_of(route, at, type)
+        descriptors = self.descriptors.bounds_of(route, at, is_sized=sized is not None)
+        return [*descriptors, *self._indexes[route], *filter(None, [sized])]
+
+    # Through parameters, phis, selects and returns
+
+    def _faults_of(self, root: Instruction) -> Equation[Instruction, frozenset[_Fault]]:
+        faults = frozenset[_Fault]()
+        for source, point in sources_of(root):
+            for route in filter(self.is_selected, self._space.routes[source]):
+                faults |= {self._fault(bound) for bound in self._own(route, point, None, is_access=False)}
+                if route.is_carried:
+                    faults |= _kept(route, (yield route.root))
+        return faults
+
+    def _fault(self, bound: Bound) -> _Fault:
+        check = bound.check
+        fault = _Fault(check.kind, check.label, check.resource, check.element is not None, bound.is_substituted)
+        self._numbers.setdefault(fault, len(self._numbers) + 1)
+        return fault
+
+    def _received(self, route: Route, at: Instruction) -> list[Bound]:
+        if not route.is_carried or not (faults := _kept(route, self._faults[route.root])):
+            return []
+        number, index, length, element = self._carrier.beside(route.root)
+        bounds = []
+        for fault in sorted(faults, key=self._numbers.__getitem__):
+            holds = Builder.before(at).i_not_equal(number, self._numbers[fault])
+            values = None if fault.kind == UNWRITTEN else {"index": index, "length": length}
+            check = Check(holds, fault.kind, fault.label, values, resource=fault.resource)
+            check = check._replace(element=element) if fault.is_indexed else check
+            bounds.append(Bound(check, is_substituted=fault.is_substituted))
+        return bounds
+
+    def _packed(self, builder: Builder, value: Instruction) -> list[Word]:
+        words: list[Word] = [0] * 4
+        for bound in reversed(self.of(value, point_of(builder).origin, is_access=False)):  # so that the first wins
+            check, values = bound.check, bound.check.values or {}
+            details = values.get("index", 0), values.get("length", 0), check.element or 0
+            failed: list[Word] = [self._numbers[self._fault(bound)], *(as_word(builder, detail) for detail in details)]
+            words = [apply(builder, Op.Select, check.condition, *pair) for pair in zip(words, failed, strict=True)]
+        return words
+
+
+def _kept(route: Route, faults: frozenset[_Fault]) -> frozenset[_Fault]:
+    """Pointer arithmetic may step back from the end of a buffer, so only the bytes that it reaches are judged."""
+    return (
+        frozenset(fault for fault in faults if fault.kind in _ORDER)
+        if route.is_in_buffer and is_moved(route)
+        else faults
     )
-    return Bound(Check(builder.i_equal(is_fault, 0), kind, label, {"index": index, "length": length}))
-
-
-def _labels(bounds: Sequence[Bound]) -> dict[str, list[str]]:
-    labels: dict[str, list[str]] = {}
-    for bound in bounds:
-        labels.setdefault(bound.check.kind, []).append(bound.check.label)
-    return labels
-
-
-def through_select(select: Instruction, if_true: Sequence[Bound], if_false: Sequence[Bound]) -> list[Bound]:
-    builder, found = Builder.before(select), []
-    for kind, labels in _labels([*if_true, *if_false]).items():
-        verdict = builder.select(select.condition, _packed(builder, if_true, kind), _packed(builder, if_false, kind))
-        found.append(_unpacked(builder, verdict, kind, labels, select))
-    return found
-
-
-class PointerPhi:
-    """A back edge's pointer is met after its phi, so the verdicts get their phis first and their operands last."""
-
-    def __init__(self, phi: Instruction) -> None:
-        self.phi = phi
-        builder = Builder.after(phi)
-        zero = builder.zero(_triple(builder))
-        incoming = [(zero, block) for _, block in phi.incoming]
-        self._verdicts = {kind: builder.phi(*incoming) for kind in (DESCRIPTOR, BUFFER, ARRAY)}
-        self.bounds = [_unpacked(builder, verdict, kind, (), phi) for kind, verdict in self._verdicts.items()]
-
-    def finish(self, bounds_of: dict[Instruction, list[Bound]]) -> None:
-        for kind, verdict in self._verdicts.items():
-            verdict.incoming = [
-                (_packed(Builder.at_end(block), bounds_of.get(pointer, ()), kind), block)
-                for pointer, block in self.phi.incoming
-            ]
-
-
-class Mailboxes:
-    """Private variables that take verdicts into a call.
-
-    A shader has no recursion, so one for each parameter and kind is enough. Callers are checked before their callees.
-    """
-
-    def __init__(self) -> None:
-        self._boxes: dict[Instruction, dict[str, tuple[Variable, list[str]]]] = {}
-
-    def send(self, call: Instruction, parameter: Instruction, bounds: Sequence[Bound]) -> None:
-        builder, boxes = Builder.before(call), self._boxes.setdefault(parameter, {})
-        for kind, labels in _labels(bounds).items():
-            if kind not in boxes:
-                zero = builder.zero(_triple(builder))
-                boxes[kind] = builder.types.create_private_variable(zero.result_type, initializer=zero), []
-            boxes[kind][1].extend(labels)
-            builder.store(boxes[kind][0], _packed(builder, bounds, kind))
-
-    def receive(self, function: Function, parameter: Instruction) -> list[Bound]:
-        found = []
-        for kind, (variable, labels) in self._boxes.get(parameter, {}).items():
-            builder = Builder.at_entry(function)
-            verdict = builder.load(variable)
-            builder.store(variable, 0)  # for the callers that have nothing to send
-            found.append(_unpacked(builder, verdict, kind, labels, parameter))
-        return found

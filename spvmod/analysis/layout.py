@@ -86,6 +86,11 @@ class Address:
     layout: Layout | None
     """Of what the pointer points to; None if the pointer has no type."""
 
+    def reach(self, type: Type | None, layouts: Layouts) -> Size:
+        """From here to the end of the last scalar of the `type` that is accessed, or else of what is here."""
+        layout = layouts.of(type) if type and (self.layout is None or self.layout.type is not type) else self.layout
+        return layout.end if layout else 1
+
 
 def is_buffer_array(pointer: Instruction, type: Type) -> bool:
     """Whether `type`, which `pointer` points to or into, is an array of descriptors of buffers."""

@@ -69,8 +69,8 @@ def apply(builder: Builder, opcode: Op, *operands: Word | Truth) -> Any:
     return builder.emit(opcode, *[builder.constant(x) if isinstance(x, int) else x for x in operands])
 
 
-def offset_of(builder: Builder, address: Address) -> tuple[Word, Truth]:
-    """An address's offset from its root, and whether each of its indexes is in range."""
+def offset_of(builder: Builder, address: Address, *, judged: bool = True) -> tuple[Word, Truth]:
+    """An address's offset from its root and, if it is `judged`, whether each of its indexes is in range."""
 
     def word(size: Word) -> Word:
         return size & ALL_BITS if isinstance(size, int) else as_word(builder, size)
@@ -80,7 +80,7 @@ def offset_of(builder: Builder, address: Address) -> tuple[Word, Truth]:
     for term in address.terms:
         index, length = word(term.index), term.length
         offset = apply(builder, Op.IAdd, offset, apply(builder, Op.IMul, index, word(term.stride)))
-        if length is None and term.is_element:
+        if not judged or term.is_element:
             continue
         if length is None:
             length = _LONGEST // (term.stride if isinstance(term.stride, int) and term.stride else 1)

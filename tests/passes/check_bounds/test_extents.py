@@ -87,3 +87,19 @@ def test_a_matrix_in_shared_vectors_in_nested_arrays_and_behind_a_pointer(device
         ("vectors", "array-bounds", 8),
     ]
     assert after(result, "p") == [1] * 64
+
+
+def test_a_matrix_starts_and_strides_at_multiples_of_16_bytes(device):
+    body = """
+        Matrix odd, shifted, good;
+        coopMatLoad(odd, a, 0, 9, ROWS);  // stride
+        coopMatLoad(shifted, a, 2, 8, ROWS);  // start
+        coopMatLoad(good, a, 4, 12, ROWS);
+        coopMatStore(good, tile, 1, 8, ROWS);  // shared
+        coopMatStore(odd + shifted + good, b, 0, 8, ROWS);
+    """
+    module = kernel(body, MATRICES + "shared float tile[80];\n" + storage(a="float", b="float"), size=8)
+    result = device.dispatch(module, passes=[BOUNDS], buffers={"a": f32([1] * 96), "b": f32(64)})
+    assert faults(result) == [(tag, "misaligned-address", 8) for tag in ("shared", "start", "stride")]
+    assert result.findings[0].values == {"offset": 0, "stride": 36, "alignment": 16}
+    assert after(result, "b") == [1] * 64

@@ -11,12 +11,6 @@ BOUNDS = passes.CheckBounds()
 
 
 @pytest.fixture
-def any_size(monkeypatch):
-    """Vulkan lets a host bind less than a block declares, though `dispatch` refuses to."""
-    monkeypatch.setattr("spvmod.runtime.inputs.block_dtypes.check_size", lambda *_, **__: None)
-
-
-@pytest.fixture
 def run(spvmod_device):
     def dispatched(module, *steps, spec=None, **buffers):
         return spvmod_device.dispatch(module, passes=steps, buffers=buffers, spec=spec)
@@ -118,13 +112,6 @@ def test_a_constant_index_that_has_to_become_dynamic_brings_its_capability(decla
     assert f"shader{kind}ArrayDynamicIndexing" in manifest(module).features
 
 
-def test_uniform_buffers_get_notes_since_their_length_cannot_be_asked():
-    declarations = "#extension GL_EXT_uniform_buffer_unsized_array : require\n" + storage(a="vec4")
-    module = kernel("a[0] = u.t[i];", declarations + "layout(binding = 1) uniform U { vec4 t[]; } u;")
-    block, array = map(str, module.apply(BOUNDS, validate=True))
-    assert "as long as their blocks" in block and "u.t is not checked" in array
-
-
 @pytest.mark.parametrize("version", [(1, 0), (1, 5)])
 def test_a_buffer_that_is_too_short_for_its_fixed_members(version, any_size, run):
     declarations = (
@@ -184,19 +171,3 @@ def test_long_vectors(length):
     """
     module = kernel(body, declarations, version=(1, 6))
     assert checked_lines(module, BOUNDS) == [*["components"] * 3, "first", "value", "value", "whole", "whole"]
-
-
-def test_an_access_to_a_whole_array_of_an_open_length_gets_a_note():
-    declarations = """
-        #extension GL_EXT_buffer_reference : require
-        #extension GL_NV_cooperative_vector : require
-        layout(constant_id = 0) const uint N = 64;
-        layout(binding = 0) buffer A { uint n; float few[N]; } a;
-        layout(buffer_reference) buffer Floats { float v[]; };
-        layout(push_constant) uniform P { Floats p; };
-        float first(float values[N]) { return values[0]; }
-    """
-    body = "p.v[0] = first(a.few); coopvecNV<float, 4> v; coopVecLoadNV(v, p.v, 0);"
-    notes = [str(note) for note in kernel(body, declarations, version=(1, 6)).apply(BOUNDS, validate=True)]
-    for name in ("a.few", "p.v", "OpCooperativeVectorLoadNV"):
-        assert any(name in note for note in notes), notes

@@ -97,7 +97,7 @@ def test_the_same_access_again_on_one_line_is_guarded_but_reported_once():
 
 
 def test_a_shader_with_nothing_to_check_is_left_as_it_is():
-    module = kernel("x = 1;", "layout(binding = 0) buffer A { uint x; };")
+    module = kernel("x[i & 3] = 1;", "shared uint x[4];")
     before = module.to_bytes()
     assert (module.apply(BOUNDS), module.to_bytes()) == ([], before)
 
@@ -118,11 +118,16 @@ def test_cooperative_matrices_in_padded_arrays_are_listed_with_the_reason():
     assert manifest(module).notes == tuple(map(str, notes))
 
 
-def test_pointer_arithmetic_and_heaps_are_listed_as_unchecked():
-    body = "%p = OpAccessChain %pWord %a %c0 %c0\n%q = OpPtrAccessChain %pWord %p %i\nOpStore %q %c1"
-    module = assembly(body, head=VARIABLE_POINTERS, decorations="OpDecorate %pWord ArrayStride 4")
+def test_what_cannot_be_checked_gets_a_note():
+    declarations = "%Table = OpTypeArray %uint %c4\n%pTable = OpTypePointer Workgroup %Table\n"
+    declarations += "%pShared = OpTypePointer Workgroup %uint\n%table = OpVariable %pTable Workgroup"
+    body = "%p = OpAccessChain %pShared %table %c0\n%q = OpPtrAccessChain %pShared %p %i\nOpStore %q %c1"
+    module = assembly(body, declarations, head=VARIABLE_POINTERS)
     assert ["OpPtrAccessChain" in str(note) for note in module.apply(BOUNDS, validate=True)] == [True]
     assert any("heap" in str(note) for note in support.sample("cases/descriptor-heap").apply(BOUNDS))
+    declarations = "#extension GL_NV_cooperative_vector : require\n" + AB
+    module = kernel("coopvecNV<float, 4> v; coopVecLoadNV(v, a, 0);", declarations, version=(1, 6))
+    assert ["OpCooperativeVectorLoadNV" in str(note) for note in module.apply(BOUNDS, validate=True)] == [True]
 
 
 # Against a model

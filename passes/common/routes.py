@@ -1,0 +1,119 @@
+"""The way from a variable to a pointer or handle, for the checks that care which descriptor an access goes through."""
+
+import attrs
+
+from spvmod import Instruction, Op, PointerType, StorageClass, Type, Variable, trace_pointer
+from spvmod.analysis.dataflow import Equation, Solver
+from spvmod.analysis.memory.operands import HANDLES
+from spvmod.analysis.memory.pointers import TEXEL_POINTERS, Step
+from spvmod.edit.carrying import sources_of
+from spvmod.ir.type_kinds import is_block, without_arrays
+from spvmod.ir.walk import post_order
+
+BUFFERS = (StorageClass.Uniform, StorageClass.StorageBuffer)
+_PASSED_ON = (Op.FunctionParameter, Op.FunctionCall, Op.Phi, Op.Select)
+# By opcode, the operands that a handle or pointer is made from.
+_MADE_FROM = {
+    Op.SampledImage: ("image", "sampler"),
+    Op.Image: ("sampled_image",),
+    Op.BufferPointerEXT: ("buffer",),
+    **dict.fromkeys(TEXEL_POINTERS, ("image",)),
+}
+
+
+@attrs.frozen(eq=False)
+class Route:
+    """The access chains that lead to a pointer within its function."""
+
+    pointer: Instruction
+    """Or a handle that was passed in as a value."""
+    root: Instruction
+    steps: tuple[Step, ...]
+    """With the indexes as they were when the route was first asked for."""
+    variables: tuple[Variable, ...]
+    """Those that the root is known to come from."""
+    is_carried: bool
+    """Whether the root is a parameter, phi, select or call, beside which a `Carrier` can bring words."""
+
+    @property
+    def resource(self) -> Variable | None:
+        """The variable of its binding, if there is exactly one."""
+        return self.variables[0] if len(self.variables) == 1 and self.variables[0].slot else None
+
+    @property
+    def is_in_buffer(self) -> bool:
+        type = self.pointer.result_type
+        return type.is_pointer and type.storage_class in BUFFERS
+
+    @property
+    def descriptor(self) -> Step | None:
+        """The step that chooses from an array of descriptors."""
+        return self.steps[0] if self.steps and holds_descriptors(self.steps[0]) else None
+
+
+def holds_descriptors(step: Step) -> bool:
+    if not step.container.is_array:
+        return False
+    storage = step.chain.result_type.storage_class
+    return storage == StorageClass.UniformConstant or (storage in BUFFERS and is_block(without_arrays(step.container)))
+
+
+def is_handle(type: Type | None) -> bool:
+    return type is not None and without_arrays(type).opcode in HANDLES
+
+
+class Routes:
+    """`routes[value]` has one route for a pointer, and two for an image that was combined with a sampler."""
+
+    def __init__(self) -> None:
+        self._known: dict[Instruction, list[Route]] = {}
+        self._origins = Solver(_origins, start=frozenset[Instruction]())
+
+    def __getitem__(self, value: Instruction) -> list[Route]:
+        if value not in self._known:
+            self._known[value] = [self._route(pointer) for pointer in _pointers_behind(value)]
+        return self._known[value]
+
+    def _route(self, pointer: Instruction) -> Route:
+        root, steps, _ = trace_pointer(pointer)
+        if isinstance(root, Variable):
+            return Route(pointer, root, steps, (root,), is_carried=False)
+        if not _is_passed_on(root):
+            return Route(pointer, root, steps, (), is_carried=False)
+        origins = self._origins[root]
+        variables = tuple(sorted((item for item in origins if isinstance(item, Variable)), key=lambda item: item.id))
+        is_whole = isinstance(root.type, PointerType) and [root.type] == [item.type for item in origins]
+        if is_whole and variables and variables[0].slot:  # it is only another name for that variable
+            return Route(pointer, variables[0], steps, variables, is_carried=False)
+        return Route(pointer, root, steps, variables, is_carried=True)
+
+
+def _is_passed_on(root: Instruction) -> bool:
+    """A device pointer is not followed, since its address says all."""
+    return root.opcode in _PASSED_ON and not root.result_type.is_device_pointer
+
+
+def _made_from(pointer: Instruction) -> list[Instruction]:
+    root = trace_pointer(pointer).root
+    if root.opcode == Op.Load and is_handle(root.type):
+        return [root.pointer]
+    return [root.get_operand(name) for name in _MADE_FROM.get(root.opcode, ())]
+
+
+def _pointers_behind(value: Instruction) -> list[Instruction]:
+    type = value.result_type
+    if type.is_pointer and type.storage_class != StorageClass.Image:
+        root = trace_pointer(value).root
+        return [root.buffer, value] if root.opcode == Op.BufferPointerEXT else [value]
+    return [item for item in post_order([value], _made_from) if not _made_from(item)]
+
+
+def _origins(root: Instruction) -> Equation[Instruction, frozenset[Instruction]]:
+    """The roots that are not passed on from elsewhere."""
+    if not _is_passed_on(root):
+        return frozenset({root})
+    found = frozenset[Instruction]()
+    for source, _ in sources_of(root):
+        for pointer in _pointers_behind(source):
+            found |= yield trace_pointer(pointer).root
+    return found
