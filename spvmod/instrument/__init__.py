@@ -1,6 +1,7 @@
 """Sites, the record buffer, the manifest, and decoding of results."""
 
 INNER_API = (
+    "codegen.declarations",  # The variables that probes use, for a host that places them itself
     "format",  # The manifest, the record buffer's layout, and what the host writes into it
     "placement",  # Modules with a record buffer each, or one that they share
     "probes.instrumenter",  # The Instrumenter, and a module's manifest

@@ -2,7 +2,7 @@
 
 import pytest
 import support
-from instrument.kit import FOUR, after, faults, kernel, manifest, optimized, run, storage, u32
+from instrument.kit import FOUR, after, faults, kernel, manifest, optimized, run, storage, tag, u32
 
 import spvmod
 from spvmod import Builder, Instrumenter, Op, passes
@@ -27,7 +27,8 @@ def test_a_site_has_no_atomic_store_or_branch_of_its_own():
     def costly(count):
         module = kernel("b[0] = " + " + ".join(f"a[i + {k}]" for k in range(count)) + ";", BUFFERS)
         module.apply(passes.CheckBounds(), passes.Coverage(), validate=True)
-        return len(module.instructions(Op.AtomicIAdd, Op.Store, Op.BranchConditional))
+        main = module.function("main")
+        return len(module.instructions(Op.AtomicIAdd)), len(main.instructions(Op.Store, Op.BranchConditional))
 
     assert costly(40) == costly(4)
 
@@ -37,6 +38,44 @@ def test_hundreds_of_sites_each_keep_their_own_count_and_values():
     result = run(kernel(body, BUFFERS, size=4), passes.CheckBounds(), a=u32(20), b=u32(1))
     assert faults(result) == sorted((str(k), "buffer-bounds", k % 4 + 1) for k in range(20, 150))
     assert [item.values["index"] for item in result.findings] == list(range(20, 150))
+
+
+@pytest.mark.parametrize("hint", ["", "[[unroll]]"])
+def test_each_site_of_a_loop_keeps_its_first_values_though_they_are_written_out_early(hint):
+    reads = "\n".join(f"sum += a[k + {at}];  // {at}" for at in range(40))
+    loop = f"{hint} for (uint k = 0; k < 4; k++) {{\n{reads}\nif (k == b[0]) continue;\nsum *= 2; }}"
+    body = f"uint sum = 0;\n{loop} b[0] = sum;"
+    head = "#extension GL_EXT_control_flow_attributes : require\n"
+    result = run(kernel(body, head + BUFFERS), passes.CheckBounds(), a=u32(8), b=u32([1]))
+    found = {int(tag(item)): (item.count, item.values["index"]) for item in result.findings}
+    assert found == {at: (min(at - 4, 4), max(at, 8)) for at in range(5, 40)}
+
+
+def test_a_failure_counts_only_if_the_invocation_ends_as_its_check_asks():
+    def odd_ones(module):
+        probes, flag = Instrumenter(module), module.types.create_private_variable(module.types.get_bool())
+        builder = Builder.at_entry(module.entry_point())
+        x = builder.composite_extract(probes.invocation(builder), 0)
+        probes.check_all(
+            builder, [spvmod.Check(builder.constant(False), values={"x": x}, only_if=lambda at: at.load(flag))]
+        )
+        builder.store(flag, builder.i_equal(x, 2))
+
+    result = run(kernel("a[i] = 1;", BUFFERS, size=4), odd_ones, a=u32(4))
+    assert [(item.count, item.values) for item in result.findings] == [(1, {"x": 2})]
+
+
+def test_one_copy_of_code_records_whichever_site_has_failed():
+    def by_number(module):
+        probes = Instrumenter(module)
+        stores = probes.instructions(Op.Store)[1:]
+        builder = Builder.before(stores[0])
+        x = builder.composite_extract(probes.invocation(builder), 0)
+        check = spvmod.Check(builder.constant(False), values={"x": x})
+        probes.fail_one_of(builder, builder.select(builder.i_equal(x, 3), 2, 0), [(item, check) for item in stores])
+
+    result = run(kernel("a[0] = 1;  // 0\na[1] = 1;  // 1\na[2] = 1;  // 2", BUFFERS, size=4), by_number, a=u32(4))
+    assert (faults(result), result.findings[1].values) == ([("0", "check", 3), ("2", "check", 1)], {"x": 3})
 
 
 def test_every_return_records():
@@ -66,7 +105,7 @@ def test_every_other_way_out_records_even_in_a_callee(stage, extension, ending):
         void main() {{ leave(); }}"""
     module = support.glsl(source, stage)
     module.apply(passes.CheckBounds(), validate=True)
-    assert calls_before(module, *ABANDONING) == ["spvmod.write_out" + "_and_reset" * (stage == "rint")]
+    assert calls_before(module, *ABANDONING) == ["spvmod.write_out"]
 
 
 def test_a_probe_at_an_exit_is_recorded():

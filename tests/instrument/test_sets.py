@@ -84,10 +84,10 @@ def test_sources_in_a_folder_are_never_replaced_by_their_binaries(tmp_path):
     for name in ("a.spvasm", "b.spvasm", "text.spv"):
         (tmp_path / name).write_text(text)
     assert support.command("rewrite", "a.spvasm", "b.spvasm", "-o", ".", "-p", "strip", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "a.spv").read_bytes() == (tmp_path / "b.spv").read_bytes() != text.encode()
     refused = support.command("rewrite", "a.spvasm", "text.spv", "-o", ".", cwd=tmp_path)
     assert refused.returncode and "would replace" in refused.stderr
     assert {(tmp_path / name).read_text() for name in ("a.spvasm", "b.spvasm", "text.spv")} == {text}
-    assert (tmp_path / "a.spv").read_bytes() == (tmp_path / "b.spv").read_bytes() != text.encode()
 
 
 @pytest.mark.parametrize("way", [{"address": 0x7F00_0000_1000}, {"address_spec_id": 900}], ids=["constant", "spec"])

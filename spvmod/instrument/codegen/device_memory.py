@@ -5,18 +5,16 @@ from typing import Any
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.words import as_word
 from spvmod.errors import EditError, OperandError
-from spvmod.instrument.codegen import routines
-from spvmod.instrument.codegen.declarations import RECORDS_NAME
-from spvmod.instrument.codegen.templates import RECORDS
+from spvmod.instrument.codegen import address_lookup, routines
+from spvmod.instrument.codegen.templates import RANGES, RECORDS
 from spvmod.instrument.codegen.values import words_of
 from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, DescriptorCount, Shadow
 from spvmod.instrument.placement import symbols
-from spvmod.instrument.placement.binding_slots import move_to_slot
 from spvmod.instrument.probes.module_probes import Records
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.values import Variable
-from spvmod.linking import link
-from spvmod.linking.sources import Source, read_source
+from spvmod.linking.linker import link_function
+from spvmod.linking.sources import Source
 
 _BLOCK_NAME = "SpvmodRecords"
 
@@ -28,7 +26,9 @@ def word(records: Records, builder: Builder, index: Any) -> Instruction:
 
 
 def _host_word(records: Records, builder: Builder, offset: int) -> Instruction:
-    return _load(records, builder, builder.load(records.linkage.get(symbols.HOST)), offset)
+    word = _load(records, builder, start := builder.load(records.linkage.get(symbols.HOST)), offset)
+    records.tallies.invariants.host_loads |= {start, word}
+    return word
 
 
 def _load(records: Records, builder: Builder, index: Instruction, offset: int = 0) -> Instruction:
@@ -43,8 +43,10 @@ def _slot_of(variable: Variable) -> tuple[int, int]:
 
 def is_registered(records: Records, builder: Builder, pointer: Instruction, size: Any) -> Instruction:
     records.linkage.add_region(symbols.ADDRESS_TABLE, records.capacities[symbols.ADDRESS_TABLE])
-    routine = records.linkage.routine(routines.IS_REGISTERED)
-    return builder.call(routine, *words_of(builder, builder.address_of(pointer)), size)
+    if (origin := address_lookup.origin_of(pointer)) not in records.remembered_ranges:
+        records.remembered_ranges[origin] = records.linkage.extend(RANGES, address_lookup.REMEMBERED_WORDS)
+    routine, place = records.linkage.routine(address_lookup.IS_REGISTERED), records.remembered_ranges[origin]
+    return builder.call(routine, place, *words_of(builder, builder.address_of(pointer)), size)
 
 
 def descriptor_count(records: Records, builder: Builder, variable: Variable) -> Instruction:
@@ -122,13 +124,8 @@ def shadow(
     return load(entry, 1), builder.select(is_given, load(entry, 2), 0)
 
 
-def link_routine(records: Records, source: Source, name: str | None) -> Function:
-    module = records.module
-    foreign = read_source(source, module.version, module.entry_points)
-    blocks = [item for item in foreign.types.variables if getattr(item.descriptor_type, "name", "") == _BLOCK_NAME]
-    for variable in blocks:  # the linker shares a binding that has the same name and place
-        variable.name = RECORDS_NAME
-        move_to_slot(variable, records.linkage.get(RECORDS).slot)
-    function = link(module, foreign, name)
+def link_routine(records: Records, source: Source, name: str | None, *, is_trusted: bool = True) -> Function:
+    module, blocks = records.module, {_BLOCK_NAME: records.linkage.get(RECORDS)}
+    function = link_function(module, source, name, module.entry_points, blocks, is_trusted=is_trusted)
     records.prepare(function, "memory")
     return function

@@ -1,7 +1,5 @@
 """Keeping a call in front of every instruction at which an invocation may end."""
 
-from collections.abc import Callable, Iterable
-
 from spvmod.analysis.calls import CallGraph
 from spvmod.enums import Op
 from spvmod.ir.accessors import next_of, previous_of
@@ -14,7 +12,6 @@ ABANDONING = frozenset(
     {Op.Kill, Op.TerminateInvocation, Op.DemoteToHelperInvocation, Op.ReportIntersectionKHR, Op.AbortKHR}
     | {Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.IgnoreIntersectionNV, Op.TerminateRayNV, Op.EmitMeshTasksEXT}
 )
-EXITS = ABANDONING | {Op.Return}
 _RETURN = Op.Return
 
 
@@ -32,28 +29,20 @@ class Exits:
 
     def __init__(self) -> None:
         self.entry_functions: dict[Function, None] = {}
-        self.calls: dict[Function, dict[Instruction, Instruction]] = {}  # by function and exit
+        self.calls: dict[Instruction, Instruction] = {}  # by exit
 
-    def cover(self, entry_function: Function, callee_for: Callable[[Instruction], Function]) -> None:
-        """Put a call in front of each exit of an entry point that lacks one."""
-        self.entry_functions[entry_function] = None
-        editor = editor_of(entry_function.module)
-        for exit in self._exits_of(entry_function):
-            calls = self.calls.setdefault(exit.function, {})  # type: ignore[arg-type]
-            if exit not in calls or calls[exit].is_erased:
-                callee = callee_for(exit)
-                calls[exit] = editor.put(previous_of(exit), Op.FunctionCall, callee.result_type, (callee.id,))
-
-    def keep_last(self, functions: Iterable[Function]) -> None:
-        """Move the calls past whatever has been put between them and their exits."""
-        for function in functions:
-            for exit, call in list(self.calls.get(function, {}).items()):
-                if exit.is_erased or call.is_erased:
-                    del self.calls[function][exit]
-                    # A call with an ordinary instruction after it would count everything twice.
-                    function.module.erase(*([] if call.is_erased else [call]))
-                elif next_of(call) is not exit:
-                    function.module.move(call, before=exit)
+    def cover(self, callee: Function) -> None:
+        """Have a call just in front of each exit, after whatever has been put there since the last time."""
+        module = callee.module
+        entries = [function for function in self.entry_functions if not function.is_erased]
+        earlier, self.calls = self.calls, {}
+        for exit in dict.fromkeys(exit for function in entries for exit in self._exits_of(function)):
+            call = earlier.pop(exit, None)
+            if call is None or call.is_erased:
+                call = editor_of(module).put(previous_of(exit), Op.FunctionCall, callee.result_type, (callee.id,))
+            elif next_of(call) is not exit:
+                module.move(call, before=exit)
+            self.calls[exit] = call
 
     @staticmethod
     def _exits_of(entry_function: Function) -> list[Instruction]:

@@ -1,10 +1,11 @@
 """What probes add to a module once and then share: variables, routines, and regions of the record buffer."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from spvmod.instrument.codegen.declarations import numbers, record_buffer, reinitialize
-from spvmod.instrument.codegen.templates import DESCRIBE_ALL, EMPTY_DESCRIBER, RECORDS, Routine, add_routine, declare
+from spvmod.instrument.codegen.declarations import numbers, record_buffer, reinitialize, resize
+from spvmod.instrument.codegen.templates import RECORDS, Routine, add_routine, declare
 from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format.descriptions import Region
 from spvmod.instrument.placement import symbols
@@ -28,6 +29,8 @@ class Linkage:
         self.base = layout.HEADER_WORDS
         self.slot_words = self.host_words = 0
         self.parts: dict[object, Any] = {}
+        self._array_lengths: Counter[str] = Counter()
+        self._grown: dict[str, None] = {}
         self._types: dict[str, Instruction] = {}
 
     def find(self, key: object) -> Any:
@@ -66,8 +69,6 @@ class Linkage:
         return symbols.values(self.base, self.base + self.slot_words, 0, 1, self.regions)
 
     def _declare(self, name: str) -> Any:
-        if name == DESCRIBE_ALL:
-            return self.routine(EMPTY_DESCRIBER)
         if name == RECORDS:
             self.slot = free_slot(taken_slots(self.module), *(self.slot or ()))
             return record_buffer(self.module, self.slot)
@@ -89,6 +90,12 @@ class Linkage:
         self.host_words += 1
         return self.host_words - 1
 
+    def extend(self, array: str, words: int) -> int:
+        """Room in one of the Private arrays of templates.py. Returns its index."""
+        self._array_lengths[array] += words
+        self._grown |= {array: None} if words else {}
+        return self._array_lengths[array] - words
+
     def add_region(self, name: str, capacity: int) -> None:
         if name not in self.regions:
             words = symbols.region_words(name, capacity, version=1)
@@ -97,7 +104,10 @@ class Linkage:
             self.base += words
 
     def settle(self) -> None:
-        """Give the symbols their values, which change as regions and slots are added."""
+        """Give the arrays their lengths and the symbols their values, which change as probes are added."""
+        for array in self._grown:
+            resize(self.get(array), self._array_lengths[array])
+        self._grown = {}
         for name, value in self._symbols().items():
             if (variable := self.find(name)) and variable.initializer.bits != value:
                 reinitialize(variable, *numbers(self.module, value))

@@ -1,182 +1,141 @@
-"""Late recording: a site counts within its invocation, and one routine writes all the counts out as that ends.
+"""Late recording: a site counts within its invocation, and the counts are written to the record buffer afterwards.
 
 Drivers inline every call and unroll loops, so whatever a site does is compiled once for each copy of the site. Atomics,
-stores to a buffer and branches are slow to compile; an addition and a select are not. So each site has a tally in
-Private memory: an element of COUNTS, and in DETAILS a header and the values of its first failure. END says
-how much of DETAILS is in use.
+stores to a buffer and branches are costly there; an addition and a select are not. So each site has a tally in Private
+memory: an element of COUNTS, and in DETAILS the values of its first failure. Both arrays are only ever indexed by
+constants, so a driver keeps them in registers. A single dynamic index would move them to scratch memory.
 
-Only what differs between executions is stored at the site. The header, and values such as an array's constant length,
-are stored by the function DESCRIBE_ALL, which runs only in an invocation that has something to write out.
-
-An invocation that never ends, or that crashes the device, records nothing. Log lines do not come this way.
+Tallies are written out in batches (write_out.py): all at each exit, and some earlier to free registers (batches.py).
+That code is made by `settle`, once a pass has added its sites.
 """
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
+from functools import cache
 
-from spvmod.analysis.calls import CallGraph
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
-from spvmod.edit.building.insertion_point import InsertionPoint
-from spvmod.enums import Op, StorageClass
-from spvmod.instrument.codegen import tally_routines as routines
-from spvmod.instrument.codegen.declarations import numbers, reinitialize, resize
-from spvmod.instrument.codegen.exits import EXITS, Exits
+from spvmod.enums import Op
+from spvmod.instrument.codegen import write_out
+from spvmod.instrument.codegen.batches import Tally, batches_of
+from spvmod.instrument.codegen.declarations import numbers
+from spvmod.instrument.codegen.exits import Exits
+from spvmod.instrument.codegen.invariants import Invariants
 from spvmod.instrument.codegen.shared_parts import Linkage
-from spvmod.instrument.codegen.tally_routines import CARRIED, INVARIANT
-from spvmod.instrument.codegen.templates import COUNTS, DESCRIBE_ALL, DETAILS, END, FIRST_LENGTH, KEPT, PENDING, Routine
-from spvmod.instrument.codegen.values import words_of
-from spvmod.instrument.format import descriptions as layout
+from spvmod.instrument.codegen.templates import COUNTS, DETAILS, FIRST, HAS_FAILED, RECORDS, Globals, Routine
 from spvmod.ir.accessors import id_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Function, Instruction
-from spvmod.ir.values import Constant
 
-_CALL = Op.FunctionCall
-_RESET = "write_out_and_reset"
+_WRITE_OUT = "write_out"
 
 
 class Tallies:
-    """Those of one module. Call `fit` after adding some."""
+    """Those of one module."""
 
     def __init__(self, linkage: Linkage) -> None:
         self.linkage = linkage
         self.exits = Exits()
-        self._used = {COUNTS: 0, DETAILS: 0, KEPT: 0}
-        self._lengths: dict[Instruction, int] = {}  # of those arrays
-        self._invariants: dict[Instruction, list[Instruction]] = {}  # the words of each, in DESCRIBE_ALL
-        self._entry_blocks: set[Instruction | None] = set()
-        self._counting: set[Function] = set()  # the entry functions that always have something to write out
+        self.invariants = Invariants(linkage)
+        self._unsettled: list[Tally] = []
 
-    def prepare(self, entry_function: Function, counts: bool) -> None:
+    def prepare(self, entry_function: Function) -> None:
         """Get an entry point ready for tallies in the functions that it reaches."""
-        if entry_function not in self.exits.entry_functions:
-            self.exits.cover(entry_function, self._writer_for)
-            self._entry_blocks.add(entry_function.entry_block or entry_function)
-        if counts and entry_function not in self._counting:
-            self._counting.add(entry_function)
-            builder = Builder.before(entry_function.entry_block or entry_function)
-            builder.store(self.linkage.get(PENDING), routines.HAS_COUNTED)
+        self.linkage.get(RECORDS)
+        self.exits.entry_functions[entry_function] = None
 
-    def add_check(self, builder: Builder, holds: Instruction, values: Sequence[Instruction]) -> int:
-        """Count the failures of `holds`, with the values of the first, in a new slot. Returns that."""
-        point, pattern = point_of(builder), ""
-        carried: list[Instruction] = []
-        invariant: list[Instruction] = []
-        for value in values:
-            # A site in an entry point's first block runs only once, and gains nothing by invariant values.
-            if isinstance(value, Constant) or ((home := value.block) in self._entry_blocks and home is not point.block):
-                invariant += (words := self._invariant_words(value))
-                pattern += INVARIANT * len(words)
-            else:
-                carried += (words := words_of(builder, value))
-                pattern += CARRIED * len(words)
-        length = layout.INVOCATION_WORDS + len(pattern)
-        slot = self.linkage.allocate(layout.COUNT_WORDS + length)
-        tally, place = self._new_tally(slot, length, pattern, invariant)
-        self._call(point, routines.check(pattern.rstrip(INVARIANT)), tally, place, holds, *carried)
-        return slot
+    def add_check(
+        self,
+        builder: Builder,
+        slot: int,
+        holds: Instruction,
+        words: Sequence[Instruction],
+        group: int | None,
+        only_if: Callable[[Builder], Instruction] | None,
+    ) -> None:
+        """Count the failures of `holds` into a slot, with the `words` of the first.
 
-    def add_immediate_check(self, builder: Builder, holds: Instruction, values: Sequence[Instruction]) -> int:
-        """As `add_check`, but with no tally: each failure goes straight to the slot."""
-        words = [word for value in values for word in words_of(builder, value)]
-        slot = self.linkage.allocate(layout.COUNT_WORDS + layout.INVOCATION_WORDS + len(words))
-        self._call(point_of(builder), routines.immediate_check(len(words)), builder.constant(slot), holds, *words)
-        return slot
+        A `group` goes into FIRST if nothing has failed before, and FIRST is then written after the words.
+        """
+        is_carried = tuple(not self.invariants.holds_for(word) for word in words)
+        count, place = self.linkage.extend(COUNTS, 1), self.linkage.extend(DETAILS, sum(is_carried))
+        constants = numbers(builder.module, count, place, 0 if group is None else group + 1)
+        call = self._call(builder, _check_routine(is_carried, group is not None), *constants, holds, *words)
+        places = itertools.count(place)
+        sources = [next(places) if carried else word for word, carried in zip(words, is_carried, strict=True)]
+        sources += [] if group is None else [self.linkage.get(FIRST)]
+        self._unsettled.append(Tally(call, slot, count, tuple(sources), only_if))
 
     def add_count(self, builder: Builder, slot: int, amount: Instruction, carries: bool) -> None:
-        """Add to the slot's count. With `carries`, the slot has a third word, into which its high word may carry."""
-        tally, _ = self._new_tally(slot, 0, "", ())
-        if carries:  # its own carry would need a count of 2**64
-            self._new_tally(slot + 1, 0, "", ())
-        self._call(point_of(builder), routines.COUNT_WITH_CARRY if carries else routines.COUNT, tally, amount)
-
-    def fit(self) -> None:
-        """Make the arrays long enough. They grow by at least a quarter, since each length leaves a type behind."""
-        if end := self.linkage.find(END):
-            reinitialize(end, *numbers(self.linkage.module, self._used[DETAILS]))
-        for name, used in self._used.items():
-            variable = self.linkage.find(name)
-            if variable and used > (length := self._lengths.get(variable, FIRST_LENGTH)):
-                self._lengths[variable] = max(used, length + length // 4)
-                resize(variable, self._lengths[variable])
-                if name == COUNTS and (reset := self.linkage.find(_RESET)):
-                    reset.instructions(Op.Store)[0].object = variable.initializer
+        """Add to the slot's count. With `carries`, a second tally counts into its high word."""
+        count = self.linkage.extend(COUNTS, 1 + carries)
+        routine = Routine("count_with_carry" if carries else "count", "ww", _count, (carries,))
+        call = self._call(builder, routine, *numbers(builder.module, count), amount)
+        self._unsettled += [Tally(call, slot + at, count + at) for at in range(1 + carries)]
 
     def settle(self) -> None:
-        """Catch up with edits that added exits, or code in front of them."""
-        for function in [item for item in self.exits.entry_functions if not item.is_erased]:
-            self.exits.cover(function, self._writer_for)
-        self.exits.keep_last(self.exits.calls)
+        """Write out the tallies that are new, and catch up with edits that added exits, or code in front of them."""
+        tallies, self._unsettled = self._unsettled, []
+        editor = editor_of(self.linkage.module)
+        for batch, early_point in batches_of(tallies):
+            function = write_out.writer(self.linkage, self.invariants, batch)
+            for point in filter(None, (early_point, previous_of(parent_of(self._write_out()).last))):
+                editor.put(previous_of(point), Op.FunctionCall, function.result_type, (function.id,))
+        if self.linkage.find(_WRITE_OUT):
+            self.exits.cover(self._write_out())
 
     def failure_points(self) -> list[tuple[Builder, Instruction]]:
         """A Builder at each exit, and a bool there: whether a check has failed in this invocation."""
         self.settle()
         found = []
-        for builder in [Builder.before(call) for calls in self.exits.calls.values() for call in calls.values()]:
-            flag = builder.bitwise_and(builder.load(self.linkage.get(PENDING)), routines.HAS_FAILED)
-            found.append((builder, builder.i_not_equal(flag, 0)))
+        for builder in map(Builder.before, self.exits.calls.values()):
+            builder.call(self._write_out())
+            found.append((builder, builder.i_not_equal(builder.load(self.linkage.get(HAS_FAILED)), 0)))
         return found
 
-    def _call(self, point: InsertionPoint, routine: Routine, *arguments: Instruction) -> None:
-        function, before = self.linkage.routine(routine), point.before
-        point.put(_CALL, function.result_type, function.id, *map(id_of, arguments))
-        # Code in front of an instruction of the program runs before the next exit's call, unless that is an exit.
-        if before.word_offset is None or before.opcode in EXITS:
-            self.exits.keep_last([point.function, *CallGraph(point.module).callers(point.function)])
+    def _write_out(self) -> Function:
+        """The function that each exit calls. It calls the writer of every batch."""
+        return self.linkage.routine(Routine(_WRITE_OUT, "", _nothing))
 
-    def _describer(self) -> Instruction:
-        """The instruction before which DESCRIBE_ALL goes on."""
-        function = self.linkage.find(DESCRIBE_ALL)
-        if function is None:  # as at first, or after a clean-up has removed all the tallies
-            self._used |= {COUNTS: 0, DETAILS: 0}
-            function = self.linkage.get(DESCRIBE_ALL)
-        return previous_of(parent_of(function).last)
+    def _call(self, builder: Builder, routine: Routine, *arguments: Instruction) -> Instruction:
+        function = self.linkage.routine(routine)
+        return point_of(builder).put(Op.FunctionCall, function.result_type, function.id, *map(id_of, arguments))
 
-    def _new_tally(self, slot: int, length: int, pattern: str, invariant: Sequence[Instruction]) -> list[Instruction]:
-        """Returns two constants: its index in COUNTS, and that of its header in DETAILS."""
-        end, module, used = self._describer(), self.linkage.module, self._used
-        header, tally, place = numbers(module, routines.header(slot, length), used[COUNTS], used[DETAILS])
-        used[COUNTS] += 1
-        used[DETAILS] += 1 + len(pattern)
-        function = self.linkage.routine(routines.describe(pattern))
-        operands = tuple(map(id_of, (function, place, header, *invariant)))
-        editor_of(module).put(previous_of(end), _CALL, function.result_type, operands)
-        return [tally, place]
 
-    def _writer_for(self, exit: Instruction) -> Function:
-        self._describer()
-        write_out = self.linkage.routine(routines.WRITE_OUT)
-        if exit.opcode != Op.ReportIntersectionKHR:
-            return write_out
+def _nothing(builder: Builder, globals: Globals) -> None:
+    pass
 
-        def make() -> Function:  # the invocation may go on, and has to start its tallies afresh
-            counts = self.linkage.get(COUNTS)
-            with Builder.new_function(self.linkage.module, name=f"spvmod.{_RESET}") as builder:
-                builder.call(write_out)
-                builder.store(counts, counts.initializer)
-            return builder.function
 
-        return self.linkage.part(_RESET, make)  # type: ignore[no-any-return]
+@cache
+def _check_routine(is_carried: tuple[bool, ...], is_ordered: bool) -> Routine:
+    """(index in COUNTS, index in DETAILS, number for FIRST, holds, words...)
 
-    def _invariant_words(self, value: Instruction) -> list[Instruction]:
-        """For a value that is the same at each execution of a site, so that the site need not store it.
+    It is given the invariant words too, so that no clean-up removes them before they are written out.
+    """
+    name = "check_" + "".join("c" if carried else "i" for carried in is_carried) + "_ordered" * is_ordered
+    return Routine(name, "wwwb" + "w" * len(is_carried), _check, (is_carried, is_ordered))
 
-        That holds for a constant, and for whatever an entry point computes in its first block.
-        """
-        words = self._invariants.get(value)
-        if words is None or words[0].is_erased:
-            describer = Builder.before(self._describer())
-            words = words_of(describer, value) if isinstance(value, Constant) else self._keep(value, describer)
-            self._invariants[value] = words
-        return words
 
-    def _keep(self, value: Instruction, describer: Builder) -> list[Instruction]:
-        builder, kept, loads = Builder.after(value), self.linkage.get(KEPT), []
-        here, there = point_of(builder), point_of(describer)
-        pointer = builder.types.get_pointer(StorageClass.Private, builder.types.get_int(32))
-        for word in words_of(builder, value):
-            (index,) = map(id_of, numbers(builder.module, self._used[KEPT]))
-            self._used[KEPT] += 1
-            here.put(Op.Store, None, here.put(Op.AccessChain, pointer, kept.id, index).id, word.id)
-            loads.append(there.put(Op.Load, word.result_type, there.put(Op.AccessChain, pointer, kept.id, index).id))
-        return loads
+def _check(builder: Builder, globals: Globals, is_carried: tuple[bool, ...], is_ordered: bool) -> None:
+    tally, place, number, holds, *words = builder.parameters
+    count = builder.load(counter := builder.access_chain(globals(COUNTS), tally))
+    builder.store(counter, builder.i_add(count, builder.select(holds, 0, 1)))
+    # The values follow every execution up to and including the first that fails, and then stay.
+    is_first = builder.i_equal(count, 0)
+    for at, word in enumerate(word for word, carried in zip(words, is_carried, strict=True) if carried):
+        pointer = builder.access_chain(globals(DETAILS), builder.i_add(place, at) if at else place)
+        builder.store(pointer, builder.select(is_first, word, builder.load(pointer)))
+    if is_ordered:
+        first = builder.load(globals(FIRST))
+        builder.store(
+            globals(FIRST), builder.select(builder.i_equal(first, 0), builder.select(holds, 0, number), first)
+        )
+
+
+def _count(builder: Builder, globals: Globals, carries: bool) -> None:
+    tally, amount = builder.parameters
+    total = builder.i_add(builder.load(counter := builder.access_chain(globals(COUNTS), tally)), amount)
+    builder.store(counter, total)
+    if carries:
+        high = builder.access_chain(globals(COUNTS), builder.i_add(tally, 1))
+        builder.store(high, builder.i_add(builder.load(high), builder.select(builder.u_less_than(total, amount), 1, 0)))

@@ -27,9 +27,10 @@ from spvmod.module import Module
 # What routines share with the module that they are copied into, beside the numbers of symbols.py.
 RECORDS = "records"
 INVOCATION = "invocation"  # each entry point leaves its built-ins here, since a function of several stages has none
-# See tallies.py for these.
-COUNTS, DETAILS, END, KEPT, PENDING, DESCRIBE_ALL = "counts", "details", "end", "kept", "pending", "describe_all"
-FIRST_LENGTH = 8  # of COUNTS, DETAILS and KEPT, which are arrays
+COUNTS, DETAILS = "counts", "details"  # the arrays of tallies.py
+RANGES = "ranges"  # the array of address_lookup.py
+FIRST = "first"  # the group of the invocation's first failed check, from 1
+HAS_FAILED = "has_failed"  # not 0 once a failure has been written out
 
 Globals = Callable[[str], Any]
 """Gives one of those by its name, and declares it on first use."""
@@ -44,11 +45,8 @@ class Routine(NamedTuple):
     build: Callable[..., None]
     """Takes a Builder, the Globals and then `arguments`."""
     arguments: tuple[Any, ...] = ()
-    gives_bool: bool = False
-
-
-EMPTY_DESCRIBER = Routine(DESCRIBE_ALL, "", lambda builder, globals: None)
-"""DESCRIBE_ALL as it starts out. Each tally adds a call to it."""
+    result: str = ""
+    """A letter too, if it has one."""
 
 
 class _Template(NamedTuple):
@@ -66,8 +64,8 @@ def declare(module: Module, name: str, value: int = 0) -> Instruction:
     word = types.get_int(32)
     if name == INVOCATION:
         return private_variable(name, types.get_null(types.get_vector(word, INVOCATION_WORDS)))
-    if name in (COUNTS, DETAILS, KEPT):
-        return private_array(module, name, FIRST_LENGTH, is_zeroed=name == COUNTS)
+    if name in (COUNTS, DETAILS, RANGES):
+        return private_array(module, name, 1, is_zeroed=name != DETAILS)
     return private_variable(name, *numbers(module, value))
 
 
@@ -77,15 +75,12 @@ def _template(routine: Routine, is_old: bool, is_vulkan: bool) -> _Template:
     types, used = module.types, dict[str, Instruction]()
 
     def stand_in(name: str) -> Instruction:
-        if name == DESCRIBE_ALL and name not in used:
-            with Builder.new_function(module) as empty:
-                used[name] = empty.function
-        elif name not in used:
+        if name not in used:
             used[name] = record_buffer(module, (0, 0)) if name == RECORDS else declare(module, name)
         return used[name]
 
-    parameters = [types.get_bool() if letter == "b" else types.get_int(32) for letter in routine.parameters]
-    with Builder.new_function(module, types.get_bool() if routine.gives_bool else None, parameters) as builder:
+    named: dict[str, Type] = {"b": types.get_bool(), "w": types.get_int(32)}
+    with Builder.new_function(module, named.get(routine.result), [named[x] for x in routine.parameters]) as builder:
         routine.build(builder, stand_in, *routine.arguments)
     code = Code.of(builder.function)
     roots = [item for item in code.outside if isinstance(item, Type)]

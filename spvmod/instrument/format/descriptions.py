@@ -18,8 +18,8 @@ MAX_BYTES = 1 << 30
 
 # The names of the values that lead a finding to a second place.
 RELATED_MARK, RELATED_INVOCATION = "related.mark", "related.invocation"
-# The names of a check's extra words: the index into an array of descriptors, and whether no check had failed before.
-ELEMENT, IS_FIRST = "element", "is_first"
+# The names of a check's extra words: the index into an array of descriptors, and which check failed first.
+ELEMENT, FIRST_GROUP = "element", "first_group"
 RELATED_ELEMENT, RELATED_ADDRESS = "related.element", ("related.address.low", "related.address.high")
 UNCHECKED = "unchecked"  # the kind of finding by which a check says, on the device, that it ran out of room
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from spvmod.errors import LimitError, UsageError
-from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, DescriptorCount, Gap, Member, Shadow
+from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, Gap, HostWord, Member, Shadow
 
 WordRun = tuple[int, bytes]
 """An offset in words, and what to write from there on."""
@@ -27,6 +27,8 @@ Descriptors = Sequence[BoundBuffer | None]
 Bindings = Mapping[tuple[int, int], Descriptors]
 PlaceShadow = Callable[[Shadow, Descriptors], Sequence[tuple[int, int]] | None]
 """Gives the first word and the length of each descriptor's shadow, or None if there is no room for them."""
+AddTable = Callable[[list[int]], int]
+"""Stores a table in the record buffer, and returns where."""
 
 
 def words(*numbers: int) -> bytes:
@@ -51,27 +53,27 @@ def range_list(ranges: Iterable[tuple[int, int]], capacity: int) -> bytes:
     return struct.pack(f"<I{2 * len(spans)}Q", len(spans), *(address for span in spans for address in span))
 
 
+def host_word(item: HostWord, bound: Descriptors | None, place_shadow: PlaceShadow, add_table: AddTable) -> int:
+    """The value of one host word, given what is bound at its binding."""
+    if bound is None:
+        return UNKNOWN
+    if isinstance(item, BoundSizes):
+        sizes = [min(buffer.size, UNKNOWN - 1) if buffer else 0 for buffer in bound]
+        written = next((at for at, size in enumerate(sizes) if size), UNKNOWN)
+        return add_table([len(sizes), written, *sizes]) if item.is_array else next(iter(sizes), 0)
+    if isinstance(item, Shadow):
+        places = place_shadow(item, bound)
+        return UNKNOWN if places is None else add_table([len(places), *(word for place in places for word in place)])
+    return len(bound)
+
+
 def describe_bindings(
-    member: Member, bindings: Bindings, place_shadow: PlaceShadow, add_table: Callable[[list[int]], int]
+    member: Member, bindings: Bindings, place_shadow: PlaceShadow, add_table: AddTable
 ) -> dict[int, int]:
-    """The value of each of a module's host words, by offset. `add_table` stores a table, and returns where."""
-    found = {}
-    for item in member.host_words:
-        bound = bindings.get(item.slot)
-        if bound is None:
-            word = UNKNOWN
-        elif isinstance(item, DescriptorCount):
-            word = len(bound)
-        elif isinstance(item, BoundSizes):
-            sizes = [min(buffer.size, UNKNOWN - 1) if buffer else 0 for buffer in bound]
-            written = next((at for at, size in enumerate(sizes) if size), UNKNOWN)
-            word = add_table([len(sizes), written, *sizes]) if item.is_array else next(iter(sizes), 0)
-        elif (places := place_shadow(item, bound)) is None:
-            word = UNKNOWN
-        else:
-            word = add_table([len(places), *(number for place in places for number in place)])
-        found[item.offset] = word
-    return found
+    """The value of each of a module's host words, by offset."""
+    return {
+        item.offset: host_word(item, bindings.get(item.slot), place_shadow, add_table) for item in member.host_words
+    }
 
 
 def withheld(member: Member, found: Mapping[int, int] | Sequence[int]) -> list[Gap]:

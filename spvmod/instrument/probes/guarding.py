@@ -50,14 +50,13 @@ def guard_all(records: Records, items: Sequence[Guard]) -> None:
         for instruction, checks, _, _, reports, _ in items:
             if reports:
                 builder = Builder(code_point(instruction), instruction)
-                sites.check_among(records, builder, instruction, checks, slots[instruction.block] if runs_whole else {})
+                sites.check(records, builder, instruction, checks, slots[instruction.block] if runs_whole else {})
         for item in items:
             result, own_user = _apply(item)
             if result is not None:
                 new_ids[result.function][item.instruction.id] = result.id
                 own_users.add(own_user)
     finally:
-        records.tallies.fit()
         for function, ids in new_ids.items():
             editor.replace_within(function, ids, own_users)  # type: ignore[arg-type]
 

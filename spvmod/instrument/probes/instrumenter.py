@@ -184,6 +184,13 @@ class Instrumenter:
         if checks:
             sites.check(self._records, builder, about or point_of(builder).origin, checks)
 
+    def fail_one_of(self, builder: Builder, number: Any, choices: Sequence[tuple[Instruction, Check]]) -> None:
+        """Record at once that `choices[number]` has failed, with one copy of code for them all.
+
+        Each choice is an instruction and its check, whose condition is ignored. All record the first one's values.
+        """
+        sites.fail_one_of(self._records, self._builder(builder, ()), number, choices)
+
     def invocation(self, builder: Builder) -> Instruction:
         """A vector of three uint32: the coordinates by which a report names the invocation. It works in any stage."""
         self._records.prepare(builder.function, "log")
@@ -294,7 +301,7 @@ class Instrumenter:
 
     def link(self, source: Source, name: str | None = None) -> Function:
         """As `spvmod.link`. In the source, `buffer SpvmodRecords { uint words[]; }` stands for the record buffer."""
-        return device_memory.link_routine(self._records, source, name)
+        return device_memory.link_routine(self._records, source, name, is_trusted=False)
 
     # Shared helpers, notes and results
 
@@ -311,7 +318,8 @@ class Instrumenter:
 
     @property
     def notes(self) -> list[Note]:
-        """Those made since this Instrumenter was. A pass returns them."""
+        """Those made since this Instrumenter was. A pass returns them, as the last thing that it does."""
+        self._records.settle()  # for a pass that is called directly, and not by Module.apply
         return self._records.notes[self._first_note :]
 
     def manifest(self) -> Manifest:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 import attrs
@@ -18,6 +19,7 @@ from spvmod.enums import Capability, ExecutionMode, Op
 from spvmod.errors import EditError
 from spvmod.instrument.codegen.declarations import is_instrumented
 from spvmod.instrument.codegen.exits import Exits
+from spvmod.instrument.codegen.invariants import Invariants
 from spvmod.instrument.codegen.shared_parts import Linkage
 from spvmod.instrument.codegen.tallies import Tallies
 from spvmod.instrument.codegen.templates import INVOCATION, RECORDS
@@ -115,6 +117,7 @@ class Records:
         self.marks: dict[tuple[Origin, str, tuple[int, int] | None], int] = {}  # with a label and a descriptor
         self.notes: list[Note] = []
         self.is_checked = False
+        self.remembered_ranges: dict[Hashable, int] = {}  # by a pointer's origin: its index in RANGES
         self.descriptor_counts: dict[tuple[int, int], DescriptorCount] = {}
         self.bound_sizes: dict[tuple[tuple[int, int], bool], BoundSizes] = {}
         self.shadows: dict[tuple[str, tuple[int, int]], Shadow] = {}
@@ -179,7 +182,7 @@ class Records:
         if role in ("check", "log") and entry.function not in self._prologues:
             self._identify(entry)
         if role in ("check", "count", "block"):
-            self.tallies.prepare(entry.function, counts=role != "check")
+            self.tallies.prepare(entry.function)
 
     def _identify(self, entry: EntryPoint) -> None:
         builder = Builder.before(entry.function.entry_block or entry)  # ahead of any probe
@@ -283,9 +286,11 @@ class Records:
         def twin_of(item: Any) -> Any:
             if isinstance(item, Instruction):
                 return twins.get(item, item)  # an erased one has no twin, and stays erased
-            if isinstance(item, Records | Linkage | Tallies | Exits) and id(item) not in made:
+            if isinstance(item, Records | Linkage | Tallies | Exits | Invariants) and id(item) not in made:
                 made[id(item)] = copy.copy(item)
                 vars(made[id(item)]).update({name: twin_of(value) for name, value in vars(item).items()})
+            if isinstance(item, Counter):
+                return item.copy()
             if isinstance(item, dict):
                 return {twin_of(key): twin_of(value) for key, value in item.items()}
             if isinstance(item, list | set | tuple) and not isinstance(item, Draft | Origin):

@@ -1,15 +1,15 @@
 """Emitting sites: the code that records a count, a log line or a failed check."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.building.insertion_point import InsertionPoint
-from spvmod.edit.words import as_word
+from spvmod.edit.words import apply, as_word
 from spvmod.enums import Op
 from spvmod.errors import OperandError
-from spvmod.instrument.codegen import routines
+from spvmod.instrument.codegen import routines, write_out
 from spvmod.instrument.codegen.values import describe, words_of
 from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format import printf
@@ -18,6 +18,8 @@ from spvmod.instrument.placement import symbols
 from spvmod.instrument.probes.module_probes import Draft, Origin, Records
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import Constant, Variable
+
+_SLOT_HEAD = layout.COUNT_WORDS + layout.INVOCATION_WORDS
 
 
 class Related(NamedTuple):
@@ -50,6 +52,10 @@ class Check(NamedTuple):
     """The buffer or image that is accessed, for the finding to name what was bound there."""
     element: Any = None
     """The index, if `resource` is an array of descriptors."""
+    only_if: Callable[[Builder], Instruction] | None = None
+    """Builds a bool from Private variables, as the invocation ends. Where that is false, its failures are dropped."""
+    is_ordered: bool = False
+    """Note which of such checks fails first in an invocation, for faults that cause one another in a loop."""
 
 
 def recorded_values(check: Check) -> Mapping[str, Any]:
@@ -93,7 +99,6 @@ def count(records: Records, builder: Builder, origin: Origin, fields: dict[str, 
     slot = records.linkage.allocate(layout.COUNT_WORDS)
     records.sites.append(Draft(origin, slot, fields))
     records.tallies.add_count(builder, slot, amount, carries)
-    records.tallies.fit()
     return slot
 
 
@@ -123,52 +128,74 @@ def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction
     return found
 
 
-def check(records: Records, builder: Builder, about: Instruction, checks: Sequence[Check]) -> None:
-    """Record the checks of one instruction. Of those of one kind, only the first that fails counts."""
-    check_among(records, builder, about, checks, {})
-    records.tallies.fit()
-
-
-def check_among(
+def check(
     records: Records,
     builder: Builder,
     about: Instruction,
     checks: Sequence[Check],
-    slots: dict[Hashable, int],
+    slots: dict[Hashable, int] | None = None,
 ) -> None:
-    """As `check`, for one of many, after which the caller calls `Tallies.fit`.
+    """Record the checks of one instruction. Of those of one kind, only the first that fails counts.
 
-    `slots` has those of earlier checks that run exactly as often as these.
-    Equal checks share one, and so one tally.
+    `slots` has those of earlier checks that run exactly as often as these. Equal checks share one, and so one tally.
     """
-    point, prepared = point_of(builder), []
-    for item in checks:
-        if item.severity not in ("error", "warning"):
-            raise OperandError(f'a severity is "error" or "warning", not {item.severity!r}')
-        prepared.append((point.condition("check", item.condition), _described(point, recorded_values(item)), item))
+    point, slots = point_of(builder), {} if slots is None else slots
+    prepared = [(item, point.condition("check", item.condition), *_details(builder, item)) for item in checks]
     records.prepare(function := point.function, "check")
     origin, group = records.origin_of(about, function), len(records.sites)
     conditions: dict[str, tuple[Instruction, ...]] = {}  # of the checks so far, by kind
-    for holds, (described, values), item in prepared:
-        kind, extra = str(item.kind), _extra_words(builder, item)
-        values += tuple(extra.values())
-        earlier = conditions.get(kind, ())
-        conditions[kind] = *earlier, holds
-        slot = slots.get(key := (holds, values, earlier))
-        if slot is None:
+    for item, holds, fields, values in prepared:
+        earlier = conditions.get(item.kind, ())
+        conditions[item.kind] = *earlier, holds
+        if is_ordered := item.is_ordered and not item.at_once:
+            fields["extra_words"] += (layout.FIRST_GROUP,)
+        if (key := (holds, values, earlier, item.only_if, is_ordered)) not in slots:
             if earlier:
                 holds = builder.logical_or(holds, builder.logical_not(all_hold(builder, earlier)))
-            add = records.tallies.add_immediate_check if item.at_once else records.tallies.add_check
-            slot = slots[key] = add(builder, holds, values)
-        fields = {
-            "role": "check",
-            "kind": kind,
-            "label": str(item.label),
-            "group": group,
-            "values": described,
-            "extra_words": tuple(extra),
-            "severity": item.severity,
-            "related": item.related and str(item.related.label),
-            "descriptor": item.resource and item.resource.slot,
-        }
-        records.sites.append(Draft(origin, slot, fields))
+            words = [word for value in values for word in words_of(builder, value)]
+            slots[key] = records.linkage.allocate(_SLOT_HEAD + len(words) + is_ordered)
+            if item.at_once:
+                _record_at_once(records, builder, slots[key], builder.select(holds, 0, 1), words)
+            else:
+                records.tallies.add_check(
+                    builder, slots[key], holds, words, group if is_ordered else None, item.only_if
+                )
+        records.sites.append(Draft(origin, slots[key], fields | _meaning(item, group)))
+
+
+def fail_one_of(records: Records, builder: Builder, number: Any, choices: Sequence[tuple[Instruction, Check]]) -> None:
+    fields, values = _details(builder, choices[0][1])
+    words = [word for value in values for word in words_of(builder, value)]
+    records.prepare(builder.function, "check")
+    size, groups = _SLOT_HEAD + len(words), dict[Instruction, int]()
+    first = records.linkage.allocate(size * len(choices))
+    for at, (about, item) in enumerate(choices):
+        meaning = _meaning(item, groups.setdefault(about, len(records.sites)))
+        records.sites.append(Draft(records.origin_of(about, builder.function), first + at * size, fields | meaning))
+    _record_at_once(records, builder, apply(builder, Op.IAdd, first, apply(builder, Op.IMul, number, size)), 1, words)
+
+
+def _record_at_once(records: Records, builder: Builder, slot: Any, count: Any, words: Sequence[Instruction]) -> None:
+    builder.call(records.linkage.routine(write_out.record(len(words), len(words))), slot, count, len(words), *words)
+
+
+def _details(builder: Builder, check: Check) -> tuple[dict[str, Any], tuple[Instruction, ...]]:
+    """What follows the invocation in a check's slot: the fields of a Site that describe it, and the values."""
+    described, values = _described(point_of(builder), recorded_values(check))
+    extra = _extra_words(builder, check)
+    return {"values": described, "extra_words": tuple(extra)}, (*values, *extra.values())
+
+
+def _meaning(check: Check, group: int) -> dict[str, Any]:
+    """The other fields of its Site."""
+    if check.severity not in ("error", "warning"):
+        raise OperandError(f'a severity is "error" or "warning", not {check.severity!r}')
+    return {
+        "role": "check",
+        "kind": str(check.kind),
+        "label": str(check.label),
+        "group": group,
+        "severity": check.severity,
+        "related": check.related and str(check.related.label),
+        "descriptor": check.resource and check.resource.slot,
+    }

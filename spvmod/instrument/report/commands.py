@@ -40,6 +40,7 @@ def _placed(finding: Finding, command: Command, buffer_at: BufferAt, is_one_of_m
         command=command,
         resource=finding.resource or next(filter(None, resources), None),
         commands=CommandCount(1, 1) if is_one_of_many else None,
+        may_be_hidden=finding.may_be_hidden and command.may_hide_fragments,
     )
 
 

@@ -94,14 +94,18 @@ class Decoder:
         groups: dict[tuple[int, str], list[tuple[Site, int]]] = {}
         for _, site, count in self._of_role("check", counts):
             groups.setdefault((site.group, site.kind), []).append((site, count))
-        ranked = []
+        found, firsts = [], set()
         for group in groups.values():
             site = min((site for site, _ in group), key=lambda site: site.severity != "error")
             details = words[site.offset :][layout.COUNT_WORDS : site.words]
             extra = dict(zip(reversed(site.extra_words), reversed(details), strict=False))
-            rank = not extra.get(layout.IS_FIRST), site.order, site.file or "", site.line or 0, site.word_offset or 0
-            ranked.append((rank, self._finding(site, sum(count for _, count in group), details, extra)))
-        return [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])]
+            firsts.add(extra.get(layout.FIRST_GROUP, site.group + 1) - 1)
+            found.append((site, self._finding(site, sum(count for _, count in group), details, extra)))
+
+        def rank(site: Site) -> tuple[Any, ...]:
+            return site.group not in firsts, site.order, site.file or "", site.line or 0, site.word_offset or 0
+
+        return [finding for _, finding in sorted(found, key=lambda pair: rank(pair[0]))]
 
     def _finding(self, site: Site, count: int, details: memoryview, extra: dict[str, int]) -> Finding:
         values = {value.name: item for value, item in zip(site.values, _values(site, details), strict=True)}

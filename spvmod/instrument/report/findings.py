@@ -113,7 +113,7 @@ class BlockCount:
     module_name: str | None = None
     lines: tuple[tuple[str, int], ...] = attrs.field(default=(), repr=False)
     """Every file and line that it has code from."""
-    site: int = attrs.field(default=0, repr=False)
+    site: int = attrs.field(default=0, repr=False, eq=False)
     """Its position among its module's sites."""
 
 
@@ -185,7 +185,7 @@ def finding_lines(finding: Finding) -> Iterator[Line]:
     heading = _heading(finding, finding.severity, style, f"{finding.label or 'a check failed'} ")
     yield [*heading, (f"[{finding.kind}]", "")]
     yield from quoted_source(finding)
-    yield from (remark(finding, text) for text in _remarks(finding) if text)
+    yield from (remark(finding, text) for text in finding_remarks(finding))
     if related := finding.related:
         yield _heading(related, "note", "margin", related.label)
         yield from quoted_source(related)
@@ -193,6 +193,11 @@ def finding_lines(finding: Finding) -> Iterator[Line]:
             yield remark(related, f"in {related.invocation}")
         if related.command and related.command != finding.command:
             yield remark(related, f"in {command_text(related.command)}")
+
+
+def finding_remarks(finding: Finding) -> list[str]:
+    """What follows its heading and its source line: its values, how often it happened, and where."""
+    return list(filter(None, _remarks(finding)))
 
 
 def _remarks(finding: Finding) -> Iterator[str]:
