@@ -10,9 +10,9 @@ import attrs
 from spvmod.errors import UsageError
 from spvmod.files import StrPath
 from spvmod.module import Pass
-from spvmod.runtime.execute.programs import Programs, Source, Variant
+from spvmod.runtime.execute.programs import Program, ProgramRequest, Programs, StageSource
 from spvmod.runtime.execute.running import Run
-from spvmod.runtime.execute.shaders import Shader
+from spvmod.runtime.execute.shaders import Loader, Shader
 from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.graphics.drawing import Drawing
 from spvmod.runtime.inputs import arguments
@@ -50,7 +50,7 @@ class Device:
         if not isinstance(device, str | None):
             raise UsageError(f"device takes gpu, cpu or part of a name, not {device!r}")
         self._wanted, self._subgroup_size = device, subgroup_size
-        self._lock, self._programs = threading.RLock(), Programs()
+        self._lock, self._loader, self._programs = threading.RLock(), Loader(), Programs()
         self._session: Session | None = None
         self._is_closed = False
         self._start()
@@ -95,7 +95,7 @@ class Device:
 
     def _close(self) -> str:
         with self._lock:
-            self._is_closed, self._programs = True, Programs()
+            self._is_closed, self._loader, self._programs = True, Loader(), Programs()
             return self._session.close() if self._session else ""
 
     def __enter__(self) -> Self:
@@ -152,9 +152,9 @@ class Device:
         """
         counts = arguments.groups_from(groups)
         with self._lock:
-            sources = [Source("compute", shader, entry, SourceOptions(defines, include_dirs))]
-            variant, inputs = self._prepare(sources, passes, validate, spec, buffers, images, push, undefined)
-            return self._run(variant, inputs, counts, None, repeat, timeout)
+            sources = self._load([("compute", shader, entry)], SourceOptions(defines, include_dirs))
+            program, inputs = self._prepare(sources, passes, validate, spec, buffers, images, push, undefined)
+            return self._run(program, inputs, counts, None, repeat, timeout)
 
     def draw(
         self,
@@ -199,7 +199,7 @@ class Device:
         """
         stages = {"vertex": vertex, "geometry": geometry, "task": task, "mesh": mesh, "fragment": shader}
         stages |= {"tessellation_control": tessellation_control, "tessellation_evaluation": tessellation_evaluation}
-        sources = arguments.draw_sources(stages, entry, SourceOptions(defines, include_dirs))
+        given = arguments.draw_stages(stages, entry)
         extent = arguments.size_from(size)
         if vertex is None and not (vertices is None and indices is None and topology is None and instances == 1):
             raise UsageError("vertices, indices, instances and topology are for a draw with a vertex shader")
@@ -207,9 +207,10 @@ class Device:
             raise UsageError("groups is for a draw with a mesh shader")
         counts = None if mesh is None else arguments.groups_from(1 if groups is None else groups)
         with self._lock:
-            variant, inputs = self._prepare(sources, passes, validate, spec, buffers, images, push, undefined)
+            sources = self._load(given, SourceOptions(defines, include_dirs))
+            program, inputs = self._prepare(sources, passes, validate, spec, buffers, images, push, undefined)
             drawing = Drawing(
-                variant,
+                program,
                 inputs,
                 extent,
                 vertices=vertices,
@@ -219,11 +220,19 @@ class Device:
                 attachments=arguments.mapping_from("attachments", attachments),
                 depth=False if depth is None else depth,
             )
-            return self._run(variant, inputs, counts, drawing, repeat, timeout)
+            return self._run(program, inputs, counts, drawing, repeat, timeout)
+
+    def _load(self, stages: list[arguments.GivenStage], options: SourceOptions) -> list[StageSource]:
+        if wrong := [entry for _, _, entry in stages if not isinstance(entry, str | None)]:
+            raise UsageError(f"entry takes the name of an entry point, not {wrong[0]!r}")
+        return [
+            StageSource(stage, self._loader.load(shader, options._replace(stage=stage, entry_point=entry)), entry)
+            for stage, shader, entry in stages
+        ]
 
     def _prepare(
         self,
-        sources: list[Source],
+        sources: list[StageSource],
         passes: Iterable[Pass],
         validate: bool | ValidationOptions,
         spec: Values,
@@ -231,28 +240,34 @@ class Device:
         images: Values,
         push: Values,
         undefined: Iterable[Any],
-    ) -> tuple[Variant, Inputs]:
+    ) -> tuple[Program, Inputs]:
         given = [arguments.mapping_from(*pair) for pair in (("buffers", buffers), ("images", images), ("push", push))]
         target = self._live_session().target
         steps = arguments.list_from("passes", passes, "passes")
         keys = arguments.list_from("undefined", undefined, "the keys of buffers")
 
-        def prepared(steps: list[Pass]) -> tuple[Variant, Inputs]:
-            program = self._programs.get(sources, steps, target, arguments.validation_from(validate))
-            variant = program.variant(arguments.mapping_from("spec", spec))
-            return variant, Inputs(variant, *given)
+        def prepared(steps: list[Pass]) -> tuple[Program, Inputs]:
+            request = ProgramRequest(
+                sources=sources,
+                passes=steps,
+                spec=arguments.mapping_from("spec", spec),
+                target=target,
+                validation=arguments.validation_from(validate),
+            )
+            program = self._programs.get(request)
+            return program, Inputs(program, *given)
 
-        variant, inputs = prepared(steps)
+        program, inputs = prepared(steps)
         # A check follows only the buffers that it is told of, and only now is it known which bindings hold them.
         if (slots := inputs.mark_undefined(keys)) and any(map(_follows_buffers, steps)):
             target = attrs.evolve(target, undefined_buffers=tuple(slots))
-            variant, inputs = prepared([_told_of(step, slots) if _follows_buffers(step) else step for step in steps])
+            program, inputs = prepared([_told_of(step, slots) if _follows_buffers(step) else step for step in steps])
             inputs.mark_undefined(keys)
-        return variant, inputs
+        return program, inputs
 
     def _run(
         self,
-        variant: Variant,
+        program: Program,
         inputs: Inputs,
         groups: tuple[int, ...] | None,
         drawing: Drawing | None,
@@ -262,4 +277,4 @@ class Device:
         arguments.check_timeout(timeout)
         repeat = arguments.count_from("repeat", repeat, 1)
         with Job(self._live_session(), timeout) as job:
-            return Run(job, variant, inputs, groups, drawing).perform(repeat)
+            return Run(job, program, inputs, groups, drawing).perform(repeat)

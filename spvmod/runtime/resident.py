@@ -169,7 +169,7 @@ class DeviceImage(Resident):
                 levels = [level.copy() for level in self._waiting.levels]
             else:
                 numbers = range(texture.info.levels)
-                transfers = [job.download(job.reserve(self._handle, texture.level_size(at), at)) for at in numbers]
+                transfers = [job.download(job.reserve(self._handle, texture.info.level_size(at), at)) for at in numbers]
                 job.transfer("reading an image")
                 levels = [texture.array_from(item.level, job.received(item)) for item in transfers]
         return levels[0] if self._is_bare else Image(*levels, format=self._format, sampler=self.sampler)

@@ -9,6 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import attrs
 import numpy
 import pytest
 from support import compiled, glsl, sample
@@ -124,7 +125,7 @@ def test_a_system_without_fork_starts_a_process_for_each_device(monkeypatch):
     (system, *_) = discovery._installations()
     assert system.launch.variable == "DYLD_FALLBACK_LIBRARY_PATH" and "/opt/homebrew/lib" in system.launch.library_path
     monkeypatch.setattr(
-        discovery, "_installations", lambda: (pinned._replace(launch=pinned.launch._replace(preloads=())),)
+        discovery, "_installations", lambda: (attrs.evolve(pinned, launch=attrs.evolve(pinned.launch, preloads=())),)
     )
     with runtime.Device() as device:
         process = device._session.child._process

@@ -83,7 +83,8 @@ def test_bits_for_floats_are_allowed_with_a_note():
 
 
 def test_any_value_is_packed_or_refused():
-    from spvmod.runtime.execute.programs import Programs, Source
+    from spvmod.runtime.execute.programs import ProgramRequest, Programs, StageSource
+    from spvmod.runtime.execute.shaders import LoadedShader
     from spvmod.runtime.inputs.matching import Inputs
     from spvmod.runtime.inputs.member_values import Pattern
 
@@ -109,12 +110,15 @@ def test_any_value_is_packed_or_refused():
         (sample("cases/buffer-reference-cycle"), {"forest": [0]}, dict.fromkeys(["root", "other", "depth", "tail"], 0)),
         (sample("cases/slang-pointer-to-scalar"), {}, {"src": 0, "slots": 0, "count": 0}),
     ]:
-        variant = Programs().get([Source("compute", module, None)], [], None).variant({})
+        sources = [StageSource("compute", LoadedShader(module), None)]
+        program = Programs().get(
+            ProgramRequest(sources=sources, passes=[], spec={}, target=module.target, validation=None)
+        )
         for _ in range(1500):
             key = generator.choice([*buffers, *push])
             given = [{**usual, key: value(3)} if key in usual else usual for usual in (buffers, push)]
             try:
-                outcomes.add(set(Inputs(variant, given[0], {}, given[1]).buffer_results()) >= set(buffers))
+                outcomes.add(set(Inputs(program, given[0], {}, given[1]).buffer_results()) >= set(buffers))
             except spvmod.UsageError:
                 outcomes.add("refused")
     assert outcomes == {True, "refused"}

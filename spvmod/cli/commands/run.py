@@ -25,7 +25,7 @@ from spvmod.text import plain
 from spvmod.toolchain.sources import is_module_name
 
 if TYPE_CHECKING:
-    from spvmod.runtime.execute.shaders import Loaded
+    from spvmod.runtime.execute.shaders import LoadedShader
 
 _VALUES = """values:
   data.npy  data.bin    an array that numpy.save wrote, or raw bytes
@@ -172,8 +172,8 @@ def _drawing_options(arguments: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _load(arguments: argparse.Namespace, must_draw: bool) -> "list[Loaded]":
-    from spvmod.runtime.execute.shaders import Loaded, manifest_beside
+def _load(arguments: argparse.Namespace, must_draw: bool) -> "list[LoadedShader]":
+    from spvmod.runtime.execute.shaders import LoadedShader, manifest_beside
 
     paths, options = [arguments.shader, *arguments.others], source_options(arguments)
     if must_draw and len(paths) == 1:
@@ -188,7 +188,7 @@ def _load(arguments: argparse.Namespace, must_draw: bool) -> "list[Loaded]":
         except MalformedModuleError as error:
             error.args = (f"{path}: {error}",)
             raise
-        shaders.append(Loaded(module, None if path == "-" else manifest_beside(path, module)))
+        shaders.append(LoadedShader(module, None if path == "-" else manifest_beside(path, module)))
     return shaders
 
 

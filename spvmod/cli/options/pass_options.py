@@ -7,7 +7,7 @@ import typing
 from collections import abc
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
@@ -18,7 +18,8 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 _COLLECTIONS = (list, set, frozenset, abc.Sequence, abc.Collection, abc.Iterable, abc.Set)
 
 
-class Option(NamedTuple):
+@attrs.frozen
+class Option:
     name: str
     annotation: Any
     default: Any  # inspect.Parameter.empty where it is required

@@ -1,19 +1,21 @@
 """Deciding from the shaders given to `spvmod run` whether it dispatches or draws, and with which entry points."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.errors import NotFoundError, UsageError
-from spvmod.runtime.execute.shaders import MODELS, Loaded
+from spvmod.runtime.execute.shaders import MODELS, LoadedShader
 from spvmod.text import listing
 
 
-class Choice(NamedTuple):
-    shader: Loaded
+@attrs.frozen
+class Choice:
+    shader: LoadedShader
     entry: str
 
 
-def choose_stages(shaders: Sequence[Loaded], names: Sequence[str], *, must_draw: bool) -> dict[str, Choice]:
+def choose_stages(shaders: Sequence[LoadedShader], names: Sequence[str], *, must_draw: bool) -> dict[str, Choice]:
     """By stage. `names` choose among the entry points of a stage that has several."""
     stage_of = {model: stage for stage, model in MODELS.items()}
     entries = [(shader, entry) for shader in shaders for entry in shader.module.entry_points]

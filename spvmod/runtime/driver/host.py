@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from spvmod.gpu.images import ImageView, SamplerState
 from spvmod.runtime.driver import physical
 from spvmod.runtime.driver.acceleration import AccelerationStructure
 from spvmod.runtime.driver.api import NULL, constant, enumerated, free_structs, lib, new
@@ -20,7 +21,6 @@ from spvmod.runtime.process.protocol import (
     Handle,
     Provision,
     Request,
-    SamplerInfo,
     Transfer,
     Work,
 )
@@ -39,12 +39,12 @@ class Host:
         self._descriptions = [physical.describe(item) for item in self._physicals]
         self._device: LogicalDevice
         self._objects: dict[Handle, Any] = {}
-        self._samplers: dict[SamplerInfo, Any] = {}
+        self._samplers: dict[SamplerState, Any] = {}
         self._watched: Transfer | None = None
 
     def perform(self, request: Request) -> Any:
         try:
-            return [getattr(self, method)(*arguments) for method, arguments in request.calls][-1]
+            return [getattr(self, call.method)(*call.arguments) for call in request.calls][-1]
         finally:
             for handle in request.released:
                 if handle in self._objects:
@@ -93,15 +93,14 @@ class Host:
     def save_watched(self) -> bool:
         """Another thread calls this while `run` waits for the device. Returns whether there was anything to save."""
         if (watched := self._watched) is not None:
-            start, size = watched.shared_offset, watched.size
-            self._shared.view[start : start + size] = self._objects[watched.resource].mapped[:size]
+            self._shared.view[watched.shared] = self._objects[watched.resource].mapped[: watched.size]
         return watched is not None
 
     def run(self, work: Work) -> float:
         """Returns the seconds that the pipeline took, by the device's clock where it has one."""
         device, staging, shared = self._device, self._staging, self._shared.view
-        for _, start, size, *_ in work.uploads:
-            staging.mapped[start : start + size] = shared[start : start + size]
+        for transfer in work.uploads:
+            staging.mapped[transfer.shared] = shared[transfer.shared]
         temporary = Owner(device)
         try:
             with device.submission() as commands:
@@ -122,8 +121,8 @@ class Host:
         finally:
             self._watched = None
             temporary.destroy()
-        for _, start, size, *_ in work.downloads:
-            shared[start : start + size] = staging.mapped[start : start + size]
+        for transfer in work.downloads:
+            shared[transfer.shared] = staging.mapped[transfer.shared]
         elapsed = None if work.pipeline is None else device.elapsed()
         return seconds if elapsed is None else elapsed
 
@@ -146,7 +145,7 @@ class Host:
             "Framebuffer",
             renderPass=pipeline.render_pass,
             attachmentCount=len(draw.attachments),
-            pAttachments=[self._objects[handle].view("2D") for handle in draw.attachments],
+            pAttachments=[self._objects[handle].view(ImageView(type="2d")) for handle in draw.attachments],
             width=width,
             height=height,
             layers=1,
@@ -170,12 +169,12 @@ class Host:
         lib.vkCmdEndRenderPass(commands)
 
     def _descriptor_write(self, pipeline: Pipeline, descriptors: Descriptors) -> Any:
-        (number, binding), type, elements = descriptors
+        (number, binding), type, elements = descriptors.slot, descriptors.type, descriptors.elements
         resources: list[Any] = [self._objects.get(element.resource or 0) for element in elements]
         pairs = zip(resources, elements, strict=True)
         content: dict[str, Any]
         if type.endswith("texel_buffer"):
-            content = {"pTexelBufferView": [buffer.view(element.view, type) for buffer, element in pairs]}
+            content = {"pTexelBufferView": [buffer.view(element.format, type) for buffer, element in pairs]}
         elif type.endswith("buffer"):  # with its exact size, so that the shader sees its exact length
             content = {
                 "pBufferInfo": [new("VkDescriptorBufferInfo", [item.handle, 0, item.size]) for item in resources]
@@ -200,7 +199,7 @@ class Host:
         if image is not None and element.view is not None:
             if type != "input_attachment":
                 image.require("STORAGE_IMAGE" if type == "storage_image" else "SAMPLED_IMAGE")
-            if sampler is not None and sampler.filter == "linear" and sampler.compare is None:
+            if sampler is not None and "linear" in (sampler.mag_filter, sampler.min_filter) and not sampler.compare_op:
                 image.require("SAMPLED_IMAGE_FILTER_LINEAR")
             info.imageView = image.view(element.view)
         if sampler is not None:

@@ -46,10 +46,9 @@ class _Server:
             os._exit(status)
 
     def _perform(self, request: Request) -> Any:
-        method, arguments = request.calls[-1]
-        if method == START:
+        if request.calls[-1].method == START:
             os.environ.clear()
-            os.environ.update(*arguments)
+            os.environ.update(*request.calls[-1].arguments)
             self._host = import_module(_HOST).Host(self._shared)
             return self._host.describe()
         return None if self._host is None else self._host.perform(request)

@@ -39,10 +39,10 @@ class Pipeline(Owner):
     def _create_layout(self, info: PipelineInfo) -> Any:
         by_set: list[list[Any]] = [[] for _ in range(max((item.slot[0] + 1 for item in info.layout), default=0))]
         totals: Counter[int] = Counter()
-        for (number, binding), type, length, stages in info.layout:
-            kind = constant("DESCRIPTOR_TYPE", type)
-            by_set[number].append(new("VkDescriptorSetLayoutBinding", [binding, kind, length, stages]))
-            totals[kind] += length
+        for entry in info.layout:
+            (number, binding), kind = entry.slot, constant("DESCRIPTOR_TYPE", entry.type)
+            by_set[number].append(new("VkDescriptorSetLayoutBinding", [binding, kind, entry.length, entry.stages]))
+            totals[kind] += entry.length
         layouts = [self.create("DescriptorSetLayout", bindingCount=len(items), pBindings=items) for items in by_set]
         sets = new("VkDescriptorSet[]", len(layouts))
         if layouts:
@@ -110,12 +110,12 @@ class Pipeline(Owner):
 
     def _vertex_input(self, info: GraphicsInfo) -> Any:
         bindings, attributes = [], []
-        for at, (location, format, stride, offset) in enumerate(info.attributes):
-            number = constant("FORMAT", format)
+        for at, item in enumerate(info.attributes):
+            number, user = constant("FORMAT", item.format), f"the vertex input at location {item.location}"
             features = self.device.format_properties(number).bufferFeatures
-            require_feature(self.device, format, features, "VERTEX_BUFFER", f"the vertex input at location {location}")
-            bindings.append(new("VkVertexInputBindingDescription", binding=at, stride=stride))
-            attributes.append(new("VkVertexInputAttributeDescription", [location, at, number, offset]))
+            require_feature(self.device, item.format, features, "VERTEX_BUFFER", user)
+            bindings.append(new("VkVertexInputBindingDescription", binding=at, stride=item.stride))
+            attributes.append(new("VkVertexInputAttributeDescription", [item.location, at, number, item.offset]))
         return new(
             "VkPipelineVertexInputStateCreateInfo",
             vertexBindingDescriptionCount=len(bindings),

@@ -3,12 +3,14 @@
 from typing import Any
 
 from spvmod.errors import DeviceError
+from spvmod.gpu.images import ImageView, SamplerState, is_depth
 from spvmod.runtime.driver.api import NULL, check, constant, ffi, lib, new
 from spvmod.runtime.driver.logical import DEVICE_MEMORY, WATCHED_MEMORY, LogicalDevice, Owner
-from spvmod.runtime.process.protocol import BufferInfo, ImageInfo, SamplerInfo, Transfer
+from spvmod.runtime.process.protocol import BufferInfo, ImageInfo, Transfer
 
 GENERAL = lib.VK_IMAGE_LAYOUT_GENERAL
 
+_ALL = 0xFFFFFFFF  # VK_REMAINING_MIP_LEVELS and VK_REMAINING_ARRAY_LAYERS
 _BUFFER_USES = "TRANSFER_SRC TRANSFER_DST UNIFORM_TEXEL_BUFFER STORAGE_TEXEL_BUFFER UNIFORM_BUFFER STORAGE_BUFFER"
 _BUFFER_USAGE = sum(
     constant("BUFFER_USAGE", f"{use}_BIT") for use in f"{_BUFFER_USES} INDEX_BUFFER VERTEX_BUFFER".split()
@@ -74,8 +76,8 @@ class Image(Owner):
         self.info, self._format = info, constant("FORMAT", info.format)
         self._features = self.device.format_properties(self._format).optimalTilingFeatures
         self.require("TRANSFER_DST")
-        self._aspect = lib.VK_IMAGE_ASPECT_DEPTH_BIT if info.format[0] == "D" else lib.VK_IMAGE_ASPECT_COLOR_BIT
-        self._views: dict[str, Any] = {}
+        self._aspect = lib.VK_IMAGE_ASPECT_DEPTH_BIT if is_depth(info.format) else lib.VK_IMAGE_ASPECT_COLOR_BIT
+        self._views: dict[ImageView, Any] = {}
         usage = lib.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | lib.VK_IMAGE_USAGE_TRANSFER_DST_BIT
         for feature, bits in _IMAGE_USAGES.items():
             is_possible = info.dimensions == 2 or "ATTACHMENT" not in feature
@@ -130,16 +132,23 @@ class Image(Owner):
     def require(self, feature: str) -> None:
         require_feature(self.device, self.info.format, self._features, feature, self.info.title)
 
-    def view(self, type: str) -> Any:
-        if type not in self._views:
-            self._views[type] = self.create(
+    def view(self, view: ImageView) -> Any:
+        if view not in self._views:
+            self._views[view] = self.create(
                 "ImageView",
                 image=self.handle,
-                viewType=constant("IMAGE_VIEW_TYPE", type),
+                viewType=constant("IMAGE_VIEW_TYPE", view.type),
                 format=self._format,
-                subresourceRange=self._whole,
+                components=tuple(constant("COMPONENT_SWIZZLE", item) for item in view.swizzle),
+                subresourceRange=(
+                    self._aspect,
+                    view.base_level,
+                    view.levels or _ALL,
+                    view.base_layer,
+                    view.layers or _ALL,
+                ),
             )
-        return self._views[type]
+        return self._views[view]
 
     def clear(self, commands: Any) -> None:
         whole = new("VkImageSubresourceRange", self._whole)
@@ -164,18 +173,18 @@ class Image(Owner):
         lib.vkCmdCopyImageToBuffer(commands, self.handle, GENERAL, staging.handle, 1, self._region(transfer))
 
 
-def create_sampler(owner: Owner, info: SamplerInfo) -> Any:
-    filter, address = constant("FILTER", info.filter), constant("SAMPLER_ADDRESS_MODE", info.address)
+def create_sampler(owner: Owner, state: SamplerState) -> Any:
+    u, v, w = (constant("SAMPLER_ADDRESS_MODE", mode) for mode in state.address_modes)
     return owner.create(
         "Sampler",
-        magFilter=filter,
-        minFilter=filter,
-        mipmapMode=constant("SAMPLER_MIPMAP_MODE", info.filter),
-        addressModeU=address,
-        addressModeV=address,
-        addressModeW=address,
-        compareEnable=info.compare is not None,
-        compareOp=constant("COMPARE_OP", info.compare or "never"),
-        maxLod=1000,  # VK_LOD_CLAMP_NONE
-        borderColor=constant("BORDER_COLOR", info.border),
+        magFilter=constant("FILTER", state.mag_filter),
+        minFilter=constant("FILTER", state.min_filter),
+        mipmapMode=constant("SAMPLER_MIPMAP_MODE", state.mipmap_mode),
+        addressModeU=u,
+        addressModeV=v,
+        addressModeW=w,
+        compareEnable=state.compare_op is not None,
+        compareOp=constant("COMPARE_OP", state.compare_op or "never"),
+        maxLod=state.max_lod,
+        borderColor=constant("BORDER_COLOR", state.border_color),
     )

@@ -6,27 +6,27 @@ from spvmod.reflection import Requirement
 from spvmod.reflection.extract.requirements import feature_requirement
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.runtime.execute import limits
-from spvmod.runtime.execute.programs import Specialized, Variant
-from spvmod.runtime.process.protocol import GraphicsInfo, Handle, LayoutEntry, PipelineInfo, StageInfo
+from spvmod.runtime.execute.programs import PreparedStage, Program
+from spvmod.runtime.process.protocol import GraphicsInfo, LayoutEntry, PipelineInfo, StageInfo
 from spvmod.runtime.process.session import Session
 from spvmod.text import plain
 
 
-def _stage_info(session: Session, item: Specialized) -> StageInfo:
-    part, device = item.part, session.device
+def _stage_info(session: Session, item: PreparedStage) -> StageInfo:
+    device = session.device
     # Where a device has only the size that was asked for, as lavapipe does, there is nothing to require of it.
     has_choice = device.limits.get("minSubgroupSize") != device.limits.get("maxSubgroupSize")
     return StageInfo(
-        STAGE_FLAGS[part.stage],
-        part.code.binary,
-        part.entry.encode(errors="surrogateescape"),
+        STAGE_FLAGS[item.stage.stage],
+        item.code,
+        str(item.stage.name).encode(errors="surrogateescape"),
         tuple((spec_id, value.data) for spec_id, value in item.values.items()),
         session.subgroup_size if has_choice else None,
         _needs_full_subgroups(session, item),
     )
 
 
-def _needs_full_subgroups(session: Session, item: Specialized) -> bool:
+def _needs_full_subgroups(session: Session, item: PreparedStage) -> bool:
     """Cooperative matrices need them. From SPIR-V 1.6 on, a pipeline gets them without asking."""
     has_matrices = Capability.CooperativeMatrixKHR.name in item.reflection.capabilities
     if not has_matrices or item.reflection.version >= (1, 6) or not item.stage.local_size:
@@ -35,16 +35,16 @@ def _needs_full_subgroups(session: Session, item: Specialized) -> bool:
 
 
 def describe(
-    session: Session, variant: Variant, layout: list[LayoutEntry], push_size: int, graphics: GraphicsInfo | None
+    session: Session, program: Program, layout: list[LayoutEntry], push_size: int, graphics: GraphicsInfo | None
 ) -> PipelineInfo:
     return PipelineInfo(
-        tuple(_stage_info(session, item) for item in variant.stages), tuple(layout), push_size, graphics
+        tuple(_stage_info(session, item) for item in program.stages), tuple(layout), push_size, graphics
     )
 
 
-def requirements(session: Session, variant: Variant, info: PipelineInfo, *, has_addresses: bool) -> list[Requirement]:
+def requirements(session: Session, program: Program, info: PipelineInfo, *, has_addresses: bool) -> list[Requirement]:
     """Those of the modules, and those of how they are run."""
-    found = [item for stage in variant.stages for item in stage.part.code.requirements]
+    found = [item for stage in program.stages for item in stage.requirements]
     for feature, reason, is_needed in (
         ("bufferDeviceAddress", "an array given as an address", has_addresses),
         ("accelerationStructure", "an acceleration structure", _has_triangles(info)),
@@ -61,14 +61,14 @@ def _has_triangles(info: PipelineInfo) -> bool:
     return any(item.type == "acceleration_structure" for item in info.layout)
 
 
-def compile_pipeline(session: Session, variant: Variant, info: PipelineInfo, timeout: float | None) -> Handle:
+def compile_pipeline(session: Session, program: Program, info: PipelineInfo, timeout: float | None) -> None:
     device = session.device
-    for item, stage in zip(variant.stages, info.stages, strict=True):
+    for item, stage in zip(program.stages, info.stages, strict=True):
         limits.check_stage(device, item.stage)
-        limits.check_block_layout(item.part.module, session, variant.validation)
-        limits.check_matrices(item.part.module, item.stage, item.evaluator, session)
+        limits.check_block_layout(item.module, session, program.request.validation)
+        limits.check_matrices(item.module, item.stage, item.evaluator, session)
         if stage.subgroup_size and not stage.flag & device.limits["requiredSubgroupSizeStages"]:
-            raise DeviceError(f"{plain(device.name)} cannot choose the subgroup size of a {item.part.stage} shader")
+            raise DeviceError(f"{plain(device.name)} cannot choose the subgroup size of a {item.stage.stage} shader")
     limits.check_pipeline(device, info)
     handle = session.create("pipeline", info)
     try:
@@ -76,4 +76,4 @@ def compile_pipeline(session: Session, variant: Variant, info: PipelineInfo, tim
     except DeviceError:
         session.release(handle)
         raise
-    return handle
+    session.keep_pipeline(info, handle)

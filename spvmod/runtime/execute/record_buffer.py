@@ -15,9 +15,9 @@ from spvmod.instrument.format.descriptions import LOG_HEADER_WORDS
 from spvmod.instrument.format.host_data import BoundBuffer, WordRun, shadow_contents
 from spvmod.instrument.format.manifest import Manifest, initial_runs, members_of
 from spvmod.runtime.execute.limits import check_limit
+from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.inputs.block_dtypes import Array
-from spvmod.runtime.inputs.packing import Buffer
 from spvmod.runtime.process.protocol import BindingKey, Transfer, Work
 
 # This much of the log is fetched with the rest. A longer one takes a second submission.

@@ -12,14 +12,13 @@ from spvmod.instrument.report.report import Report
 from spvmod.pipeline import Note
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.runtime.execute import limits, pipelines
-from spvmod.runtime.execute.bound_resources import BoundImage, Triangles
-from spvmod.runtime.execute.programs import Variant
+from spvmod.runtime.execute.programs import Program
 from spvmod.runtime.execute.record_buffer import RecordBuffer
+from spvmod.runtime.execute.resources import BoundImage, Buffer, Descriptor, Triangles
 from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.execute.unwritten import unwritten_elements
 from spvmod.runtime.graphics.drawing import Drawing
 from spvmod.runtime.inputs.matching import BUFFER_TYPES, Inputs
-from spvmod.runtime.inputs.packing import Buffer
 from spvmod.runtime.process.child import CrashError, ExpiredError
 from spvmod.runtime.process.protocol import BufferInfo, Descriptors, Draw, Element, Handle, LayoutEntry, Transfer, Work
 from spvmod.runtime.result import Result, TimeLimitError
@@ -34,10 +33,10 @@ class Run:
     """`groups` is for a compute or mesh shader, and `drawing` for a draw."""
 
     def __init__(
-        self, job: Job, variant: Variant, inputs: Inputs, groups: tuple[int, ...] | None, drawing: Drawing | None
+        self, job: Job, program: Program, inputs: Inputs, groups: tuple[int, ...] | None, drawing: Drawing | None
     ) -> None:
         self._job, self._session = job, job.session
-        self._variant, self._inputs, self._groups, self._drawing = variant, inputs, groups, drawing
+        self._program, self._inputs, self._groups, self._drawing = program, inputs, groups, drawing
         self._handles: dict[Buffer | BoundImage, Handle] = {}
         self._fetched: dict[Buffer | BoundImage, list[Transfer]] = {}
         self._restored: dict[Handle, list[Transfer]] = {}
@@ -53,41 +52,42 @@ class Run:
             if is_new:
                 self._rehearse(work)
             # Each run starts from the same contents, and only the last is read back.
-            samples = [self._job.run(_RUNNING, work._replace(downloads=())) for _ in range(repeat - 1)]
+            samples = [self._job.run(_RUNNING, attrs.evolve(work, downloads=())) for _ in range(repeat - 1)]
             self._job.release()  # in the same request as the last run, so that an idle device holds nothing of it
             return self._result([*samples, self._job.run(_RUNNING, work)])
         except ExpiredError as error:
             self._explain_expiry(error)
         except CrashError as error:
-            if self._variant.manifest or error.activity not in (_RUNNING, _REHEARSING):
+            if self._program.manifest or error.activity not in (_RUNNING, _REHEARSING):
                 raise DeviceError(str(error)) from None
             hint = "An access out of bounds can do that, and the pass check-bounds finds those."
             raise DeviceError(f"{error}\n{hint}") from None
 
     def _pipeline(self) -> tuple[Handle, bool]:
         """The compiled pipeline, and whether it is new."""
-        session, variant, inputs = self._session, self._variant, self._inputs
+        session, program, inputs = self._session, self._program, self._inputs
         layout = [
-            LayoutEntry(slot, item.type, len(item.resources), item.stages) for slot, item in inputs.descriptors.items()
+            LayoutEntry(slot, item.type, len(item.descriptors), item.stages) for slot, item in inputs.bindings.items()
         ]
-        stages = sum(STAGE_FLAGS[item.part.stage] for item in variant.stages)
-        layout += [LayoutEntry(slot, "storage_buffer", 1, stages) for slot in variant.reserved]
+        stages = sum(STAGE_FLAGS[item.stage.stage] for item in program.stages)
+        layout += [LayoutEntry(slot, "storage_buffer", 1, stages) for slot in program.reserved]
         info = pipelines.describe(
-            session, variant, layout, len(inputs.push), self._drawing.info if self._drawing else None
+            session, program, layout, len(inputs.push), self._drawing.info if self._drawing else None
         )
         has_addresses = any(buffer.is_addressed for buffer in inputs.packer.buffers)
         is_new = info not in session.pipelines
         if is_new or (has_addresses and "bufferDeviceAddress" not in session.met):
-            session.require(pipelines.requirements(session, variant, info, has_addresses=has_addresses))
+            session.require(pipelines.requirements(session, program, info, has_addresses=has_addresses))
         self._check_limits()
-        timeout = self._job.timeout
-        return session.pipelines.get(info, lambda: pipelines.compile_pipeline(session, variant, info, timeout)), is_new
+        if is_new:
+            pipelines.compile_pipeline(session, program, info, self._job.timeout)
+        return session.pipelines[info], is_new
 
     def _check_limits(self) -> None:
         """Those that depend on this run's inputs."""
         device = self._session.device
         if self._groups is not None:
-            limits.check_groups(device, self._variant.stages[0].part.stage, self._groups)
+            limits.check_groups(device, self._program.stages[0].stage.stage, self._groups)
         if self._drawing is not None:
             for name, length in zip(("Width", "Height"), self._drawing.size, strict=True):
                 limits.check_limit(device, f"maxFramebuffer{name}", length, f"the {name.lower()} of the picture")
@@ -96,10 +96,10 @@ class Run:
         limits.check_limit(
             device, "maxMemoryAllocationCount", len(self._inputs.packer.buffers) + 2, "the number of buffers"
         )
-        for descriptor in self._inputs.descriptors.values():
-            for content, _, _ in descriptor.resources:
+        for binding in self._inputs.bindings.values():
+            for content in (item.content for item in binding.descriptors):
                 if isinstance(content, Buffer):
-                    kind = "Uniform" if descriptor.type == "uniform_buffer" else "Storage"
+                    kind = "Uniform" if binding.type == "uniform_buffer" else "Storage"
                     limits.check_limit(device, f"max{kind}BufferRange", content.size, f"the size of {content.title}")
                 elif isinstance(content, BoundImage) and content.is_texel_buffer:
                     title, length = content.texture.info.title, content.texture.info.extent[0]
@@ -121,7 +121,7 @@ class Run:
         if image in self._handles:
             return self._handles[image]
         job, texture = self._job, image.texture
-        sizes = [texture.level_size(level) for level in range(texture.info.levels)]
+        sizes = [texture.info.level_size(level) for level in range(texture.info.levels)]
         if resident := image.resident:
             handle = resident._handle_in(self._session)
             sizes = [getattr(resident, "nbytes", size) for size in sizes]
@@ -144,12 +144,13 @@ class Run:
         if self._is_repeated and sizes and handle not in self._restored:
             self._restored[handle] = [self._job.reserve(handle, size, level) for level, size in enumerate(sizes)]
 
-    def _handle(self, content: Buffer | BoundImage | Triangles | None) -> Handle | None:
+    def _element(self, descriptor: Descriptor) -> Element:
+        handle, content = None, descriptor.content
         if isinstance(content, Triangles):
-            return self._job.create("triangles", content.vertices)
-        if isinstance(content, BoundImage):
-            return self._place_image(content)
-        return None if content is None else self._handles[content]
+            handle = self._job.create("triangles", content.vertices)
+        elif content is not None:
+            handle = self._place_image(content) if isinstance(content, BoundImage) else self._handles[content]
+        return Element(resource=handle, format=descriptor.format, view=descriptor.view, sampler=descriptor.sampler)
 
     def _link(self) -> list[tuple[int, int]]:
         """Write the addresses into the pointers. Returns the address and size of all that a pointer may lead to."""
@@ -163,28 +164,30 @@ class Run:
         return [*((addresses[buffer], buffer.size) for buffer in temporary), *self._session.address_ranges()]
 
     def _work(self, pipeline: Handle) -> Work:
-        inputs, manifest, job = self._inputs, self._variant.manifest, self._job
+        inputs, manifest, job = self._inputs, self._program.manifest, self._job
         for buffer in inputs.packer.buffers:
             self._place_buffer(buffer)
         descriptors = [
-            Descriptors(slot, item.type, tuple(Element(self._handle(one.content), *one[1:]) for one in item.resources))
-            for slot, item in inputs.descriptors.items()
+            Descriptors(slot, item.type, tuple(map(self._element, item.descriptors)))
+            for slot, item in inputs.bindings.items()
         ]
         draw = self._draw(self._drawing) if self._drawing else None
         ranges = self._link()
-        if manifest is not None and self._variant.records_slot is not None:
-            counts = {slot: len(item.resources) for slot, item in inputs.descriptors.items()}
+        if manifest is not None and self._program.records_slot is not None:
+            counts = {slot: len(item.descriptors) for slot, item in inputs.bindings.items()}
             bound = {
-                slot: [one.content for one in item.resources if isinstance(one.content, Buffer)]
-                for slot, item in inputs.descriptors.items()
+                slot: [one.content for one in item.descriptors if isinstance(one.content, Buffer)]
+                for slot, item in inputs.bindings.items()
                 if item.type in BUFFER_TYPES
             }
             self._records = RecordBuffer(job, manifest, ranges, counts, bound)
             descriptors.append(
-                Descriptors(self._variant.records_slot, "storage_buffer", (Element(self._records.handle),))
+                Descriptors(self._program.records_slot, "storage_buffer", (Element(resource=self._records.handle),))
             )
-        if self._drawing and self._drawing.marks and (slot := self._variant.marks_slot):
-            descriptors.append(Descriptors(slot, "storage_buffer", (Element(self._place_buffer(self._drawing.marks)),)))
+        if self._drawing and self._drawing.marks and (slot := self._program.marks_slot):
+            descriptors.append(
+                Descriptors(slot, "storage_buffer", (Element(resource=self._place_buffer(self._drawing.marks)),))
+            )
         return Work(
             cleared=tuple(job.cleared),
             uploads=tuple(job.uploads),
@@ -211,19 +214,21 @@ class Run:
         """Save the resident resources that a run may change, and have the work put them back first."""
         if restored := tuple(transfer for transfers in self._restored.values() for transfer in transfers):
             self._job.run("saving the buffers", Work(downloads=restored))
-        return work._replace(uploads=work.uploads + restored)
+        return attrs.evolve(work, uploads=work.uploads + restored)
 
     def _rehearse(self, work: Work) -> None:
         """lavapipe compiles a pipeline when it first runs, so a new one gets an empty run that is not timed."""
         if work.draw is None:
             self._job.run(
-                _COMPILING, work._replace(cleared=(), uploads=(), downloads=(), groups=(0, 0, 0), watched=None)
+                _COMPILING, attrs.evolve(work, cleared=(), uploads=(), downloads=(), groups=(0, 0, 0), watched=None)
             )
         else:  # a draw of no vertices compiles nothing, so the stages before the fragment shader do run
-            self._job.run(_REHEARSING, work._replace(downloads=(), draw=work.draw._replace(covers_pixels=False)))
+            self._job.run(
+                _REHEARSING, attrs.evolve(work, downloads=(), draw=attrs.evolve(work.draw, covers_pixels=False))
+            )
 
     def _result(self, samples: list[float]) -> Result:
-        inputs, manifest, drawing = self._inputs, self._variant.manifest, self._drawing
+        inputs, manifest, drawing = self._inputs, self._program.manifest, self._drawing
         for content, transfers in self._fetched.items():
             if isinstance(content, BoundImage):
                 content.after = [self._job.received(item) for item in transfers]
@@ -239,11 +244,11 @@ class Run:
             unwritten=unwritten,
             buffers=buffers,
             images=images,
-            report=_with_gaps(report, [*self._variant.notes, *unseen]),
+            report=_with_gaps(report, [*self._program.notes, *unseen]),
             seconds=statistics.median(samples),
             samples=tuple(samples),
             device=self._session.device.name,
-            notes=[*self._variant.notes, *unseen, *map(Note, inputs.packer.notes)],
+            notes=[*self._program.notes, *unseen, *map(Note, inputs.packer.notes)],
             messages=self._session.child.take_messages(),
             records=records or b"",
             **pictures,
@@ -266,7 +271,7 @@ class Run:
         return found, notes
 
     def _explain_expiry(self, error: ExpiredError) -> NoReturn:
-        report, manifest = Report(), self._variant.manifest
+        report, manifest = Report(), self._program.manifest
         if error.are_records_saved and manifest and self._records:
             with suppress(FileError):  # the shader was still writing to it
                 report = Report.decode(manifest, self._records.saved())

@@ -3,31 +3,38 @@
 import os
 import re
 from collections.abc import Hashable
-from typing import NamedTuple
+
+import attrs
+from cachetools import LRUCache
 
 from spvmod.enums import ExecutionModel, Op, StorageClass
 from spvmod.errors import MalformedModuleError, NotFoundError, UsageError
 from spvmod.files import StrPath, read_file
-from spvmod.instrument.format.manifest import Manifest, checksum, manifest_path, members_of
+from spvmod.instrument.format.manifest import Manifest, checksum, manifest_path
 from spvmod.instrument.placement.binding_slots import taken_slots
 from spvmod.instrument.placement.record_set import SET_MANIFEST
+from spvmod.instrument.probes.instrumenter import manifest_of
 from spvmod.ir.values import EntryPoint
 from spvmod.module import Module, load, load_data
 from spvmod.passes import Strip  # type: ignore[import-not-found]
-from spvmod.runtime.execute.recent import Recent
 from spvmod.runtime.process.protocol import BindingKey
 from spvmod.text import listing
 from spvmod.toolchain.sources import SourceOptions, is_module_name, is_text
 
 
-class Loaded(NamedTuple):
+@attrs.frozen
+class LoadedShader:
     module: Module
     """It may be the caller's own."""
     manifest: Manifest | None = None
     """The one beside it, if it is an instrumented file."""
 
+    def identity(self) -> tuple[Hashable, ...]:
+        manifest = manifest_of(self.module) or self.manifest
+        return self.module.to_bytes(), manifest and manifest.fingerprint
 
-Shader = Module | Loaded | StrPath | bytes | bytearray | memoryview
+
+Shader = Module | LoadedShader | StrPath | bytes | bytearray | memoryview
 
 _KEPT_MODULES = 64
 # In the order of the pipeline.
@@ -55,7 +62,7 @@ def manifest_beside(path: StrPath, module: Module) -> Manifest | None:
         if not os.path.exists(candidate):
             continue
         manifest = Manifest.load(candidate)
-        slot, is_listed = records_slot(manifest), checksum(module) in [item.crc32 for item in members_of(manifest)]
+        slot, is_listed = records_slot(manifest), checksum(module) in [item.crc32 for item in manifest.members]
         # Where a plain build has replaced the instrumented one, the manifest is merely left over.
         if is_listed or (candidate == own and any(taken[:2] == slot for taken in taken_slots(module))):
             manifest.check_module(module)
@@ -69,31 +76,29 @@ class Loader:
     """Loads shaders, and remembers what it has compiled."""
 
     def __init__(self) -> None:
-        self._modules: Recent[Hashable, Module] = Recent(_KEPT_MODULES)
+        self._modules: LRUCache[Hashable, Module] = LRUCache(_KEPT_MODULES)
 
-    def load(self, shader: Shader, options: SourceOptions) -> Loaded:
-        if isinstance(shader, Loaded):
+    def load(self, shader: Shader, options: SourceOptions) -> LoadedShader:
+        if isinstance(shader, LoadedShader):
             return shader
         if isinstance(shader, Module | bytes | bytearray | memoryview):
             if options.defines:
                 raise UsageError("macros can be defined only for GLSL, HLSL or Slang source, and this is SPIR-V")
-            return Loaded(shader if isinstance(shader, Module) else load(shader))
+            return LoadedShader(shader if isinstance(shader, Module) else load(shader))
         if not isinstance(shader, str | os.PathLike):
             raise UsageError(f"a shader is a Module, a path, bytes or source text, not {type(shader).__name__}")
         path = None if is_text(shader) else os.fspath(shader)
         data = str(shader).encode(errors="replace") if path is None else read_file(path)
-
-        def compiled() -> Module:
+        key = data, path, repr(options)
+        # The files that a source includes may have changed, and only its compiler knows which they are.
+        if key not in self._modules or (re.search(rb"include\b|\bimport\b", data) and not is_module_name(path)):
             try:
-                return load_data(data, path, options)
+                self._modules[key] = load_data(data, path, options)
             except MalformedModuleError as error:
                 error.args = (f"{path}: {error}" if path else str(error),)
                 raise
-
-        # The files that a source includes may have changed, and only its compiler knows which they are.
-        is_whole = not re.search(rb"include\b|\bimport\b", data) or is_module_name(path)
-        module = self._modules.get((data, path, repr(options)), compiled) if is_whole else compiled()
-        return Loaded(module, None if path is None else manifest_beside(path, module))
+        module = self._modules[key]
+        return LoadedShader(module, None if path is None else manifest_beside(path, module))
 
 
 def find_entry(module: Module, stage: str, name: str | None) -> EntryPoint:

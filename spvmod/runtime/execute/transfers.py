@@ -18,7 +18,7 @@ class Job:
         self.uploads: list[Transfer] = []
         self.downloads: list[Transfer] = []
         self._temporary: list[Handle] = []
-        self._contents: list[tuple[int, Any]] = []
+        self._contents: list[tuple[Transfer, Any]] = []
         self._size = 0
         self._shared: memoryview | None = None
 
@@ -36,17 +36,17 @@ class Job:
         self.session.release(*self._temporary)
         self._temporary.clear()
 
-    def reserve(self, resource: Handle, size: int, level: int = 0) -> Transfer:
-        """Room for a whole buffer, or for one level of an image."""
-        transfer = Transfer(resource, self._size, size, level=level)
+    def reserve(self, resource: Handle, size: int, level: int = 0, *, buffer_offset: int = 0) -> Transfer:
+        """Room for part of a buffer, or for one level of an image."""
+        transfer = Transfer(resource, self._size, size, buffer_offset, level)
         self._size += -(-size // _ALIGNMENT) * _ALIGNMENT
         return transfer
 
     def upload(self, resource: Handle, data: Any, level: int = 0, *, buffer_offset: int = 0) -> Transfer:
         """`data` is a bytearray or a contiguous array. It is read when the first work runs, so it may still change."""
-        transfer = self.reserve(resource, memoryview(data).nbytes, level)._replace(buffer_offset=buffer_offset)
+        transfer = self.reserve(resource, memoryview(data).nbytes, level, buffer_offset=buffer_offset)
         if transfer.size:  # Vulkan has no empty copies
-            self._contents.append((transfer.shared_offset, data))
+            self._contents.append((transfer, data))
             self.uploads.append(transfer)
         return transfer
 
@@ -59,9 +59,8 @@ class Job:
         """All room has to be reserved before the first call. Returns the seconds that the pipeline took."""
         if self._shared is None:
             self._shared = self.session.shared_memory(self._size)
-            for offset, data in self._contents:
-                view = memoryview(data).cast("B")
-                self._shared[offset : offset + len(view)] = view
+            for transfer, data in self._contents:
+                self._shared[transfer.shared] = memoryview(data).cast("B")
         seconds: float = self.session.call(activity, self.timeout, "run", work)
         return seconds
 
@@ -72,4 +71,4 @@ class Job:
     def received(self, transfer: Transfer) -> memoryview:
         """What a download brought. The next job overwrites it."""
         assert self._shared is not None
-        return self._shared[transfer.shared_offset : transfer.shared_offset + transfer.size]
+        return self._shared[transfer.shared]

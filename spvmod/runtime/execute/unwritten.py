@@ -2,9 +2,9 @@
 
 import numpy
 
+from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.inputs import structured_arrays
 from spvmod.runtime.inputs.block_dtypes import Array
-from spvmod.runtime.inputs.packing import Buffer
 
 
 def unwritten_elements(buffer: Buffer, unwritten_bytes: Array) -> Array:

@@ -7,8 +7,8 @@ import numpy
 
 from spvmod.errors import UsageError
 from spvmod.reflection import ImageTraits, Stage
-from spvmod.runtime.execute.bound_resources import BoundImage, bind_image
-from spvmod.runtime.execute.programs import Variant
+from spvmod.runtime.execute.programs import Program
+from spvmod.runtime.execute.resources import BoundImage, bind_image
 from spvmod.runtime.graphics import faulty_pixels
 from spvmod.runtime.graphics.vertices import Located, Vertices, locations_of, vertex_data
 from spvmod.runtime.inputs import formats
@@ -51,7 +51,7 @@ def _topology(stages: Mapping[str, Stage], given: str | None) -> str:
 class Drawing:
     def __init__(
         self,
-        variant: Variant,
+        program: Program,
         inputs: Inputs,
         size: tuple[int, int],
         *,
@@ -62,11 +62,11 @@ class Drawing:
         attachments: Mapping[Any, Any],
         depth: Any,
     ) -> None:
-        stages = {item.part.stage: item.stage for item in variant.stages}
+        stages = {item.stage.stage: item.stage for item in program.stages}
         fragment = stages["fragment"]
         self.size, self.instances = size, instances
         self.vertices = vertex_data(stages["vertex"], vertices, indices) if "vertex" in stages else Vertices()
-        self.marks = faulty_pixels.empty_marks(size) if variant.marks_slot else None
+        self.marks = faulty_pixels.empty_marks(size) if program.marks_slot else None
         outputs = [item for item in locations_of(fragment.outputs) if not item.variable.blend_index]
         self._colors = self._color_attachments(outputs, attachments)
         self._depth = None
@@ -111,7 +111,7 @@ class Drawing:
             dtype = numpy.dtype(f"{seen_as or 'float'}32")
             format = formats.plain_format(dtype, 4, seen_as) if seen_as else formats.format_named("D32_SFLOAT")
             form = ArrayForm(dtype, (height, width, 4) if seen_as else (height, width))
-            info = ImageInfo(title, format.name, 2, (width, height, 1), 1, 1)
+            info = ImageInfo(title=title, format=format.name, dimensions=2, extent=(width, height, 1))
             return BoundImage(Texture(info, format, [form], 2, []), None, is_written=True)
         traits = ImageTraits("2d", False, False, seen_as is None, None, f"{seen_as or 'float'}32")
         image = self._checked(title, bind_image(title, value, traits, is_written=True))
@@ -132,9 +132,9 @@ class Drawing:
     def _input_attachments(self, inputs: Inputs) -> list[BoundImage | None]:
         """By their InputAttachmentIndex."""
         found = {}
-        for descriptor in inputs.descriptors.values():
-            if (first := descriptor.variables[0].input_attachment_index) is not None:
-                for index, (image, _, _) in enumerate(descriptor.resources, first):
+        for binding in inputs.bindings.values():
+            if (first := binding.variables[0].input_attachment_index) is not None:
+                for index, image in enumerate((item.content for item in binding.descriptors), first):
                     assert isinstance(image, BoundImage)
                     found[index] = self._checked(image.texture.info.title, image)
         return [found.get(index) for index in range(max(found, default=-1) + 1)]

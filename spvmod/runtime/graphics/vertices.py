@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+import attrs
 import numpy
 
 from spvmod.errors import UsageError
 from spvmod.reflection import InterfaceVariable, Stage
+from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.inputs import formats
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.inputs.formats import Format
-from spvmod.runtime.inputs.packing import Buffer
 from spvmod.runtime.process.protocol import Attribute
 from spvmod.runtime.resident import DeviceBuffer
 from spvmod.text import listing, plain
 
 
-class Located(NamedTuple):
+@attrs.frozen
+class Located:
     """One location of an input or output. A matrix or an array has one of these for each column or element."""
 
     variable: InterfaceVariable
@@ -42,7 +44,8 @@ def locations_of(variables: Iterable[InterfaceVariable]) -> Iterator[Located]:
                 yield Located(item, item.location + shift + at, item.component or 0, format)
 
 
-class Vertices(NamedTuple):
+@attrs.frozen
+class Vertices:
     attributes: tuple[Attribute, ...] = ()
     buffers: tuple[Buffer, ...] = ()
     """One for each attribute."""

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from spvmod.errors import UsageError
-from spvmod.runtime.execute.programs import Source
 from spvmod.runtime.execute.shaders import MODELS, Shader
-from spvmod.toolchain.sources import SourceOptions
 from spvmod.validation import ValidationOptions
+
+GivenStage = tuple[str, Shader, str | None]
+"""A stage's name, its shader, and the entry point if one was chosen."""
 
 
 def _whole_numbers(given: Any) -> list[int]:
@@ -64,9 +65,7 @@ def validation_from(validate: bool | ValidationOptions) -> ValidationOptions | N
     return validate if isinstance(validate, ValidationOptions) else ValidationOptions() if validate else None
 
 
-def draw_sources(
-    shaders: Mapping[str, Shader | None], entry: str | Mapping[str, str] | None, options: SourceOptions
-) -> list[Source]:
+def draw_stages(shaders: Mapping[str, Shader | None], entry: str | Mapping[str, str] | None) -> list[GivenStage]:
     """The stages that are given, in the order of the pipeline. A single name in `entry` is the fragment shader's."""
     stages = [stage for stage in MODELS if shaders.get(stage) is not None]
     if "fragment" not in stages:
@@ -85,6 +84,4 @@ def draw_sources(
             raise UsageError(f"a draw with a {stage} shader needs a {needed} shader too")
     if "mesh" in stages and "vertex" in stages:
         raise UsageError("a draw has either a vertex shader or a mesh shader, not both")
-    return [
-        Source(stage, item, entries.get(stage), options) for stage in stages if (item := shaders[stage]) is not None
-    ]
+    return [(stage, item, entries.get(stage)) for stage in stages if (item := shaders[stage]) is not None]

@@ -1,7 +1,7 @@
 """Whether a whole array suits a block, and which block a pointer leads to."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import numpy
@@ -16,20 +16,22 @@ from spvmod.runtime.inputs.member_values import Pattern, member_keys
 from spvmod.text import listing
 
 
-class Converted(NamedTuple):
+@attrs.frozen
+class Converted:
     data: bytearray
     result: Array
     """A copy of the caller's array, to be filled through `pairs` after the run."""
     pairs: list[structured_arrays.FieldPair]
 
 
-class _Records(NamedTuple):
+@attrs.frozen
+class _Records:
     """What a structured array stands for in a block: the whole block, or the elements of its only member."""
 
     dtype: numpy.dtype[Any]
     members: tuple[Member, ...]
     member: Member | None
-    count: int  # type: ignore[assignment]
+    count: int
     """Of the elements in the block's runtime array."""
 
 

@@ -2,8 +2,9 @@
 
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
+import attrs
 import numpy
 
 from spvmod.errors import UsageError
@@ -15,7 +16,8 @@ Dtype = numpy.dtype[Any]
 _KINDS = {"UNORM": "u", "SRGB": "u", "UINT": "u", "SNORM": "i", "SINT": "i", "SFLOAT": "f", "UFLOAT": "u"}
 
 
-class Format(NamedTuple):
+@attrs.frozen
+class Format:
     name: str
     dtype: Dtype
     """Of one channel. A packed format counts as one channel of unsigned integers."""

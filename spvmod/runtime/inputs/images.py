@@ -1,25 +1,25 @@
 """Images and samplers as the caller gives them, and as they are laid out for what a shader declares."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, get_args
 
 import attrs
 import numpy
 
 from spvmod.errors import LimitError, UsageError
+from spvmod.gpu.images import CompareOp, ImageView, SamplerState
 from spvmod.reflection import ImageTraits
 from spvmod.runtime.inputs import formats
 from spvmod.runtime.inputs.block_dtypes import MAX_BUFFER_BYTES, Array
 from spvmod.runtime.inputs.formats import Dtype, Format
 from spvmod.runtime.inputs.member_values import Pattern
-from spvmod.runtime.process.protocol import ImageInfo, SamplerInfo
+from spvmod.runtime.process.protocol import ImageInfo
 
-_COMPARISONS = "never", "less", "equal", "less_or_equal", "greater", "not_equal", "greater_or_equal", "always"
 _CHOICES: dict[str, tuple[str | None, ...]] = {
     "filter": ("nearest", "linear"),
     "address": ("clamp_to_edge", "repeat", "mirrored_repeat", "clamp_to_border"),
     "border": ("transparent_black", "opaque_black", "opaque_white"),
-    "compare": (None, *_COMPARISONS),
+    "compare": (None, *get_args(CompareOp)),
 }
 # The axes of an array for each kind of image, without the layers of an arrayed one and the channels.
 _AXES = {
@@ -51,10 +51,16 @@ class Sampler:
                 raise UsageError(f"a sampler's {name} is one of {', '.join(filter(None, choices))}, not {value!r}")
 
 
-def sampler_info(sampler: Sampler | None, *, compares: bool, is_integer: bool) -> SamplerInfo:
-    sampler = sampler or Sampler()
-    compare = (sampler.compare or "less_or_equal") if compares else None
-    return SamplerInfo(sampler.filter, sampler.address, compare, f"{'int' if is_integer else 'float'}_{sampler.border}")
+def sampler_state(given: Sampler | None, *, compares: bool, is_integer: bool) -> SamplerState:
+    sampler: Any = given or Sampler()
+    return SamplerState(
+        mag_filter=sampler.filter,
+        min_filter=sampler.filter,
+        mipmap_mode=sampler.filter,
+        address_modes=(sampler.address,) * 3,
+        compare_op=(sampler.compare or "less_or_equal") if compares else None,
+        border_color=("int_" if is_integer else "float_") + sampler.border,
+    )
 
 
 class Image:
@@ -81,7 +87,8 @@ class Image:
         return f"<Image {levels}{f' as {self.format}' if self.format else ''}>"
 
 
-class ArrayForm(NamedTuple):
+@attrs.frozen
+class ArrayForm:
     dtype: Dtype
     shape: tuple[int, ...]
 
@@ -99,18 +106,16 @@ class Texture:
     texels: list[Array]
     """Each level's contents. Empty where the image starts cleared, or is on the device already."""
 
-    def level_size(self, level: int) -> int:
-        return math.prod(self.forms[level].shape[: self.axes]) * self.format.channels * self.format.dtype.itemsize
-
     def array_from(self, level: int, data: Any) -> Array:
         """A new array like the one that was given, from a level's bytes."""
-        dtype, shape = self.forms[level]
+        dtype, shape = self.forms[level].dtype, self.forms[level].shape
         stored = numpy.frombuffer(data, self.format.dtype).reshape(*shape[: self.axes], self.format.channels)
         return formats.from_format(stored[..., : math.prod(shape[self.axes :])], self.format, dtype).reshape(shape)
 
 
-def view_type(traits: ImageTraits) -> str:
-    return ("2D" if traits.dim == "subpass_data" else traits.dim.upper()) + "_ARRAY" * traits.arrayed
+def whole_view(traits: ImageTraits) -> ImageView:
+    type: Any = ("2d" if traits.dim == "subpass_data" else traits.dim) + "_array" * traits.arrayed
+    return ImageView(type=type)
 
 
 def _axes(title: str, traits: ImageTraits) -> tuple[str, ...]:
@@ -192,7 +197,10 @@ def lay_out(title: str, image: Image, traits: ImageTraits) -> Texture:
         raise UsageError(
             f"{title} has the format {format.name}, with {format.channels} channel(s), and was given {first.shape}"
         )
-    info = ImageInfo(title, format.name, *_geometry(title, traits, first.shape[: len(axes)]), len(arrays))
+    dimensions, extent, layers = _geometry(title, traits, first.shape[: len(axes)])
+    info = ImageInfo(
+        title=title, format=format.name, dimensions=dimensions, extent=extent, layers=layers, levels=len(arrays)
+    )
     if len(arrays) > (1 if traits.dim in ("buffer", "subpass_data") else max(info.extent).bit_length()):
         raise UsageError(f"{title} cannot have {len(arrays)} mip levels")
     texture = Texture(info, format, [ArrayForm(item.dtype, item.shape) for item in arrays], len(axes), [])

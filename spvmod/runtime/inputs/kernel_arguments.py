@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import numpy
@@ -13,7 +13,8 @@ from spvmod.runtime.inputs.member_values import member_keys
 from spvmod.runtime.process.protocol import BindingKey
 
 
-class Value(NamedTuple):
+@attrs.frozen
+class Value:
     slot: BindingKey | None
     """Of the buffer that holds it; None for the push constants."""
     path: list[str]
@@ -99,7 +100,7 @@ class KernelArguments:
         blocks: dict[BindingKey | None, dict[Any, Any]] = {}
         for name, value in (*buffers.items(), *push.items()):
             if name in self.values:
-                slot, path, *_ = self.values[name]
+                slot, path = self.values[name].slot, self.values[name].path
                 holder = blocks.setdefault(slot, {})
                 for key in path[:-1]:
                     holder = holder.setdefault(key, {})
@@ -113,9 +114,9 @@ class KernelArguments:
         """The values that the kernel uses and was not given, by name or within their block."""
         whole = {*buffers, *map(str, push)}
         return {
-            name: member
-            for name, (slot, path, member, _) in self.values.items()
-            if member.used and name not in whole and (slot or path[0]) not in whole
+            name: item.member
+            for name, item in self.values.items()
+            if item.member.used and name not in whole and (item.slot or item.path[0]) not in whole
         }
 
 

@@ -1,20 +1,20 @@
 """Matching the caller's buffers, images and push constants to what the stages of a pipeline take."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
 from spvmod.errors import UsageError
 from spvmod.reflection import Binding, InlineBlock, Member
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
-from spvmod.runtime.execute.bound_resources import BoundImage, Triangles, bind_image, bind_texel_buffer, triangles_from
-from spvmod.runtime.execute.programs import Variant
+from spvmod.runtime.execute.programs import Program
+from spvmod.runtime.execute.resources import Buffer, Descriptor, bind_image, bind_texel_buffer, triangles_from
 from spvmod.runtime.inputs import images
 from spvmod.runtime.inputs.member_values import Pattern, member_keys, member_names
 from spvmod.runtime.inputs.missing import MissingInputError
-from spvmod.runtime.inputs.packing import Buffer, Packer
-from spvmod.runtime.process.protocol import BindingKey, SamplerInfo
+from spvmod.runtime.inputs.packing import Packer
+from spvmod.runtime.process.protocol import BindingKey
 from spvmod.text import listing, plain
 
 BUFFER_TYPES = ("storage_buffer", "uniform_buffer")
@@ -24,16 +24,8 @@ _IN_BUFFERS = (*BUFFER_TYPES, "acceleration_structure")
 _COMBINABLE = {"combined_image_sampler", "sampled_image", "sampler"}
 
 
-class Resource(NamedTuple):
-    """What one descriptor refers to."""
-
-    content: Buffer | BoundImage | Triangles | None
-    view: str | None = None
-    sampler: SamplerInfo | None = None
-
-
 @attrs.define
-class Descriptor:
+class LayoutBinding:
     """One binding of the pipeline's layout."""
 
     variables: list[Binding] = attrs.Factory(list)
@@ -41,7 +33,7 @@ class Descriptor:
     stages: int = 0
     compares: bool = False
     """Whether it is the image or the sampler of a depth comparison."""
-    resources: list[Resource] = attrs.Factory(list)
+    descriptors: list[Descriptor] = attrs.Factory(list)
 
     @property
     def type(self) -> str:
@@ -88,32 +80,32 @@ class Inputs:
     """Everything that a run binds. The buffers are packed, but for the addresses in their pointers."""
 
     def __init__(
-        self, variant: Variant, buffers: Mapping[Any, Any], images: Mapping[Any, Any], push: Mapping[Any, Any]
+        self, program: Program, buffers: Mapping[Any, Any], images: Mapping[Any, Any], push: Mapping[Any, Any]
     ) -> None:
         self.packer = Packer(
-            (layout for item in variant.stages for layout in item.reflection.pointees),
-            has_signless_integers=variant.arguments.has_signless_integers,
+            (layout for item in program.stages for layout in item.reflection.pointees),
+            has_signless_integers=program.arguments.has_signless_integers,
         )
-        self.descriptors: dict[BindingKey, Descriptor] = {}
+        self.bindings: dict[BindingKey, LayoutBinding] = {}
         """Those that the shaders use, without the record buffer."""
-        self._results: dict[Any, Resource | list[Resource]] = {}
+        self._results: dict[Any, Descriptor | list[Descriptor]] = {}
         self._given: dict[BindingKey, Any] = {}
-        self._declared = declared = self._survey(variant)
-        self.undefined: dict[Any, Resource | list[Resource]] = {}
+        self._declared = declared = self._survey(program)
+        self.undefined: dict[Any, Descriptor | list[Descriptor]] = {}
         """The buffers that `mark_undefined` was given, by those keys."""
-        absent_arguments = variant.arguments.missing(buffers, push)
-        buffers, push = variant.arguments.translate(buffers, push)
+        absent_arguments = program.arguments.missing(buffers, push)
+        buffers, push = program.arguments.translate(buffers, push)
         if not absent_arguments:  # otherwise the blocks that hold them are incomplete
             self._results = {key: self._bind(declared, key, value, "buffers") for key, value in buffers.items()}
         self._images = {key: self._bind(declared, key, value, "images") for key, value in images.items()}
-        for slot, descriptor in self.descriptors.items():
-            if slot not in self._given and descriptor.type == "sampler":
+        for slot, entry in self.bindings.items():
+            if slot not in self._given and entry.type == "sampler":
                 self._bind(declared, slot, Pattern(None), "images")
-        blocks = variant.push_blocks
+        blocks = program.push_blocks
         given = {*self._given, *(_slot_of(find_binding(declared, key)) for key in buffers)}
-        holders = {value.slot for value in variant.arguments.values.values()} if absent_arguments else set()
+        holders = {value.slot for value in program.arguments.values.values()} if absent_arguments else set()
         self._refuse_missing(given | holders, absent_arguments, _absent_members(blocks, push))
-        unused = [block for item in variant.stages for block in item.reflection.push_constants] if push else []
+        unused = [block for item in program.stages for block in item.reflection.push_constants] if push else []
         self._push = Buffer("the push constants", bytearray())
         self._is_push_used = bool(blocks)
         self._pushed = self._pack_push(blocks or unused[:1], push)
@@ -129,30 +121,30 @@ class Inputs:
                 f"{listing(clashes)} names a buffer and a push constant: give the buffer by (set, binding)"
             )
 
-    def _survey(self, variant: Variant) -> list[Binding]:
-        """Fill in `descriptors`, and return every variable that the caller may name."""
-        reserved = variant.reserved
-        for item in variant.stages:
+    def _survey(self, program: Program) -> list[Binding]:
+        """Fill in `bindings`, and return every variable that the caller may name."""
+        reserved = program.reserved
+        for item in program.stages:
             stage = item.stage
             if stage.resource_heap_accesses or stage.sampler_heap_accesses:
                 raise UsageError("the shader uses a descriptor heap, and only descriptor sets can be bound")
             compared = {part for pair in stage.sampler_pairs if pair.comparison for part in (pair.image, pair.sampler)}
             for binding in filter(_is_the_programs, stage.bindings):
                 if (slot := (binding.set, binding.binding)) not in reserved:
-                    descriptor = self.descriptors.setdefault(slot, Descriptor())
-                    descriptor.variables.append(variant.arguments.named(binding))
-                    descriptor.stages |= STAGE_FLAGS[stage.stage]
-                    descriptor.compares |= binding.variable in compared
+                    entry = self.bindings.setdefault(slot, LayoutBinding())
+                    entry.variables.append(program.arguments.named(binding))
+                    entry.stages |= STAGE_FLAGS[stage.stage]
+                    entry.compares |= binding.variable in compared
         # Those in use come first, since another entry point may have its own variable on the same binding.
-        used = [binding for descriptor in self.descriptors.values() for binding in descriptor.variables]
-        others = [binding for item in variant.stages for binding in filter(_is_the_programs, item.reflection.bindings)]
-        return used + [variant.arguments.named(item) for item in others if _slot_of(item) not in reserved]
+        used = [binding for entry in self.bindings.values() for binding in entry.variables]
+        others = [binding for item in program.stages for binding in filter(_is_the_programs, item.reflection.bindings)]
+        return used + [program.arguments.named(item) for item in others if _slot_of(item) not in reserved]
 
     def _refuse_missing(
         self, given: Collection[BindingKey | None], arguments: dict[str, Member], pushed: dict[str, Member]
     ) -> None:
         """One error for all that is missing, so that the caller need not find out one run at a time."""
-        bindings = [item.variables[0] for slot, item in self.descriptors.items() if slot not in given]
+        bindings = [item.variables[0] for slot, item in self.bindings.items() if slot not in given]
         noun, absent = ("argument", arguments) if arguments else ("push constant", pushed)
         if bindings or absent:
             names = [f"the {'buffer' if item.type in _IN_BUFFERS else 'image'} {_described(item)}" for item in bindings]
@@ -175,20 +167,20 @@ class Inputs:
             holders |= dict.fromkeys(own, holder)
         return holders
 
-    def _bind(self, declared: list[Binding], key: Any, value: Any, argument: str) -> Resource | list[Resource]:
+    def _bind(self, declared: list[Binding], key: Any, value: Any, argument: str) -> Descriptor | list[Descriptor]:
         binding = find_binding(declared, key)
         slot, title = _slot_of(binding), _title(binding)
         if (earlier := self._given.setdefault(slot, key)) != key:
             raise UsageError(f"{earlier!r} and {key!r} are the same binding, so give only one of them")
-        descriptor = self.descriptors.get(slot) or Descriptor([binding])
-        variables, type = [binding, *descriptor.variables], descriptor.type
+        entry = self.bindings.get(slot) or LayoutBinding([binding])
+        variables, type = [binding, *entry.variables], entry.type
         if (right := "buffers" if type in _IN_BUFFERS else "images") != argument:
             option = "--buffer" if right == "buffers" else "--image"
             raise UsageError(f"{title} is of type {type}, so give it in `{right}` ({option} on the command line)")
-        add = self._adder(descriptor, type, variables)
+        add = self._adder(entry, type, variables)
         if not any(item.dims for item in variables):
-            descriptor.resources = [add(title, value)]
-            return descriptor.resources[0]
+            entry.descriptors = [add(title, value)]
+            return entry.descriptors[0]
         count = max(item.count or 1 for item in variables)
         is_fixed = all(item.count for item in variables)
         is_bounded = is_fixed or (type == "sampler" and not any(item.dynamically_indexed for item in variables))
@@ -199,41 +191,43 @@ class Inputs:
         if len(value) < count or (is_fixed and len(value) > count):
             wanted = count if is_fixed else f"at least {count}"
             raise UsageError(f"{title} is an array of {wanted} descriptor(s), and was given {len(value)}")
-        descriptor.resources = [add(f"{title}[{at}]", item) for at, item in enumerate(value)]
-        return descriptor.resources
+        entry.descriptors = [add(f"{title}[{at}]", item) for at, item in enumerate(value)]
+        return entry.descriptors
 
-    def _adder(self, descriptor: Descriptor, type: str, variables: list[Binding]) -> Callable[[str, Any], Resource]:
+    def _adder(self, entry: LayoutBinding, type: str, variables: list[Binding]) -> Callable[[str, Any], Descriptor]:
         """The function that makes one element of this binding from its title and the caller's value."""
         traits = next((item.image for item in variables if item.image), None)
 
-        def add_buffer(title: str, value: Any) -> Resource:
+        def add_buffer(title: str, value: Any) -> Descriptor:
             layouts = list({item.layout.declaration: item.layout for item in variables if item.layout}.values())
             names = "".join(f"{item.user_type}{item.layout and item.layout.name}" for item in variables)
             is_raw = "byteaddress" in names.lower()
             buffer = self.packer.add(title, value, layouts, is_strict=type == "uniform_buffer", is_raw=is_raw)
             if not buffer.size:
                 raise UsageError(f"{title} is empty, and Vulkan cannot bind an empty buffer")
-            return Resource(buffer)
+            return Descriptor(buffer)
 
-        def add_sampler(title: str, value: Any) -> Resource:
+        def add_sampler(title: str, value: Any) -> Descriptor:
             if not isinstance(value, images.Sampler | Pattern):
                 raise UsageError(f"{title} is a sampler, so it takes a runtime.Sampler")
             sampler = value if isinstance(value, images.Sampler) else None
-            return Resource(None, sampler=images.sampler_info(sampler, compares=descriptor.compares, is_integer=False))
+            return Descriptor(None, sampler=images.sampler_state(sampler, compares=entry.compares, is_integer=False))
 
-        def add_image(title: str, value: Any) -> Resource:
+        def add_image(title: str, value: Any) -> Descriptor:
             assert traits is not None
             if traits.dim == "buffer":
                 image = bind_texel_buffer(title, value, traits, is_written=type == "storage_texel_buffer")
-                return Resource(image, image.texture.format.name)
-            wanted = attrs.evolve(traits, depth=descriptor.compares)
+                return Descriptor(image, format=image.texture.format.name)
+            wanted = attrs.evolve(traits, depth=entry.compares)
             image = bind_image(title, value, wanted, is_written=type == "storage_image")
             is_integer = image.texture.format.seen_as != "float"
-            sampler = images.sampler_info(image.sampler, compares=descriptor.compares, is_integer=is_integer)
-            return Resource(image, images.view_type(traits), sampler if type == "combined_image_sampler" else None)
+            sampler = images.sampler_state(image.sampler, compares=entry.compares, is_integer=is_integer)
+            return Descriptor(
+                image, view=images.whole_view(traits), sampler=sampler if type == "combined_image_sampler" else None
+            )
 
         if type == "acceleration_structure":
-            return lambda title, value: Resource(triangles_from(title, value))
+            return lambda title, value: Descriptor(triangles_from(title, value))
         if type not in (*BUFFER_TYPES, "sampler") and traits is None:
             raise UsageError(f"{_title(variables[0])} is of type {type}, which cannot be bound")
         return add_buffer if type in BUFFER_TYPES else add_sampler if type == "sampler" else add_image
@@ -245,13 +239,13 @@ class Inputs:
             if binding.type != "storage_buffer" or (slot := _slot_of(binding)) not in self._given:
                 raise UsageError(f"undefined takes storage buffers that are in `buffers`, and {key!r} is not one")
             self.undefined[key] = result = self._results[self._given[slot]]
-            for content, _, _ in result if isinstance(result, list) else [result]:
+            for content in (item.content for item in (result if isinstance(result, list) else [result])):
                 assert isinstance(content, Buffer)
                 content.is_undefined = True
         return tuple(
             slot
-            for slot, item in self.descriptors.items()
-            if any(isinstance(one.content, Buffer) and one.content.is_undefined for one in item.resources)
+            for slot, item in self.bindings.items()
+            if any(isinstance(one.content, Buffer) and one.content.is_undefined for one in item.descriptors)
         )
 
     @property
@@ -268,7 +262,7 @@ class Inputs:
         return _values(self._images)
 
 
-def _values(results: dict[Any, Resource | list[Resource]]) -> dict[Any, Any]:
+def _values(results: dict[Any, Descriptor | list[Descriptor]]) -> dict[Any, Any]:
     """Samplers hold nothing, so they are left out."""
     found = {}
     for key, result in results.items():

@@ -1,7 +1,7 @@
 """From the caller's values to the bytes of buffers and push constants, and back after the run."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import numpy
@@ -10,6 +10,7 @@ from spvmod.errors import LimitError, OperandError, UsageError
 from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import NumberType, types_within
 from spvmod.reflection.model.layouts import Layout, Member
+from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.inputs import block_arrays, block_dtypes, structured_arrays
 from spvmod.runtime.inputs.block_dtypes import MAX_BUFFER_BYTES, Array
 from spvmod.runtime.inputs.member_values import (
@@ -26,26 +27,8 @@ from spvmod.runtime.resident import DeviceBuffer
 from spvmod.text import plain
 
 
-@attrs.define(eq=False)
-class Buffer:
-    title: str
-    data: bytearray
-    is_addressed: bool = False
-    value: Any = None
-    """What the caller gets back, once `Packer.unpack` has run."""
-    resident: DeviceBuffer | None = None
-    """Where this is set, the contents are on the device already and `data` is empty."""
-    is_undefined: bool = False
-    """Whether the caller has said that the shader must not rely on its first contents."""
-    view: Array | None = None
-    """Where `value` lies in `data`, if that is one array."""
-
-    @property
-    def size(self) -> int:
-        return self.resident.nbytes if self.resident else len(self.data)
-
-
-class _Task(NamedTuple):
+@attrs.frozen
+class _Task:
     """Write `value` to `member`, which lies at `start` in `buffer`. Its result goes to `holder[key]`."""
 
     title: str
@@ -137,7 +120,9 @@ class Packer:
                 self._put_elements(task)
             elif task.member.members is not None:
                 given = by_member(task.title, task.value, task.member.members, task.is_strict)
-                _store(task, self._enter(task.title, task.member.members, given, *task[3:6]))
+                _store(
+                    task, self._enter(task.title, task.member.members, given, task.buffer, task.start, task.is_strict)
+                )
             elif is_address:
                 self._put_pointer(task)
             else:
@@ -175,8 +160,8 @@ class Packer:
     def _add_array(self, buffer: Buffer, array: Array, layouts: list[Layout], is_raw: bool) -> None:
         check_plain(buffer.title, array)
         if not is_raw and (converted := block_arrays.convert_records(buffer.title, array, layouts)):
-            buffer.data, buffer.value, pairs = converted
-            self._converted += pairs
+            buffer.data, buffer.value = converted.data, converted.result
+            self._converted += converted.pairs
             return
         self.notes += block_arrays.check_bytes(buffer.title, array.dtype, array.nbytes, layouts, is_raw)
         buffer.data, buffer.value = bytearray(array.nbytes), array.dtype  # `unpack` converts back to it

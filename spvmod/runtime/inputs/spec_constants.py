@@ -1,8 +1,9 @@
 """Matching the caller's specialization values to the constants that the shaders declare."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+import attrs
 import numpy
 
 from spvmod.errors import OperandError, UsageError
@@ -11,7 +12,8 @@ from spvmod.reflection import SpecConstant
 from spvmod.text import listing, plain
 
 
-class SpecValue(NamedTuple):
+@attrs.frozen
+class SpecValue:
     value: bool | int | float
     data: bytes
     """As VkSpecializationInfo takes it."""

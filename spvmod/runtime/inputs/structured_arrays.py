@@ -1,8 +1,9 @@
 """Matching a structured array to the struct that a shader declares, field by field and by name."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+import attrs
 import numpy
 
 from spvmod.errors import UsageError
@@ -13,7 +14,8 @@ from spvmod.runtime.inputs.member_values import member_keys
 from spvmod.text import listing, plain
 
 
-class FieldPair(NamedTuple):
+@attrs.frozen
+class FieldPair:
     """Views of the same numbers in the caller's array and in the shader's layout."""
 
     title: str
@@ -83,7 +85,7 @@ def pair_fields(title: str, given: Array, laid_out: Array, members: tuple[Member
 
 
 def copy_in(pair: FieldPair) -> None:
-    title, given, laid_out = pair
+    title, given, laid_out = pair.title, pair.given, pair.laid_out
     if given.dtype.kind not in ("fuib" if laid_out.dtype.kind == "f" else "uib"):
         raise UsageError(f"{title} holds {laid_out.dtype.name}, not {given.dtype.name}")
     numbers = given if laid_out.dtype.kind == "f" else checked_integers(title, given, laid_out.dtype)

@@ -11,7 +11,9 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, cast
+
+import attrs
 
 from spvmod.causes import cause_of, crash_of
 from spvmod.errors import DeviceError
@@ -24,7 +26,8 @@ _WATCH_SECONDS = 0.05
 _SHOWN_CHARACTERS = 2000
 
 
-class Launch(NamedTuple):
+@attrs.frozen
+class Launch:
     """What is settled when a process starts. The rest of the environment is handed to each session."""
 
     variable: str

@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Mapping
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.errors import DeviceError
 from spvmod.gpu import lavapipe
@@ -20,7 +21,8 @@ _PREFERENCE = ("discrete", "integrated", "virtual", "other", "cpu")
 _OLDEST = (1, 2)
 
 
-class _System(NamedTuple):
+@attrs.frozen
+class _System:
     """Where an operating system keeps the Vulkan loader."""
 
     variable: str
@@ -38,7 +40,8 @@ _SYSTEMS = {
 _OTHER_SYSTEM = _System("LD_LIBRARY_PATH", "lib/libvulkan.so.1")
 
 
-class _Installation(NamedTuple):
+@attrs.frozen
+class _Installation:
     """One set of libraries and drivers to look for a device in."""
 
     launch: Launch
@@ -48,7 +51,8 @@ class _Installation(NamedTuple):
 
 def _installations() -> tuple[_Installation, ...]:
     """The system's own libraries come first: ours could be older than those that its GPU driver was built for."""
-    variable, loader, folders = _SYSTEMS.get(sys.platform, _OTHER_SYSTEM)
+    host = _SYSTEMS.get(sys.platform, _OTHER_SYSTEM)
+    variable, loader, folders = host.variable, host.loader, host.folders
     sdk = os.environ.get("VULKAN_SDK") if folders else None
     inherited = _joined(os.environ.get(variable), sdk and os.path.join(sdk, "lib"), *folders)
     system = Launch(variable, inherited)

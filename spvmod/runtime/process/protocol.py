@@ -1,6 +1,10 @@
 """What passes between the caller's process and the device's. Names of kinds and formats are Vulkan's."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
+
+from spvmod.gpu.images import ImageShape, ImageView, SamplerState
 
 BindingKey = tuple[int, int]
 """Where a descriptor is: the number of its set, and its binding."""
@@ -15,14 +19,16 @@ RECORDS_SAVED = 4
 START, CLOSE = "start", "close"
 
 
-class Call(NamedTuple):
+@attrs.frozen
+class Call:
     """A method of `driver.host.Host`."""
 
     method: str
     arguments: tuple[Any, ...] = ()
 
 
-class Request(NamedTuple):
+@attrs.frozen
+class Request:
     """Calls to make in order. The reply is the result of the last."""
 
     calls: list[Call]
@@ -30,7 +36,8 @@ class Request(NamedTuple):
     """What to destroy afterwards, even if a call fails."""
 
 
-class Failure(NamedTuple):
+@attrs.frozen
+class Failure:
     """The reply where a call fails."""
 
     message: str
@@ -38,7 +45,8 @@ class Failure(NamedTuple):
     """Whether the device cannot be used any more."""
 
 
-class Description(NamedTuple):
+@attrs.frozen
+class Description:
     """One physical device."""
 
     name: str
@@ -51,42 +59,32 @@ class Description(NamedTuple):
     """The members of VkPhysicalDeviceLimits, and of the structs of properties that the runtime looks at."""
 
 
-class BufferInfo(NamedTuple):
+@attrs.frozen
+class BufferInfo:
     size: int
     is_addressed: bool = False
     is_watched: bool = False
     """Whether the host has to be able to read it while a shader hangs."""
 
 
-class ImageInfo(NamedTuple):
+@attrs.frozen(kw_only=True)
+class ImageInfo(ImageShape):
     title: str
-    format: str
-    dimensions: int
-    extent: tuple[int, int, int]
-    layers: int
-    levels: int
-
-    def extent_of(self, level: int) -> list[int]:
-        return [max(length >> level, 1) for length in self.extent]
 
 
-class SamplerInfo(NamedTuple):
-    filter: str
-    address: str
-    compare: str | None
-    border: str
-
-
-class Element(NamedTuple):
+@attrs.frozen(kw_only=True)
+class Element:
     """One descriptor."""
 
     resource: Handle | None
-    view: str | None = None
-    """For an image, a VkImageViewType such as `2D_ARRAY`. For a texel buffer, its format."""
-    sampler: SamplerInfo | None = None
+    format: str | None = None
+    """Of a texel buffer."""
+    view: ImageView | None = None
+    sampler: SamplerState | None = None
 
 
-class Descriptors(NamedTuple):
+@attrs.frozen
+class Descriptors:
     """What fills one binding."""
 
     slot: BindingKey
@@ -95,7 +93,8 @@ class Descriptors(NamedTuple):
     elements: tuple[Element, ...]
 
 
-class LayoutEntry(NamedTuple):
+@attrs.frozen
+class LayoutEntry:
     slot: BindingKey
     type: str
     length: int
@@ -103,7 +102,8 @@ class LayoutEntry(NamedTuple):
     """As VkShaderStageFlags."""
 
 
-class StageInfo(NamedTuple):
+@attrs.frozen
+class StageInfo:
     flag: int
     """As VkShaderStageFlagBits."""
     code: bytes
@@ -113,7 +113,8 @@ class StageInfo(NamedTuple):
     needs_full_subgroups: bool = False
 
 
-class Attribute(NamedTuple):
+@attrs.frozen
+class Attribute:
     """One location of a vertex shader's inputs. Each has a vertex buffer binding of its own."""
 
     location: int
@@ -122,7 +123,8 @@ class Attribute(NamedTuple):
     offset: int
 
 
-class GraphicsInfo(NamedTuple):
+@attrs.frozen
+class GraphicsInfo:
     attributes: tuple[Attribute, ...]
     topology: str
     patch_size: int
@@ -135,14 +137,16 @@ class GraphicsInfo(NamedTuple):
     """The format of each input attachment."""
 
 
-class PipelineInfo(NamedTuple):
+@attrs.frozen
+class PipelineInfo:
     stages: tuple[StageInfo, ...]
     layout: tuple[LayoutEntry, ...]
     push_size: int
     graphics: GraphicsInfo | None = None
 
 
-class Transfer(NamedTuple):
+@attrs.frozen
+class Transfer:
     """Bytes of shared memory that go to, or come from, part of a buffer or one level of an image."""
 
     resource: Handle
@@ -151,8 +155,13 @@ class Transfer(NamedTuple):
     buffer_offset: int = 0
     level: int = 0
 
+    @property
+    def shared(self) -> slice:
+        return slice(self.shared_offset, self.shared_offset + self.size)
 
-class Draw(NamedTuple):
+
+@attrs.frozen
+class Draw:
     size: tuple[int, int]
     attachments: tuple[Handle, ...]
     """The colors in the order of their locations, then the depth, then the inputs."""
@@ -165,7 +174,8 @@ class Draw(NamedTuple):
     """False for an empty scissor rectangle."""
 
 
-class Work(NamedTuple):
+@attrs.frozen
+class Work:
     """One submission: clear, upload, run the pipeline if there is one, download."""
 
     cleared: tuple[Handle, ...] = ()

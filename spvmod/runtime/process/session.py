@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from cachetools import LRUCache
+
 from spvmod.errors import DeviceError, UsageError
 from spvmod.gpu import lavapipe
 from spvmod.gpu.quirks import device_target
 from spvmod.grammar.generated import vulkan
 from spvmod.reflection import Requirement
-from spvmod.runtime.execute.recent import Recent
 from spvmod.runtime.process.discovery import START_SECONDS, find_device
 from spvmod.runtime.process.protocol import BufferInfo, Call, Handle, PipelineInfo, Provision, Request
 from spvmod.target import Target
@@ -39,7 +40,7 @@ class Session:
         self.subgroup_size, self.lock = subgroup_size, lock
         self.met: frozenset[str] = frozenset()
         """The versions, extensions, features and properties that shaders can rely on. Empty until `open`."""
-        self.pipelines: Recent[PipelineInfo, Handle] = Recent(_KEPT_PIPELINES, self.release)
+        self.pipelines: LRUCache[PipelineInfo, Handle] = LRUCache(_KEPT_PIPELINES)
         self.addressed: dict[Handle, tuple[int, int]] = {}
         """The address and size of each resident buffer whose address is known, and so may be in any pointer."""
         self.is_closed = False
@@ -124,6 +125,11 @@ class Session:
             self._queued.append(Call("resize_shared", (rounded,)))
             self._shared_size = rounded
         return self.child.shared.view
+
+    def keep_pipeline(self, info: PipelineInfo, handle: Handle) -> None:
+        if len(self.pipelines) == _KEPT_PIPELINES:
+            self.release(self.pipelines.popitem()[1])
+        self.pipelines[info] = handle
 
     def record_buffer(self, size: int) -> Handle:
         """The last one is kept, since the first touch of each page of new memory takes longer than a small dispatch."""

@@ -1,16 +1,36 @@
-"""The images, texel buffers and acceleration structures of one run."""
+"""The buffers, images and acceleration structures of one run, and the descriptors that refer to them."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import numpy
 
 from spvmod.errors import UsageError
+from spvmod.gpu.images import ImageView, SamplerState
 from spvmod.reflection import ImageTraits
 from spvmod.runtime.inputs import images
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.inputs.images import Image, Sampler, Texture
 from spvmod.runtime.resident import DeviceBuffer, DeviceImage
+
+
+@attrs.define(eq=False)
+class Buffer:
+    title: str
+    data: bytearray
+    is_addressed: bool = False
+    value: Any = None
+    """What the caller gets back, once `Packer.unpack` has run."""
+    resident: DeviceBuffer | None = None
+    """Where this is set, the contents are on the device already and `data` is empty."""
+    is_undefined: bool = False
+    """Whether the caller has said that the shader must not rely on its first contents."""
+    view: Array | None = None
+    """Where `value` lies in `data`, if that is one array."""
+
+    @property
+    def size(self) -> int:
+        return self.resident.nbytes if self.resident else len(self.data)
 
 
 @attrs.define(eq=False)
@@ -55,16 +75,28 @@ def bind_texel_buffer(title: str, value: Any, traits: ImageTraits, *, is_written
         return attrs.evolve(bind_image(title, value, traits, is_written=is_written), is_texel_buffer=True)
     # One element stands in for the contents, which say nothing of the format.
     texture = images.lay_out(title, Image(numpy.zeros((1, *value.shape[1:]), value.dtype)), traits)
-    if texture.format.dtype != value.dtype or texture.level_size(0) * value.shape[0] != value.nbytes:
+    if texture.format.dtype != value.dtype or texture.info.level_size(0) * value.shape[0] != value.nbytes:
         raise UsageError(f"{title} has the format {texture.format.name}, and {value!r} is not laid out in it")
     return BoundImage(texture, value, is_written, is_texel_buffer=True)
 
 
-class Triangles(NamedTuple):
+@attrs.frozen
+class Triangles:
     """The geometry of an acceleration structure."""
 
     value: Array
     vertices: bytes
+
+
+@attrs.frozen
+class Descriptor:
+    """What one descriptor refers to."""
+
+    content: Buffer | BoundImage | Triangles | None
+    format: str | None = attrs.field(default=None, kw_only=True)
+    """Of a texel buffer."""
+    view: ImageView | None = attrs.field(default=None, kw_only=True)
+    sampler: SamplerState | None = attrs.field(default=None, kw_only=True)
 
 
 def triangles_from(title: str, value: Any) -> Triangles:
