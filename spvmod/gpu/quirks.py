@@ -8,18 +8,22 @@ from spvmod.edit.building.builder import Builder
 from spvmod.enums import BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass
 from spvmod.gpu.lavapipe import is_lavapipe
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.values import Constant, Variable
+from spvmod.ir.values import Constant, EntryPoint, Variable
 from spvmod.module import Module
 from spvmod.target import DriverFault, Target
 
 # Mesa 22.3 has two more faults, and this release has neither. Those in between are assumed to have both.
 _MENDED_MESA = 26, 1
-# An input that differs between the lanes of a subgroup, in the stages that have no SubgroupLocalInvocationId there.
+# An input that differs between the lanes of a subgroup, by stage. Ray-tracing stages have LaunchIdKHR.
 _VARYING = {
     ExecutionModel.Vertex: BuiltIn.VertexIndex,
     ExecutionModel.TessellationControl: BuiltIn.InvocationId,
     ExecutionModel.TessellationEvaluation: BuiltIn.PrimitiveId,
     ExecutionModel.Geometry: BuiltIn.PrimitiveId,
+    ExecutionModel.Fragment: BuiltIn.FragCoord,
+    ExecutionModel.GLCompute: BuiltIn.LocalInvocationIndex,
+    ExecutionModel.TaskEXT: BuiltIn.LocalInvocationIndex,
+    ExecutionModel.MeshEXT: BuiltIn.LocalInvocationIndex,
 }
 
 
@@ -87,13 +91,22 @@ def _mask_device_loads(module: Module) -> None:
     zero = module.types.create_private_variable(wide)
     for entry in module.entry_points:
         start = Builder.at_entry(entry)
-        varying = _VARYING.get(entry.execution_model, BuiltIn.SubgroupLocalInvocationId)
-        lane = start.u_convert(start.load(module.types.get_builtin(varying, entry)), type=wide)
+        lane = start.u_convert(_varying_number(start, entry), type=wide)
         start.store(zero, start.bitwise_and(start.i_mul(lane, start.i_add(lane, 1)), 1))
     for read, name in reads:
         builder, pointer = Builder.before(read), read.get_operand(name)
         address = builder.i_add(builder.convert_ptr_to_u(pointer, type=wide), builder.load(zero))
         read.set_operand(name, builder.convert_u_to_ptr(address, type=pointer.result_type))
+
+
+def _varying_number(builder: Builder, entry: EntryPoint) -> Instruction:
+    module, builtin = builder.module, _VARYING.get(entry.execution_model, BuiltIn.LaunchIdKHR)
+    has_subgroups = module.version >= (1, 3) or module.target.has("VK_EXT_shader_subgroup_ballot")
+    if builtin == BuiltIn.LocalInvocationIndex and has_subgroups:  # the index is a constant where the local size is 1
+        builtin = BuiltIn.SubgroupLocalInvocationId
+    value = builder.load(module.types.get_builtin(builtin, entry))
+    value = builder.composite_extract(value, 0) if value.result_type.is_vector else value
+    return builder.convert_f_to_u(value) if value.result_type.is_float else value
 
 
 def _is_safe_to_read(pointer: Instruction) -> bool:

@@ -108,7 +108,7 @@ def cache_key(spec: str) -> str | None:
     return f"{spec} {hashlib.sha256(read_file(source)).hexdigest()}" if source else None
 
 
-def resolve(spec: str, *, has_shadows: bool = True) -> "_Resolved":
+def resolve(spec: str) -> "_Resolved":
     """A new instance each time, so that no state leaks from one module to the next."""
     if in_file := re.fullmatch(r"(?s)([^=]+?\.(?i:py))(?::(\w+)(?::(.*))?)?", spec):
         title, factory, text = f"{in_file[1]}:{in_file[2]}", _from_file(in_file[1], in_file[2]), in_file[3] or ""
@@ -122,8 +122,6 @@ def resolve(spec: str, *, has_shadows: bool = True) -> "_Resolved":
             step: Any = factory.from_text(text) if reads_text else factory(**values)  # type: ignore[attr-defined]
         else:
             step = partial(factory, **values)
-    if not has_shadows and attrs.has(type(step)) and hasattr(step, "buffer_races"):
-        step = attrs.evolve(step, buffer_races=False)
     undefined_buffers = getattr(step, "undefined_buffers", None) if attrs.has(type(step)) else None
     return _Resolved(title, step, undefined_buffers)
 
