@@ -1,6 +1,7 @@
 """The Builder, block splitting and guards."""
 
 INNER_API = (
+    "accesses",  # The alignment and qualifiers that an access needs
     "blocks",  # Splitting blocks, and opening a gap for control flow
     "building",  # The Builder, its insertion point, and adding code unchecked
     "carrying",  # Words beside a pointer, through phis, selects and calls

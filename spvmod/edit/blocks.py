@@ -5,11 +5,12 @@ A split also repairs what depends on the block: phis, loop headers, sampled imag
 
 from typing import NamedTuple
 
-from spvmod.analysis.debug_markers import NO_MARKERS, MarkerIndex, Markers, debug_name, is_marker
+from spvmod.analysis.debug_markers import NO_MARKERS, MarkerIndex, Markers, is_marker
 from spvmod.enums import Op
 from spvmod.errors import EditError
 from spvmod.ir.accessors import next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Block, Instruction
 from spvmod.ir.sections import TERMINATORS
 from spvmod.ir.walk import post_order

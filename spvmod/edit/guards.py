@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from spvmod.analysis.calls import CallGraph
-from spvmod.analysis.debug_markers import debug_name
 from spvmod.edit.blocks import LEADING, SAME_BLOCK, has_images, localize_images, open_gap
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.call import shaped_like
@@ -14,6 +13,7 @@ from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.accessors import next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.instruction_list import every_opcode
 from spvmod.ir.requirements import arithmetic_capability

@@ -5,15 +5,14 @@ of a buffer is marked, all of it is taken to be: that can cost speed, never corr
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import NamedTuple
 
+from spvmod.edit.accesses import SHARED_CLASSES, qualify
 from spvmod.edit.building.conversions import split_copy
 from spvmod.enums import (
     AddressingModel,
     Capability,
     Decoration,
-    ImageOperands,
-    MemoryAccess,
     MemoryModel,
     MemorySemantics,
     Op,
@@ -22,26 +21,28 @@ from spvmod.enums import (
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
 from spvmod.ir.instruction import Instruction
-from spvmod.ir.type_kinds import PointerType, StructType, types_within
-from spvmod.ir.values import Variable
+from spvmod.ir.type_kinds import PointerType
 from spvmod.ir.walk import post_order
-from spvmod.linking.versions import flags_of, set_flags
 from spvmod.module import Module
 
-# By opcode: the operand that is accessed, the mask operand, and the flag that makes the access coherent.
+
+class _Operands(NamedTuple):
+    """The names of what an instruction accesses, and of its flags."""
+
+    accessed: str
+    make_coherent: str
+    non_private: str = "non_private_pointer"
+    volatile: str = "volatile"
+
+
+_READ_TEXEL = _Operands("image", "make_texel_visible", "non_private_texel", "volatile_texel")
 _ACCESSES = {
-    Op.Load: ("pointer", "memory_access", "MakePointerVisible"),
-    Op.Store: ("pointer", "memory_access", "MakePointerAvailable"),
-    Op.ImageRead: ("image", "image_operands", "MakeTexelVisible"),
-    Op.ImageSparseRead: ("image", "image_operands", "MakeTexelVisible"),
-    Op.ImageWrite: ("image", "image_operands", "MakeTexelAvailable"),
+    Op.Load: _Operands("pointer", "make_pointer_visible"),
+    Op.Store: _Operands("pointer", "make_pointer_available"),
+    Op.ImageRead: _READ_TEXEL,
+    Op.ImageSparseRead: _READ_TEXEL,
+    Op.ImageWrite: _READ_TEXEL._replace(make_coherent="make_texel_available"),
 }
-# By mask operand: its enumeration, and its flags for memory that others see and for volatile memory.
-_MASKS: dict[str, tuple[Any, str, str]] = {
-    "memory_access": (MemoryAccess, "NonPrivatePointer", "Volatile"),
-    "image_operands": (ImageOperands, "NonPrivateTexel", "VolatileTexel"),
-}
-_SHARED = ("Uniform", "StorageBuffer", "PhysicalStorageBuffer", "Workgroup", "Image")
 _ONLY_VULKAN = (
     MemorySemantics.MakeAvailable
     | MemorySemantics.MakeVisible
@@ -104,25 +105,22 @@ def _marked(source: Module, kind: Decoration) -> set[Instruction]:
     return found
 
 
-def _storage(item: Instruction, operand: str) -> str:
-    return "Image" if operand == "image" else str(item.pointer.result_type.storage_class.name)
+def _storage(item: Instruction) -> str:
+    return "Image" if item.has_operand("image") else item.pointer.result_type.storage_class.name
 
 
 def _to_vulkan(source: Module) -> None:
     volatile = _marked(source, Decoration.Volatile)
     coherent = _marked(source, Decoration.Coherent) | volatile
     for item in source.instructions(*_ACCESSES):
-        operand, mask_operand, make = _ACCESSES[item.opcode]
-        mask, non_private, volatile_flag = _MASKS[mask_operand]
-        accessed, storage = item.get_operand(operand), _storage(item, operand)
-        flags = before = flags_of(item, mask_operand, mask.__name__)
-        if storage == "Workgroup" or (accessed in coherent and storage in _SHARED):  # shared memory is always coherent
-            scope = Scope.Workgroup if storage == "Workgroup" else Scope.QueueFamily
-            flags = flags | {make: (source.types.get_constant(source.types.get_int(32), int(scope)),), non_private: ()}
+        names = _ACCESSES[item.opcode]
+        accessed, storage = item.get_operand(names.accessed), _storage(item)
+        if storage == "Workgroup" or (accessed in coherent and storage in SHARED_CLASSES):
+            scope = Scope.Workgroup if storage == "Workgroup" else Scope.QueueFamily  # shared memory is always coherent
+            item.set_operand(names.make_coherent, source.types.get_constant(source.types.get_int(32), int(scope)))
+            item.set_operand(names.non_private, True)
         if accessed in volatile and storage != "UniformConstant":
-            flags = flags | {volatile_flag: ()}
-        if flags != before:
-            set_flags(item, mask_operand, mask, flags)
+            item.set_operand(names.volatile, True)
 
     def semantics(item: Instruction, name: str, bits: int) -> int:
         if bits & MemorySemantics.SequentiallyConsistent:  # which Vulkan has always read as the weaker order
@@ -141,16 +139,13 @@ def _from_vulkan(source: Module) -> None:
             raise EditError(f"{type!r} needs the Vulkan memory model, and the module has GLSL450")
     accessed: dict[Decoration, list[Instruction]] = {Decoration.Coherent: [], Decoration.Volatile: []}
     for item in source.instructions(*_ACCESSES):
-        operand, mask_operand, make = _ACCESSES[item.opcode]
-        mask, non_private, volatile_flag = _MASKS[mask_operand]
-        flags = flags_of(item, mask_operand, mask.__name__)
-        if non_private in flags and _storage(item, operand) != "Workgroup":
-            accessed[Decoration.Coherent].append(item.get_operand(operand))
-        if volatile_flag in flags and _storage(item, operand) not in ("Function", "Private", "Workgroup"):
-            accessed[Decoration.Volatile].append(item.get_operand(operand))
-        kept = {name: value for name, value in flags.items() if name not in (make, non_private, "VolatileTexel")}
-        if kept != flags:
-            set_flags(item, mask_operand, mask, kept)
+        names, storage = _ACCESSES[item.opcode], _storage(item)
+        if item.get_operand(names.non_private) and storage != "Workgroup":
+            accessed[Decoration.Coherent].append(item.get_operand(names.accessed))
+        if item.get_operand(names.volatile) and storage not in ("Function", "Private", "Workgroup"):
+            accessed[Decoration.Volatile].append(item.get_operand(names.accessed))
+        for name in names.make_coherent, names.non_private, *[names.volatile] * (storage == "Image"):
+            item.set_operand(name, None)
 
     def semantics(item: Instruction, name: str, bits: int) -> int:
         if bits & MemorySemantics.Volatile and item.has_operand("pointer"):
@@ -166,23 +161,9 @@ def _from_vulkan(source: Module) -> None:
     for kind, pointers in accessed.items():
         reached = post_order(pointers, lambda item: origins.get(item, ()), allow_cycles=True)
         for item in sorted(reached, key=lambda item: item.id):
-            _mark(item, kind)
+            qualify(item, kind)
     source.memory_model.memory_model = MemoryModel.GLSL450
     _undeclare(source, Capability.VulkanMemoryModel, Capability.VulkanMemoryModelDeviceScope)
-
-
-def _mark(pointer: Instruction, kind: Decoration) -> None:
-    """Memory behind a device pointer has no variable, so its struct's members carry the decoration."""
-    type = pointer.result_type
-    if isinstance(pointer, Variable) and pointer.storage_class.name in (*_SHARED, "UniformConstant", "Input"):
-        pointer.decorate(kind)
-    elif isinstance(type, PointerType) and type.is_device_pointer:
-        structs = [part for part in types_within(type.pointee) if isinstance(part, StructType)]
-        if not structs and pointer.opcode not in (Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject):
-            raise EditError(f"GLSL450 cannot say that the memory behind {pointer!r} is {kind.name}, as it is no struct")
-        for struct in structs[-1:]:
-            for member in range(struct.member_count):
-                struct.decorate(kind, member=member)
 
 
 def _rewrite_synchronization(

@@ -3,12 +3,11 @@
 What has no counterpart is refused here, or when it is inserted into a module that is too old for it.
 """
 
-from typing import Any
-
 from spvmod.edit.building.conversions import converted, converted_constant, extracted, is_aggregate, split_copy
 from spvmod.edit.reshape.retyping import Retyping, Target
-from spvmod.enums import BuiltIn, Capability, Decoration, Dim, ImageOperands, LoopControl, Op, StorageClass
+from spvmod.enums import BuiltIn, Capability, Decoration, Dim, Op, StorageClass
 from spvmod.errors import EditError
+from spvmod.grammar.flags import flags_of
 from spvmod.grammar.syntax import enumerants_of
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import PointerType
@@ -92,37 +91,15 @@ def _split_select(source: Module, select: Instruction) -> list[Instruction]:
     return parts
 
 
-def flags_of(item: Instruction, operand: str, kind: str) -> dict[str, tuple[Any, ...]]:
-    """The flags of a mask operand by name, each with its parameters."""
-    values = list(item.get_parameters(operand))
-    flags = enumerants_of(kind, item.get_operand(operand) or 0) or ()
-    return {flag.name: tuple(values.pop(0) for _ in flag.parameters) for flag in flags}
-
-
-def set_flags(item: Instruction, operand: str, mask: Any, flags: dict[str, tuple[Any, ...]]) -> None:
-    """The reverse of `flags_of`. `mask` is the enumeration."""
-    names = sorted(flags, key=lambda name: mask[name].value)
-    item.set_operand(operand, (mask(sum(mask[name].value for name in names)), *(flags[name] for name in names)))
-
-
 def _drop_hints(source: Module, version: tuple[int, int]) -> None:
     for item in source.instructions():
-        for operand, mask in (("loop_control", LoopControl), ("image_operands", ImageOperands)):
-            if item.block is None or not item.has_operand(operand):
-                continue
-            flags = flags_of(item, operand, mask.__name__)
-            needs = {
-                flag.name: flag.needs for flag in enumerants_of(mask.__name__, item.get_operand(operand) or 0) or ()
-            }
-            newer = [
-                name for name, need in needs.items() if (need.version or version) > version and not need.extensions
-            ]
-            for name in newer:
-                if name.endswith("Extend"):
-                    _check_extension_is_implied(item, is_signed=name == "SignExtend")
-                del flags[name]
-            if newer:
-                set_flags(item, operand, mask, flags)
+        for name, flag in flags_of(item.opcode).items():
+            (enumerant,) = enumerants_of(flag.kind, flag.bit) or ()
+            is_newer = (enumerant.needs.version or version) > version and not enumerant.needs.extensions
+            if is_newer and flag.kind in ("LoopControl", "ImageOperands"):
+                if name.endswith("_extend") and item.get_operand(name):
+                    _check_extension_is_implied(item, is_signed=name == "sign_extend")
+                item.set_operand(name, None)
 
 
 def _check_extension_is_implied(access: Instruction, is_signed: bool) -> None:

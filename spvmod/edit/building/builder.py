@@ -10,13 +10,13 @@ import attrs
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.control_flow import ControlFlow
-from spvmod.analysis.debug_markers import debug_name
 from spvmod.edit.blocks import Gap, code_point, open_gap
 from spvmod.edit.building.arithmetic import Arithmetic
 from spvmod.edit.building.call import Call, default_type, is_value
 from spvmod.enums import BuiltIn, Decoration, FunctionControl, Op, StorageClass
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.accessors import next_of, parent_of
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Block, Function, Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
 from spvmod.ir.sections import MERGES, TERMINATORS

@@ -7,13 +7,14 @@ from typing import Any
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.edit import interfaces
+from spvmod.edit.accesses import align
 from spvmod.edit.blocks import SAME_BLOCK, localize_images, replace_terminator
 from spvmod.edit.building.call import Call, count_of
 from spvmod.edit.building.common_forms import COMMON_FORMS
 from spvmod.edit.building.insertion_point import InsertionPoint
 from spvmod.edit.building.opcodes import CoreMethods, GlslMethods
 from spvmod.edit.rules import Rule, glsl_rule_for, rule_for
-from spvmod.edit.rules.images import set_image_operands
+from spvmod.edit.rules.images import set_flags
 from spvmod.enums import Capability, Decoration, MemoryModel, Op, Scope
 from spvmod.errors import EditError, OperandError
 from spvmod.grammar.flags import flags_of
@@ -86,7 +87,7 @@ class Emitter(CoreMethods):
         by_name = {name: named.pop(name) for name in flags_of(opcode) if name in named} if named else {}
         call = Call(title, syntax.operands, positional, named, type, self.types)
         if by_name:
-            member = set_image_operands(call, member, by_name)
+            member = set_flags(call, member, by_name)
         if member == Op.ReturnValue and not self.function.return_type.is_void:
             call.value("value", self.function.return_type)
         operands, type = self._resolve(call, rule, syntax.has_type)
@@ -145,6 +146,8 @@ class Emitter(CoreMethods):
                 localize_images(made)
             elif isinstance(item, Variable) and item.function is None:
                 interfaces.note_use(function, item)
+            elif item.type and item.type.is_device_pointer:
+                align(made)
         if opcode not in _STORAGE_ONLY:
             self._allow_narrow([type, *(item.type for item in used)])
         if opcode in _PASS_NON_UNIFORM and module.has_capability(Capability.ShaderNonUniform):

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from spvmod.analysis.debug_markers import Markers, debug_name
+from spvmod.analysis.debug_markers import Markers
 from spvmod.edit.cloning import Cloner
 from spvmod.edit.debug.values import add_debug
 from spvmod.enums import Op
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.walk import post_order
 

@@ -7,10 +7,10 @@ descending through both types together. In the older debug sets, a variable that
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spvmod.analysis.debug_markers import debug_name
 from spvmod.edit.debug.values import add_debug
 from spvmod.enums import Decoration, Op
 from spvmod.errors import LayoutError
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import ArrayType, MatrixType, PointerType, StructType, VectorType
 from spvmod.ir.walk import post_order

@@ -1,9 +1,9 @@
 """Adding debug instructions, and keeping those about a variable or value true when it is replaced or removed."""
 
-from spvmod.analysis.debug_markers import debug_name
 from spvmod.edit.blocks import code_point
 from spvmod.enums import Op
 from spvmod.grammar.syntax import extended_rows, extended_syntax
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import Variable
 

@@ -5,22 +5,24 @@ are passed to. A function that is also called with other pointers is cloned. Loa
 type and the old, so no value in the program changes its type.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from spvmod.analysis.calls import CallGraph
-from spvmod.analysis.debug_markers import debug_name
 from spvmod.analysis.memory.pointers import TYPED_CHAINS, WITH_ELEMENT, literal_index, role_of, uses_below
+from spvmod.edit.accesses import fit_memory_operands
 from spvmod.edit.building.conversions import Convert, check_convertible, converted, retype_result, split_copy
 from spvmod.edit.debug.types import redescribe
 from spvmod.edit.reshape.functions import callers_first, clone_function, update_signature
 from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import EditError, OperandError
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Function, Instruction, Type
 
 _NO_TARGET = (Op.ConstantNull, Op.Undef)
 # What they do does not depend on the type that the pointer points to.
-_INDIFFERENT = (Op.ArrayLength, Op.ConvertPtrToU, Op.Bitcast)
+_INDIFFERENT = (Op.ConvertPtrToU, Op.Bitcast)
+_MEASURABLE = ("StorageBuffer", "Uniform")
 
 
 class Target(NamedTuple):
@@ -83,21 +85,7 @@ class Retyping:
                         if (targets.get(choice) or outermost.get(choice) or _present(choice)) != targets[user]:
                             raise EditError(f"{user!r} can also choose {choice!r}, whose type would then differ")
                 else:
-                    self._check_use(pointer, targets[pointer], user)
-
-    def _check_use(self, pointer: Instruction, target: Target, user: Instruction) -> None:
-        present = _present(pointer)
-        if present == target or debug_name(user) or user.opcode in _INDIFFERENT:
-            return
-        if user.opcode == Op.ReturnValue or (user.opcode == Op.Store and user.object is pointer):
-            raise EditError(f"cannot change the type of {pointer!r}, since {user!r} passes it on")
-        if user.is_opaque:
-            raise EditError(f"cannot change the type of {pointer!r}: {user!r} is newer than the grammar")
-        if user.opcode in (Op.Load, Op.Store, Op.CopyMemory):
-            if not self._convert:
-                check_convertible(present.pointee, target.pointee)
-        elif present.pointee is not target.pointee:
-            raise EditError(f"{user!r} needs a pointer to {present.pointee.spelling}, not {target.pointee.spelling}")
+                    check_use(pointer, targets[pointer], user, self._convert)
 
     def run(self) -> None:
         self.check()
@@ -130,23 +118,51 @@ class Retyping:
             update_signature(function)
         for pointer, user in uses:
             if not user.is_erased:
-                self._adapt(pointer, user)
+                adapt(pointer, user, self._convert)
         return {user.callee for _, user in uses if user.opcode == Op.FunctionCall}
 
-    def _adapt(self, pointer: Instruction, user: Instruction) -> None:
-        types, pointee = user.module.types, pointer.result_type.pointee
-        if user.opcode == Op.Load:
-            retype_result(user, pointee, self._convert)
-        elif user.opcode == Op.Store and user.pointer is pointer:
-            user.object = converted(user.object, pointee, user, self._convert)
-        elif user.opcode == Op.CopyMemory and user.source.result_type.pointee is not user.target.result_type.pointee:
-            split_copy(user, self._convert)
-        elif role_of(user.opcode) == "choose":
-            for empty in [
-                item for item in user.references if item.opcode in _NO_TARGET and item.result_type.is_pointer
-            ]:
-                made = (types.get_undef if empty.opcode == Op.Undef else types.get_null)(user.result_type)
-                empty.replace_uses_with(made, keep=set(empty.uses) - {user})
+
+def check_use(pointer: Instruction, target: Target, user: Instruction, convert: Convert | None = None) -> None:
+    """Raise EditError unless `adapt` can make a user, which is no chain, choice or call, take another pointer."""
+    present = _present(pointer)
+    if present == target or debug_name(user) or user.opcode in _INDIFFERENT:
+        return
+    if user.opcode == Op.ReturnValue or (user.opcode == Op.Store and user.object is pointer):
+        raise EditError(f"cannot change the type of {pointer!r}, since {user!r} passes it on")
+    if user.is_opaque:
+        raise EditError(f"cannot change the type of {pointer!r}: {user!r} is newer than the grammar")
+    if user.opcode == Op.ArrayLength:
+        last = target.pointee.parts[-1:] if target.pointee.is_struct else ()
+        if not (last and last[0].opcode == Op.TypeRuntimeArray and target.storage_class.name in _MEASURABLE):
+            raise EditError(
+                f"{user!r} asks for the length of an array. Only one at the end of a storage buffer has a length, "
+                f"not {target.pointee.spelling} in {target.storage_class.name}; replace_variable has a `length` hook"
+            )
+    elif user.opcode in (Op.Load, Op.Store, Op.CopyMemory):
+        if not convert:
+            check_convertible(present.pointee, target.pointee)
+    elif present.pointee is not target.pointee:
+        raise EditError(f"{user!r} needs a pointer to {present.pointee.spelling}, not {target.pointee.spelling}")
+
+
+def adapt(pointer: Instruction, user: Instruction, convert: Convert | None = None) -> None:
+    """Make an instruction fit the type that its pointer has now."""
+    types, pointee = user.module.types, pointer.result_type.pointee
+    accesses: Sequence[Instruction] = [user]
+    if user.opcode == Op.Load:
+        retype_result(user, pointee, convert)
+    elif user.opcode == Op.Store and user.pointer is pointer:
+        user.object = converted(user.object, pointee, user, convert)
+    elif user.opcode == Op.CopyMemory and _present(user.source) != _present(user.target):
+        accesses = split_copy(user, convert)
+    elif user.opcode == Op.ArrayLength:
+        user.array_member = pointee.member_count - 1
+    elif role_of(user.opcode) == "choose":
+        for empty in [item for item in user.references if item.opcode in _NO_TARGET and item.result_type.is_pointer]:
+            made = (types.get_undef if empty.opcode == Op.Undef else types.get_null)(user.result_type)
+            empty.replace_uses_with(made, keep=set(empty.uses) - {user})
+    for access in accesses:
+        fit_memory_operands(access)
 
 
 def _present(pointer: Instruction) -> Target:

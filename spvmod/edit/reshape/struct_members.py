@@ -7,6 +7,7 @@ in the instructions that select a member by its index, and in those that build t
 from typing import Any, NamedTuple
 
 from spvmod.analysis.memory.pointers import CHAINS, UNTYPED_CHAINS, literal_index, trace_pointer
+from spvmod.edit.accesses import least_alignment
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.conversions import Convert, check_convertible, converted, converted_constant, retype_result
 from spvmod.edit.debug.types import StructDescriptions
@@ -14,8 +15,7 @@ from spvmod.edit.debug.values import real_uses
 from spvmod.edit.reshape.locations import locate_member
 from spvmod.edit.reshape.member_layout import Relayout
 from spvmod.edit.reshape.retyping import Retyping, Target, indexed
-from spvmod.edit.rules.memory import least_alignment
-from spvmod.enums import Decoration, MemoryAccess, Op
+from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Instruction, Type
@@ -141,18 +141,16 @@ class _Edit:
             require_storage(self.module, pointer.storage_class, pointer.pointee)
         self.descriptions.update(index, old, new)
         for item in self.module.instructions(Op.Load, Op.Store) if self.layout.is_explicit else ():
-            if (item.memory_access or 0) & MemoryAccess.Aligned:
-                self._realign(item)
+            if item.aligned:
+                self._realign(item, item.aligned)
 
-    def _realign(self, access: Instruction) -> None:
+    def _realign(self, access: Instruction, alignment: int) -> None:
         """An access promises an alignment, which it may have lost by moving, or which a wider type may exceed."""
         path = trace_pointer(access.pointer)
         if path.pointee and any(
             type in self.holders for type in (path.pointee, *(step.container for step in path.steps))
         ):
-            alignment, *scopes = access.get_parameters("memory_access")
-            alignment = min(alignment, self.layout.alignment_kept or alignment)
-            access.memory_access = (access.memory_access, max(alignment, least_alignment(path.pointee)), *scopes)
+            access.aligned = max(min(alignment, self.layout.alignment_kept or alignment), least_alignment(path.pointee))
 
 
 def _check_runtime_array(struct: StructType, members: list[Type]) -> None:

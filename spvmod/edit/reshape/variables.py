@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 
 from spvmod.analysis.calls import CallGraph
-from spvmod.analysis.debug_markers import debug_name
 from spvmod.analysis.memory.query import MemoryAnalysis
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.conversions import Convert, converted_constant
 from spvmod.edit.debug.values import add_debug, real_uses
 from spvmod.edit.interfaces import note_use
 from spvmod.edit.reshape.locations import needs_flat
-from spvmod.edit.reshape.replacing import bind_arguments
 from spvmod.edit.reshape.retyping import Retyping, Target
-from spvmod.enums import Capability, Decoration, MemoryAccess, Op, StorageClass
+from spvmod.edit.reshape.variable_paths import bind_arguments
+from spvmod.enums import Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.contents import editor_of
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.type_kinds import StructType, types_within, without_arrays
 from spvmod.ir.values import Variable
@@ -147,10 +147,6 @@ def _move(variable: Variable, storage_class: StorageClass) -> None:
     module, memory = variable.module, MemoryAnalysis(variable.module)
     if any(map(memory.is_variable_pointer, memory.pointers_from(variable))):
         module.require_capability(Capability[_POINTER_CAPABILITIES[storage_class.name]])
-    for access in memory.accesses_to(variable) if storage_class.name not in (*_BUFFERS, "Workgroup") else ():
-        item = access.instruction
-        if item.has_operand("memory_access") and (item.memory_access or 0) & MemoryAccess.NonPrivatePointer:
-            item.memory_access = None  # no other invocation sees the memory any more
     if variable.function is not None:
         _make_global(variable, variable.function)
     is_passable = storage_class.name == "StorageBuffer" and module.has_capability(

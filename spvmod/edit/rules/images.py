@@ -49,7 +49,7 @@ def texel(call: Call) -> Type:
     )
 
 
-def set_image_operands(call: Call, opcode: Op, by_name: dict[str, Any]) -> Op:
+def set_flags(call: Call, opcode: Op, by_name: dict[str, Any]) -> Op:
     """Put what was given as `lod=0` and the like into the mask. Returns the opcode that suits them."""
     operand = flags.flags_of(opcode)[next(iter(by_name))].operand
     mask = tuple(flatten([call.values.get(operand) or 0]))

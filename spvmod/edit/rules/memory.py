@@ -3,12 +3,11 @@
 from spvmod.edit.building.call import Call
 from spvmod.edit.rules.composites import descend
 from spvmod.edit.rules.table import exactly, names_of, rule_of
-from spvmod.enums import Capability, MemoryAccess, MemoryModel, Scope, StorageClass
+from spvmod.enums import Capability, MemoryModel, Scope, StorageClass
 from spvmod.ir.instruction import Function, Type
 from spvmod.ir.type_kinds import (
     NumberType,
     StructType,
-    types_within,
 )
 
 
@@ -22,27 +21,10 @@ def _access_chain(call: Call) -> Type:
     return call.type or (base if target is pointee else call.types.get_pointer(base.storage_class, target))
 
 
-def least_alignment(type: Type) -> int:
-    """The size of the widest scalar in a type, which is the least that an access to it may state as its alignment."""
-    scalars = [part for part in types_within(type) if isinstance(part, NumberType) or part.is_pointer]
-    return max(map(type.module.types.size_of, scalars), default=1)
-
-
-def _align(call: Call, type: Type) -> None:
-    """An access through a device pointer has to state its alignment."""
-    given = call.values.get("memory_access")
-    mask, *parameters = given if isinstance(given, tuple) else (given or 0,)
-    is_device = call.value("pointer").result_type.is_device_pointer
-    if is_device and isinstance(mask, int) and not mask & MemoryAccess.Aligned:
-        call.values["memory_access"] = (MemoryAccess(mask | MemoryAccess.Aligned), least_alignment(type), *parameters)
-
-
 @rule_of("Load")
 def _load(call: Call) -> Type | None:
     pointee = call.pointee("pointer")
-    if type := (exactly(call, pointee) if pointee else call.type):
-        _align(call, type)
-    return type
+    return exactly(call, pointee) if pointee else call.type
 
 
 def _check_writable(call: Call) -> None:
@@ -53,7 +35,7 @@ def _check_writable(call: Call) -> None:
 
 @rule_of("Store")
 def _store(call: Call) -> None:
-    _align(call, call.value("object", call.pointee("pointer")).result_type)
+    call.value("object", call.pointee("pointer"))
     _check_writable(call)
 
 
@@ -62,6 +44,8 @@ def _array_length(call: Call) -> Type:
     struct = call.pointee("structure")
     if not (isinstance(struct, StructType) and struct.parts and struct.parts[-1].opcode.name == "TypeRuntimeArray"):
         call.fail("it takes a pointer to a struct that ends in a runtime array")
+    if call.value("structure").result_type.is_device_pointer:
+        call.fail("the array behind a device pointer has no length")
     if call.values.get("array_member") is None:
         call.values["array_member"] = struct.member_count - 1
     return call.types.get_int(32)

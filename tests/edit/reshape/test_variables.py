@@ -248,3 +248,102 @@ def test_get_with_layout_keeps_block_and_qualifiers():
     block = array.element_type
     assert (array.array_stride, block.is_block, block.get_decoration(Decoration.Offset, member=1)) == (None, True, 32)
     assert block.has_decoration(Decoration.NonWritable, member=1)
+
+
+def behind_an_address(module, **hooks):
+    """Replace the buffer `data` by a device pointer in the push constants."""
+    types, old = module.types, module.types.find_variable("data")
+    address = types.get_pointer(StorageClass.PhysicalStorageBuffer, old.data_type)
+    block = types.create_struct({"p": address}, layout="std430", block=True)
+    push = types.create_variable(StorageClass.PushConstant, block)
+    spvmod.replace_variable(old, pointer=lambda b, at: b.access_chain(b.load(b.access_chain(push, 0)), *at), **hooks)
+    return module
+
+
+@each_build
+def test_accesses_through_a_device_pointer_state_their_alignment(build):
+    source = """layout(binding = 0) buffer B { float v[]; };
+    layout(binding = 1) buffer Data { uint n; double wide; vec2 pairs[]; } data;
+    void main() { data.pairs[0] += 1; data.wide = 3;
+        v[0] = data.pairs[0].y + atomicAdd(data.n, 1) + float(data.wide); }"""
+    module = behind_an_address(built(source, build))
+    accesses = [item for item in module.instructions(Op.Load, Op.Store) if item.pointer.type.is_device_pointer]
+    assert [item.aligned for item in accesses] == [4, 4, 8, 4, 8]
+    assert results(module, 1, push={"p": numpy.zeros(8, "float32")}) == [4]
+
+
+def test_a_cooperative_matrix_behind_a_device_pointer_states_its_alignment():
+    source = """#extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    layout(local_size_x = 32) in; layout(binding = 0) buffer Data { float v[]; } data;
+    void main() {
+        coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator> m;
+        coopMatLoad(m, data.v, 0, 8, 0); coopMatStore(m, data.v, 64, 8, 0);
+    }"""
+    module = behind_an_address(support.glsl(source, version=(1, 6)))
+    module.validate()
+    accesses = module.instructions(Op.CooperativeMatrixLoadKHR, Op.CooperativeMatrixStoreKHR)
+    assert [item.aligned for item in accesses] == [4, 4]
+
+
+def test_a_device_pointer_has_no_length():
+    source = """layout(binding = 0) buffer B { float v[]; }; layout(binding = 1) buffer Data { float all[]; } data;
+    void main() { data.all[0] = 2; v[0] = data.all.length() + data.all[0]; }"""
+    with pytest.raises(EditError, match=r"length of an array.*`length` hook"):
+        behind_an_address(module := built(source))
+    given = {"push": {"p": numpy.zeros(1, "float32")}}
+    assert results(module, 1, buffers={"data": numpy.zeros(5, "float32")}, **given) == [7]
+    b = spvmod.Builder.at_entry(module.entry_point())
+    with pytest.raises(spvmod.OperandError, match="device pointer has no length"):
+        b.array_length(b.load(b.access_chain(module.types.find_push_constant(), 0)))
+    assert results(behind_an_address(built(source), length=lambda b, _: 10), 1, **given) == [12]
+
+
+def test_a_length_follows_to_another_buffer():
+    source = """layout(binding = 0) buffer B { float first; float v[]; }; layout(binding = 1) buffer D { float all[]; };
+    void main() { first = all.length(); }"""
+    module = built(source)
+    spvmod.replace_variable(module.types.find_variable("D"), pointer=lambda b, _: module.types.find_variable("B"))
+    assert results(module, 4) == [3, 0, 0, 0]
+
+
+def test_a_coherent_buffer_stays_coherent():
+    module = built("layout(binding = 0) buffer Data { float v[]; } data; void main() { data.v[0] += 1; }")
+    module.types.find_variable("data").decorate(Decoration.Coherent)  # as DXC writes `globallycoherent`
+    (store,) = behind_an_address(module).instructions(Op.Store)
+    module.validate()
+    assert spvmod.trace_pointer(store.pointer).steps[0].container.has_decoration(Decoration.Coherent, member=0)
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "message"),
+    [
+        ("count = 1;", "U", "read-only"),
+        ("count = 1;", "P", "read-only"),
+        ("atomicAdd(count, 1);", "own", "does not work in the storage class Private"),
+    ],
+)
+def test_a_pointer_that_does_not_allow_the_access_is_refused(code, target, message):
+    source = "shared uint count; struct S { uint n; } own; layout(binding = 0) uniform U { uint u; };"
+    module = built(source + f"layout(push_constant) uniform P {{ uint p; }}; void main() {{ own.n = u + p; {code} }}")
+    old, new = map(module.types.find_variable, ("count", target))
+    with pytest.raises(EditError, match=message):
+        spvmod.replace_variable(old, pointer=lambda b, _: b.access_chain(new, 0))
+    module.validate()
+
+
+def test_private_memory_loses_the_flags_of_the_vulkan_memory_model():
+    source = """#pragma use_vulkan_memory_model
+    #extension GL_KHR_memory_scope_semantics : require
+    layout(binding = 0) buffer B { float v[]; }; shared float common_; float own;
+    void main() { own = 1; common_ = 2; v[0] = common_; }"""
+    module = built(source)
+    spvmod.replace_variable(module.types.find_variable("common_"), pointer=lambda *_: module.types.find_variable("own"))
+    assert results(module, 1) == [2]
+
+
+def test_a_replaced_load_can_be_the_index_of_another():
+    source = "layout(binding = 0) buffer B { float v[]; }; layout(binding = 1) buffer T { uint next[]; };"
+    module = built(source + "void main() { v[0] = next[next[next[2]]]; }")
+    spvmod.replace_variable(module.types.find_variable("T"), load=lambda b, at: b.i_mul(b.constant(3), at[1]))
+    assert results(module, 1) == [54]
