@@ -7,6 +7,10 @@ import attrs
 from spvmod.layer.commands.follower import Follower
 from spvmod.layer.context import Context
 from spvmod.layer.session import Options
+from spvmod.layer.state.barriers import Barriers
+from spvmod.layer.state.objects import Objects
+from spvmod.layer.state.render_passes import RenderPasses
+from spvmod.layer.state.transfers import Transfers
 
 
 @attrs.frozen
@@ -22,6 +26,11 @@ class Wants:
     @property
     def job_points(self) -> bool:
         return self.shadows or self.captures
+
+
+def step_readers(objects: Objects, wants: Wants) -> list[object]:
+    """They add the steps that followers of memory need. They have the `on_` and `in_` methods of a follower."""
+    return [Transfers(objects), Barriers(objects), RenderPasses(objects)] if wants.shadows or wants.barriers else []
 
 
 def wants_of(passes: Sequence[object], options: Options) -> Wants:

@@ -31,15 +31,24 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER 4
 #define VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT 1
 #define VK_ERROR_DEVICE_LOST -4
+#define VK_EVENT_SET 3
 #define VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT 4
 #define VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT 128
+#define VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT 1
 #define VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT 4
 #define VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT 2
+#define VK_IMAGE_ASPECT_COLOR_BIT 1
+#define VK_IMAGE_ASPECT_DEPTH_BIT 2
+#define VK_IMAGE_ASPECT_STENCIL_BIT 4
 #define VK_IMAGE_CREATE_DISJOINT_BIT 512
 #define VK_IMAGE_LAYOUT_GENERAL 1
 #define VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL 6
+#define VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT 16
+#define VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT 32
+#define VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT 128
 #define VK_IMAGE_USAGE_SAMPLED_BIT 4
 #define VK_IMAGE_USAGE_STORAGE_BIT 8
+#define VK_IMAGE_USAGE_TRANSFER_DST_BIT 2
 #define VK_IMAGE_USAGE_TRANSFER_SRC_BIT 1
 #define VK_INCOMPATIBLE_SHADER_BINARY_EXT 1000482000
 #define VK_INCOMPLETE 5
@@ -68,6 +77,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR 1000165000
 #define VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT 68719476736
 #define VK_PIPELINE_CREATE_LIBRARY_BIT_KHR 2048
+#define VK_PIPELINE_STAGE_2_CLEAR_BIT 34359738368
 #define VK_PIPELINE_STAGE_ALL_COMMANDS_BIT 65536
 #define VK_PIPELINE_STAGE_HOST_BIT 16384
 #define VK_PIPELINE_STAGE_TRANSFER_BIT 4096
@@ -87,6 +97,8 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_SHARING_MODE_CONCURRENT 1
 #define VK_SHARING_MODE_EXCLUSIVE 0
 #define VK_STRUCTURE_TYPE_APPLICATION_INFO 0
+#define VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT 1000241002
+#define VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_STENCIL_LAYOUT 1000241001
 #define VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO 12
 #define VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO 1000244001
 #define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO 1000470006
@@ -114,6 +126,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO 1000060000
 #define VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO 5
 #define VK_STRUCTURE_TYPE_MEMORY_BARRIER 46
+#define VK_STRUCTURE_TYPE_MEMORY_BARRIER_2 1000314000
 #define VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO 1000127001
 #define VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT 1000178001
 #define VK_STRUCTURE_TYPE_MEMORY_PRIORITY_ALLOCATE_INFO_EXT 1000238001
@@ -132,8 +145,11 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR 1000290000
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO 18
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT 1000462002
+#define VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO 1000108003
+#define VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO 1000053000
 #define VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO 16
 #define VK_STRUCTURE_TYPE_SUBMIT_INFO 4
+#define VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE 1000199001
 #define VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK 1000138002
 #define VK_SUCCESS 0
 #define VK_TRUE 1
@@ -147,6 +163,66 @@ struct VkApplicationInfo {
     const char* pEngineName;
     uint32_t engineVersion;
     uint32_t apiVersion;
+};
+typedef struct VkAttachmentDescription VkAttachmentDescription;
+typedef uint32_t VkFlags;
+typedef VkFlags VkAttachmentDescriptionFlags;
+typedef int32_t VkFormat;
+typedef int32_t VkSampleCountFlagBits;
+typedef int32_t VkAttachmentLoadOp;
+typedef int32_t VkAttachmentStoreOp;
+typedef int32_t VkImageLayout;
+struct VkAttachmentDescription {
+    VkAttachmentDescriptionFlags flags;
+    VkFormat format;
+    VkSampleCountFlagBits samples;
+    VkAttachmentLoadOp loadOp;
+    VkAttachmentStoreOp storeOp;
+    VkAttachmentLoadOp stencilLoadOp;
+    VkAttachmentStoreOp stencilStoreOp;
+    VkImageLayout initialLayout;
+    VkImageLayout finalLayout;
+};
+typedef struct VkAttachmentDescription2 VkAttachmentDescription2;
+struct VkAttachmentDescription2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkAttachmentDescriptionFlags flags;
+    VkFormat format;
+    VkSampleCountFlagBits samples;
+    VkAttachmentLoadOp loadOp;
+    VkAttachmentStoreOp storeOp;
+    VkAttachmentLoadOp stencilLoadOp;
+    VkAttachmentStoreOp stencilStoreOp;
+    VkImageLayout initialLayout;
+    VkImageLayout finalLayout;
+};
+typedef struct VkAttachmentDescriptionStencilLayout VkAttachmentDescriptionStencilLayout;
+struct VkAttachmentDescriptionStencilLayout {
+    VkStructureType sType;
+    void* pNext;
+    VkImageLayout stencilInitialLayout;
+    VkImageLayout stencilFinalLayout;
+};
+typedef struct VkAttachmentReference VkAttachmentReference;
+struct VkAttachmentReference {
+    uint32_t attachment;
+    VkImageLayout layout;
+};
+typedef struct VkAttachmentReference2 VkAttachmentReference2;
+typedef VkFlags VkImageAspectFlags;
+struct VkAttachmentReference2 {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t attachment;
+    VkImageLayout layout;
+    VkImageAspectFlags aspectMask;
+};
+typedef struct VkAttachmentReferenceStencilLayout VkAttachmentReferenceStencilLayout;
+struct VkAttachmentReferenceStencilLayout {
+    VkStructureType sType;
+    void* pNext;
+    VkImageLayout stencilLayout;
 };
 typedef struct VkBaseInStructure VkBaseInStructure;
 struct VkBaseInStructure {
@@ -165,7 +241,6 @@ struct VkBindBufferMemoryInfo {
     VkDeviceSize memoryOffset;
 };
 typedef struct VkBindDescriptorSetsInfo VkBindDescriptorSetsInfo;
-typedef uint32_t VkFlags;
 typedef VkFlags VkShaderStageFlags;
 typedef uint64_t VkPipelineLayout;
 typedef uint64_t VkDescriptorSet;
@@ -196,6 +271,14 @@ struct VkBufferCopy {
     VkDeviceSize dstOffset;
     VkDeviceSize size;
 };
+typedef struct VkBufferCopy2 VkBufferCopy2;
+struct VkBufferCopy2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceSize srcOffset;
+    VkDeviceSize dstOffset;
+    VkDeviceSize size;
+};
 typedef struct VkBufferCreateInfo VkBufferCreateInfo;
 typedef VkFlags VkBufferCreateFlags;
 typedef VkFlags VkBufferUsageFlags;
@@ -218,7 +301,6 @@ struct VkBufferDeviceAddressInfo {
 };
 typedef struct VkBufferImageCopy VkBufferImageCopy;
 typedef struct VkImageSubresourceLayers VkImageSubresourceLayers;
-typedef VkFlags VkImageAspectFlags;
 struct VkImageSubresourceLayers {
     VkImageAspectFlags aspectMask;
     uint32_t mipLevel;
@@ -245,8 +327,35 @@ struct VkBufferImageCopy {
     VkOffset3D imageOffset;
     VkExtent3D imageExtent;
 };
-typedef struct VkBufferUsageFlags2CreateInfo VkBufferUsageFlags2CreateInfo;
+typedef struct VkBufferImageCopy2 VkBufferImageCopy2;
+struct VkBufferImageCopy2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceSize bufferOffset;
+    uint32_t bufferRowLength;
+    uint32_t bufferImageHeight;
+    VkImageSubresourceLayers imageSubresource;
+    VkOffset3D imageOffset;
+    VkExtent3D imageExtent;
+};
+typedef struct VkBufferMemoryBarrier2 VkBufferMemoryBarrier2;
 typedef uint64_t VkFlags64;
+typedef VkFlags64 VkPipelineStageFlags2;
+typedef VkFlags64 VkAccessFlags2;
+struct VkBufferMemoryBarrier2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineStageFlags2 srcStageMask;
+    VkAccessFlags2 srcAccessMask;
+    VkPipelineStageFlags2 dstStageMask;
+    VkAccessFlags2 dstAccessMask;
+    uint32_t srcQueueFamilyIndex;
+    uint32_t dstQueueFamilyIndex;
+    VkBuffer buffer;
+    VkDeviceSize offset;
+    VkDeviceSize size;
+};
+typedef struct VkBufferUsageFlags2CreateInfo VkBufferUsageFlags2CreateInfo;
 typedef VkFlags64 VkBufferUsageFlags2;
 struct VkBufferUsageFlags2CreateInfo {
     VkStructureType sType;
@@ -255,7 +364,6 @@ struct VkBufferUsageFlags2CreateInfo {
 };
 typedef struct VkBufferViewCreateInfo VkBufferViewCreateInfo;
 typedef VkFlags VkBufferViewCreateFlags;
-typedef int32_t VkFormat;
 struct VkBufferViewCreateInfo {
     VkStructureType sType;
     const void* pNext;
@@ -346,6 +454,21 @@ struct VkDebugUtilsObjectNameInfoEXT {
     VkObjectType objectType;
     uint64_t objectHandle;
     const char* pObjectName;
+};
+typedef struct VkDependencyInfo VkDependencyInfo;
+typedef VkFlags VkDependencyFlags;
+typedef struct VkMemoryBarrier2 VkMemoryBarrier2;
+typedef struct VkImageMemoryBarrier2 VkImageMemoryBarrier2;
+struct VkDependencyInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkDependencyFlags dependencyFlags;
+    uint32_t memoryBarrierCount;
+    const VkMemoryBarrier2* pMemoryBarriers;
+    uint32_t bufferMemoryBarrierCount;
+    const VkBufferMemoryBarrier2* pBufferMemoryBarriers;
+    uint32_t imageMemoryBarrierCount;
+    const VkImageMemoryBarrier2* pImageMemoryBarriers;
 };
 typedef struct VkDescriptorSetLayoutBinding VkDescriptorSetLayoutBinding;
 typedef int32_t VkDescriptorType;
@@ -524,12 +647,44 @@ struct VkGraphicsPipelineLibraryCreateInfoEXT {
     const void* pNext;
     VkGraphicsPipelineLibraryFlagsEXT flags;
 };
+typedef struct VkImageBlit VkImageBlit;
+struct VkImageBlit {
+    VkImageSubresourceLayers srcSubresource;
+    VkOffset3D srcOffsets[2];
+    VkImageSubresourceLayers dstSubresource;
+    VkOffset3D dstOffsets[2];
+};
+typedef struct VkImageBlit2 VkImageBlit2;
+struct VkImageBlit2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkImageSubresourceLayers srcSubresource;
+    VkOffset3D srcOffsets[2];
+    VkImageSubresourceLayers dstSubresource;
+    VkOffset3D dstOffsets[2];
+};
+typedef struct VkImageCopy VkImageCopy;
+struct VkImageCopy {
+    VkImageSubresourceLayers srcSubresource;
+    VkOffset3D srcOffset;
+    VkImageSubresourceLayers dstSubresource;
+    VkOffset3D dstOffset;
+    VkExtent3D extent;
+};
+typedef struct VkImageCopy2 VkImageCopy2;
+struct VkImageCopy2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkImageSubresourceLayers srcSubresource;
+    VkOffset3D srcOffset;
+    VkImageSubresourceLayers dstSubresource;
+    VkOffset3D dstOffset;
+    VkExtent3D extent;
+};
 typedef VkFlags VkImageCreateFlags;
 typedef int32_t VkImageType;
-typedef int32_t VkSampleCountFlagBits;
 typedef int32_t VkImageTiling;
 typedef VkFlags VkImageUsageFlags;
-typedef int32_t VkImageLayout;
 struct VkImageCreateInfo {
     VkStructureType sType;
     const void* pNext;
@@ -569,6 +724,39 @@ struct VkImageMemoryBarrier {
     VkImage image;
     VkImageSubresourceRange subresourceRange;
 };
+struct VkImageMemoryBarrier2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineStageFlags2 srcStageMask;
+    VkAccessFlags2 srcAccessMask;
+    VkPipelineStageFlags2 dstStageMask;
+    VkAccessFlags2 dstAccessMask;
+    VkImageLayout oldLayout;
+    VkImageLayout newLayout;
+    uint32_t srcQueueFamilyIndex;
+    uint32_t dstQueueFamilyIndex;
+    VkImage image;
+    VkImageSubresourceRange subresourceRange;
+};
+typedef struct VkImageResolve VkImageResolve;
+struct VkImageResolve {
+    VkImageSubresourceLayers srcSubresource;
+    VkOffset3D srcOffset;
+    VkImageSubresourceLayers dstSubresource;
+    VkOffset3D dstOffset;
+    VkExtent3D extent;
+};
+typedef struct VkImageResolve2 VkImageResolve2;
+struct VkImageResolve2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkImageSubresourceLayers srcSubresource;
+    VkOffset3D srcOffset;
+    VkImageSubresourceLayers dstSubresource;
+    VkOffset3D dstOffset;
+    VkExtent3D extent;
+};
+typedef uint64_t VkImageView;
 typedef struct VkImageViewCreateInfo VkImageViewCreateInfo;
 typedef VkFlags VkImageViewCreateFlags;
 typedef int32_t VkImageViewType;
@@ -633,6 +821,14 @@ struct VkMemoryBarrier {
     VkAccessFlags srcAccessMask;
     VkAccessFlags dstAccessMask;
 };
+struct VkMemoryBarrier2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineStageFlags2 srcStageMask;
+    VkAccessFlags2 srcAccessMask;
+    VkPipelineStageFlags2 dstStageMask;
+    VkAccessFlags2 dstAccessMask;
+};
 typedef struct VkMemoryHeap VkMemoryHeap;
 typedef VkFlags VkMemoryHeapFlags;
 struct VkMemoryHeap {
@@ -651,6 +847,17 @@ struct VkMemoryRequirements {
     VkDeviceSize size;
     VkDeviceSize alignment;
     uint32_t memoryTypeBits;
+};
+typedef struct VkMemoryToImageCopy VkMemoryToImageCopy;
+struct VkMemoryToImageCopy {
+    VkStructureType sType;
+    const void* pNext;
+    const void* pHostPointer;
+    uint32_t memoryRowLength;
+    uint32_t memoryImageHeight;
+    VkImageSubresourceLayers imageSubresource;
+    VkOffset3D imageOffset;
+    VkExtent3D imageExtent;
 };
 typedef struct VkMemoryType VkMemoryType;
 struct VkMemoryType {
@@ -1127,7 +1334,83 @@ struct VkQueueFamilyProperties {
     uint32_t timestampValidBits;
     VkExtent3D minImageTransferGranularity;
 };
+typedef struct VkRenderPassAttachmentBeginInfo VkRenderPassAttachmentBeginInfo;
+struct VkRenderPassAttachmentBeginInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t attachmentCount;
+    const VkImageView* pAttachments;
+};
+typedef struct VkRenderPassMultiviewCreateInfo VkRenderPassMultiviewCreateInfo;
+struct VkRenderPassMultiviewCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t subpassCount;
+    const uint32_t* pViewMasks;
+    uint32_t dependencyCount;
+    const int32_t* pViewOffsets;
+    uint32_t correlationMaskCount;
+    const uint32_t* pCorrelationMasks;
+};
+typedef struct VkRenderingAttachmentInfo VkRenderingAttachmentInfo;
+typedef int32_t VkResolveModeFlagBits;
+typedef union VkClearValue VkClearValue;
+typedef union VkClearColorValue VkClearColorValue;
+union VkClearColorValue {
+    float float32[4];
+    int32_t int32[4];
+    uint32_t uint32[4];
+};
+typedef struct VkClearDepthStencilValue VkClearDepthStencilValue;
+struct VkClearDepthStencilValue {
+    float depth;
+    uint32_t stencil;
+};
+union VkClearValue {
+    VkClearColorValue color;
+    VkClearDepthStencilValue depthStencil;
+};
+struct VkRenderingAttachmentInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkImageView imageView;
+    VkImageLayout imageLayout;
+    VkResolveModeFlagBits resolveMode;
+    VkImageView resolveImageView;
+    VkImageLayout resolveImageLayout;
+    VkAttachmentLoadOp loadOp;
+    VkAttachmentStoreOp storeOp;
+    VkClearValue clearValue;
+};
 typedef VkFlags VkRenderingFlags;
+typedef struct VkRenderingInfo VkRenderingInfo;
+typedef struct VkRect2D VkRect2D;
+typedef struct VkOffset2D VkOffset2D;
+struct VkOffset2D {
+    int32_t x;
+    int32_t y;
+};
+typedef struct VkExtent2D VkExtent2D;
+struct VkExtent2D {
+    uint32_t width;
+    uint32_t height;
+};
+struct VkRect2D {
+    VkOffset2D offset;
+    VkExtent2D extent;
+};
+struct VkRenderingInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkRenderingFlags flags;
+    VkRect2D renderArea;
+    uint32_t layerCount;
+    uint32_t viewMask;
+    uint32_t colorAttachmentCount;
+    const VkRenderingAttachmentInfo* pColorAttachments;
+    const VkRenderingAttachmentInfo* pDepthAttachment;
+    const VkRenderingAttachmentInfo* pStencilAttachment;
+};
 typedef int32_t VkResult;
 typedef struct VkSamplerCreateInfo VkSamplerCreateInfo;
 typedef VkFlags VkSamplerCreateFlags;
@@ -1236,6 +1519,67 @@ struct VkSubmitInfo2 {
     uint32_t signalSemaphoreInfoCount;
     const VkSemaphoreSubmitInfo* pSignalSemaphoreInfos;
 };
+typedef struct VkSubpassDependency VkSubpassDependency;
+struct VkSubpassDependency {
+    uint32_t srcSubpass;
+    uint32_t dstSubpass;
+    VkPipelineStageFlags srcStageMask;
+    VkPipelineStageFlags dstStageMask;
+    VkAccessFlags srcAccessMask;
+    VkAccessFlags dstAccessMask;
+    VkDependencyFlags dependencyFlags;
+};
+typedef struct VkSubpassDependency2 VkSubpassDependency2;
+struct VkSubpassDependency2 {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t srcSubpass;
+    uint32_t dstSubpass;
+    VkPipelineStageFlags srcStageMask;
+    VkPipelineStageFlags dstStageMask;
+    VkAccessFlags srcAccessMask;
+    VkAccessFlags dstAccessMask;
+    VkDependencyFlags dependencyFlags;
+    int32_t viewOffset;
+};
+typedef struct VkSubpassDescription VkSubpassDescription;
+typedef VkFlags VkSubpassDescriptionFlags;
+struct VkSubpassDescription {
+    VkSubpassDescriptionFlags flags;
+    VkPipelineBindPoint pipelineBindPoint;
+    uint32_t inputAttachmentCount;
+    const VkAttachmentReference* pInputAttachments;
+    uint32_t colorAttachmentCount;
+    const VkAttachmentReference* pColorAttachments;
+    const VkAttachmentReference* pResolveAttachments;
+    const VkAttachmentReference* pDepthStencilAttachment;
+    uint32_t preserveAttachmentCount;
+    const uint32_t* pPreserveAttachments;
+};
+typedef struct VkSubpassDescription2 VkSubpassDescription2;
+struct VkSubpassDescription2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkSubpassDescriptionFlags flags;
+    VkPipelineBindPoint pipelineBindPoint;
+    uint32_t viewMask;
+    uint32_t inputAttachmentCount;
+    const VkAttachmentReference2* pInputAttachments;
+    uint32_t colorAttachmentCount;
+    const VkAttachmentReference2* pColorAttachments;
+    const VkAttachmentReference2* pResolveAttachments;
+    const VkAttachmentReference2* pDepthStencilAttachment;
+    uint32_t preserveAttachmentCount;
+    const uint32_t* pPreserveAttachments;
+};
+typedef struct VkSubpassDescriptionDepthStencilResolve VkSubpassDescriptionDepthStencilResolve;
+struct VkSubpassDescriptionDepthStencilResolve {
+    VkStructureType sType;
+    const void* pNext;
+    VkResolveModeFlagBits depthResolveMode;
+    VkResolveModeFlagBits stencilResolveMode;
+    const VkAttachmentReference2* pDepthStencilResolveAttachment;
+};
 typedef struct VkDescriptorImageInfo VkDescriptorImageInfo;
 typedef struct VkDescriptorBufferInfo VkDescriptorBufferInfo;
 typedef uint64_t VkBufferView;
@@ -1274,7 +1618,6 @@ typedef int32_t VkSubpassContents;
 typedef void (*PFN_vkCmdBeginRenderPass)(VkCommandBuffer commandBuffer, const VkRenderPassBeginInfo* pRenderPassBegin, VkSubpassContents contents);
 typedef struct VkSubpassBeginInfo VkSubpassBeginInfo;
 typedef void (*PFN_vkCmdBeginRenderPass2)(VkCommandBuffer commandBuffer, const VkRenderPassBeginInfo* pRenderPassBegin, const VkSubpassBeginInfo* pSubpassBeginInfo);
-typedef struct VkRenderingInfo VkRenderingInfo;
 typedef void (*PFN_vkCmdBeginRendering)(VkCommandBuffer commandBuffer, const VkRenderingInfo* pRenderingInfo);
 typedef void (*PFN_vkCmdBindDescriptorSets)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t* pDynamicOffsets);
 typedef void (*PFN_vkCmdBindDescriptorSets2)(VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo);
@@ -1283,11 +1626,48 @@ typedef struct VkBindHeapInfoEXT VkBindHeapInfoEXT;
 typedef void (*PFN_vkCmdBindResourceHeapEXT)(VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo);
 typedef void (*PFN_vkCmdBindSamplerHeapEXT)(VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo);
 typedef void (*PFN_vkCmdBindShadersEXT)(VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders);
+typedef void (*PFN_vkCmdBlitImage)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageBlit* pRegions, VkFilter filter);
+typedef struct VkBlitImageInfo2 VkBlitImageInfo2;
+typedef void (*PFN_vkCmdBlitImage2)(VkCommandBuffer commandBuffer, const VkBlitImageInfo2* pBlitImageInfo);
+typedef void (*PFN_vkCmdClearColorImage)(VkCommandBuffer commandBuffer, VkImage image, VkImageLayout imageLayout, const VkClearColorValue* pColor, uint32_t rangeCount, const VkImageSubresourceRange* pRanges);
+typedef void (*PFN_vkCmdClearDepthStencilImage)(VkCommandBuffer commandBuffer, VkImage image, VkImageLayout imageLayout, const VkClearDepthStencilValue* pDepthStencil, uint32_t rangeCount, const VkImageSubresourceRange* pRanges);
+typedef struct VkConvertCooperativeVectorMatrixInfoNV VkConvertCooperativeVectorMatrixInfoNV;
+typedef void (*PFN_vkCmdConvertCooperativeVectorMatrixNV)(VkCommandBuffer commandBuffer, uint32_t infoCount, const VkConvertCooperativeVectorMatrixInfoNV* pInfos);
+typedef struct VkCopyAccelerationStructureToMemoryInfoKHR VkCopyAccelerationStructureToMemoryInfoKHR;
+typedef void (*PFN_vkCmdCopyAccelerationStructureToMemoryKHR)(VkCommandBuffer commandBuffer, const VkCopyAccelerationStructureToMemoryInfoKHR* pInfo);
 typedef void (*PFN_vkCmdCopyBuffer)(VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferCopy* pRegions);
+typedef struct VkCopyBufferInfo2 VkCopyBufferInfo2;
+typedef void (*PFN_vkCmdCopyBuffer2)(VkCommandBuffer commandBuffer, const VkCopyBufferInfo2* pCopyBufferInfo);
+typedef void (*PFN_vkCmdCopyBufferToImage)(VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkBufferImageCopy* pRegions);
+typedef struct VkCopyBufferToImageInfo2 VkCopyBufferToImageInfo2;
+typedef void (*PFN_vkCmdCopyBufferToImage2)(VkCommandBuffer commandBuffer, const VkCopyBufferToImageInfo2* pCopyBufferToImageInfo);
+typedef void (*PFN_vkCmdCopyImage)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageCopy* pRegions);
+typedef struct VkCopyImageInfo2 VkCopyImageInfo2;
+typedef void (*PFN_vkCmdCopyImage2)(VkCommandBuffer commandBuffer, const VkCopyImageInfo2* pCopyImageInfo);
 typedef void (*PFN_vkCmdCopyImageToBuffer)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferImageCopy* pRegions);
+typedef struct VkCopyImageToBufferInfo2 VkCopyImageToBufferInfo2;
+typedef void (*PFN_vkCmdCopyImageToBuffer2)(VkCommandBuffer commandBuffer, const VkCopyImageToBufferInfo2* pCopyImageToBufferInfo);
+typedef struct VkCopyMemoryIndirectInfoKHR VkCopyMemoryIndirectInfoKHR;
+typedef void (*PFN_vkCmdCopyMemoryIndirectKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryIndirectInfoKHR* pCopyMemoryIndirectInfo);
+typedef void (*PFN_vkCmdCopyMemoryIndirectNV)(VkCommandBuffer commandBuffer, VkDeviceAddress copyBufferAddress, uint32_t copyCount, uint32_t stride);
+typedef struct VkCopyMemoryToImageIndirectInfoKHR VkCopyMemoryToImageIndirectInfoKHR;
+typedef void (*PFN_vkCmdCopyMemoryToImageIndirectKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryToImageIndirectInfoKHR* pCopyMemoryToImageIndirectInfo);
+typedef void (*PFN_vkCmdCopyMemoryToImageIndirectNV)(VkCommandBuffer commandBuffer, VkDeviceAddress copyBufferAddress, uint32_t copyCount, uint32_t stride, VkImage dstImage, VkImageLayout dstImageLayout, const VkImageSubresourceLayers* pImageSubresources);
+typedef struct VkCopyMicromapToMemoryInfoEXT VkCopyMicromapToMemoryInfoEXT;
+typedef void (*PFN_vkCmdCopyMicromapToMemoryEXT)(VkCommandBuffer commandBuffer, const VkCopyMicromapToMemoryInfoEXT* pInfo);
+typedef uint64_t VkQueryPool;
+typedef VkFlags VkQueryResultFlags;
+typedef void (*PFN_vkCmdCopyQueryPoolResults)(VkCommandBuffer commandBuffer, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize stride, VkQueryResultFlags flags);
 typedef struct VkDebugMarkerMarkerInfoEXT VkDebugMarkerMarkerInfoEXT;
 typedef void (*PFN_vkCmdDebugMarkerBeginEXT)(VkCommandBuffer commandBuffer, const VkDebugMarkerMarkerInfoEXT* pMarkerInfo);
 typedef void (*PFN_vkCmdDebugMarkerEndEXT)(VkCommandBuffer commandBuffer);
+typedef struct VkDecompressMemoryInfoEXT VkDecompressMemoryInfoEXT;
+typedef void (*PFN_vkCmdDecompressMemoryEXT)(VkCommandBuffer commandBuffer, const VkDecompressMemoryInfoEXT* pDecompressMemoryInfoEXT);
+typedef VkFlags64 VkMemoryDecompressionMethodFlagsEXT;
+typedef void (*PFN_vkCmdDecompressMemoryIndirectCountEXT)(VkCommandBuffer commandBuffer, VkMemoryDecompressionMethodFlagsEXT decompressionMethod, VkDeviceAddress indirectCommandsAddress, VkDeviceAddress indirectCommandsCountAddress, uint32_t maxDecompressionCount, uint32_t stride);
+typedef void (*PFN_vkCmdDecompressMemoryIndirectCountNV)(VkCommandBuffer commandBuffer, VkDeviceAddress indirectCommandsAddress, VkDeviceAddress indirectCommandsCountAddress, uint32_t stride);
+typedef struct VkDecompressMemoryRegionNV VkDecompressMemoryRegionNV;
+typedef void (*PFN_vkCmdDecompressMemoryNV)(VkCommandBuffer commandBuffer, uint32_t decompressRegionCount, const VkDecompressMemoryRegionNV* pDecompressMemoryRegions);
 typedef void (*PFN_vkCmdDispatch)(VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ);
 typedef void (*PFN_vkCmdDispatchBase)(VkCommandBuffer commandBuffer, uint32_t baseGroupX, uint32_t baseGroupY, uint32_t baseGroupZ, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ);
 typedef void (*PFN_vkCmdDispatchIndirect)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset);
@@ -1321,9 +1701,11 @@ typedef void (*PFN_vkCmdExecuteGeneratedCommandsEXT)(VkCommandBuffer commandBuff
 typedef struct VkGeneratedCommandsInfoNV VkGeneratedCommandsInfoNV;
 typedef void (*PFN_vkCmdExecuteGeneratedCommandsNV)(VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoNV* pGeneratedCommandsInfo);
 typedef void (*PFN_vkCmdFillBuffer)(VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize size, uint32_t data);
-typedef VkFlags VkDependencyFlags;
+typedef void (*PFN_vkCmdNextSubpass)(VkCommandBuffer commandBuffer, VkSubpassContents contents);
+typedef void (*PFN_vkCmdNextSubpass2)(VkCommandBuffer commandBuffer, const VkSubpassBeginInfo* pSubpassBeginInfo, const VkSubpassEndInfo* pSubpassEndInfo);
 typedef struct VkBufferMemoryBarrier VkBufferMemoryBarrier;
 typedef void (*PFN_vkCmdPipelineBarrier)(VkCommandBuffer commandBuffer, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, VkDependencyFlags dependencyFlags, uint32_t memoryBarrierCount, const VkMemoryBarrier* pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier* pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier* pImageMemoryBarriers);
+typedef void (*PFN_vkCmdPipelineBarrier2)(VkCommandBuffer commandBuffer, const VkDependencyInfo* pDependencyInfo);
 typedef void (*PFN_vkCmdPushConstants)(VkCommandBuffer commandBuffer, VkPipelineLayout layout, VkShaderStageFlags stageFlags, uint32_t offset, uint32_t size, const void* pValues);
 typedef void (*PFN_vkCmdPushConstants2)(VkCommandBuffer commandBuffer, const VkPushConstantsInfo* pPushConstantsInfo);
 typedef struct VkPushDataInfoEXT VkPushDataInfoEXT;
@@ -1332,14 +1714,31 @@ typedef void (*PFN_vkCmdPushDescriptorSet)(VkCommandBuffer commandBuffer, VkPipe
 typedef void (*PFN_vkCmdPushDescriptorSet2)(VkCommandBuffer commandBuffer, const VkPushDescriptorSetInfo* pPushDescriptorSetInfo);
 typedef void (*PFN_vkCmdPushDescriptorSetWithTemplate)(VkCommandBuffer commandBuffer, VkDescriptorUpdateTemplate descriptorUpdateTemplate, VkPipelineLayout layout, uint32_t set, const void* pData);
 typedef void (*PFN_vkCmdPushDescriptorSetWithTemplate2)(VkCommandBuffer commandBuffer, const VkPushDescriptorSetWithTemplateInfo* pPushDescriptorSetWithTemplateInfo);
+typedef uint64_t VkEvent;
+typedef void (*PFN_vkCmdResetEvent)(VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags stageMask);
+typedef void (*PFN_vkCmdResetEvent2)(VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags2 stageMask);
+typedef void (*PFN_vkCmdResolveImage)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageResolve* pRegions);
+typedef struct VkResolveImageInfo2 VkResolveImageInfo2;
+typedef void (*PFN_vkCmdResolveImage2)(VkCommandBuffer commandBuffer, const VkResolveImageInfo2* pResolveImageInfo);
 typedef void (*PFN_vkCmdSetDescriptorBufferOffsets2EXT)(VkCommandBuffer commandBuffer, const VkSetDescriptorBufferOffsetsInfoEXT* pSetDescriptorBufferOffsetsInfo);
 typedef void (*PFN_vkCmdSetDescriptorBufferOffsetsEXT)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t setCount, const uint32_t* pBufferIndices, const VkDeviceSize* pOffsets);
+typedef void (*PFN_vkCmdSetEvent)(VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags stageMask);
+typedef void (*PFN_vkCmdSetEvent2)(VkCommandBuffer commandBuffer, VkEvent event, const VkDependencyInfo* pDependencyInfo);
 typedef void (*PFN_vkCmdTraceRaysIndirect2KHR)(VkCommandBuffer commandBuffer, VkDeviceAddress indirectDeviceAddress);
 typedef struct VkStridedDeviceAddressRegionKHR VkStridedDeviceAddressRegionKHR;
 typedef void (*PFN_vkCmdTraceRaysIndirectKHR)(VkCommandBuffer commandBuffer, const VkStridedDeviceAddressRegionKHR* pRaygenShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pMissShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pHitShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pCallableShaderBindingTable, VkDeviceAddress indirectDeviceAddress);
 typedef void (*PFN_vkCmdTraceRaysKHR)(VkCommandBuffer commandBuffer, const VkStridedDeviceAddressRegionKHR* pRaygenShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pMissShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pHitShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pCallableShaderBindingTable, uint32_t width, uint32_t height, uint32_t depth);
 typedef void (*PFN_vkCmdTraceRaysNV)(VkCommandBuffer commandBuffer, VkBuffer raygenShaderBindingTableBuffer, VkDeviceSize raygenShaderBindingOffset, VkBuffer missShaderBindingTableBuffer, VkDeviceSize missShaderBindingOffset, VkDeviceSize missShaderBindingStride, VkBuffer hitShaderBindingTableBuffer, VkDeviceSize hitShaderBindingOffset, VkDeviceSize hitShaderBindingStride, VkBuffer callableShaderBindingTableBuffer, VkDeviceSize callableShaderBindingOffset, VkDeviceSize callableShaderBindingStride, uint32_t width, uint32_t height, uint32_t depth);
 typedef void (*PFN_vkCmdUpdateBuffer)(VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize dataSize, const void* pData);
+typedef void (*PFN_vkCmdWaitEvents)(VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent* pEvents, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, uint32_t memoryBarrierCount, const VkMemoryBarrier* pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier* pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier* pImageMemoryBarriers);
+typedef void (*PFN_vkCmdWaitEvents2)(VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent* pEvents, const VkDependencyInfo* pDependencyInfos);
+typedef void (*PFN_vkCmdWriteBufferMarker2AMD)(VkCommandBuffer commandBuffer, VkPipelineStageFlags2 stage, VkBuffer dstBuffer, VkDeviceSize dstOffset, uint32_t marker);
+typedef int32_t VkPipelineStageFlagBits;
+typedef void (*PFN_vkCmdWriteBufferMarkerAMD)(VkCommandBuffer commandBuffer, VkPipelineStageFlagBits pipelineStage, VkBuffer dstBuffer, VkDeviceSize dstOffset, uint32_t marker);
+typedef struct VkCopyImageToImageInfo VkCopyImageToImageInfo;
+typedef VkResult (*PFN_vkCopyImageToImage)(VkDevice device, const VkCopyImageToImageInfo* pCopyImageToImageInfo);
+typedef struct VkCopyMemoryToImageInfo VkCopyMemoryToImageInfo;
+typedef VkResult (*PFN_vkCopyMemoryToImage)(VkDevice device, const VkCopyMemoryToImageInfo* pCopyMemoryToImageInfo);
 typedef VkResult (*PFN_vkCreateBuffer)(VkDevice device, const VkBufferCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBuffer* pBuffer);
 typedef VkResult (*PFN_vkCreateBufferView)(VkDevice device, const VkBufferViewCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBufferView* pView);
 typedef VkResult (*PFN_vkCreateCommandPool)(VkDevice device, const VkCommandPoolCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkCommandPool* pCommandPool);
@@ -1351,9 +1750,11 @@ typedef struct VkDescriptorUpdateTemplateCreateInfo VkDescriptorUpdateTemplateCr
 typedef VkResult (*PFN_vkCreateDescriptorUpdateTemplate)(VkDevice device, const VkDescriptorUpdateTemplateCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDescriptorUpdateTemplate* pDescriptorUpdateTemplate);
 typedef VkResult (*PFN_vkCreateDevice)(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDevice* pDevice);
 typedef VkResult (*PFN_vkCreateFence)(VkDevice device, const VkFenceCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkFence* pFence);
+typedef struct VkFramebufferCreateInfo VkFramebufferCreateInfo;
+typedef uint64_t VkFramebuffer;
+typedef VkResult (*PFN_vkCreateFramebuffer)(VkDevice device, const VkFramebufferCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkFramebuffer* pFramebuffer);
 typedef VkResult (*PFN_vkCreateGraphicsPipelines)(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkGraphicsPipelineCreateInfo* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines);
 typedef VkResult (*PFN_vkCreateImage)(VkDevice device, const VkImageCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkImage* pImage);
-typedef uint64_t VkImageView;
 typedef VkResult (*PFN_vkCreateImageView)(VkDevice device, const VkImageViewCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkImageView* pView);
 typedef VkResult (*PFN_vkCreateInstance)(const VkInstanceCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkInstance* pInstance);
 typedef VkResult (*PFN_vkCreatePipelineLayout)(VkDevice device, const VkPipelineLayoutCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkPipelineLayout* pPipelineLayout);
@@ -1362,6 +1763,10 @@ typedef struct VkRayTracingPipelineCreateInfoKHR VkRayTracingPipelineCreateInfoK
 typedef VkResult (*PFN_vkCreateRayTracingPipelinesKHR)(VkDevice device, VkDeferredOperationKHR deferredOperation, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkRayTracingPipelineCreateInfoKHR* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines);
 typedef struct VkRayTracingPipelineCreateInfoNV VkRayTracingPipelineCreateInfoNV;
 typedef VkResult (*PFN_vkCreateRayTracingPipelinesNV)(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkRayTracingPipelineCreateInfoNV* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines);
+typedef struct VkRenderPassCreateInfo VkRenderPassCreateInfo;
+typedef VkResult (*PFN_vkCreateRenderPass)(VkDevice device, const VkRenderPassCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkRenderPass* pRenderPass);
+typedef struct VkRenderPassCreateInfo2 VkRenderPassCreateInfo2;
+typedef VkResult (*PFN_vkCreateRenderPass2)(VkDevice device, const VkRenderPassCreateInfo2* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkRenderPass* pRenderPass);
 typedef VkResult (*PFN_vkCreateSampler)(VkDevice device, const VkSamplerCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSampler* pSampler);
 typedef VkResult (*PFN_vkCreateShaderModule)(VkDevice device, const VkShaderModuleCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkShaderModule* pShaderModule);
 typedef VkResult (*PFN_vkCreateShadersEXT)(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders);
@@ -1375,12 +1780,15 @@ typedef void (*PFN_vkDestroyDescriptorPool)(VkDevice device, VkDescriptorPool de
 typedef void (*PFN_vkDestroyDescriptorSetLayout)(VkDevice device, VkDescriptorSetLayout descriptorSetLayout, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyDescriptorUpdateTemplate)(VkDevice device, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyDevice)(VkDevice device, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyEvent)(VkDevice device, VkEvent event, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyFence)(VkDevice device, VkFence fence, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyFramebuffer)(VkDevice device, VkFramebuffer framebuffer, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyImage)(VkDevice device, VkImage image, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyImageView)(VkDevice device, VkImageView imageView, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyInstance)(VkInstance instance, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyPipeline)(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyPipelineLayout)(VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroyRenderPass)(VkDevice device, VkRenderPass renderPass, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroySampler)(VkDevice device, VkSampler sampler, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyShaderEXT)(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyShaderModule)(VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks* pAllocator);
@@ -1398,6 +1806,7 @@ typedef void (*PFN_vkGetDeviceImageMemoryRequirements)(VkDevice device, const Vk
 typedef PFN_vkVoidFunction (*PFN_vkGetDeviceProcAddr)(VkDevice device, const char* pName);
 typedef void (*PFN_vkGetDeviceQueue)(VkDevice device, uint32_t queueFamilyIndex, uint32_t queueIndex, VkQueue* pQueue);
 typedef void (*PFN_vkGetDeviceQueue2)(VkDevice device, const VkDeviceQueueInfo2* pQueueInfo, VkQueue* pQueue);
+typedef VkResult (*PFN_vkGetEventStatus)(VkDevice device, VkEvent event);
 typedef VkResult (*PFN_vkGetFenceStatus)(VkDevice device, VkFence fence);
 typedef void (*PFN_vkGetImageMemoryRequirements)(VkDevice device, VkImage image, VkMemoryRequirements* pMemoryRequirements);
 typedef PFN_vkVoidFunction (*PFN_vkGetInstanceProcAddr)(VkInstance instance, const char* pName);
@@ -1428,8 +1837,10 @@ typedef VkFlags VkCommandPoolResetFlags;
 typedef VkResult (*PFN_vkResetCommandPool)(VkDevice device, VkCommandPool commandPool, VkCommandPoolResetFlags flags);
 typedef VkFlags VkDescriptorPoolResetFlags;
 typedef VkResult (*PFN_vkResetDescriptorPool)(VkDevice device, VkDescriptorPool descriptorPool, VkDescriptorPoolResetFlags flags);
+typedef VkResult (*PFN_vkResetEvent)(VkDevice device, VkEvent event);
 typedef VkResult (*PFN_vkResetFences)(VkDevice device, uint32_t fenceCount, const VkFence* pFences);
 typedef VkResult (*PFN_vkSetDebugUtilsObjectNameEXT)(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* pNameInfo);
+typedef VkResult (*PFN_vkSetEvent)(VkDevice device, VkEvent event);
 typedef void (*PFN_vkUpdateDescriptorSetWithTemplate)(VkDevice device, VkDescriptorSet descriptorSet, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const void* pData);
 typedef void (*PFN_vkUpdateDescriptorSets)(VkDevice device, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet* pDescriptorCopies);
 typedef VkResult (*PFN_vkWaitForFences)(VkDevice device, uint32_t fenceCount, const VkFence* pFences, VkBool32 waitAll, uint64_t timeout);
@@ -1448,23 +1859,6 @@ struct VkDebugUtilsLabelEXT {
     const char* pLabelName;
     float color[4];
 };
-typedef uint64_t VkFramebuffer;
-typedef struct VkRect2D VkRect2D;
-typedef struct VkOffset2D VkOffset2D;
-struct VkOffset2D {
-    int32_t x;
-    int32_t y;
-};
-typedef struct VkExtent2D VkExtent2D;
-struct VkExtent2D {
-    uint32_t width;
-    uint32_t height;
-};
-struct VkRect2D {
-    VkOffset2D offset;
-    VkExtent2D extent;
-};
-typedef union VkClearValue VkClearValue;
 struct VkRenderPassBeginInfo {
     VkStructureType sType;
     const void* pNext;
@@ -1479,19 +1873,6 @@ struct VkSubpassBeginInfo {
     const void* pNext;
     VkSubpassContents contents;
 };
-typedef struct VkRenderingAttachmentInfo VkRenderingAttachmentInfo;
-struct VkRenderingInfo {
-    VkStructureType sType;
-    const void* pNext;
-    VkRenderingFlags flags;
-    VkRect2D renderArea;
-    uint32_t layerCount;
-    uint32_t viewMask;
-    uint32_t colorAttachmentCount;
-    const VkRenderingAttachmentInfo* pColorAttachments;
-    const VkRenderingAttachmentInfo* pDepthAttachment;
-    const VkRenderingAttachmentInfo* pStencilAttachment;
-};
 typedef struct VkDeviceAddressRangeEXT VkDeviceAddressRangeEXT;
 struct VkDeviceAddressRangeEXT {
     VkDeviceAddress address;
@@ -1504,11 +1885,145 @@ struct VkBindHeapInfoEXT {
     VkDeviceSize reservedRangeOffset;
     VkDeviceSize reservedRangeSize;
 };
+struct VkBlitImageInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkImage srcImage;
+    VkImageLayout srcImageLayout;
+    VkImage dstImage;
+    VkImageLayout dstImageLayout;
+    uint32_t regionCount;
+    const VkImageBlit2* pRegions;
+    VkFilter filter;
+};
+typedef union VkDeviceOrHostAddressConstKHR VkDeviceOrHostAddressConstKHR;
+union VkDeviceOrHostAddressConstKHR {
+    VkDeviceAddress deviceAddress;
+    const void* hostAddress;
+};
+typedef union VkDeviceOrHostAddressKHR VkDeviceOrHostAddressKHR;
+union VkDeviceOrHostAddressKHR {
+    VkDeviceAddress deviceAddress;
+    void* hostAddress;
+};
+typedef int32_t VkComponentTypeKHR;
+typedef int32_t VkCooperativeVectorMatrixLayoutNV;
+struct VkConvertCooperativeVectorMatrixInfoNV {
+    VkStructureType sType;
+    const void* pNext;
+    size_t srcSize;
+    VkDeviceOrHostAddressConstKHR srcData;
+    size_t* pDstSize;
+    VkDeviceOrHostAddressKHR dstData;
+    VkComponentTypeKHR srcComponentType;
+    VkComponentTypeKHR dstComponentType;
+    uint32_t numRows;
+    uint32_t numColumns;
+    VkCooperativeVectorMatrixLayoutNV srcLayout;
+    size_t srcStride;
+    VkCooperativeVectorMatrixLayoutNV dstLayout;
+    size_t dstStride;
+};
+typedef uint64_t VkAccelerationStructureKHR;
+typedef int32_t VkCopyAccelerationStructureModeKHR;
+struct VkCopyAccelerationStructureToMemoryInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkAccelerationStructureKHR src;
+    VkDeviceOrHostAddressKHR dst;
+    VkCopyAccelerationStructureModeKHR mode;
+};
+struct VkCopyBufferInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkBuffer srcBuffer;
+    VkBuffer dstBuffer;
+    uint32_t regionCount;
+    const VkBufferCopy2* pRegions;
+};
+struct VkCopyBufferToImageInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkBuffer srcBuffer;
+    VkImage dstImage;
+    VkImageLayout dstImageLayout;
+    uint32_t regionCount;
+    const VkBufferImageCopy2* pRegions;
+};
+struct VkCopyImageInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkImage srcImage;
+    VkImageLayout srcImageLayout;
+    VkImage dstImage;
+    VkImageLayout dstImageLayout;
+    uint32_t regionCount;
+    const VkImageCopy2* pRegions;
+};
+struct VkCopyImageToBufferInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkImage srcImage;
+    VkImageLayout srcImageLayout;
+    VkBuffer dstBuffer;
+    uint32_t regionCount;
+    const VkBufferImageCopy2* pRegions;
+};
+typedef VkFlags VkAddressCopyFlagsKHR;
+typedef struct VkStridedDeviceAddressRangeKHR VkStridedDeviceAddressRangeKHR;
+struct VkStridedDeviceAddressRangeKHR {
+    VkDeviceAddress address;
+    VkDeviceSize size;
+    VkDeviceSize stride;
+};
+struct VkCopyMemoryIndirectInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkAddressCopyFlagsKHR srcCopyFlags;
+    VkAddressCopyFlagsKHR dstCopyFlags;
+    uint32_t copyCount;
+    VkStridedDeviceAddressRangeKHR copyAddressRange;
+};
+struct VkCopyMemoryToImageIndirectInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkAddressCopyFlagsKHR srcCopyFlags;
+    uint32_t copyCount;
+    VkStridedDeviceAddressRangeKHR copyAddressRange;
+    VkImage dstImage;
+    VkImageLayout dstImageLayout;
+    const VkImageSubresourceLayers* pImageSubresources;
+};
+typedef uint64_t VkMicromapEXT;
+typedef int32_t VkCopyMicromapModeEXT;
+struct VkCopyMicromapToMemoryInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkMicromapEXT src;
+    VkDeviceOrHostAddressKHR dst;
+    VkCopyMicromapModeEXT mode;
+};
 struct VkDebugMarkerMarkerInfoEXT {
     VkStructureType sType;
     const void* pNext;
     const char* pMarkerName;
     float color[4];
+};
+typedef struct VkDecompressMemoryRegionEXT VkDecompressMemoryRegionEXT;
+struct VkDecompressMemoryInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkMemoryDecompressionMethodFlagsEXT decompressionMethod;
+    uint32_t regionCount;
+    const VkDecompressMemoryRegionEXT* pRegions;
+};
+typedef VkFlags64 VkMemoryDecompressionMethodFlagsNV;
+struct VkDecompressMemoryRegionNV {
+    VkDeviceAddress srcAddress;
+    VkDeviceAddress dstAddress;
+    VkDeviceSize compressedSize;
+    VkDeviceSize decompressedSize;
+    VkMemoryDecompressionMethodFlagsNV decompressionMethod;
 };
 struct VkMultiDrawInfoEXT {
     uint32_t firstVertex;
@@ -1562,6 +2077,17 @@ struct VkGeneratedCommandsInfoNV {
     VkBuffer sequencesIndexBuffer;
     VkDeviceSize sequencesIndexOffset;
 };
+struct VkBufferMemoryBarrier {
+    VkStructureType sType;
+    const void* pNext;
+    VkAccessFlags srcAccessMask;
+    VkAccessFlags dstAccessMask;
+    uint32_t srcQueueFamilyIndex;
+    uint32_t dstQueueFamilyIndex;
+    VkBuffer buffer;
+    VkDeviceSize offset;
+    VkDeviceSize size;
+};
 typedef struct VkHostAddressRangeConstEXT VkHostAddressRangeConstEXT;
 struct VkHostAddressRangeConstEXT {
     const void* address;
@@ -1573,10 +2099,41 @@ struct VkPushDataInfoEXT {
     uint32_t offset;
     VkHostAddressRangeConstEXT data;
 };
+struct VkResolveImageInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkImage srcImage;
+    VkImageLayout srcImageLayout;
+    VkImage dstImage;
+    VkImageLayout dstImageLayout;
+    uint32_t regionCount;
+    const VkImageResolve2* pRegions;
+};
 struct VkStridedDeviceAddressRegionKHR {
     VkDeviceAddress deviceAddress;
     VkDeviceSize stride;
     VkDeviceSize size;
+};
+typedef VkFlags VkHostImageCopyFlags;
+struct VkCopyImageToImageInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkHostImageCopyFlags flags;
+    VkImage srcImage;
+    VkImageLayout srcImageLayout;
+    VkImage dstImage;
+    VkImageLayout dstImageLayout;
+    uint32_t regionCount;
+    const VkImageCopy2* pRegions;
+};
+struct VkCopyMemoryToImageInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkHostImageCopyFlags flags;
+    VkImage dstImage;
+    VkImageLayout dstImageLayout;
+    uint32_t regionCount;
+    const VkMemoryToImageCopy* pRegions;
 };
 typedef VkFlags VkDescriptorSetLayoutCreateFlags;
 struct VkDescriptorSetLayoutCreateInfo {
@@ -1599,6 +2156,18 @@ struct VkDescriptorUpdateTemplateCreateInfo {
     VkPipelineBindPoint pipelineBindPoint;
     VkPipelineLayout pipelineLayout;
     uint32_t set;
+};
+typedef VkFlags VkFramebufferCreateFlags;
+struct VkFramebufferCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkFramebufferCreateFlags flags;
+    VkRenderPass renderPass;
+    uint32_t attachmentCount;
+    const VkImageView* pAttachments;
+    uint32_t width;
+    uint32_t height;
+    uint32_t layers;
 };
 typedef struct VkRayTracingShaderGroupCreateInfoKHR VkRayTracingShaderGroupCreateInfoKHR;
 typedef struct VkRayTracingPipelineInterfaceCreateInfoKHR VkRayTracingPipelineInterfaceCreateInfoKHR;
@@ -1631,6 +2200,31 @@ struct VkRayTracingPipelineCreateInfoNV {
     VkPipelineLayout layout;
     VkPipeline basePipelineHandle;
     int32_t basePipelineIndex;
+};
+typedef VkFlags VkRenderPassCreateFlags;
+struct VkRenderPassCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkRenderPassCreateFlags flags;
+    uint32_t attachmentCount;
+    const VkAttachmentDescription* pAttachments;
+    uint32_t subpassCount;
+    const VkSubpassDescription* pSubpasses;
+    uint32_t dependencyCount;
+    const VkSubpassDependency* pDependencies;
+};
+struct VkRenderPassCreateInfo2 {
+    VkStructureType sType;
+    const void* pNext;
+    VkRenderPassCreateFlags flags;
+    uint32_t attachmentCount;
+    const VkAttachmentDescription2* pAttachments;
+    uint32_t subpassCount;
+    const VkSubpassDescription2* pSubpasses;
+    uint32_t dependencyCount;
+    const VkSubpassDependency2* pDependencies;
+    uint32_t correlatedViewMaskCount;
+    const uint32_t* pCorrelatedViewMasks;
 };
 typedef int32_t VkDebugReportObjectTypeEXT;
 struct VkDebugMarkerObjectNameInfoEXT {
@@ -1775,12 +2369,84 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdBindShadersEXT void
 #define PARAMETERS_vkCmdBindShadersEXT VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders
 #define ARGUMENTS_vkCmdBindShadersEXT commandBuffer, stageCount, pStages, pShaders
+#define RESULT_vkCmdBlitImage void
+#define PARAMETERS_vkCmdBlitImage VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageBlit* pRegions, VkFilter filter
+#define ARGUMENTS_vkCmdBlitImage commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter
+#define RESULT_vkCmdBlitImage2 void
+#define PARAMETERS_vkCmdBlitImage2 VkCommandBuffer commandBuffer, const VkBlitImageInfo2* pBlitImageInfo
+#define ARGUMENTS_vkCmdBlitImage2 commandBuffer, pBlitImageInfo
+#define RESULT_vkCmdClearColorImage void
+#define PARAMETERS_vkCmdClearColorImage VkCommandBuffer commandBuffer, VkImage image, VkImageLayout imageLayout, const VkClearColorValue* pColor, uint32_t rangeCount, const VkImageSubresourceRange* pRanges
+#define ARGUMENTS_vkCmdClearColorImage commandBuffer, image, imageLayout, pColor, rangeCount, pRanges
+#define RESULT_vkCmdClearDepthStencilImage void
+#define PARAMETERS_vkCmdClearDepthStencilImage VkCommandBuffer commandBuffer, VkImage image, VkImageLayout imageLayout, const VkClearDepthStencilValue* pDepthStencil, uint32_t rangeCount, const VkImageSubresourceRange* pRanges
+#define ARGUMENTS_vkCmdClearDepthStencilImage commandBuffer, image, imageLayout, pDepthStencil, rangeCount, pRanges
+#define RESULT_vkCmdConvertCooperativeVectorMatrixNV void
+#define PARAMETERS_vkCmdConvertCooperativeVectorMatrixNV VkCommandBuffer commandBuffer, uint32_t infoCount, const VkConvertCooperativeVectorMatrixInfoNV* pInfos
+#define ARGUMENTS_vkCmdConvertCooperativeVectorMatrixNV commandBuffer, infoCount, pInfos
+#define RESULT_vkCmdCopyAccelerationStructureToMemoryKHR void
+#define PARAMETERS_vkCmdCopyAccelerationStructureToMemoryKHR VkCommandBuffer commandBuffer, const VkCopyAccelerationStructureToMemoryInfoKHR* pInfo
+#define ARGUMENTS_vkCmdCopyAccelerationStructureToMemoryKHR commandBuffer, pInfo
+#define RESULT_vkCmdCopyBuffer void
+#define PARAMETERS_vkCmdCopyBuffer VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferCopy* pRegions
+#define ARGUMENTS_vkCmdCopyBuffer commandBuffer, srcBuffer, dstBuffer, regionCount, pRegions
+#define RESULT_vkCmdCopyBuffer2 void
+#define PARAMETERS_vkCmdCopyBuffer2 VkCommandBuffer commandBuffer, const VkCopyBufferInfo2* pCopyBufferInfo
+#define ARGUMENTS_vkCmdCopyBuffer2 commandBuffer, pCopyBufferInfo
+#define RESULT_vkCmdCopyBufferToImage void
+#define PARAMETERS_vkCmdCopyBufferToImage VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkBufferImageCopy* pRegions
+#define ARGUMENTS_vkCmdCopyBufferToImage commandBuffer, srcBuffer, dstImage, dstImageLayout, regionCount, pRegions
+#define RESULT_vkCmdCopyBufferToImage2 void
+#define PARAMETERS_vkCmdCopyBufferToImage2 VkCommandBuffer commandBuffer, const VkCopyBufferToImageInfo2* pCopyBufferToImageInfo
+#define ARGUMENTS_vkCmdCopyBufferToImage2 commandBuffer, pCopyBufferToImageInfo
+#define RESULT_vkCmdCopyImage void
+#define PARAMETERS_vkCmdCopyImage VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageCopy* pRegions
+#define ARGUMENTS_vkCmdCopyImage commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions
+#define RESULT_vkCmdCopyImage2 void
+#define PARAMETERS_vkCmdCopyImage2 VkCommandBuffer commandBuffer, const VkCopyImageInfo2* pCopyImageInfo
+#define ARGUMENTS_vkCmdCopyImage2 commandBuffer, pCopyImageInfo
+#define RESULT_vkCmdCopyImageToBuffer void
+#define PARAMETERS_vkCmdCopyImageToBuffer VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferImageCopy* pRegions
+#define ARGUMENTS_vkCmdCopyImageToBuffer commandBuffer, srcImage, srcImageLayout, dstBuffer, regionCount, pRegions
+#define RESULT_vkCmdCopyImageToBuffer2 void
+#define PARAMETERS_vkCmdCopyImageToBuffer2 VkCommandBuffer commandBuffer, const VkCopyImageToBufferInfo2* pCopyImageToBufferInfo
+#define ARGUMENTS_vkCmdCopyImageToBuffer2 commandBuffer, pCopyImageToBufferInfo
+#define RESULT_vkCmdCopyMemoryIndirectKHR void
+#define PARAMETERS_vkCmdCopyMemoryIndirectKHR VkCommandBuffer commandBuffer, const VkCopyMemoryIndirectInfoKHR* pCopyMemoryIndirectInfo
+#define ARGUMENTS_vkCmdCopyMemoryIndirectKHR commandBuffer, pCopyMemoryIndirectInfo
+#define RESULT_vkCmdCopyMemoryIndirectNV void
+#define PARAMETERS_vkCmdCopyMemoryIndirectNV VkCommandBuffer commandBuffer, VkDeviceAddress copyBufferAddress, uint32_t copyCount, uint32_t stride
+#define ARGUMENTS_vkCmdCopyMemoryIndirectNV commandBuffer, copyBufferAddress, copyCount, stride
+#define RESULT_vkCmdCopyMemoryToImageIndirectKHR void
+#define PARAMETERS_vkCmdCopyMemoryToImageIndirectKHR VkCommandBuffer commandBuffer, const VkCopyMemoryToImageIndirectInfoKHR* pCopyMemoryToImageIndirectInfo
+#define ARGUMENTS_vkCmdCopyMemoryToImageIndirectKHR commandBuffer, pCopyMemoryToImageIndirectInfo
+#define RESULT_vkCmdCopyMemoryToImageIndirectNV void
+#define PARAMETERS_vkCmdCopyMemoryToImageIndirectNV VkCommandBuffer commandBuffer, VkDeviceAddress copyBufferAddress, uint32_t copyCount, uint32_t stride, VkImage dstImage, VkImageLayout dstImageLayout, const VkImageSubresourceLayers* pImageSubresources
+#define ARGUMENTS_vkCmdCopyMemoryToImageIndirectNV commandBuffer, copyBufferAddress, copyCount, stride, dstImage, dstImageLayout, pImageSubresources
+#define RESULT_vkCmdCopyMicromapToMemoryEXT void
+#define PARAMETERS_vkCmdCopyMicromapToMemoryEXT VkCommandBuffer commandBuffer, const VkCopyMicromapToMemoryInfoEXT* pInfo
+#define ARGUMENTS_vkCmdCopyMicromapToMemoryEXT commandBuffer, pInfo
+#define RESULT_vkCmdCopyQueryPoolResults void
+#define PARAMETERS_vkCmdCopyQueryPoolResults VkCommandBuffer commandBuffer, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize stride, VkQueryResultFlags flags
+#define ARGUMENTS_vkCmdCopyQueryPoolResults commandBuffer, queryPool, firstQuery, queryCount, dstBuffer, dstOffset, stride, flags
 #define RESULT_vkCmdDebugMarkerBeginEXT void
 #define PARAMETERS_vkCmdDebugMarkerBeginEXT VkCommandBuffer commandBuffer, const VkDebugMarkerMarkerInfoEXT* pMarkerInfo
 #define ARGUMENTS_vkCmdDebugMarkerBeginEXT commandBuffer, pMarkerInfo
 #define RESULT_vkCmdDebugMarkerEndEXT void
 #define PARAMETERS_vkCmdDebugMarkerEndEXT VkCommandBuffer commandBuffer
 #define ARGUMENTS_vkCmdDebugMarkerEndEXT commandBuffer
+#define RESULT_vkCmdDecompressMemoryEXT void
+#define PARAMETERS_vkCmdDecompressMemoryEXT VkCommandBuffer commandBuffer, const VkDecompressMemoryInfoEXT* pDecompressMemoryInfoEXT
+#define ARGUMENTS_vkCmdDecompressMemoryEXT commandBuffer, pDecompressMemoryInfoEXT
+#define RESULT_vkCmdDecompressMemoryIndirectCountEXT void
+#define PARAMETERS_vkCmdDecompressMemoryIndirectCountEXT VkCommandBuffer commandBuffer, VkMemoryDecompressionMethodFlagsEXT decompressionMethod, VkDeviceAddress indirectCommandsAddress, VkDeviceAddress indirectCommandsCountAddress, uint32_t maxDecompressionCount, uint32_t stride
+#define ARGUMENTS_vkCmdDecompressMemoryIndirectCountEXT commandBuffer, decompressionMethod, indirectCommandsAddress, indirectCommandsCountAddress, maxDecompressionCount, stride
+#define RESULT_vkCmdDecompressMemoryIndirectCountNV void
+#define PARAMETERS_vkCmdDecompressMemoryIndirectCountNV VkCommandBuffer commandBuffer, VkDeviceAddress indirectCommandsAddress, VkDeviceAddress indirectCommandsCountAddress, uint32_t stride
+#define ARGUMENTS_vkCmdDecompressMemoryIndirectCountNV commandBuffer, indirectCommandsAddress, indirectCommandsCountAddress, stride
+#define RESULT_vkCmdDecompressMemoryNV void
+#define PARAMETERS_vkCmdDecompressMemoryNV VkCommandBuffer commandBuffer, uint32_t decompressRegionCount, const VkDecompressMemoryRegionNV* pDecompressMemoryRegions
+#define ARGUMENTS_vkCmdDecompressMemoryNV commandBuffer, decompressRegionCount, pDecompressMemoryRegions
 #define RESULT_vkCmdDispatch void
 #define PARAMETERS_vkCmdDispatch VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ
 #define ARGUMENTS_vkCmdDispatch commandBuffer, groupCountX, groupCountY, groupCountZ
@@ -1859,6 +2525,21 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdExecuteGeneratedCommandsNV void
 #define PARAMETERS_vkCmdExecuteGeneratedCommandsNV VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoNV* pGeneratedCommandsInfo
 #define ARGUMENTS_vkCmdExecuteGeneratedCommandsNV commandBuffer, isPreprocessed, pGeneratedCommandsInfo
+#define RESULT_vkCmdFillBuffer void
+#define PARAMETERS_vkCmdFillBuffer VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize size, uint32_t data
+#define ARGUMENTS_vkCmdFillBuffer commandBuffer, dstBuffer, dstOffset, size, data
+#define RESULT_vkCmdNextSubpass void
+#define PARAMETERS_vkCmdNextSubpass VkCommandBuffer commandBuffer, VkSubpassContents contents
+#define ARGUMENTS_vkCmdNextSubpass commandBuffer, contents
+#define RESULT_vkCmdNextSubpass2 void
+#define PARAMETERS_vkCmdNextSubpass2 VkCommandBuffer commandBuffer, const VkSubpassBeginInfo* pSubpassBeginInfo, const VkSubpassEndInfo* pSubpassEndInfo
+#define ARGUMENTS_vkCmdNextSubpass2 commandBuffer, pSubpassBeginInfo, pSubpassEndInfo
+#define RESULT_vkCmdPipelineBarrier void
+#define PARAMETERS_vkCmdPipelineBarrier VkCommandBuffer commandBuffer, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, VkDependencyFlags dependencyFlags, uint32_t memoryBarrierCount, const VkMemoryBarrier* pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier* pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier* pImageMemoryBarriers
+#define ARGUMENTS_vkCmdPipelineBarrier commandBuffer, srcStageMask, dstStageMask, dependencyFlags, memoryBarrierCount, pMemoryBarriers, bufferMemoryBarrierCount, pBufferMemoryBarriers, imageMemoryBarrierCount, pImageMemoryBarriers
+#define RESULT_vkCmdPipelineBarrier2 void
+#define PARAMETERS_vkCmdPipelineBarrier2 VkCommandBuffer commandBuffer, const VkDependencyInfo* pDependencyInfo
+#define ARGUMENTS_vkCmdPipelineBarrier2 commandBuffer, pDependencyInfo
 #define RESULT_vkCmdPushConstants void
 #define PARAMETERS_vkCmdPushConstants VkCommandBuffer commandBuffer, VkPipelineLayout layout, VkShaderStageFlags stageFlags, uint32_t offset, uint32_t size, const void* pValues
 #define ARGUMENTS_vkCmdPushConstants commandBuffer, layout, stageFlags, offset, size, pValues
@@ -1880,12 +2561,30 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdPushDescriptorSetWithTemplate2 void
 #define PARAMETERS_vkCmdPushDescriptorSetWithTemplate2 VkCommandBuffer commandBuffer, const VkPushDescriptorSetWithTemplateInfo* pPushDescriptorSetWithTemplateInfo
 #define ARGUMENTS_vkCmdPushDescriptorSetWithTemplate2 commandBuffer, pPushDescriptorSetWithTemplateInfo
+#define RESULT_vkCmdResetEvent void
+#define PARAMETERS_vkCmdResetEvent VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags stageMask
+#define ARGUMENTS_vkCmdResetEvent commandBuffer, event, stageMask
+#define RESULT_vkCmdResetEvent2 void
+#define PARAMETERS_vkCmdResetEvent2 VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags2 stageMask
+#define ARGUMENTS_vkCmdResetEvent2 commandBuffer, event, stageMask
+#define RESULT_vkCmdResolveImage void
+#define PARAMETERS_vkCmdResolveImage VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageResolve* pRegions
+#define ARGUMENTS_vkCmdResolveImage commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions
+#define RESULT_vkCmdResolveImage2 void
+#define PARAMETERS_vkCmdResolveImage2 VkCommandBuffer commandBuffer, const VkResolveImageInfo2* pResolveImageInfo
+#define ARGUMENTS_vkCmdResolveImage2 commandBuffer, pResolveImageInfo
 #define RESULT_vkCmdSetDescriptorBufferOffsets2EXT void
 #define PARAMETERS_vkCmdSetDescriptorBufferOffsets2EXT VkCommandBuffer commandBuffer, const VkSetDescriptorBufferOffsetsInfoEXT* pSetDescriptorBufferOffsetsInfo
 #define ARGUMENTS_vkCmdSetDescriptorBufferOffsets2EXT commandBuffer, pSetDescriptorBufferOffsetsInfo
 #define RESULT_vkCmdSetDescriptorBufferOffsetsEXT void
 #define PARAMETERS_vkCmdSetDescriptorBufferOffsetsEXT VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t setCount, const uint32_t* pBufferIndices, const VkDeviceSize* pOffsets
 #define ARGUMENTS_vkCmdSetDescriptorBufferOffsetsEXT commandBuffer, pipelineBindPoint, layout, firstSet, setCount, pBufferIndices, pOffsets
+#define RESULT_vkCmdSetEvent void
+#define PARAMETERS_vkCmdSetEvent VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags stageMask
+#define ARGUMENTS_vkCmdSetEvent commandBuffer, event, stageMask
+#define RESULT_vkCmdSetEvent2 void
+#define PARAMETERS_vkCmdSetEvent2 VkCommandBuffer commandBuffer, VkEvent event, const VkDependencyInfo* pDependencyInfo
+#define ARGUMENTS_vkCmdSetEvent2 commandBuffer, event, pDependencyInfo
 #define RESULT_vkCmdTraceRaysIndirect2KHR void
 #define PARAMETERS_vkCmdTraceRaysIndirect2KHR VkCommandBuffer commandBuffer, VkDeviceAddress indirectDeviceAddress
 #define ARGUMENTS_vkCmdTraceRaysIndirect2KHR commandBuffer, indirectDeviceAddress
@@ -1898,6 +2597,27 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdTraceRaysNV void
 #define PARAMETERS_vkCmdTraceRaysNV VkCommandBuffer commandBuffer, VkBuffer raygenShaderBindingTableBuffer, VkDeviceSize raygenShaderBindingOffset, VkBuffer missShaderBindingTableBuffer, VkDeviceSize missShaderBindingOffset, VkDeviceSize missShaderBindingStride, VkBuffer hitShaderBindingTableBuffer, VkDeviceSize hitShaderBindingOffset, VkDeviceSize hitShaderBindingStride, VkBuffer callableShaderBindingTableBuffer, VkDeviceSize callableShaderBindingOffset, VkDeviceSize callableShaderBindingStride, uint32_t width, uint32_t height, uint32_t depth
 #define ARGUMENTS_vkCmdTraceRaysNV commandBuffer, raygenShaderBindingTableBuffer, raygenShaderBindingOffset, missShaderBindingTableBuffer, missShaderBindingOffset, missShaderBindingStride, hitShaderBindingTableBuffer, hitShaderBindingOffset, hitShaderBindingStride, callableShaderBindingTableBuffer, callableShaderBindingOffset, callableShaderBindingStride, width, height, depth
+#define RESULT_vkCmdUpdateBuffer void
+#define PARAMETERS_vkCmdUpdateBuffer VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize dataSize, const void* pData
+#define ARGUMENTS_vkCmdUpdateBuffer commandBuffer, dstBuffer, dstOffset, dataSize, pData
+#define RESULT_vkCmdWaitEvents void
+#define PARAMETERS_vkCmdWaitEvents VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent* pEvents, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, uint32_t memoryBarrierCount, const VkMemoryBarrier* pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier* pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier* pImageMemoryBarriers
+#define ARGUMENTS_vkCmdWaitEvents commandBuffer, eventCount, pEvents, srcStageMask, dstStageMask, memoryBarrierCount, pMemoryBarriers, bufferMemoryBarrierCount, pBufferMemoryBarriers, imageMemoryBarrierCount, pImageMemoryBarriers
+#define RESULT_vkCmdWaitEvents2 void
+#define PARAMETERS_vkCmdWaitEvents2 VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent* pEvents, const VkDependencyInfo* pDependencyInfos
+#define ARGUMENTS_vkCmdWaitEvents2 commandBuffer, eventCount, pEvents, pDependencyInfos
+#define RESULT_vkCmdWriteBufferMarker2AMD void
+#define PARAMETERS_vkCmdWriteBufferMarker2AMD VkCommandBuffer commandBuffer, VkPipelineStageFlags2 stage, VkBuffer dstBuffer, VkDeviceSize dstOffset, uint32_t marker
+#define ARGUMENTS_vkCmdWriteBufferMarker2AMD commandBuffer, stage, dstBuffer, dstOffset, marker
+#define RESULT_vkCmdWriteBufferMarkerAMD void
+#define PARAMETERS_vkCmdWriteBufferMarkerAMD VkCommandBuffer commandBuffer, VkPipelineStageFlagBits pipelineStage, VkBuffer dstBuffer, VkDeviceSize dstOffset, uint32_t marker
+#define ARGUMENTS_vkCmdWriteBufferMarkerAMD commandBuffer, pipelineStage, dstBuffer, dstOffset, marker
+#define RESULT_vkCopyImageToImage VkResult
+#define PARAMETERS_vkCopyImageToImage VkDevice device, const VkCopyImageToImageInfo* pCopyImageToImageInfo
+#define ARGUMENTS_vkCopyImageToImage device, pCopyImageToImageInfo
+#define RESULT_vkCopyMemoryToImage VkResult
+#define PARAMETERS_vkCopyMemoryToImage VkDevice device, const VkCopyMemoryToImageInfo* pCopyMemoryToImageInfo
+#define ARGUMENTS_vkCopyMemoryToImage device, pCopyMemoryToImageInfo
 #define RESULT_vkCreateBuffer VkResult
 #define PARAMETERS_vkCreateBuffer VkDevice device, const VkBufferCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBuffer* pBuffer
 #define ARGUMENTS_vkCreateBuffer device, pCreateInfo, pAllocator, pBuffer
@@ -1916,6 +2636,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCreateDescriptorUpdateTemplate VkResult
 #define PARAMETERS_vkCreateDescriptorUpdateTemplate VkDevice device, const VkDescriptorUpdateTemplateCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkDescriptorUpdateTemplate* pDescriptorUpdateTemplate
 #define ARGUMENTS_vkCreateDescriptorUpdateTemplate device, pCreateInfo, pAllocator, pDescriptorUpdateTemplate
+#define RESULT_vkCreateFramebuffer VkResult
+#define PARAMETERS_vkCreateFramebuffer VkDevice device, const VkFramebufferCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkFramebuffer* pFramebuffer
+#define ARGUMENTS_vkCreateFramebuffer device, pCreateInfo, pAllocator, pFramebuffer
 #define RESULT_vkCreateGraphicsPipelines VkResult
 #define PARAMETERS_vkCreateGraphicsPipelines VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkGraphicsPipelineCreateInfo* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines
 #define ARGUMENTS_vkCreateGraphicsPipelines device, pipelineCache, createInfoCount, pCreateInfos, pAllocator, pPipelines
@@ -1934,6 +2657,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCreateRayTracingPipelinesNV VkResult
 #define PARAMETERS_vkCreateRayTracingPipelinesNV VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkRayTracingPipelineCreateInfoNV* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkPipeline* pPipelines
 #define ARGUMENTS_vkCreateRayTracingPipelinesNV device, pipelineCache, createInfoCount, pCreateInfos, pAllocator, pPipelines
+#define RESULT_vkCreateRenderPass VkResult
+#define PARAMETERS_vkCreateRenderPass VkDevice device, const VkRenderPassCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkRenderPass* pRenderPass
+#define ARGUMENTS_vkCreateRenderPass device, pCreateInfo, pAllocator, pRenderPass
+#define RESULT_vkCreateRenderPass2 VkResult
+#define PARAMETERS_vkCreateRenderPass2 VkDevice device, const VkRenderPassCreateInfo2* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkRenderPass* pRenderPass
+#define ARGUMENTS_vkCreateRenderPass2 device, pCreateInfo, pAllocator, pRenderPass
 #define RESULT_vkCreateSampler VkResult
 #define PARAMETERS_vkCreateSampler VkDevice device, const VkSamplerCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSampler* pSampler
 #define ARGUMENTS_vkCreateSampler device, pCreateInfo, pAllocator, pSampler
@@ -1967,6 +2696,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkDestroyDevice void
 #define PARAMETERS_vkDestroyDevice VkDevice device, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroyDevice device, pAllocator
+#define RESULT_vkDestroyEvent void
+#define PARAMETERS_vkDestroyEvent VkDevice device, VkEvent event, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyEvent device, event, pAllocator
+#define RESULT_vkDestroyFramebuffer void
+#define PARAMETERS_vkDestroyFramebuffer VkDevice device, VkFramebuffer framebuffer, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyFramebuffer device, framebuffer, pAllocator
 #define RESULT_vkDestroyImage void
 #define PARAMETERS_vkDestroyImage VkDevice device, VkImage image, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroyImage device, image, pAllocator
@@ -1982,6 +2717,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkDestroyPipelineLayout void
 #define PARAMETERS_vkDestroyPipelineLayout VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroyPipelineLayout device, pipelineLayout, pAllocator
+#define RESULT_vkDestroyRenderPass void
+#define PARAMETERS_vkDestroyRenderPass VkDevice device, VkRenderPass renderPass, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyRenderPass device, renderPass, pAllocator
 #define RESULT_vkDestroySampler void
 #define PARAMETERS_vkDestroySampler VkDevice device, VkSampler sampler, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroySampler device, sampler, pAllocator
@@ -2021,6 +2759,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkGetDeviceQueue2 void
 #define PARAMETERS_vkGetDeviceQueue2 VkDevice device, const VkDeviceQueueInfo2* pQueueInfo, VkQueue* pQueue
 #define ARGUMENTS_vkGetDeviceQueue2 device, pQueueInfo, pQueue
+#define RESULT_vkGetEventStatus VkResult
+#define PARAMETERS_vkGetEventStatus VkDevice device, VkEvent event
+#define ARGUMENTS_vkGetEventStatus device, event
 #define RESULT_vkGetFenceStatus VkResult
 #define PARAMETERS_vkGetFenceStatus VkDevice device, VkFence fence
 #define ARGUMENTS_vkGetFenceStatus device, fence
@@ -2063,9 +2804,15 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkResetDescriptorPool VkResult
 #define PARAMETERS_vkResetDescriptorPool VkDevice device, VkDescriptorPool descriptorPool, VkDescriptorPoolResetFlags flags
 #define ARGUMENTS_vkResetDescriptorPool device, descriptorPool, flags
+#define RESULT_vkResetEvent VkResult
+#define PARAMETERS_vkResetEvent VkDevice device, VkEvent event
+#define ARGUMENTS_vkResetEvent device, event
 #define RESULT_vkSetDebugUtilsObjectNameEXT VkResult
 #define PARAMETERS_vkSetDebugUtilsObjectNameEXT VkDevice device, const VkDebugUtilsObjectNameInfoEXT* pNameInfo
 #define ARGUMENTS_vkSetDebugUtilsObjectNameEXT device, pNameInfo
+#define RESULT_vkSetEvent VkResult
+#define PARAMETERS_vkSetEvent VkDevice device, VkEvent event
+#define ARGUMENTS_vkSetEvent device, event
 #define RESULT_vkUpdateDescriptorSetWithTemplate void
 #define PARAMETERS_vkUpdateDescriptorSetWithTemplate VkDevice device, VkDescriptorSet descriptorSet, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const void* pData
 #define ARGUMENTS_vkUpdateDescriptorSetWithTemplate device, descriptorSet, descriptorUpdateTemplate, pData
@@ -2097,8 +2844,32 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdBindResourceHeapEXT) \
     X(vkCmdBindSamplerHeapEXT) \
     X(vkCmdBindShadersEXT) \
+    X(vkCmdBlitImage) \
+    X(vkCmdBlitImage2) \
+    X(vkCmdClearColorImage) \
+    X(vkCmdClearDepthStencilImage) \
+    X(vkCmdConvertCooperativeVectorMatrixNV) \
+    X(vkCmdCopyAccelerationStructureToMemoryKHR) \
+    X(vkCmdCopyBuffer) \
+    X(vkCmdCopyBuffer2) \
+    X(vkCmdCopyBufferToImage) \
+    X(vkCmdCopyBufferToImage2) \
+    X(vkCmdCopyImage) \
+    X(vkCmdCopyImage2) \
+    X(vkCmdCopyImageToBuffer) \
+    X(vkCmdCopyImageToBuffer2) \
+    X(vkCmdCopyMemoryIndirectKHR) \
+    X(vkCmdCopyMemoryIndirectNV) \
+    X(vkCmdCopyMemoryToImageIndirectKHR) \
+    X(vkCmdCopyMemoryToImageIndirectNV) \
+    X(vkCmdCopyMicromapToMemoryEXT) \
+    X(vkCmdCopyQueryPoolResults) \
     X(vkCmdDebugMarkerBeginEXT) \
     X(vkCmdDebugMarkerEndEXT) \
+    X(vkCmdDecompressMemoryEXT) \
+    X(vkCmdDecompressMemoryIndirectCountEXT) \
+    X(vkCmdDecompressMemoryIndirectCountNV) \
+    X(vkCmdDecompressMemoryNV) \
     X(vkCmdDispatch) \
     X(vkCmdDispatchBase) \
     X(vkCmdDispatchIndirect) \
@@ -2125,6 +2896,11 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdExecuteCommands) \
     X(vkCmdExecuteGeneratedCommandsEXT) \
     X(vkCmdExecuteGeneratedCommandsNV) \
+    X(vkCmdFillBuffer) \
+    X(vkCmdNextSubpass) \
+    X(vkCmdNextSubpass2) \
+    X(vkCmdPipelineBarrier) \
+    X(vkCmdPipelineBarrier2) \
     X(vkCmdPushConstants) \
     X(vkCmdPushConstants2) \
     X(vkCmdPushDataEXT) \
@@ -2132,24 +2908,40 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdPushDescriptorSet2) \
     X(vkCmdPushDescriptorSetWithTemplate) \
     X(vkCmdPushDescriptorSetWithTemplate2) \
+    X(vkCmdResetEvent) \
+    X(vkCmdResetEvent2) \
+    X(vkCmdResolveImage) \
+    X(vkCmdResolveImage2) \
     X(vkCmdSetDescriptorBufferOffsets2EXT) \
     X(vkCmdSetDescriptorBufferOffsetsEXT) \
+    X(vkCmdSetEvent) \
+    X(vkCmdSetEvent2) \
     X(vkCmdTraceRaysIndirect2KHR) \
     X(vkCmdTraceRaysIndirectKHR) \
     X(vkCmdTraceRaysKHR) \
     X(vkCmdTraceRaysNV) \
+    X(vkCmdUpdateBuffer) \
+    X(vkCmdWaitEvents) \
+    X(vkCmdWaitEvents2) \
+    X(vkCmdWriteBufferMarker2AMD) \
+    X(vkCmdWriteBufferMarkerAMD) \
+    X(vkCopyImageToImage) \
+    X(vkCopyMemoryToImage) \
     X(vkCreateBuffer) \
     X(vkCreateBufferView) \
     X(vkCreateCommandPool) \
     X(vkCreateComputePipelines) \
     X(vkCreateDescriptorSetLayout) \
     X(vkCreateDescriptorUpdateTemplate) \
+    X(vkCreateFramebuffer) \
     X(vkCreateGraphicsPipelines) \
     X(vkCreateImage) \
     X(vkCreateImageView) \
     X(vkCreatePipelineLayout) \
     X(vkCreateRayTracingPipelinesKHR) \
     X(vkCreateRayTracingPipelinesNV) \
+    X(vkCreateRenderPass) \
+    X(vkCreateRenderPass2) \
     X(vkCreateSampler) \
     X(vkCreateShaderModule) \
     X(vkCreateShadersEXT) \
@@ -2161,11 +2953,14 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkDestroyDescriptorSetLayout) \
     X(vkDestroyDescriptorUpdateTemplate) \
     X(vkDestroyDevice) \
+    X(vkDestroyEvent) \
+    X(vkDestroyFramebuffer) \
     X(vkDestroyImage) \
     X(vkDestroyImageView) \
     X(vkDestroyInstance) \
     X(vkDestroyPipeline) \
     X(vkDestroyPipelineLayout) \
+    X(vkDestroyRenderPass) \
     X(vkDestroySampler) \
     X(vkDestroyShaderEXT) \
     X(vkDestroyShaderModule) \
@@ -2179,6 +2974,7 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkGetDeviceImageMemoryRequirements) \
     X(vkGetDeviceQueue) \
     X(vkGetDeviceQueue2) \
+    X(vkGetEventStatus) \
     X(vkGetFenceStatus) \
     X(vkGetPhysicalDeviceProperties2) \
     X(vkGetPipelineKeyKHR) \
@@ -2193,7 +2989,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkQueueSubmit2) \
     X(vkQueueWaitIdle) \
     X(vkResetDescriptorPool) \
+    X(vkResetEvent) \
     X(vkSetDebugUtilsObjectNameEXT) \
+    X(vkSetEvent) \
     X(vkUpdateDescriptorSetWithTemplate) \
     X(vkUpdateDescriptorSets) \
     X(vkWaitForFences) \
@@ -2226,10 +3024,32 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdBindResourceHeapEXT) \
     X(vkCmdBindSamplerHeapEXT) \
     X(vkCmdBindShadersEXT) \
+    X(vkCmdBlitImage) \
+    X(vkCmdBlitImage2) \
+    X(vkCmdClearColorImage) \
+    X(vkCmdClearDepthStencilImage) \
+    X(vkCmdConvertCooperativeVectorMatrixNV) \
+    X(vkCmdCopyAccelerationStructureToMemoryKHR) \
     X(vkCmdCopyBuffer) \
+    X(vkCmdCopyBuffer2) \
+    X(vkCmdCopyBufferToImage) \
+    X(vkCmdCopyBufferToImage2) \
+    X(vkCmdCopyImage) \
+    X(vkCmdCopyImage2) \
     X(vkCmdCopyImageToBuffer) \
+    X(vkCmdCopyImageToBuffer2) \
+    X(vkCmdCopyMemoryIndirectKHR) \
+    X(vkCmdCopyMemoryIndirectNV) \
+    X(vkCmdCopyMemoryToImageIndirectKHR) \
+    X(vkCmdCopyMemoryToImageIndirectNV) \
+    X(vkCmdCopyMicromapToMemoryEXT) \
+    X(vkCmdCopyQueryPoolResults) \
     X(vkCmdDebugMarkerBeginEXT) \
     X(vkCmdDebugMarkerEndEXT) \
+    X(vkCmdDecompressMemoryEXT) \
+    X(vkCmdDecompressMemoryIndirectCountEXT) \
+    X(vkCmdDecompressMemoryIndirectCountNV) \
+    X(vkCmdDecompressMemoryNV) \
     X(vkCmdDispatch) \
     X(vkCmdDispatchBase) \
     X(vkCmdDispatchIndirect) \
@@ -2257,7 +3077,10 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdExecuteGeneratedCommandsEXT) \
     X(vkCmdExecuteGeneratedCommandsNV) \
     X(vkCmdFillBuffer) \
+    X(vkCmdNextSubpass) \
+    X(vkCmdNextSubpass2) \
     X(vkCmdPipelineBarrier) \
+    X(vkCmdPipelineBarrier2) \
     X(vkCmdPushConstants) \
     X(vkCmdPushConstants2) \
     X(vkCmdPushDataEXT) \
@@ -2265,13 +3088,25 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdPushDescriptorSet2) \
     X(vkCmdPushDescriptorSetWithTemplate) \
     X(vkCmdPushDescriptorSetWithTemplate2) \
+    X(vkCmdResetEvent) \
+    X(vkCmdResetEvent2) \
+    X(vkCmdResolveImage) \
+    X(vkCmdResolveImage2) \
     X(vkCmdSetDescriptorBufferOffsets2EXT) \
     X(vkCmdSetDescriptorBufferOffsetsEXT) \
+    X(vkCmdSetEvent) \
+    X(vkCmdSetEvent2) \
     X(vkCmdTraceRaysIndirect2KHR) \
     X(vkCmdTraceRaysIndirectKHR) \
     X(vkCmdTraceRaysKHR) \
     X(vkCmdTraceRaysNV) \
     X(vkCmdUpdateBuffer) \
+    X(vkCmdWaitEvents) \
+    X(vkCmdWaitEvents2) \
+    X(vkCmdWriteBufferMarker2AMD) \
+    X(vkCmdWriteBufferMarkerAMD) \
+    X(vkCopyImageToImage) \
+    X(vkCopyMemoryToImage) \
     X(vkCreateBuffer) \
     X(vkCreateBufferView) \
     X(vkCreateCommandPool) \
@@ -2279,12 +3114,15 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCreateDescriptorSetLayout) \
     X(vkCreateDescriptorUpdateTemplate) \
     X(vkCreateFence) \
+    X(vkCreateFramebuffer) \
     X(vkCreateGraphicsPipelines) \
     X(vkCreateImage) \
     X(vkCreateImageView) \
     X(vkCreatePipelineLayout) \
     X(vkCreateRayTracingPipelinesKHR) \
     X(vkCreateRayTracingPipelinesNV) \
+    X(vkCreateRenderPass) \
+    X(vkCreateRenderPass2) \
     X(vkCreateSampler) \
     X(vkCreateShaderModule) \
     X(vkCreateShadersEXT) \
@@ -2296,11 +3134,14 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkDestroyDescriptorSetLayout) \
     X(vkDestroyDescriptorUpdateTemplate) \
     X(vkDestroyDevice) \
+    X(vkDestroyEvent) \
     X(vkDestroyFence) \
+    X(vkDestroyFramebuffer) \
     X(vkDestroyImage) \
     X(vkDestroyImageView) \
     X(vkDestroyPipeline) \
     X(vkDestroyPipelineLayout) \
+    X(vkDestroyRenderPass) \
     X(vkDestroySampler) \
     X(vkDestroyShaderEXT) \
     X(vkDestroyShaderModule) \
@@ -2315,6 +3156,7 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkGetDeviceImageMemoryRequirements) \
     X(vkGetDeviceQueue) \
     X(vkGetDeviceQueue2) \
+    X(vkGetEventStatus) \
     X(vkGetFenceStatus) \
     X(vkGetImageMemoryRequirements) \
     X(vkGetMemoryHostPointerPropertiesEXT) \
@@ -2331,8 +3173,10 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkQueueWaitIdle) \
     X(vkResetCommandPool) \
     X(vkResetDescriptorPool) \
+    X(vkResetEvent) \
     X(vkResetFences) \
     X(vkSetDebugUtilsObjectNameEXT) \
+    X(vkSetEvent) \
     X(vkUpdateDescriptorSetWithTemplate) \
     X(vkUpdateDescriptorSets) \
     X(vkWaitForFences) \

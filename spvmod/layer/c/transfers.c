@@ -1,0 +1,90 @@
+/* Commands that move or set memory without a shader. */
+
+#include "layer.h"
+
+#define COPIES(name, event, source, target) \
+    HOOK(name) { \
+        Recording *recording = recording_of(commandBuffer); \
+        EMIT_DATA(&recording->events, event, pRegions, regionCount * sizeof *pRegions, source, target, false); \
+        NEXT(recording->device, name); \
+    }
+COPIES(vkCmdCopyBuffer, BufferCopied, srcBuffer, dstBuffer)
+COPIES(vkCmdCopyBufferToImage, BufferCopiedToImage, srcBuffer, dstImage)
+COPIES(vkCmdCopyImageToBuffer, ImageCopiedToBuffer, srcImage, dstBuffer)
+COPIES(vkCmdCopyImage, ImageCopied, srcImage, dstImage)
+COPIES(vkCmdBlitImage, ImageBlitted, srcImage, dstImage)
+COPIES(vkCmdResolveImage, ImageResolved, srcImage, dstImage)
+
+/* A region of the second form is one of the first behind an sType and a pNext. */
+#define COPIES_SECOND(name, event, info, source, target, First, Second) \
+    HOOK(name) { \
+        Recording *recording = recording_of(commandBuffer); \
+        const Second *given = info->pRegions; \
+        First *regions = EMIT_DATA(&recording->events, event, NULL, info->regionCount * sizeof *regions, info->source, \
+                                   info->target, true); \
+        for (uint32_t i = 0; i < info->regionCount; i++) memcpy(&regions[i], (VkBaseInStructure *)&given[i] + 1, sizeof *regions); \
+        NEXT(recording->device, name); \
+    }
+COPIES_SECOND(vkCmdCopyBuffer2, BufferCopied, pCopyBufferInfo, srcBuffer, dstBuffer, VkBufferCopy, VkBufferCopy2)
+COPIES_SECOND(vkCmdCopyBufferToImage2, BufferCopiedToImage, pCopyBufferToImageInfo, srcBuffer, dstImage, VkBufferImageCopy, VkBufferImageCopy2)
+COPIES_SECOND(vkCmdCopyImageToBuffer2, ImageCopiedToBuffer, pCopyImageToBufferInfo, srcImage, dstBuffer, VkBufferImageCopy, VkBufferImageCopy2)
+COPIES_SECOND(vkCmdCopyImage2, ImageCopied, pCopyImageInfo, srcImage, dstImage, VkImageCopy, VkImageCopy2)
+COPIES_SECOND(vkCmdBlitImage2, ImageBlitted, pBlitImageInfo, srcImage, dstImage, VkImageBlit, VkImageBlit2)
+COPIES_SECOND(vkCmdResolveImage2, ImageResolved, pResolveImageInfo, srcImage, dstImage, VkImageResolve, VkImageResolve2)
+
+#define SETS(name, size, stage) \
+    HOOK(name) { \
+        Recording *recording = recording_of(commandBuffer); \
+        EMIT_DATA(&recording->events, BufferSet, #name, strlen(#name), dstBuffer, dstOffset, size, stage); \
+        NEXT(recording->device, name); \
+    }
+SETS(vkCmdFillBuffer, size, VK_PIPELINE_STAGE_2_CLEAR_BIT)
+SETS(vkCmdUpdateBuffer, dataSize, VK_PIPELINE_STAGE_2_CLEAR_BIT)
+/* Vulkan leaves it open how markers are ordered among themselves, so they have no stage. */
+SETS(vkCmdWriteBufferMarkerAMD, 4, 0)
+SETS(vkCmdWriteBufferMarker2AMD, 4, 0)
+
+HOOK(vkCmdCopyQueryPoolResults) {
+    Recording *recording = recording_of(commandBuffer);
+    EMIT(&recording->events, QueriesCopied, dstBuffer, dstOffset, queryCount, stride, flags);
+    NEXT(recording->device, vkCmdCopyQueryPoolResults);
+}
+
+#define CLEARS(name, is_color) \
+    HOOK(name) { \
+        Recording *recording = recording_of(commandBuffer); \
+        EMIT_DATA(&recording->events, ImageCleared, pRanges, rangeCount * sizeof *pRanges, image, is_color); \
+        NEXT(recording->device, name); \
+    }
+CLEARS(vkCmdClearColorImage, true)
+CLEARS(vkCmdClearDepthStencilImage, false)
+
+#define WRITES_UNSEEN(name) \
+    HOOK(name) { \
+        Recording *recording = recording_of(commandBuffer); \
+        EMIT_DATA(&recording->events, UnseenWrite, #name, strlen(#name), ); \
+        NEXT(recording->device, name); \
+    }
+WRITES_UNSEEN(vkCmdCopyMemoryIndirectKHR)
+WRITES_UNSEEN(vkCmdCopyMemoryIndirectNV)
+WRITES_UNSEEN(vkCmdCopyMemoryToImageIndirectKHR)
+WRITES_UNSEEN(vkCmdCopyMemoryToImageIndirectNV)
+WRITES_UNSEEN(vkCmdDecompressMemoryEXT)
+WRITES_UNSEEN(vkCmdDecompressMemoryNV)
+WRITES_UNSEEN(vkCmdDecompressMemoryIndirectCountEXT)
+WRITES_UNSEEN(vkCmdDecompressMemoryIndirectCountNV)
+WRITES_UNSEEN(vkCmdConvertCooperativeVectorMatrixNV)
+WRITES_UNSEEN(vkCmdCopyAccelerationStructureToMemoryKHR)
+WRITES_UNSEEN(vkCmdCopyMicromapToMemoryEXT)
+
+/* In both kinds of region, the offset and the extent follow the subresource. */
+#define HOST_WRITES(name, info, Region, subresource) \
+    HOOK(name) { \
+        Device *owner = owner_of(device); \
+        const size_t size = sizeof(VkImageSubresourceLayers) + sizeof(VkOffset3D) + sizeof(VkExtent3D); \
+        for (const Region *region = info->pRegions; region < info->pRegions + info->regionCount; region++) \
+            TELL_DATA(owner, HostWroteImage, (const char *)region + offsetof(Region, subresource), size, info->dstImage); \
+        return NEXT(owner, name); \
+    }
+HOST_WRITES(vkCopyMemoryToImage, pCopyMemoryToImageInfo, VkMemoryToImageCopy, imageSubresource)
+HOST_WRITES(vkCopyImageToImage, pCopyImageToImageInfo, VkImageCopy2, dstSubresource)
