@@ -5,10 +5,12 @@ length that only the pipeline may know, so it is copied to a variable and tested
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
-from spvmod import Builder, Constant, Instruction, MalformedModuleError, Op, Type
+from spvmod import Builder, Constant, Evaluator, Instruction, LayoutError, MalformedModuleError, Op, Type
+from spvmod.analysis.integers import known_values
 
 # It is given scalars or short vectors, and returns one or more booleans of their shape.
 Test = Callable[..., Instruction | Sequence[Instruction]]
@@ -26,15 +28,15 @@ def shaped_like(builder: Builder, scalar: Type, model: Type) -> Type:
 
 
 def literals(value: Instruction) -> tuple[Any, ...] | None:
-    """The components of a constant scalar or vector that no specialization can change, and otherwise None."""
-    if not isinstance(value, Constant) or value.is_specialization or value.opcode == Op.ConstantSizeOfEXT:
+    """The components of a constant scalar or vector, unless a specialization that is not known can change them."""
+    if not isinstance(value, Constant) or not (value.result_type.is_scalar or value.result_type.is_vector):
         return None
-    if not (value.result_type.is_scalar or value.result_type.is_vector):
-        return None
-    if any(part.opcode == Op.Undef for part in value.references):
-        return None
-    found = value.value
-    return found if isinstance(found, tuple) else (found,)
+    evaluator = known_values(value.module) if value.is_specialization else Evaluator()
+    if evaluator and not any(part.opcode == Op.Undef for part in value.references):
+        with suppress(LayoutError):
+            found = evaluator.value(value)
+            return found if isinstance(found, tuple) else (found,)
+    return None
 
 
 def split(builder: Builder, value: Instruction) -> list[Instruction]:

@@ -9,23 +9,19 @@ import math
 from spvmod import Builder, Decoration, ExecutionMode, Instruction, Op
 from spvmod.enums import FPRoundingMode
 
-from .components import literals
 from .float_bits import is_nan, is_not_finite
 from .magnitudes import FORMATS, Format
 from .nan_sources import infinity_fault
-from .operations import named, operation_of
-from .tested_instruction import Fault, Site
-
-TO_INTEGER = named("ConvertFToU ConvertFToS PackSnorm4x8 PackUnorm4x8 PackSnorm2x16 PackUnorm2x16")
-TO_FLOAT = named("FConvert ConvertSToF ConvertUToF QuantizeToF16 PackHalf2x16")
+from .operations import named, operands_of, operation_of
+from .tested import Fault, Tested
 
 
-def check_to_integer(site: Site) -> None:
+def _check_to_integer(site: Tested) -> None:
     conversion, (operand,) = site.instruction, site.operands
     if "conversion-range" not in site.kinds or conversion.has_decoration(Decoration.SaturatedConversion):
         return
     if conversion.opcode == Op.ExtInst:  # It clamps its operand, which is undefined only for a NaN.
-        (is_wrong,) = site.any_component(is_nan, operand)
+        is_wrong = site.any_component(is_nan, operand)
         return site.report(Fault(is_wrong, "conversion-range", f"{site.name} is given a NaN"))
     width, is_signed = conversion.result_type.scalar_type.width, conversion.opcode == Op.ConvertFToS
     lowest, end = (-(1 << width - 1), 1 << width - 1) if is_signed else (0, 1 << width)
@@ -40,17 +36,15 @@ def check_to_integer(site: Site) -> None:
         is_high = builder.f_ord_greater_than_equal(value, end)
         return builder.logical_or(builder.logical_or(is_low, is_high), is_not_finite(builder, value))
 
-    (is_wrong,) = site.any_component(is_outside, operand)
+    is_wrong = site.any_component(is_outside, operand)
     target = f"{'an int' if is_signed else 'a uint'}{width}"
     site.report(Fault(is_wrong, "conversion-range", f"a float is NaN or outside the range of {target}"))
 
 
-def narrowed_format(conversion: Instruction) -> Format | None:
+def _narrowed_format(conversion: Instruction) -> Format | None:
     """The format of the result, if the conversion can overflow it."""
     operation = operation_of(conversion)
-    source = (conversion.arguments if conversion.opcode == Op.ExtInst else conversion.operands)[
-        0
-    ].result_type.scalar_type
+    source = operands_of(conversion)[0].result_type.scalar_type
     is_to_half = operation in (Op.QuantizeToF16, "PackHalf2x16")
     target = FORMATS["float16" if is_to_half else conversion.result_type.scalar_type.spelling]
     largest = (
@@ -59,11 +53,11 @@ def narrowed_format(conversion: Instruction) -> Format | None:
     return target if largest >= target.overflow and (is_to_half or not _saturates(conversion)) else None
 
 
-def check_to_float(site: Site, target: Format, is_absorbed: bool) -> None:
-    (operand,) = site.operands
+def _check_to_float(site: Tested) -> None:
+    (operand,), target = site.operands, _narrowed_format(site.instruction)
     # This format has no infinity, and overflows to a NaN.
     kind = "nan" if target is FORMATS["float8e4m3"] else "infinity"
-    if kind not in site.kinds:
+    if target is None or kind not in site.kinds:
         return
 
     def overflows(builder: Builder, value: Instruction) -> Instruction:
@@ -77,11 +71,11 @@ def check_to_float(site: Site, target: Format, is_absorbed: bool) -> None:
         is_large = builder.f_ord_greater_than_equal(builder.glsl.f_abs(value), target.overflow)
         return builder.logical_and(is_large, builder.logical_not(is_not_finite(builder, value)))
 
-    (is_born,) = site.any_component(overflows, operand)
+    is_born = site.any_component(overflows, operand)
     if kind == "nan":
         site.report(Fault(is_born, "nan", f"{site.name} makes a NaN"))
     else:
-        site.report(infinity_fault(site, is_born, is_absorbed or literals(operand) is not None))
+        site.report(infinity_fault(site, is_born))
 
 
 def _widened(builder: Builder, value: Instruction) -> Instruction:
@@ -102,3 +96,10 @@ def _saturates(conversion: Instruction) -> bool:
         )
         for entry in module.entry_points
     )
+
+
+CHECKS = {
+    **dict.fromkeys(named("ConvertFToU ConvertFToS"), _check_to_integer),
+    **dict.fromkeys(named("PackSnorm4x8 PackUnorm4x8 PackSnorm2x16 PackUnorm2x16"), _check_to_integer),
+    **dict.fromkeys(named("FConvert ConvertSToF ConvertUToF QuantizeToF16 PackHalf2x16"), _check_to_float),
+}

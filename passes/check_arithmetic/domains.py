@@ -1,16 +1,19 @@
 """Where GLSL.std.450's functions are undefined, from that specification."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import attrs
 
 from spvmod import Builder, Instruction
 
 from .components import Test, literals
 from .float_bits import is_not_finite
 from .operations import Operation
-from .tested_instruction import Fault, Site
+from .tested import Fault, Tested
 
 
-class Domain(NamedTuple):
+@attrs.frozen
+class Domain:
     rule: str
     test: Test
     """True for each component that breaks the rule. A NaN argument breaks none, unless the rule says so."""
@@ -47,6 +50,7 @@ def _is_special_double(b: Builder, words: Instruction) -> Instruction:
     return b.i_equal(b.bitwise_and(b.composite_extract(words, 1), 0x7FF00000), 0x7FF00000)
 
 
+_KIND = "undefined-argument"
 _LIMITS, _EDGES, _FIRST = slice(1, 3), slice(2), slice(1)
 _CLAMP = "clamp needs min <= max"
 _FREXP = Domain("frexp needs a finite x, not an infinity or a NaN", is_not_finite, _FIRST)
@@ -80,15 +84,12 @@ DOMAINS: dict[Operation, Domain] = {
         "packDouble2x32 is unspecified for the bits of an infinity or a NaN", _is_special_double, severity="warning"
     ),
 }
-LOGARITHMS = ("Log", "Log2")
+_LOGARITHMS = ("Log", "Log2")
 _ON_WHOLE_ARGUMENT = ("MatrixInverse", "PackDouble2x32")
 
 
-def check_domain(site: Site, domain: Domain, is_absorbed: bool) -> Instruction | None:
-    """Returns whether the arguments break the rule, or None where they provably keep it.
-
-    `is_absorbed` says that the code goes on to make an ordinary number of an infinite result.
-    """
+def check_domain(site: Tested, domain: Domain) -> Instruction | None:
+    """Returns whether the arguments break the rule, or None where they provably keep it."""
     arguments = site.operands[domain.arguments]
     if domain.arguments in (_LIMITS, _EDGES) and _are_in_order(*arguments):
         return None
@@ -96,12 +97,13 @@ def check_domain(site: Site, domain: Domain, is_absorbed: bool) -> Instruction |
         is_broken = domain.test(site.builder, *arguments)
         assert isinstance(is_broken, Instruction)
     else:
-        (is_broken,) = site.any_component(domain.test, *arguments)
-    faults = [Fault(is_broken, "undefined-argument", domain.rule, domain.severity)]
-    if is_absorbed and site.name in LOGARITHMS:  # Translators from OpenGL and Direct3D write pow as exp2(y * log2(x)).
-        (is_negative,) = site.any_component(lambda b, x: b.f_ord_less_than(x, 0), *arguments)
+        is_broken = site.any_component(domain.test, *arguments)
+    faults = [Fault(is_broken, _KIND, domain.rule, domain.severity)]
+    # Translators from OpenGL and Direct3D write pow as exp2(y * log2(x)).
+    if site.name in _LOGARITHMS and site.context.uses.absorbs_infinity(site.instruction):
+        is_negative = site.any_component(lambda b, x: b.f_ord_less_than(x, 0), *arguments)
         label = f"{domain.rule}, but the infinity that drivers make of 0 looks deliberate"
-        faults = [faults[0]._replace(is_present=is_negative), faults[0]._replace(label=label, severity="warning")]
+        faults = [Fault(is_negative, _KIND, domain.rule), Fault(is_broken, _KIND, label, "warning")]
     site.report(*faults)
     return is_broken
 

@@ -1,8 +1,12 @@
 """Telling NaNs and infinities by their bits, since a driver that assumes there are none folds OpIsNan away."""
 
-from spvmod import Builder, Capability, Instruction
+from functools import reduce
 
-from .components import shaped_like, split
+from spvmod import ArrayType, Builder, Capability, Instruction, Type
+
+from .components import Test, any_component, is_short, literals, shaped_like, split
+
+_MOST_PARTS = 256  # Each part of an array or struct is tested by code of its own.
 
 
 def is_nan(builder: Builder, value: Instruction) -> Instruction:
@@ -38,3 +42,34 @@ def _of_double(builder: Builder, value: Instruction) -> Instruction:
     """The high word, with bit 0 set if the low word is not zero."""
     low, high = split(builder, builder.bitcast(value, type=builder.types.get_vector(builder.types.get_int(32), 2)))
     return builder.bitwise_or(high, builder.select(builder.i_equal(low, 0), 0, 1))
+
+
+def any_float(builder: Builder, test: Test, value: Instruction) -> Instruction | None:
+    """Whether a float anywhere in a value meets the test. None if `float_parts` lists none."""
+    paths = float_parts(value.result_type) or ()
+    parts = [builder.composite_extract(value, *path) if path else value for path in paths]
+    return reduce(builder.logical_or, [any_component(builder, test, part)[0] for part in parts]) if parts else None
+
+
+def is_quick_to_search(type: Type) -> bool:
+    """Whether `any_float` sees all of it, and needs no loop."""
+    parts = float_parts(type)
+    return parts is not None and all(is_short(part) or part.is_matrix for part in parts.values())
+
+
+def float_parts(type: Type) -> dict[tuple[int, ...], Type] | None:
+    """The parts that are made of floats, by the indexes that lead to them. None if there are too many to list."""
+    found: dict[tuple[int, ...], Type] = {}
+    pending: list[tuple[Type, tuple[int, ...]]] = [(type, ())]
+    while pending:
+        part, path = pending.pop()
+        if part.is_struct:
+            pending += [(member, (*path, at)) for at, member in enumerate(part.parts)]
+        elif isinstance(part, ArrayType) and not part.element_type.scalar_type.is_int:
+            (length,) = literals(part.length) or (_MOST_PARTS + 1,)
+            pending += [(part.element_type, (*path, at)) for at in range(min(length, _MOST_PARTS + 1))]
+        elif part.scalar_type.is_float:
+            found[path] = part
+        if len(found) + len(pending) > _MOST_PARTS or len(path) > _MOST_PARTS:
+            return None
+    return found

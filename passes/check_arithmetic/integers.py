@@ -5,33 +5,30 @@ from collections.abc import Callable
 from spvmod import Builder, Decoration, Instruction, Op
 from spvmod.enums import GroupOperation
 
-from .components import change_components, literals, shaped_like
+from .components import change_components, shaped_like
 from .operations import Operation
-from .tested_instruction import Fault, Site
+from .tested import Fault, Tested
 
 _UNDEFINED = "undefined-argument"
 
 
-def _check_division(site: Site) -> None:
+def _check_division(site: Tested) -> None:
     division, (dividend, divisor) = site.instruction, site.operands
-    width, known = division.result_type.scalar_type.width, literals(divisor)
-    values = {"dividend": dividend, "divisor": divisor}
+    width, (least, most) = division.result_type.scalar_type.width, site.range_of(divisor)
     faults = []
-    if may_be_zero := "divide-by-zero" in site.kinds and not all(known or (0,)):
-        (is_zero,) = site.any_component(lambda b, value: b.i_equal(value, 0), divisor)
+    if may_be_zero := "divide-by-zero" in site.kinds and least == 0:
+        is_zero = site.any_component(lambda b, value: b.i_equal(value, 0), divisor)
         faults.append(Fault(is_zero, "divide-by-zero", "an integer is divided by zero"))
     is_signed = division.opcode not in (Op.UDiv, Op.UMod) and _UNDEFINED in site.kinds
     if is_signed and division.opcode == Op.SDiv:
-        may_be_minus_one = any((item + 1) % (1 << width) == 0 for item in known or (-1,))
-        if may_be_minus_one and _may_be_negative(site, dividend) and _may_be_negative(site, divisor):
-            (overflows,) = site.any_component(_quotient_overflows, dividend, divisor)
+        if most >= (1 << width) - 1 and _may_be_negative(site, dividend):
+            overflows = site.any_component(_quotient_overflows, dividend, divisor)
             faults.append(Fault(overflows, _UNDEFINED, f"the lowest int{width} is divided by -1, which overflows"))
     elif is_signed and (_may_be_negative(site, dividend) or _may_be_negative(site, divisor)):
-        (is_negative,) = site.any_component(_has_negative_operand, dividend, divisor)
+        is_negative = site.any_component(_has_negative_operand, dividend, divisor)
         label = "a remainder has a negative operand, which Vulkan leaves undefined without maintenance8"
         faults.append(Fault(is_negative, _UNDEFINED, label, "warning"))
-    if faults:
-        site.report(*faults, values=values)
+    site.report(*faults, values={"dividend": dividend, "divisor": divisor})
     if may_be_zero:
         safe = change_components(Builder.before(division), _zero_by_one, dividend, divisor)
         division.operand_1, division.operand_2 = safe
@@ -42,10 +39,8 @@ def _zero_by_one(builder: Builder, dividend: Instruction, divisor: Instruction) 
     return builder.select(is_zero, 0, dividend), builder.select(is_zero, 1, divisor)
 
 
-def _may_be_negative(site: Site, value: Instruction) -> bool:
-    sign = 1 << value.result_type.scalar_type.width - 1
-    known = literals(value)
-    return any(item & sign for item in known) if known else site.ranges.largest(value) >= sign
+def _may_be_negative(site: Tested, value: Instruction) -> bool:
+    return bool(site.range_of(value)[1] >> value.result_type.scalar_type.width - 1)
 
 
 def _quotient_overflows(builder: Builder, dividend: Instruction, divisor: Instruction) -> Instruction:
@@ -59,24 +54,19 @@ def _has_negative_operand(builder: Builder, dividend: Instruction, divisor: Inst
     return builder.logical_and(is_negative, builder.i_not_equal(divisor, 0))
 
 
-def _largest(site: Site, value: Instruction) -> int:
-    known = literals(value)
-    return max(item % (1 << 64) for item in known) if known else site.ranges.largest(value)
-
-
-def _check_shift(site: Site) -> None:
+def _check_shift(site: Tested) -> None:
     amount, width = site.instruction.shift, site.instruction.result_type.scalar_type.width
-    if "shift-range" in site.kinds and _largest(site, amount) >= width:
-        (is_wide,) = site.any_component(lambda b, value: b.u_greater_than_equal(value, width), amount)
+    if "shift-range" in site.kinds and site.range_of(amount)[1] >= width:
+        is_wide = site.any_component(lambda b, value: b.u_greater_than_equal(value, width), amount)
         label = f"a {width}-bit value is shifted by {width} or more"
         site.report(Fault(is_wide, "shift-range", label), values={"shift": amount})
     _check_wrap(site)
 
 
-def _check_bit_field(site: Site) -> None:
+def _check_bit_field(site: Tested) -> None:
     offset, count = site.instruction.offset, site.instruction.count
     width = site.instruction.result_type.scalar_type.width
-    if _UNDEFINED not in site.kinds or _largest(site, offset) + _largest(site, count) <= width:
+    if _UNDEFINED not in site.kinds or site.range_of(offset)[1] + site.range_of(count)[1] <= width:
         return
     builder = site.builder
     # Each is limited first, so that their sum cannot wrap.
@@ -87,13 +77,14 @@ def _check_bit_field(site: Site) -> None:
     site.report(Fault(is_outside, _UNDEFINED, label), values={"offset": offset, "count": count})
 
 
-def _check_wrap(site: Site) -> None:
+def _check_wrap(site: Tested) -> None:
     """These decorations promise that an operation does not overflow."""
     for decoration, is_signed in ((Decoration.NoSignedWrap, True), (Decoration.NoUnsignedWrap, False)):
         if _UNDEFINED in site.kinds and site.instruction.has_decoration(decoration):
             opcode = site.instruction.opcode
-            (wraps,) = site.any_component(lambda b, *parts: _wraps(b, opcode, is_signed, *parts), *site.operands)  # noqa: B023
-            site.report(Fault(wraps, _UNDEFINED, f"{site.name} overflows, though it is marked {decoration.name}"))
+            wraps = site.any_component(lambda b, *parts: _wraps(b, opcode, is_signed, *parts), *site.operands)  # noqa: B023
+            label = f"{site.name} overflows, though it is marked {decoration.name}"
+            site.report(Fault(wraps, _UNDEFINED, label, counts="always"))
 
 
 def _wraps(builder: Builder, opcode: Op, is_signed: bool, *operands: Instruction) -> Instruction:
@@ -124,7 +115,7 @@ def _wraps(builder: Builder, opcode: Op, is_signed: bool, *operands: Instruction
     return builder.logical_not_equal(moved, builder.s_less_than(b, 0))
 
 
-def _check_ballot(site: Site) -> None:
+def _check_ballot(site: Tested) -> None:
     """Only the bits of the subgroup's invocations count, and OpGroupNonUniformBallotBitCount knows which those are."""
     if _UNDEFINED not in site.kinds:
         return
@@ -143,7 +134,7 @@ def _check_ballot(site: Site) -> None:
         site.report(Fault(is_empty, _UNDEFINED, "an empty ballot has no lowest or highest bit"), values={})
 
 
-def _check_assumption(site: Site) -> None:
+def _check_assumption(site: Tested) -> None:
     if _UNDEFINED in site.kinds:
         (condition,) = site.operands
         site.report(Fault(site.builder.logical_not(condition), _UNDEFINED, "an assumption is false"), values={})
@@ -151,7 +142,7 @@ def _check_assumption(site: Site) -> None:
         site.instruction.condition = site.builder.constant(True)
 
 
-CHECKS: dict[Operation, Callable[[Site], None]] = {
+CHECKS: dict[Operation, Callable[[Tested], None]] = {
     **dict.fromkeys((Op.UDiv, Op.SDiv, Op.UMod, Op.SMod, Op.SRem), _check_division),
     **dict.fromkeys((Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic), _check_shift),
     **dict.fromkeys((Op.BitFieldInsert, Op.BitFieldSExtract, Op.BitFieldUExtract), _check_bit_field),

@@ -2,19 +2,21 @@
 
 import math
 import sys
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Generator, Sequence
 
-from spvmod import Decoration, Instruction, Op, Type
+import attrs
+
+from spvmod import Decoration, Instruction, Op
+from spvmod.analysis.dataflow import Equation, Solver, values_of
 
 from .components import literals
-from .operations import named, operation_of
+from .operations import named, operands_of, operation_of
 
-_DEPTH = 8  # further back, little more is proved
 _SLACK = 1.01  # for rounding, which is coarse in a half
 
 
-class Format(NamedTuple):
+@attrs.frozen
+class Format:
     largest: float
     overflow: float
     """The least magnitude that rounds past `largest`."""
@@ -32,11 +34,8 @@ FORMATS = {
 }
 
 
-def format_of(type: Type) -> Format:
-    return FORMATS[type.scalar_type.spelling]
-
-
-class Magnitude(NamedTuple):
+@attrs.frozen
+class Magnitude:
     """Bounds on the absolute value of every finite component."""
 
     largest: float
@@ -46,7 +45,8 @@ class Magnitude(NamedTuple):
     """Whether it is known to hold neither a NaN nor an infinity."""
 
 
-class Risks(NamedTuple):
+@attrs.frozen
+class Risks:
     nan: bool
     infinity: bool
 
@@ -58,9 +58,11 @@ _CHOOSING = named("FNegate CopyObject CompositeExtract CompositeConstruct Vector
 _AT_MOST_ONE = named("Sin Cos Tanh Fract FSign Step UnpackSnorm2x16 UnpackUnorm2x16 UnpackSnorm4x8 UnpackUnorm4x8")
 
 
-class Magnitudes:
+class Magnitudes(Solver[Instruction, Magnitude]):
+    """`magnitudes[value]` bounds a value of floats. Phis are not followed, so there are no cycles."""
+
     def __init__(self) -> None:
-        self._known: dict[Instruction, Magnitude] = {}
+        super().__init__(_magnitude, start=Magnitude(math.inf, True))
 
     def risks(self, instruction: Instruction) -> Risks:
         """What an operation may give birth to."""
@@ -68,8 +70,8 @@ class Magnitudes:
         # A device may compute with relaxed precision in halves.
         if operation not in _ARITHMETIC or instruction.has_decoration(Decoration.RelaxedPrecision):
             return Risks(nan=True, infinity=True)
-        a, b, *addend = parts = [self.of(item) for item in _numbers_of(instruction)]
-        overflows = _exact_bound(instruction, parts) >= format_of(instruction.result_type).overflow
+        a, b, *addend = parts = [self[item] for item in _numbers_of(instruction)]
+        overflows = _exact_bound(instruction, parts) >= FORMATS[instruction.result_type.scalar_type.spelling].overflow
         are_both_infinite = a.may_be_infinite and b.may_be_infinite
         is_infinity_times_zero = (a.may_be_infinite and not b.smallest) or (b.may_be_infinite and not a.smallest)
         if operation in _SUMS:
@@ -82,46 +84,46 @@ class Magnitudes:
         may_cancel = has_infinite_product and (not addend or addend[0].may_be_infinite)
         return Risks(is_infinity_times_zero or may_cancel, overflows)
 
-    def of(self, value: Instruction, depth: int = _DEPTH) -> Magnitude:
-        if value not in self._known:
-            format = FORMATS.get(value.result_type.scalar_type.spelling, FORMATS["float64"])
-            found = self._derive(value, depth - 1) if depth else None
-            if found is None or found.largest >= format.overflow:
-                found = Magnitude(format.largest, True)
-            smallest = found.smallest if found.smallest >= format.smallest else 0.0
-            self._known[value] = found._replace(largest=min(found.largest, format.largest), smallest=smallest)
-        return self._known[value]
 
-    def _derive(self, value: Instruction, depth: int) -> Magnitude | None:
-        if (numbers := literals(value)) is not None:
-            sizes = [abs(number) for number in numbers]
-            is_finite = bool(sizes) and all(map(math.isfinite, sizes))
-            return Magnitude(max(sizes), False, min(sizes), is_ordinary=True) if is_finite else None
-        operation = operation_of(value)
-        if operation in _AT_MOST_ONE:
-            return Magnitude(_SLACK, False)
-        if operation == "UnpackHalf2x16":
-            return Magnitude(FORMATS["float16"].largest, True)
-        if operation in (Op.ConvertSToF, Op.ConvertUToF):
-            return Magnitude(2.0 ** min(value.operands[0].result_type.scalar_type.width, 128), False, is_ordinary=True)
-        is_arithmetic = operation in _ARITHMETIC
-        if not (is_arithmetic or operation in _CHOOSING) or value.has_decoration(Decoration.RelaxedPrecision):
-            return None
-        operands = _numbers_of(value)
-        if not operands or not all(item.result_type.scalar_type.is_float for item in operands):
-            return None
-        parts = [self.of(item, depth) for item in operands]
-        largest = _exact_bound(value, parts) if is_arithmetic else max(part.largest for part in parts)
-        rounds = is_arithmetic or operation == Op.FConvert
-        return Magnitude(
-            largest * _SLACK if rounds else largest,
-            any(part.may_be_infinite for part in parts),
-            is_ordinary=all(part.is_ordinary for part in parts),
-        )
+def _magnitude(value: Instruction) -> Equation[Instruction, Magnitude]:
+    format = FORMATS.get(value.result_type.scalar_type.spelling, FORMATS["float64"])
+    found = yield from _unrounded(value)
+    if found is None or found.largest >= format.overflow:
+        return Magnitude(format.largest, True)
+    smallest = found.smallest if found.smallest >= format.smallest else 0.0
+    return attrs.evolve(found, largest=min(found.largest, format.largest), smallest=smallest)
+
+
+def _unrounded(value: Instruction) -> Generator[Instruction, Magnitude, Magnitude | None]:
+    if (numbers := literals(value)) is not None:
+        sizes = [abs(number) for number in numbers]
+        is_finite = bool(sizes) and all(map(math.isfinite, sizes))
+        return Magnitude(max(sizes), False, min(sizes), is_ordinary=True) if is_finite else None
+    operation = operation_of(value)
+    if operation in _AT_MOST_ONE:
+        return Magnitude(_SLACK, False)
+    if operation == "UnpackHalf2x16":
+        return Magnitude(FORMATS["float16"].largest, True)
+    if operation in (Op.ConvertSToF, Op.ConvertUToF):
+        return Magnitude(2.0 ** min(value.operands[0].result_type.scalar_type.width, 128), False, is_ordinary=True)
+    is_arithmetic = operation in _ARITHMETIC
+    if not (is_arithmetic or operation in _CHOOSING) or value.has_decoration(Decoration.RelaxedPrecision):
+        return None
+    operands = _numbers_of(value)
+    if not operands or not all(item.result_type.scalar_type.is_float for item in operands):
+        return None
+    parts: list[Magnitude] = yield from values_of(operands)
+    largest = _exact_bound(value, parts) if is_arithmetic else max(part.largest for part in parts)
+    rounds = is_arithmetic or operation == Op.FConvert
+    return Magnitude(
+        largest * _SLACK if rounds else largest,
+        any(part.may_be_infinite for part in parts),
+        is_ordinary=all(part.is_ordinary for part in parts),
+    )
 
 
 def _numbers_of(instruction: Instruction) -> list[Instruction]:
-    return [item for item in instruction.references if item.type and not item.result_type.scalar_type.is_bool]
+    return [item for item in operands_of(instruction) if not item.result_type.scalar_type.is_bool]
 
 
 def _exact_bound(instruction: Instruction, operands: Sequence[Magnitude]) -> float:

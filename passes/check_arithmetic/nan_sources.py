@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Final
 
-from spvmod import Block, Builder, Instruction, Op
+import attrs
+
+from spvmod import Block, Builder, Constant, Instruction, Op
 from spvmod.enums import Scope
 
 from .components import any_component, either_of, is_short, literals
 from .float_bits import is_nan_and_is_infinite, magnitude_bits
-from .magnitudes import Magnitudes, Risks
-from .operations import Operation, named
-from .tested_instruction import Fault, Site
+from .magnitudes import Risks
+from .operations import MATRIX_PRODUCTS, Operation, is_computation, named
+from .tested import Fault, Tested
 
+_BY_VALUE: Final = "if used as a NaN or infinity"
 _COMPUTING = named(
     """FAdd FSub FMul FDiv FRem FMod FmaKHR Dot OuterProduct VectorTimesScalar MatrixTimesScalar VectorTimesMatrix
     MatrixTimesVector MatrixTimesMatrix AtomicFAddEXT FDot2MixAcc32VALVE FDot2MixAcc16VALVE FDot4MixAcc32VALVE
     Tan Asinh Acosh Atanh Pow Log Log2 InverseSqrt Determinant MatrixInverse FMix Fma Distance Cross Normalize
     Reflect Refract"""
 )
-_MATRIX_PRODUCTS = named("CooperativeMatrixMulAddKHR CooperativeMatrixMulAddNV")
 # For each reduction over a group, the one that gives the largest unsigned integer of the same invocations.
 _GROUP_MAXIMUM = {
     Op.GroupNonUniformFAdd: Op.GroupNonUniformUMax,
@@ -28,7 +31,7 @@ _GROUP_MAXIMUM = {
 }
 # What each operation can give birth to. The others only choose among, round or unpack their arguments.
 RISKS: dict[Operation, Risks] = {
-    **dict.fromkeys([*_COMPUTING, *_MATRIX_PRODUCTS, *_GROUP_MAXIMUM], Risks(nan=True, infinity=True)),
+    **dict.fromkeys([*_COMPUTING, *MATRIX_PRODUCTS, *_GROUP_MAXIMUM], Risks(nan=True, infinity=True)),
     **dict.fromkeys(named("Sin Cos Asin Acos Atan2 Tanh Sqrt Fract SmoothStep"), Risks(nan=True, infinity=False)),
     **dict.fromkeys(named("Degrees Sinh Cosh Exp Exp2 Ldexp Length"), Risks(nan=False, infinity=True)),
 }
@@ -37,22 +40,19 @@ RISKS: dict[Operation, Risks] = {
 class Births:
     """The result of one operation is an operand of the next, so what is known of values is kept along a block."""
 
-    def __init__(self, magnitudes: Magnitudes) -> None:
-        self._magnitudes = magnitudes
+    def __init__(self) -> None:
         self._block: Block | None = None
         self._known: dict[Instruction, list[Instruction]] = {}
 
-    def check(self, site: Site, risks: Risks, is_absorbed: bool, is_undefined: Instruction | None) -> None:
+    def check(self, site: Tested, risks: Risks, is_undefined: Instruction | None) -> None:
         """`is_undefined` is true where the arguments are reported, so that the result is not reported again."""
         instruction, builder = site.instruction, site.builder
-        if instruction.opcode in _MATRIX_PRODUCTS and literals(instruction.result_type.operands[1]) != (
-            Scope.Subgroup,
-        ):
+        is_product = instruction.opcode in MATRIX_PRODUCTS
+        if is_product and literals(instruction.result_type.operands[1]) != (Scope.Subgroup,):
             return site.leave("its matrices are spread over more than a subgroup")
         if instruction.opcode in _GROUP_MAXIMUM and not is_short(instruction.result_type):
             return site.leave("it combines long vectors of several invocations")
-        # A test that was put off to a later OpSelect does not come before the next operation.
-        if builder.block is not self._block or site.choices:
+        if builder.block is not self._block:
             self._known = {}
         operands = [item for item in site.operands if item.result_type.scalar_type.is_float]
         result, values = instruction, None
@@ -62,27 +62,21 @@ class Births:
         if instruction.opcode in _GROUP_MAXIMUM:
             given, values = [_in_group(builder, instruction, operands[0])], {"operand": operands[0]}
         else:
-            given = [self._holds(builder, item) for item in operands if not self._magnitudes.of(item).is_ordinary]
-        if instruction.opcode in _MATRIX_PRODUCTS:  # Each invocation holds only a part of the operands.
-            given = [[_in_subgroup(builder, item) for item in either_of(builder, given)]] if given else []
-        has_nan, has_infinity = (
-            site.any_component(is_nan_and_is_infinite, result)
-            if site.is_chosen_by_component
-            else self._holds(builder, result)
-        )
+            given = [self._holds(builder, item) for item in operands if not site.context.magnitudes[item].is_ordinary]
+        if is_product and given:  # Each invocation holds only a part of the operands.
+            given = [[_in_subgroup(builder, item) for item in either_of(builder, given)]]
+        has_nan, has_infinity = self._holds(builder, result)
 
         excuses = [nan for nan, _ in given] + ([is_undefined] if is_undefined else [])
-        # `1.0 / 0.0` is how some languages have to spell an infinity.
-        is_spelled = all(literals(item) for item in operands) and instruction.opcode not in _GROUP_MAXIMUM
         faults = []
         if risks.nan:
-            is_born = _unless(builder, has_nan, excuses)
-            faults.append(Fault(is_born, "nan", f"{site.name} makes a NaN", "warning" if is_spelled else "error"))
+            label, severity = f"{site.name} makes a NaN", "warning" if _is_spelled(site) else "error"
+            faults.append(Fault(_unless(builder, has_nan, excuses), "nan", label, severity, _BY_VALUE))
         if risks.infinity:
-            is_born = _unless(builder, has_infinity, excuses + [infinity for _, infinity in given])
-            faults.append(infinity_fault(site, is_born, is_spelled or is_absorbed))
+            fault = infinity_fault(site, _unless(builder, has_infinity, excuses + [infinity for _, infinity in given]))
+            faults.append(attrs.evolve(fault, counts=_BY_VALUE if fault.severity == "error" else "always"))
         site.report(*faults, values=values)
-        self._block = None if site.choices else builder.block
+        self._block = builder.block
 
     def _holds(self, builder: Builder, value: Instruction) -> list[Instruction]:
         """Whether some component is a NaN, and whether some is infinite."""
@@ -91,10 +85,16 @@ class Births:
         return self._known[value]
 
 
-def infinity_fault(site: Site, is_born: Instruction, is_deliberate: bool) -> Fault:
-    if is_deliberate:
+def infinity_fault(site: Tested, is_born: Instruction) -> Fault:
+    if _is_spelled(site) or site.context.uses.absorbs_infinity(site.instruction):
         return Fault(is_born, "infinity", f"{site.name} makes an infinity, which looks deliberate", "warning")
     return Fault(is_born, "infinity", f"{site.name} makes an infinity")
+
+
+def _is_spelled(site: Tested) -> bool:
+    """`1.0 / 0.0` is how some languages have to spell an infinity."""
+    are_literal = all(isinstance(item, Constant) and not item.is_specialization for item in site.operands)
+    return are_literal and is_computation(site.instruction)
 
 
 def _unless(builder: Builder, fault: Instruction, excuses: Sequence[Instruction]) -> Instruction:

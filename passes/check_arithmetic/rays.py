@@ -12,7 +12,7 @@ from spvmod.enums import RayFlags
 from .components import any_component, literals
 from .float_bits import is_nan, is_not_finite
 from .operations import Operation, named
-from .tested_instruction import Fault, Site
+from .tested import Fault, Tested
 
 # The grammar spells the same operands differently from one extension to the next.
 _OPERANDS = {
@@ -38,7 +38,7 @@ _TRACING = named(
 )
 
 
-def _check_ray(site: Site) -> None:
+def _check_ray(site: Tested) -> None:
     if "undefined-argument" not in site.kinds:
         return
     trace, builder = site.instruction, site.builder
@@ -61,16 +61,16 @@ def _check_ray(site: Site) -> None:
         trace.set_operand(name, builder.select(is_wrong, _HARMLESS[role], ray[role]))
 
 
-def _check_hit_kind(site: Site) -> None:
+def _check_hit_kind(site: Tested) -> None:
     kind: Instruction = site.instruction.hit_kind
-    if "undefined-argument" in site.kinds and site.ranges.largest(kind) > 127:
+    if "undefined-argument" in site.kinds and site.range_of(kind)[1] > 127:
         # Before the instruction, because it does not return if the hit ends the ray.
         site.builder = Builder.before(site.instruction)
         is_reserved = site.builder.u_greater_than(kind, 127)
         site.report(Fault(is_reserved, "undefined-argument", "a hit kind is at most 127"), values={"kind": kind})
 
 
-CHECKS: dict[Operation, Callable[[Site], None]] = {
+CHECKS: dict[Operation, Callable[[Tested], None]] = {
     **dict.fromkeys(_TRACING, _check_ray),
     Op.ReportIntersectionKHR: _check_hit_kind,
 }

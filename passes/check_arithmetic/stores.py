@@ -1,15 +1,15 @@
 """A NaN that reaches a buffer, an image or an output, wherever it came from."""
 
+import math
 from collections.abc import Callable
 
-from spvmod import ArrayType, Builder, Instruction, Op, StorageClass, Type
+from spvmod import Builder, Instruction, Op, StorageClass
 
-from .components import any_component, either_of, literals
-from .float_bits import is_nan
+from .components import literals
+from .float_bits import any_float, float_parts, is_nan
 from .operations import Operation
-from .tested_instruction import Fault, Site
+from .tested import Fault, Tested
 
-_MOST_PARTS = 256  # Each part of an array or struct is tested by code of its own.
 _DESTINATIONS = {
     StorageClass.StorageBuffer: "a buffer",
     StorageClass.Uniform: "a buffer",
@@ -27,22 +27,18 @@ _STORED = {
 }
 
 
-def _check_store(site: Site) -> None:
+def _check_store(site: Tested) -> None:
     store = site.instruction
     place = "an image" if store.opcode == Op.ImageWrite else _DESTINATIONS.get(store.pointer.result_type.storage_class)
     if place is None:
         return
     value = _as_float(store.get_operand(_STORED[store.opcode]))
-    paths = _float_paths(value.result_type)
-    if paths is None:
+    if float_parts(value.result_type) is None:
         return site.leave(f"it stores a {value.result_type.spelling}, which has too many parts to look for NaNs in")
-    if not paths or all(number == number for number in literals(value) or (float("nan"),)):
-        return
     # Before the instruction, since an earlier pass may have put the result of an atomic under a condition.
-    builder = site.builder = Builder.before(store)
-    parts = [builder.composite_extract(value, *path) if path else value for path in paths]
-    (has_nan,) = either_of(builder, [any_component(builder, is_nan, part) for part in parts])
-    site.report(Fault(has_nan, "nan-stored", f"a NaN is stored in {place}", "warning"), values={"value": value})
+    site.builder = Builder.before(store)
+    if any(map(math.isnan, literals(value) or [math.nan])) and (has_nan := any_float(site.builder, is_nan, value)):
+        site.report(Fault(has_nan, "nan-stored", f"a NaN is stored in {place}", "warning"), values={"value": value})
 
 
 def _as_float(value: Instruction) -> Instruction:
@@ -52,36 +48,14 @@ def _as_float(value: Instruction) -> Instruction:
     return value
 
 
-def _float_paths(type: Type) -> list[tuple[int, ...]] | None:
-    """The indexes that lead to each part that is made of floats; None if there are too many to list."""
-    found: list[tuple[int, ...]] = []
-    pending: list[tuple[Type, tuple[int, ...]]] = [(type, ())]
-    while pending:
-        part, path = pending.pop()
-        if part.is_struct:
-            pending += [(member, (*path, at)) for at, member in enumerate(part.parts)]
-        elif isinstance(part, ArrayType) and not _holds_only_integers(part):
-            (length,) = literals(part.length) or (_MOST_PARTS + 1,)
-            pending += [(part.element_type, (*path, at)) for at in range(min(length, _MOST_PARTS + 1))]
-        elif part.scalar_type.is_float:
-            found.append(path)
-        if len(found) + len(pending) > _MOST_PARTS or len(path) > _MOST_PARTS:
-            return None
-    return found
-
-
-def _holds_only_integers(array: ArrayType) -> bool:
-    return array.element_type.scalar_type.is_int
-
-
-def _leave_copy(site: Site) -> None:
+def _leave_copy(site: Tested) -> None:
     target = site.instruction.target.result_type
-    may_hold_floats = target.opcode != Op.TypePointer or _float_paths(target.pointee) != []
+    may_hold_floats = target.opcode != Op.TypePointer or float_parts(target.pointee) != {}
     if target.storage_class in _DESTINATIONS and may_hold_floats:
         site.leave("it copies memory, which may hold NaNs, without loading it")
 
 
-CHECKS: dict[Operation, Callable[[Site], None]] = {
+CHECKS: dict[Operation, Callable[[Tested], None]] = {
     **dict.fromkeys(_STORED, _check_store),
     **dict.fromkeys((Op.CopyMemory, Op.CopyMemorySized), _leave_copy),
 }

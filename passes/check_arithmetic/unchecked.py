@@ -1,18 +1,11 @@
 """The operations that can be undefined, or make a NaN or infinity, and that get a note in place of a check."""
 
-from typing import NamedTuple
-
 from .operations import Operation, named
 
 
-class Gap(NamedTuple):
-    reason: str
-    kinds: frozenset[str]
-    """The findings that could be missed."""
-
-
-def _gaps(operations: str, reason: str, *kinds: str) -> dict[Operation, Gap]:
-    return dict.fromkeys(named(operations), Gap(reason, frozenset(kinds)))
+def _gaps(operations: str, reason: str, *kinds: str) -> dict[Operation, tuple[str, set[str]]]:
+    """For each operation, the reason and the kinds of finding that could be missed."""
+    return dict.fromkeys(named(operations), (reason, set(kinds)))
 
 
 GAPS = {

@@ -5,7 +5,7 @@ A newer grammar fails this test until its new instructions have been read in the
 
 from spvmod import Op
 from spvmod.grammar.generated import core, extended
-from spvmod.passes.check_arithmetic import destinations, magnitudes
+from spvmod.passes.check_arithmetic import magnitudes, operations
 from spvmod.passes.check_arithmetic.check import CHECKED
 from spvmod.passes.check_arithmetic.operations import named
 from spvmod.passes.check_arithmetic.unchecked import GAPS
@@ -60,9 +60,7 @@ def test_every_instruction_that_traces_a_ray_is_checked():
 
 
 def test_no_name_in_a_table_is_misspelt():
-    tables = [
-        item for module in (destinations, magnitudes) for item in vars(module).values() if type(item) is frozenset
-    ]
+    tables = [item for module in (magnitudes, operations) for item in vars(module).values() if type(item) is frozenset]
     names = {item for table in (CHECKED, GAPS, *tables) for item in table if isinstance(item, str)}
     assert names <= FUNCTIONS
     assert not FUNCTIONS & set(Op.__members__)

@@ -37,6 +37,59 @@ def test_a_result_counts_only_where_a_select_picks_it(prepare, version):
     ]
 
 
+HELPERS = """
+    float direction(float apart) { return apart / abs(apart); }  // helper
+    void invert(inout float v) { v = 1.0 / v; }  // inout
+    struct Hit { float t; uint id; };
+    float kept;
+"""
+# Each goes wrong where v and n are 0, and uses the result only where `ok` is true.
+GUARDED = {
+    "branch": ("nan", "float q = v / abs(v); if (ok) y[0] = q;"),
+    "replaced": ("nan", "vec2 u = normalize(vec2(v)); if (!ok) u = vec2(0, 1); y[1] = u.x;"),
+    "helper": ("nan", "{ float q = direction(v + x[1]);\nif (ok) y[2] = q; }"),
+    "inout": ("infinity", "{ float q = v; invert(q);\nif (ok) y[3] = q; }"),
+    "loop": ("infinity", "float sum = 0; for (uint k = n; k < x[0] + 1; k++) sum += 2.0 / v; if (ok) y[4] = sum;"),
+    "array": ("infinity", "float a[2] = float[](0, 0); a[n & 1] = 3.0 / v; y[5] = a[(n & 1) ^ (ok ? 0 : 1)];"),
+    "struct": ("infinity", "Hit hit = Hit(4.0 / v, n); if (ok) y[6] = hit.t;"),
+    "global": ("undefined-argument", "kept = log(v); if (!ok) kept = 0; y[7] = kept;"),
+    "compared": ("nan", "bool is_far = (v + v) / v > 3; if (ok) { if (is_far) y[8] = 1; }"),
+    "and": ("nan", "float t = (v + v + v) / v; if (ok && !(t > 3)) y[8] = 2;"),
+    "clamped": ("nan", "float lit = floor(v / (v * 0.5)); if (ok) y[9] = lit;"),
+    "integer": ("divide-by-zero", "uint d = 12u / n; if (!ok) d = 0; m[1] = d + 1;"),
+    "index": ("conversion-range", "uint at = uint(v - 2.0) & 1; if (ok) m[2 + at] = 1;"),
+    "shift": ("shift-range", "uint s = 1u << (32 - n); for (uint k = 0; k < m[0] + 1; k++) s += k; if (ok) m[4] = s;"),
+}
+
+
+@pytest.mark.parametrize(
+    "build",
+    [kernel, lambda *text: optimized(kernel(*text)), lambda *text: kernel(*text, flags=("-gVS",))],
+    ids=["plain", "optimized", "debug"],
+)
+def test_a_fault_counts_only_where_the_invocation_goes_on_to_use_the_result(build):
+    lines = "".join(f"{{ {code} }}  // {name}\n" for name, (_, code) in GUARDED.items())
+    body = "float v = x[0]; uint n = m[0]; bool ok = i < x[2];\n" + lines
+    module = build(body, storage(x="float", y="float", m="uint") + HELPERS, 5)
+    module.apply(ARITHMETIC, validate=True)
+    assert faults(run(module, x=f32([0, 0, 0]), y=f32(10), m=u32(5))) == []
+    used = run(module, x=f32([0, 0, 2]), y=f32(10), m=u32(5))
+    assert faults(used) == sorted((name, kind, 2) for name, (kind, _) in GUARDED.items())
+    assert all(item.severity == "error" for item in used.findings)
+
+
+def test_asking_whether_a_result_is_a_nan_is_no_use_of_it():
+    body = """
+        float q = x[0] / x[1], r = x[1] / x[0];
+        if (isnan(q) || isinf(q)) q = 0;
+        if (r != r) r = 0;
+        y[0] = q + r;
+        y[1] = x[0] / x[0];  // another
+    """
+    result = run(kernel(body, storage(x="float", y="float")), ARITHMETIC, x=f32(2), y=f32(2))
+    assert faults(result) == [("another", "nan", 1)]
+
+
 @pytest.mark.parametrize("prepare", [lambda module: module, optimized], ids=["plain", "optimized"])
 def test_an_infinity_that_is_absorbed_is_a_warning(prepare):
     body = """
