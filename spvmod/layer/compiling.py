@@ -28,6 +28,7 @@ from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.target import Target
 
 _STAGES = {flag: name for name, flag in STAGE_FLAGS.items()}
+_FULL_SUBGROUPS = 2  # VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
 # Stages that never run together share a position in a command's row. Each ray stage gets one of its own, after these.
 _POSITIONS = {"compute": 0, "vertex": 0, "mesh": 0, "fragment": 1, "task": 2, "tessellation_control": 2}
 _POSITIONS |= {"tessellation_evaluation": 3, "geometry": 4}
@@ -154,12 +155,24 @@ class Compiler:
     def _variant(self, stage: _Wanted, result: Rewritten | None) -> Variant:
         name, entry_point = _STAGES.get(stage.event.stage, "other"), text_of(stage.event.data)
         lacking = result and self._lacking_binding(stage, result)
-        key = stage.shader, id(result), name, entry_point, stage.knows_command, lacking
+        subgroups = stage.event.subgroup_size or None, bool(stage.event.flags & _FULL_SUBGROUPS)
+        key = (
+            stage.shader,
+            id(result),
+            name,
+            entry_point,
+            subgroups,
+            tuple(stage.specialization.items()),
+            stage.knows_command,
+            lacking,
+        )
         variant = self._by_key.get(key)
         if variant is None:
             self._ray_stages += name not in _POSITIONS
             position = _POSITIONS.get(name, max(_POSITIONS.values()) + self._ray_stages)
-            variant = Variant(len(self.variants) + 1, stage.shader, name, entry_point, stage.specialization, position)
+            variant = Variant(
+                len(self.variants) + 1, stage.shader, name, entry_point, stage.specialization, position, *subgroups
+            )
             variant.knows_command, variant.knows_descriptors = stage.knows_command, stage.knows_descriptors
             self.variants[variant.number] = self._by_key[key] = variant
             if stage.shader and result:

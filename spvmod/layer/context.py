@@ -2,6 +2,7 @@
 
 import attrs
 
+from spvmod.layer.channel.events import DeviceMade
 from spvmod.layer.commands.describing import Describer
 from spvmod.layer.commands.memory import RecordBuffer
 from spvmod.layer.session import Session
@@ -20,3 +21,4 @@ class Context:
     recordings: Recordings
     records: RecordBuffer
     describe: Describer
+    device: DeviceMade

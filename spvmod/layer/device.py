@@ -76,7 +76,7 @@ class Device:
         self._recordings, self._describe = Recordings(objects, descriptors), Describer(self._stacks)
         self.compiler = Compiler(session, objects, descriptors, made, self._records, target)
         context = Context(
-            session, objects, self._addresses, descriptors, self._recordings, self._records, self._describe
+            session, objects, self._addresses, descriptors, self._recordings, self._records, self._describe, made
         )
         self._followers = followers_for(context, wants) if made.address else []
         self._reader = Reader(self._describe, self._buffer_at, session.passes, self._followers)
@@ -97,8 +97,9 @@ class Device:
         setup = orders.Setup(
             token=self.token,
             takes_stacks=options.takes_stacks,
-            has_job_points=has_records and wants.job_points,
-            needs_addresses=has_records and wants.job_points,
+            jobs_before_dispatches=wants.shadows,
+            jobs_before_passes=wants.shadows or wants.vertices,
+            addressed_usage=wants.addressed_usage * has_records,
             captures=has_records and wants.captures,
             asks_when_finished=options.stops_on_error,
             data=jobs.jobs_shader(self._records.address) if has_records else b"",

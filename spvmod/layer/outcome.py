@@ -28,6 +28,10 @@ class Outcome:
     commands: list[Command] = attrs.Factory(list)
     """The first few that were chosen."""
     command_count: int = 0
+    faults: dict[Command, set[str]] = attrs.Factory(dict)
+    """The kinds of finding in each of the first few commands that had any."""
+    captures: list[str] = attrs.Factory(list)
+    """The folders that were written."""
     status: int = 0
     """The program's. It is negative if a signal ended it."""
     was_stopped: bool = False
@@ -53,6 +57,11 @@ class Outcome:
 
     def is_suppressed(self, finding: Finding) -> bool:
         return bool(self._matching(finding))
+
+    def note_faults(self, findings: Sequence[Finding], most: int) -> None:
+        for item in findings if len(self.faults) < most else ():
+            if item.command and not self.is_suppressed(item):
+                self.faults.setdefault(item.command, set()).add(item.kind)
 
     def conclude(self, passes: Sequence[object], gaps: Sequence[Gap]) -> None:
         self.sum.add(Report(gaps=list(gaps)))
@@ -82,6 +91,7 @@ class Outcome:
         return {
             "status": self.status,
             "devices": self.devices,
+            "captures": self.captures,
             "modules": [_module_fields(shader, notes.get(shader.title, [])) for shader in self.shaders],
             **fields,
             "findings": list(map(self._finding_fields, self.report.findings)),

@@ -38,7 +38,7 @@ def _private_folder() -> Iterator[Path]:
 
 
 def _variables(folder: Path, options: Options, wants: Wants) -> dict[str, str]:
-    usual = RECORDS_BYTES_WITH_SHADOWS if wants.job_points else RECORDS_BYTES
+    usual = RECORDS_BYTES_WITH_SHADOWS if wants.shadows or wants.captures else RECORDS_BYTES
     variables = environment.with_layer(os.environ, folder, layer_library(folder))
     variables |= {
         "SPVMOD_LAYER_SOCKET": str(folder / "socket"),
@@ -104,6 +104,9 @@ def _gaps(session: Session, folder: Path) -> Iterator[Gap]:
         yield Gap("nothing was checked: " + ("no module was chosen" if used else "the program made no pipeline"))
     elif session.options.commands and not outcome.command_count:
         yield Gap("nothing was checked: no command was chosen")
+    wanted = session.options.captures
+    for number in sorted(wanted.numbers - session.offered_captures if wanted else ()):
+        yield Gap(f"command {number:,} was not captured: it never ran to its end")
 
 
 def run_program(

@@ -35,10 +35,19 @@ class CommandChoice:
         return is_numbered and matches(labels, self.labels) and matches([pipeline or ""], self.pipelines)
 
 
+@attrs.frozen
+class CaptureChoice:
+    folder: str
+    numbers: frozenset[int] = frozenset()
+    takes_failure: bool = False
+    """Whether to capture the first dispatch in which a check finds an error."""
+
+
 @attrs.frozen(kw_only=True)
 class Options:
     modules: HashChoice = attrs.Factory(HashChoice)
     commands: CommandChoice = attrs.Factory(CommandChoice)
+    captures: CaptureChoice | None = None
     suppressions: Sequence[Suppression] = ()
     dump_folder: str | None = None
     pass_keys: Sequence[str] | None = None
@@ -71,12 +80,16 @@ class Session:
         self.lock = threading.RLock()
         """Guards the outcome and every device."""
         self.is_stopping = False
+        self.offered_captures: set[int] = set()
+        """The numbers of the commands that were captured, or refused with a reason."""
 
     def add(self, report: Report) -> None:
         shown = [line for line in report.logs if line.kind != watched.KIND]
         if shown and not self.options.keeps_logs:
             report = attrs.evolve(report, logs=[line for line in report.logs if line.kind == watched.KIND])
         new = [item for item in self.outcome.sum.add(report) if not self.outcome.is_suppressed(item)]
+        if self.options.keeps_commands:
+            self.outcome.note_faults(report.findings, self.options.keeps_commands)
         if shown or new:
             self._watcher(self.outcome, [*shown, *new])
         self.is_stopping |= self.options.stops_on_error and any(item.severity == "error" for item in new)

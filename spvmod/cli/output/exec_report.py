@@ -109,7 +109,9 @@ def _summary(outcome: Outcome, passes: Sequence[str]) -> Iterator[str]:
         yield counted(len(outcome.suppressed), "suppressed finding")
 
 
-def show_outcome(outcome: Outcome, passes: Sequence[str], verdict: Verdict, *, shows_coverage: bool) -> None:
+def show_outcome(
+    outcome: Outcome, passes: Sequence[str], verdict: Verdict, *, shows_coverage: bool, next_steps: Sequence[str]
+) -> None:
     """Findings stand in the order in which they first happened."""
     report = outcome.report
     watched_values = [line for line in report.logs if line.kind == watched.KIND]  # other lines were shown as they came
@@ -127,7 +129,7 @@ def show_outcome(outcome: Outcome, passes: Sequence[str], verdict: Verdict, *, s
         warnings.append("the LCOV file is empty: it needs -p coverage, and modules with line information")
     _show([*_PREFIX, ("warning: ", "warning"), (text, "")] for text in warnings)
     _show([*_PREFIX, *line] if line[0][1] else line for line in gap_lines(report.gaps))
-    _show([*_PREFIX, (text, "")] for text in _summary(outcome, passes))
+    _show([*_PREFIX, (text, "")] for text in (*_summary(outcome, passes), *next_steps))
     shown = attrs.evolve(report, findings=[group[0] for group in groups.values()]).verdict()
     if report.is_checked or not verdict.passes:
         _show([[*_PREFIX, (str(shown), "fault" if shown.errors else "")]])

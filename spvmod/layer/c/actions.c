@@ -33,7 +33,7 @@ static void push_identity(Recording *recording, uint32_t point) {
 static void before_action(Recording *recording, uint32_t name, uint32_t point, const uint64_t *arguments, size_t size) {
     Device *device = recording->device;
     if (point == COMPUTE && device->setup.captures) offer_capture(recording, false);
-    else if (point != GRAPHICS && device->setup.has_job_points) add_job_point(recording);
+    else if (point != GRAPHICS && device->setup.jobs_before_dispatches) add_job_point(recording);
     if (point != GRAPHICS) set_mark(recording);
     if (device->setup.takes_stacks) {
         void *addresses[48];

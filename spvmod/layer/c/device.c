@@ -105,6 +105,7 @@ void close_device(Device *device) {
     map_clear(&device->recordings, dispose_recording);
     map_clear(&device->templates, free);
     map_clear(&device->pools, NULL);
+    map_clear(&device->addressed, NULL);
     map_clear(&device->keep_constants, NULL);
     device->vkDestroyPipeline(device->handle, device->jobs, NULL);
     device->vkDestroyPipelineLayout(device->handle, device->layout, NULL);

@@ -100,7 +100,10 @@ Enabled enable_features(Scratch *scratch, Instance *instance, VkPhysicalDevice p
         instance->vkGetPhysicalDeviceFeatures2(physical, &core);
     }
     enabled.push_size = all.properties.limits.maxPushConstantsSize;
+    const VkPhysicalDeviceFeatures2 *outer = FIND(info, PHYSICAL_DEVICE_FEATURES_2);
+    const VkPhysicalDeviceFeatures *asked_for = outer ? &outer->features : info->pEnabledFeatures;
     enabled.facts = (DeviceMadeMessage){
+        .is_robust = asked_for && asked_for->robustBufferAccess,
         .push_offset = (enabled.push_size < 264 ? enabled.push_size : 264) - 8,
         .shared_memory = all.properties.limits.maxComputeSharedMemorySize, .subgroup_size = older.subgroupSize,
         .subgroup_stages = older.subgroupSupportedStages, .subgroup_operations = older.subgroupSupportedOperations};

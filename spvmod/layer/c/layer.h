@@ -138,6 +138,7 @@ typedef struct {
     Scratch lasting;
     Ticker *ticker;
     Map queues, pools, recordings, templates, keep_constants;
+    Map addressed; /* The buffers whose address Python is to hear once they are bound. */
     _Atomic uint32_t marks_used;
     Lock *lock; /* Guards all that follows. */
     Channel channel;

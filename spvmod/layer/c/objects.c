@@ -9,7 +9,6 @@
         TELL(owner, Destroyed, handle, VK_OBJECT_TYPE_##type); \
         NEXT(owner, name); \
     }
-DESTROYS(vkDestroyBuffer, buffer, BUFFER)
 DESTROYS(vkDestroyBufferView, bufferView, BUFFER_VIEW)
 DESTROYS(vkDestroyImage, image, IMAGE)
 DESTROYS(vkDestroyImageView, imageView, IMAGE_VIEW)
@@ -60,7 +59,7 @@ HOOK(vkAllocateMemory) {
     VkMemoryAllocateInfo info = *pAllocateInfo;
     VkMemoryAllocateFlagsInfo added = {TYPE(MEMORY_ALLOCATE_FLAGS_INFO), info.pNext, 0, 0};
     VkMemoryAllocateFlagsInfo *flags = OWN(&scratch, &info, MEMORY_ALLOCATE_FLAGS_INFO);
-    if (owner->setup.needs_addresses) {
+    if (owner->setup.addressed_usage) {
         if (!flags) info.pNext = flags = &added;
         flags->flags |= owner->allocate_flags;
     }
@@ -89,8 +88,9 @@ HOOK(vkMapMemory2) {
 static uint64_t add_buffer_usage(Device *owner, Scratch *scratch, VkBufferCreateInfo *info) {
     VkBufferUsageFlags2CreateInfo *wide = OWN(scratch, info, BUFFER_USAGE_FLAGS_2_CREATE_INFO);
     uint64_t usage = wide ? wide->usage : info->usage;
-    if (owner->setup.needs_addresses && wide) wide->usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    else if (owner->setup.needs_addresses) info->usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    uint32_t added = usage & owner->setup.addressed_usage ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0;
+    if (wide) wide->usage |= added;
+    else info->usage |= added;
     return usage;
 }
 
@@ -101,6 +101,7 @@ HOOK(vkCreateBuffer) {
     uint64_t usage = add_buffer_usage(owner, &scratch, &info);
     VkResult result = owner->vkCreateBuffer(device, &info, pAllocator, pBuffer);
     if (!result) TELL(owner, BufferMade, *pBuffer, info.size, usage, info.flags);
+    if (!result && usage & owner->setup.addressed_usage) map_swap(&owner->addressed, *pBuffer, owner);
     release(&scratch);
     return result;
 }
@@ -115,9 +116,16 @@ HOOK(vkGetDeviceBufferMemoryRequirements) {
     release(&scratch);
 }
 
+HOOK(vkDestroyBuffer) {
+    Device *owner = owner_of(device);
+    TELL(owner, Destroyed, buffer, VK_OBJECT_TYPE_BUFFER);
+    map_swap(&owner->addressed, buffer, NULL);
+    NEXT(owner, vkDestroyBuffer);
+}
+
 static void tell_buffer_bound(Device *owner, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
     TELL(owner, MemoryBound, buffer, VK_OBJECT_TYPE_BUFFER, memory, offset);
-    if (!owner->setup.needs_addresses) return;
+    if (!map_swap(&owner->addressed, buffer, NULL)) return;
     VkBufferDeviceAddressInfo info = {TYPE(BUFFER_DEVICE_ADDRESS_INFO), NULL, buffer};
     VkDeviceAddress address = owner->vkGetBufferDeviceAddress(owner->handle, &info);
     TELL(owner, BufferAddress, buffer, address, false);
@@ -210,6 +218,7 @@ HOOK(vkCreateSampler) {
     Device *owner = owner_of(device);
     VkResult result = NEXT(owner, vkCreateSampler);
     const size_t size = sizeof *pCreateInfo - offsetof(VkSamplerCreateInfo, flags);
-    if (!result) TELL_DATA(owner, SamplerMade, &pCreateInfo->flags, size, *pSampler, !!pCreateInfo->pNext);
+    const VkSamplerReductionModeCreateInfo *reduces = FIND(pCreateInfo, SAMPLER_REDUCTION_MODE_CREATE_INFO);
+    if (!result) TELL_DATA(owner, SamplerMade, &pCreateInfo->flags, size, *pSampler, reduces ? reduces->reductionMode : 0);
     return result;
 }

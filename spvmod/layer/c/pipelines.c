@@ -62,6 +62,12 @@ static void emit_constants(Stream *stream, const VkSpecializationInfo *info) {
     }
 }
 
+static uint32_t required_size(const void *chain) {
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *required =
+        find_struct(chain, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+    return required ? required->requiredSubgroupSize : 0;
+}
+
 /* Returns the stage's number. It sets `code` and `size` if the driver is to get other code than the original. */
 static uint64_t take_code(Call *call, const void **code, size_t *size) {
     const CodeMessage *given = AS(Code, call->codes);
@@ -117,7 +123,7 @@ static void describe_stages(Call *call, Pipeline *pipeline, uint32_t position, c
         if (code && name) EMIT_TEXT(stream, Named, name->pObjectName, 0, VK_OBJECT_TYPE_SHADER_MODULE);
         emit_constants(stream, stage->pSpecializationInfo);
         EMIT_TEXT(stream, Stage, stage->pName, position, stage->module, stage->stage, layout, is_whole,
-                  !!(flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT));
+                  !!(flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT), stage->flags, required_size(stage->pNext));
     }
 }
 
@@ -267,9 +273,11 @@ static bool describe_object(Call *call, VkShaderCreateInfoEXT *info, uint32_t po
     } else {
         return false;
     }
+    bool is_full = info->flags & VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT;
+    uint32_t flags = is_full ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0;
     EMIT_DATA(stream, PipelineLayoutMade, info->pSetLayouts, info->setLayoutCount * sizeof *info->pSetLayouts, 0,
               end_of(info->pushConstantRangeCount, info->pPushConstantRanges));
-    EMIT_TEXT(stream, Stage, info->pName, position, 0, info->stage, 0, false, uses_heaps);
+    EMIT_TEXT(stream, Stage, info->pName, position, 0, info->stage, 0, false, uses_heaps, flags, required_size(info->pNext));
     if (device->layout && !uses_heaps) info->pushConstantRangeCount = 1, info->pPushConstantRanges = &device->push_range;
     return true;
 }

@@ -205,7 +205,7 @@ void set_mark(Recording *recording) {
 /* No command may stand between a suspended render pass and the one that resumes it, so that counts as inside. */
 void before_pass(Recording *recording, VkRenderingFlags flags) {
     recording->is_in_pass = flags & VK_RENDERING_RESUMING_BIT;
-    if (!recording->is_in_pass && recording->device->setup.has_job_points) add_job_point(recording);
+    if (!recording->is_in_pass && recording->device->setup.jobs_before_passes) add_job_point(recording);
     set_mark(recording);
     recording->has_pass = recording->is_in_pass = true;
     recording->is_suspending = flags & VK_RENDERING_SUSPENDING_BIT;

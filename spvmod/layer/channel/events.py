@@ -54,6 +54,8 @@ class DeviceMade:
     push_offset: int
     """Where the layer's two words stand among the push constants."""
     shared_memory: int
+    is_robust: int
+    """Whether robustBufferAccess is on."""
     subgroup_size: int
     subgroup_stages: int
     subgroup_operations: int
@@ -184,7 +186,7 @@ class ImageViewMade:
 @message
 class SamplerMade:
     sampler: int
-    is_extended: int
+    reduction_mode: int
     data: bytes
     """Its VkSamplerCreateInfo, from `flags` on."""
 
@@ -285,6 +287,10 @@ class Stage:
     is_whole: int
     """Whether the call has all the stages that this one will run with."""
     uses_heaps: int
+    flags: int
+    """Those of a VkPipelineShaderStageCreateInfo."""
+    subgroup_size: int
+    """The one that it requires, or 0."""
     data: bytes
     """The entry point's name."""
 

@@ -14,10 +14,11 @@ class Setup:
 
     token: int
     takes_stacks: int
-    has_job_points: int
-    """Whether one goes before each dispatch, trace and render pass."""
-    needs_addresses: int
-    """Whether every buffer gets an address, so that jobs can read it."""
+    jobs_before_dispatches: int
+    """Whether a job point goes before each dispatch and trace."""
+    jobs_before_passes: int
+    addressed_usage: int
+    """A buffer with any of these usages gets an address, so that jobs can read it."""
     captures: int
     """Whether to ask with `Dispatching`, and to let images be copied."""
     asks_when_finished: int

@@ -10,7 +10,7 @@ layout(constant_id = 1) const uint RECORDS_HIGH = 0;
 layout(push_constant) uniform Where { uint cell, ordinal; };
 
 const uint CELLS = 65536, JOB_WORDS = 8;
-const uint FILL = 0, COPY = 1, DRAIN = 2, COPY_BYTES = 3;
+const uint FILL = 0, COPY = 1, DRAIN = 2, COPY_BYTES = 3, RESAMPLE = 4, SKIP_IF = 5, SKIP_UNLESS_COUNTED = 6;
 
 uvec2 plus(uvec2 a, uvec2 b) {
     uint carry, low = uaddCarry(a.x, b.x, carry);
@@ -29,6 +29,13 @@ void copy_bytes(uvec2 from, uvec2 to, uint count) {
         }
         target.at[i] = word;
     }
+}
+
+// Whether any of a list of slots has a count. A record's second word leads to its slots, if it has any.
+bool has_counted(Words records, Words record, uint list) {
+    uint slots = record.at[1], counts = 0;
+    for (uint i = 1; slots != 0 && i <= records.at[list]; i++) counts |= records.at[slots + records.at[list + i]];
+    return counts != 0;
 }
 
 void main() {
@@ -51,6 +58,13 @@ void main() {
             for (uint i = first; i < count; i += gl_WorkGroupSize.x) target.at[i] = source.at[i];
         } else if (kind == COPY_BYTES) {
             copy_bytes(from, to, count);
+        } else if (kind == RESAMPLE) {
+            for (uint i = first; i < count; i += gl_WorkGroupSize.x)
+                target.at[i] = source.at[i / (value >> 16) * (value & 0xFFFFu)];
+        } else if (kind == SKIP_IF) {
+            job += source.at[0] != 0 ? JOB_WORDS * count : 0;
+        } else if (kind == SKIP_UNLESS_COUNTED) {
+            job += has_counted(records, source, value) ? 0 : JOB_WORDS * count;
         } else if (kind == DRAIN) {
             count = min(source.at[0], count) + value;
             for (uint i = 1 + first; i <= count; i += gl_WorkGroupSize.x) {

@@ -10,16 +10,22 @@ from typing import NamedTuple
 from spvmod.layer.rewrite.lookup import with_numbers
 from spvmod.module import load
 
-FILL, COPY, DRAIN, COPY_BYTES = range(4)
+FILL, COPY, DRAIN, COPY_BYTES, RESAMPLE, SKIP_IF, SKIP_UNLESS_COUNTED = range(7)
 _LOW = 0xFFFFFFFF
 
 
 class Job(NamedTuple):
     """`source` and `target` are device addresses.
 
-    FILL sets `count` words to `value`. COPY copies `count` words, and COPY_BYTES as many bytes. DRAIN reads a number n
-    at the source, cuts it down to `count` and adds `value`; it moves the n words that follow behind the same number
-    at the target, and leaves zeros.
+    FILL                 sets `count` words to `value`.
+    COPY, COPY_BYTES     copy `count` words, or bytes.
+    DRAIN                reads a number n at the source, cuts it down to `count` and adds `value`. It moves the n words
+                         that follow behind the same number at the target, and leaves zeros.
+    RESAMPLE             sets `count` words, in groups of `value >> 16`, each group to one word of the source. Those
+                         lie `value & 0xFFFF` words apart.
+    SKIP_IF              passes over `count` jobs if the word at the source is not 0.
+    SKIP_UNLESS_COUNTED  does so unless the record at the source has a count in one of the slots that are listed, behind
+                         their number, at the word `value`.
     """
 
     kind: int

@@ -122,13 +122,14 @@ class Planner:
         run = Run(call, counts.commands, tuple(submission.queue.labels), counts.frames, serial, bound)
         run.is_chosen = self.is_chosen is None or self.is_chosen(run)
         submission.runs.append(run)
-        for follower in self.followers:
-            follower.run(submission, run)
         try:
+            for follower in self.followers:
+                follower.run(submission, run)
             if call.name.startswith(_GENERATED) or not all(variant.shader for variant in call.variants):
                 self._run_unseen_pipelines(call)
             elif table > 0:
-                submission.set_word(table + 1 + call.ordinal, self.tables.add_row(run))
+                run.row = self.tables.add_row(run)
+                submission.set_word(table + 1 + call.ordinal, run.row)
             elif table == 0:
                 for variant in call.variants:
                     self.tables.add_default(variant)

@@ -1,7 +1,7 @@
 """One batch of command buffers: its commands, what the device is to do around them, and what comes back."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 
 import attrs
 
@@ -36,6 +36,8 @@ class Run:
     bound: dict[Slot, Bound | None]
     """What each binding of its modules held at submission."""
     is_chosen: bool = True
+    row: int = 0
+    """Where its records are, once all followers have seen it."""
     slots: dict[Variant, memoryview] | None = None
     """Once it has finished: the words of each module that recorded anything."""
 
@@ -105,11 +107,4 @@ class Submission:
         """Have the words behind a counter of the record buffer returned at the end, and zeroed."""
         part, offset = self.reserve(most + extra)
         self.last_jobs.append(Job(jobs.DRAIN, most, self.records.address_of(counter), offset, extra, True))
-        return part
-
-    def copy_out(self, add_job: Callable[[Job], None], address: int, count: int) -> int:
-        """Have `count` words at a device address returned. Gives their position in `returned`."""
-        part, offset = self.reserve(count)
-        add_job(Job(jobs.FILL, 1, 0, offset, count, True))
-        add_job(Job(jobs.COPY, count, address, offset + 4, 0, True))
         return part

@@ -124,20 +124,14 @@ class Tables:
             return self._unbound(run, variant, item)
         key = bound, type(item), getattr(item, "is_array", False)
         if key not in self._words:
-            self._words[key] = self._described(item, sizes_of(bound))
+            self._words[key] = host_data.host_word(item, sizes_of(bound), _no_shadow, self._submission.add_words)
         return self._words[key]
-
-    def _described(self, item: HostWord, bound: host_data.Descriptors) -> int:
-        alone = layout.Member(sites=(), bound_sizes=(item,))  # type: ignore[arg-type]
-        return host_data.describe_bindings(alone, {item.slot: bound}, _no_shadow, self._submission.add_words)[
-            item.offset
-        ]
 
     def _unbound(self, run: Run | None, variant: Variant, item: HostWord) -> int:
         if isinstance(item, DescriptorCount) and item.slot in variant.layout_counts:
             return variant.layout_counts[item.slot]
         if run and variant.knows_descriptors and not isinstance(item, Shadow):  # nothing is bound there
-            return self._described(item, [])
+            return host_data.host_word(item, [], _no_shadow, self._submission.add_words)
         return UNKNOWN
 
     def _add_module(self, variant: Variant) -> Module:

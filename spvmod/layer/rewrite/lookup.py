@@ -17,7 +17,7 @@ import attrs
 
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.reshape.struct_members import add_member
-from spvmod.enums import Decoration, LoopControl, Op, StorageClass
+from spvmod.enums import LoopControl, Op, StorageClass
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.placement.addressing import reach_by_address
 from spvmod.instrument.placement.relocatable import Needs, detach
@@ -125,8 +125,7 @@ class _Lookup:
         held = variable.data_type
         assert isinstance(held, StructType)
         if held not in self._push_members:
-            self._push_members[held] = add_member(held, "spvmod.command", pair)
-            held.decorate(Decoration.Offset, offset, member=self._push_members[held])
+            self._push_members[held] = add_member(held, "spvmod.command", pair, offset=offset)
         return builder.load(builder.access_chain(variable, self._push_members[held]))
 
     def begin(self, entry: EntryPoint, push_offset: int | None) -> None:

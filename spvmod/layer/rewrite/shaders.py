@@ -8,7 +8,7 @@ from functools import cached_property
 
 import attrs
 
-from spvmod.enums import Op
+from spvmod.enums import Capability, Op
 from spvmod.errors import SpvmodError
 from spvmod.gpu.push_constants import PushField, push_fields
 from spvmod.ir.instruction import Instruction
@@ -52,6 +52,10 @@ class Shader:
             return reflect(self._module)
         except SpvmodError:
             return None
+
+    @cached_property
+    def has_pointers(self) -> bool:
+        return self.reflection is None or self._module.has_capability(Capability.PhysicalStorageBufferAddresses)
 
     @cached_property
     def push_fields(self) -> list[PushField]:

@@ -53,6 +53,14 @@ class Addresses:
             if isinstance(resource, Buffer):
                 self._remove(resource)
 
+    def freed_for_good(self) -> list[Buffer]:
+        """Freed ones whose addresses no live buffer, and none that was freed later, has taken."""
+        return [
+            item
+            for item in self._freed
+            if self.buffer_at(_start(item)) is item is self.buffer_at(_start(item) + item.size - 1)
+        ]
+
     def buffer_at(self, address: int) -> Buffer | None:
         """The live buffer there; or else the one last freed there; or else one that ends shortly before it."""
         below = list(islice(self._live.irange_key(None, address, reverse=True), _MOST_NESTED))

@@ -34,6 +34,9 @@ class Variant:
     specialization: Mapping[int, bytes]
     position: int
     """Of its record in a command's row."""
+    subgroup_size: int | None = None
+    has_full_subgroups: bool = False
+    """Both as its pipeline requires."""
     code: bytes = attrs.field(default=b"", repr=False)
     """What the driver gets. It is empty for the original."""
     needs: Needs | None = None
@@ -66,10 +69,34 @@ class Variant:
         found = self.shader and self.shader.reflection
         return tuple(dict.fromkeys((item.set, item.binding) for item in found.bindings)) if found else ()
 
+    @cached_property
+    def accesses(self) -> Mapping[Slot, frozenset[str]] | None:
+        """What its entry point does with each binding that it uses, in reflection's words. None if that is unknown."""
+        reflection = self.shader and self.shader.reflection
+        stages = (
+            [x for x in reflection.entry_points if (x.name, x.stage) == (self.entry_point, self.stage)]
+            if reflection
+            else []
+        )
+        found: dict[Slot, frozenset[str]] = {}
+        for item in stages[0].bindings if stages else ():
+            if item.used:
+                found[item.set, item.binding] = found.get((item.set, item.binding), frozenset()) | set(item.access)
+        return found if stages else None
+
+    @cached_property
+    def written_slots(self) -> frozenset[Slot]:
+        if self.accesses is None:
+            return frozenset(self.slots)
+        return frozenset(slot for slot, kinds in self.accesses.items() if kinds & {"write", "atomic"})
+
+    @property
+    def uses_pointers(self) -> bool:
+        return self.shader is None or self.shader.has_pointers
+
 
 @attrs.define(eq=False)
 class Pipeline(Object):
     """A shader object is one too."""
 
     variants: tuple[Variant, ...]
-    keeps_constants: bool = False

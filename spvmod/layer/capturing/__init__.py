@@ -1,0 +1,1 @@
+"""Capturing a dispatch with all that it needs, in the form of gpu/capture.py."""
