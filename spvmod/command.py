@@ -71,8 +71,6 @@ class Command:
     """False where a draw is known to have no depth or stencil test."""
     stack: tuple[str, ...] = ()
     """The calls that recorded it, innermost first, where they were asked for."""
-    may_hide_fragments: bool = True
-    """False for a draw that is known to have no depth or stencil test."""
 
     def resource(self, set: int, binding: int, index: int = 0) -> Resource | None:
         """What is bound there, if anything."""

@@ -70,7 +70,7 @@ class Device:
         self.token = int.from_bytes(os.urandom(8)) | 1
         self._records, target = RecordBuffer(made.address, made.size), _target(made, wants)
         self._shared = _map_shared(process, made.shared_file)
-        self.name = target.device or ""
+        self._target, self.name = target, target.device or ""
         self._objects = objects = Objects()
         self._addresses, descriptors, self._stacks = Addresses(objects), Descriptors(objects), Stacks(process)
         self._recordings, self._describe = Recordings(objects, descriptors), Describer(self._stacks)
@@ -102,7 +102,7 @@ class Device:
             addressed_usage=wants.addressed_usage * has_records,
             captures=has_records and wants.captures,
             asks_when_finished=options.stops_on_error,
-            data=jobs.jobs_shader(self._records.address) if has_records else b"",
+            data=jobs.jobs_shader(self._target, self._records.address) if has_records else b"",
         )
         return [setup, *reset_orders()]
 

@@ -7,8 +7,11 @@ a dispatch of one shader, which reads a list of jobs from the submission's table
 from pathlib import Path
 from typing import NamedTuple
 
+from spvmod.enums import Op
+from spvmod.gpu.prepare import prepare
 from spvmod.layer.rewrite.lookup import with_numbers
 from spvmod.module import load
+from spvmod.target import Target
 
 FILL, COPY, DRAIN, COPY_BYTES, RESAMPLE, SKIP_IF, SKIP_UNLESS_COUNTED = range(7)
 _LOW = 0xFFFFFFFF
@@ -42,13 +45,9 @@ class Job(NamedTuple):
         return self.kind, self.count, *addresses, self.value, outbox_word * self.is_to_outbox
 
 
-def jobs_shader(records_address: int) -> bytes:
-    code = Path(__file__).with_suffix(".spv").read_bytes()
-    module = load(code)
-    ids = {
-        name: item.id
-        for name in ("low", "high")
-        for item in module.instructions()
-        if item.name == f"RECORDS_{name.upper()}"
-    }
-    return with_numbers(code, ids, records_address, 0, 0)
+def jobs_shader(target: Target, records_address: int) -> bytes:
+    module = load(Path(__file__).with_suffix(".spv"))
+    names = {item.name: item.id for item in module.instructions(Op.SpecConstant)}
+    prepare(module, [], target, validation=None)
+    constants = {"low": names["RECORDS_LOW"], "high": names["RECORDS_HIGH"]}
+    return with_numbers(module.to_bytes(), constants, records_address, 0, 0)

@@ -77,6 +77,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR 1000165000
 #define VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT 68719476736
 #define VK_PIPELINE_CREATE_LIBRARY_BIT_KHR 2048
+#define VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT 2
 #define VK_PIPELINE_STAGE_2_CLEAR_BIT 34359738368
 #define VK_PIPELINE_STAGE_ALL_COMMANDS_BIT 65536
 #define VK_PIPELINE_STAGE_HOST_BIT 16384
@@ -87,6 +88,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_RENDERING_SUSPENDING_BIT 2
 #define VK_SHADER_CODE_TYPE_SPIRV_EXT 1
 #define VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT 1024
+#define VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT 4
 #define VK_SHADER_STAGE_ALL 2147483647
 #define VK_SHADER_STAGE_ALL_GRAPHICS 31
 #define VK_SHADER_STAGE_CALLABLE_BIT_KHR 8192
@@ -145,8 +147,10 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR 1000290000
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO 18
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT 1000462002
+#define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO 1000225001
 #define VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO 1000108003
 #define VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO 1000053000
+#define VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO 1000130001
 #define VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO 16
 #define VK_STRUCTURE_TYPE_SUBMIT_INFO 4
 #define VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE 1000199001
@@ -1290,6 +1294,12 @@ struct VkPipelineShaderStageModuleIdentifierCreateInfoEXT {
     uint32_t identifierSize;
     const uint8_t* pIdentifier;
 };
+typedef struct VkPipelineShaderStageRequiredSubgroupSizeCreateInfo VkPipelineShaderStageRequiredSubgroupSizeCreateInfo;
+struct VkPipelineShaderStageRequiredSubgroupSizeCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t requiredSubgroupSize;
+};
 struct VkPushConstantRange {
     VkShaderStageFlags stageFlags;
     uint32_t offset;
@@ -1438,6 +1448,13 @@ struct VkSamplerCreateInfo {
     float maxLod;
     VkBorderColor borderColor;
     VkBool32 unnormalizedCoordinates;
+};
+typedef struct VkSamplerReductionModeCreateInfo VkSamplerReductionModeCreateInfo;
+typedef int32_t VkSamplerReductionMode;
+struct VkSamplerReductionModeCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkSamplerReductionMode reductionMode;
 };
 typedef struct VkSetDescriptorBufferOffsetsInfoEXT VkSetDescriptorBufferOffsetsInfoEXT;
 struct VkSetDescriptorBufferOffsetsInfoEXT {
