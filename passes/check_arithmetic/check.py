@@ -1,7 +1,7 @@
 """CheckArithmetic: report the operations whose result is undefined, and those that make a NaN or infinity.
 
 Strategy. Each operation is followed by a few instructions that compute whether it went wrong, and by one probe. A test
-is left out where the operands prove it needless. Correct code must stay free of errors, so a fault counts only where
+is left out where the operands prove it needless, and a chain of float operations is tested at its end. Correct code must stay free of errors, so a fault counts only where
 the invocation goes on to use the result (`uses.py`), and an infinity that only reaches a divisor, a clamp or a
 comparison is a warning.
 
@@ -24,7 +24,7 @@ from . import conversions, integers, rays, stores
 from .domains import DOMAINS, check_domain
 from .float_controls import preserve_special_values
 from .magnitudes import FORMATS, Magnitudes, Risks
-from .nan_sources import RISKS, Births
+from .nan_sources import RISKS, Source, check_sources
 from .operations import operation_of
 from .tested import Context, Tested
 from .unchecked import GAPS
@@ -65,16 +65,17 @@ class CheckArithmetic(InstrumentingPass):
         ranges = {function: IntegerRanges(module, function) for function in selection.functions}
         context = Context(selection.probes, kinds, Uses(selection.probes), ranges, Magnitudes())
         has_known_floats = all(item.spelling in FORMATS for item in module.instructions(Op.TypeFloat))
+        blocks = [code for _, _, code in selection.blocks()]
         sites = []
-        for item in (item for _, _, instructions in selection.blocks() for item in instructions):
-            site = Tested(context, item)
+        for site in (Tested(context, item) for code in blocks for item in code):
             if reason := _why_unchecked(site, has_known_floats):
                 site.leave(reason)
-            elif operation_of(item) in CHECKED:
-                sites.append((site, _risks(site)))
-        births = Births()
-        for site, risks in sites:
-            _check(site, risks, births)
+            elif operation_of(site.instruction) in CHECKED:
+                sites.append(site)
+        # The sources come last, since they add branches, which the ranges do not know.
+        sources = {site.instruction: source for site in sites if (source := _check(site))}
+        for code in blocks:
+            check_sources(code, sources)
         context.uses.emit()
         if kinds & {"nan", "infinity", "nan-stored", "conversion-range"}:
             preserve_special_values(module, module.target.preserved_widths if self.preserve is None else self.preserve)
@@ -108,13 +109,13 @@ def _risks(site: Tested) -> Risks:
     return Risks(usual.nan and here.nan and "nan" in kinds, usual.infinity and here.infinity and "infinity" in kinds)
 
 
-def _check(site: Tested, risks: Risks, births: Births) -> None:
+def _check(site: Tested) -> Source | None:
     operation, is_undefined = operation_of(site.instruction), None
     if operation in _CHECKS:
         _CHECKS[operation](site)
     elif operation in DOMAINS and "undefined-argument" in site.kinds:
         is_undefined = check_domain(site, DOMAINS[operation])
-    if risks.nan or risks.infinity:
-        births.check(site, risks, is_undefined)
     if operation in stores.CHECKS and "nan-stored" in site.kinds:
         stores.CHECKS[operation](site)
+    risks = _risks(site)
+    return Source(site, risks, is_undefined) if risks.nan or risks.infinity else None

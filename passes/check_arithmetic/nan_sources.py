@@ -1,20 +1,27 @@
-"""Where a NaN or infinity is born: the result holds one, and the operands do not."""
+"""Where a NaN or infinity is made: the result holds one, and the operands do not.
 
-from collections.abc import Sequence
-from functools import reduce
+Sums and products never make an ordinary number of one. So a chain of them is tested only at its end, and the tests that
+find the origin run only where that fails.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from functools import cache, partial, reduce
 from typing import Final
 
 import attrs
 
-from spvmod import Block, Builder, Constant, Instruction, Op
+from spvmod import Builder, Constant, Instruction, Op
 from spvmod.enums import Scope
+from spvmod.instrument.format.descriptions import Severity
 
 from .components import any_component, either_of, is_short, literals
-from .float_bits import is_nan_and_is_infinite, magnitude_bits
+from .float_bits import is_nan_and_is_infinite, is_not_finite, is_quick_to_search, magnitude_bits
 from .magnitudes import Risks
-from .operations import MATRIX_PRODUCTS, Operation, is_computation, named
+from .operations import MATRIX_PRODUCTS, SPREADING, Operation, is_computation, named, operands_of, operation_of
 from .tested import Fault, Tested
 
+_LONGEST_CHAIN = 8  # Its operands all stay in registers until its end.
 _BY_VALUE: Final = "if used as a NaN or infinity"
 _COMPUTING = named(
     """FAdd FSub FMul FDiv FRem FMod FmaKHR Dot OuterProduct VectorTimesScalar MatrixTimesScalar VectorTimesMatrix
@@ -29,7 +36,7 @@ _GROUP_MAXIMUM = {
     Op.GroupFAdd: Op.GroupUMax,
     Op.GroupFAddNonUniformAMD: Op.GroupUMaxNonUniformAMD,
 }
-# What each operation can give birth to. The others only choose among, round or unpack their arguments.
+# What each operation can make. The others only choose among, round or unpack their arguments.
 RISKS: dict[Operation, Risks] = {
     **dict.fromkeys([*_COMPUTING, *MATRIX_PRODUCTS, *_GROUP_MAXIMUM], Risks(nan=True, infinity=True)),
     **dict.fromkeys(named("Sin Cos Asin Acos Atan2 Tanh Sqrt Fract SmoothStep"), Risks(nan=True, infinity=False)),
@@ -37,52 +44,73 @@ RISKS: dict[Operation, Risks] = {
 }
 
 
-class Births:
-    """The result of one operation is an operand of the next, so what is known of values is kept along a block."""
+@attrs.frozen
+class Source:
+    """An operation that may make a NaN or infinity."""
 
-    def __init__(self) -> None:
-        self._block: Block | None = None
-        self._known: dict[Instruction, list[Instruction]] = {}
+    site: Tested
+    risks: Risks
+    is_undefined: Instruction | None
+    """True where its arguments are reported, so that its result is not reported again."""
 
-    def check(self, site: Tested, risks: Risks, is_undefined: Instruction | None) -> None:
-        """`is_undefined` is true where the arguments are reported, so that the result is not reported again."""
-        instruction, builder = site.instruction, site.builder
-        is_product = instruction.opcode in MATRIX_PRODUCTS
-        if is_product and literals(instruction.result_type.operands[1]) != (Scope.Subgroup,):
-            return site.leave("its matrices are spread over more than a subgroup")
-        if instruction.opcode in _GROUP_MAXIMUM and not is_short(instruction.result_type):
-            return site.leave("it combines long vectors of several invocations")
-        if builder.block is not self._block:
-            self._known = {}
-        operands = [item for item in site.operands if item.result_type.scalar_type.is_float]
-        result, values = instruction, None
-        if instruction.opcode == Op.AtomicFAddEXT:  # It returns what the memory held before.
-            operands, result = [instruction, instruction.value], builder.f_add(instruction, instruction.value)
-            values = {"old value": instruction, "value": instruction.value}
-        if instruction.opcode in _GROUP_MAXIMUM:
-            given, values = [_in_group(builder, instruction, operands[0])], {"operand": operands[0]}
-        else:
-            given = [self._holds(builder, item) for item in operands if not site.context.magnitudes[item].is_ordinary]
-        if is_product and given:  # Each invocation holds only a part of the operands.
-            given = [[_in_subgroup(builder, item) for item in either_of(builder, given)]]
-        has_nan, has_infinity = self._holds(builder, result)
 
-        excuses = [nan for nan, _ in given] + ([is_undefined] if is_undefined else [])
-        faults = []
-        if risks.nan:
-            label, severity = f"{site.name} makes a NaN", "warning" if _is_spelled(site) else "error"
-            faults.append(Fault(_unless(builder, has_nan, excuses), "nan", label, severity, _BY_VALUE))
-        if risks.infinity:
-            fault = infinity_fault(site, _unless(builder, has_infinity, excuses + [infinity for _, infinity in given]))
-            faults.append(attrs.evolve(fault, counts=_BY_VALUE if fault.severity == "error" else "always"))
-        site.report(*faults, values=values)
-        self._block = builder.block
+def check_sources(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) -> None:
+    """For the instructions of one block."""
+    for *others, last in _chains(code, sources):
+        builder = last.site.builder
+        search = cache(partial(any_component, builder, is_nan_and_is_infinite))
+        with builder.if_(last.site.any_component(is_not_finite, last.site.instruction)) if others else nullcontext():
+            for source in (*others, last):
+                source.site.builder = builder
+                _check(source, search)
 
-    def _holds(self, builder: Builder, value: Instruction) -> list[Instruction]:
-        """Whether some component is a NaN, and whether some is infinite."""
-        if value not in self._known:
-            self._known[value] = any_component(builder, is_nan_and_is_infinite, value)
-        return self._known[value]
+
+def _chains(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) -> list[list[Source]]:
+    """Sources in order, such that a NaN or infinity from any of a chain shows in the result of its last."""
+    chains: list[list[Source]] = []
+    feeds: dict[Instruction, list[Source]] = {}  # by value: the chain that it goes into
+    for item in reversed(code):
+        chain = feeds.get(item)
+        if item in sources:
+            if chain is None or len(chain) >= _LONGEST_CHAIN or not is_computation(item):
+                chains.append(chain := [])
+            chain.insert(0, sources[item])
+        if chain and operation_of(item) in SPREADING and is_quick_to_search(item.result_type):
+            feeds |= dict.fromkeys(operands_of(item), chain)
+    return chains[::-1]
+
+
+def _check(source: Source, search: Callable[[Instruction], list[Instruction]]) -> None:
+    """`search` gives whether some component of a value is a NaN, and whether some is infinite."""
+    site = source.site
+    instruction, builder = site.instruction, site.builder
+    is_product = instruction.opcode in MATRIX_PRODUCTS
+    if is_product and literals(instruction.result_type.operands[1]) != (Scope.Subgroup,):
+        return site.leave("its matrices are spread over more than a subgroup")
+    if instruction.opcode in _GROUP_MAXIMUM and not is_short(instruction.result_type):
+        return site.leave("it combines long vectors of several invocations")
+    operands = [item for item in site.operands if item.result_type.scalar_type.is_float]
+    result, values = instruction, None
+    if instruction.opcode == Op.AtomicFAddEXT:  # It returns what the memory held before.
+        operands, result = [instruction, instruction.value], builder.f_add(instruction, instruction.value)
+        values = {"old value": instruction, "value": instruction.value}
+    if instruction.opcode in _GROUP_MAXIMUM:
+        given, values = [_in_group(builder, instruction, operands[0])], {"operand": operands[0]}
+    else:
+        given = [search(item) for item in operands if not site.context.magnitudes[item].is_ordinary]
+    if is_product and given:  # Each invocation holds only a part of the operands.
+        given = [[_in_subgroup(builder, item) for item in either_of(builder, given)]]
+    has_nan, has_infinity = search(result)
+
+    excuses = [nan for nan, _ in given] + ([source.is_undefined] if source.is_undefined else [])
+    faults = []
+    if source.risks.nan:
+        severity: Severity = "warning" if _is_spelled(site) else "error"
+        faults.append(Fault(_unless(builder, has_nan, excuses), "nan", f"{site.name} makes a NaN", severity, _BY_VALUE))
+    if source.risks.infinity:
+        fault = infinity_fault(site, _unless(builder, has_infinity, excuses + [infinity for _, infinity in given]))
+        faults.append(attrs.evolve(fault, counts=_BY_VALUE if fault.severity == "error" else "always"))
+    site.report(*faults, values=values)
 
 
 def infinity_fault(site: Tested, is_born: Instruction) -> Fault:

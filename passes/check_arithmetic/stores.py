@@ -36,6 +36,7 @@ def _check_store(site: Tested) -> None:
     if float_parts(value.result_type) is None:
         return site.leave(f"it stores a {value.result_type.spelling}, which has too many parts to look for NaNs in")
     # Before the instruction, since an earlier pass may have put the result of an atomic under a condition.
+    site = Tested(site.context, store)
     site.builder = Builder.before(store)
     if any(map(math.isnan, literals(value) or [math.nan])) and (has_nan := any_float(site.builder, is_nan, value)):
         site.report(Fault(has_nan, "nan-stored", f"a NaN is stored in {place}", "warning"), values={"value": value})

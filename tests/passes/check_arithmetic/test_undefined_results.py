@@ -180,7 +180,7 @@ def test_long_vectors_are_checked(length):
     module = kernel(LONG, declarations, version=(1, 6))
     assert module.apply(ARITHMETIC, validate=True) == []
     kinds = ["undefined-argument", "nan", "infinity", "divide-by-zero", "shift-range", "conversion-range"]
-    assert [site.kind for site in manifest(module).sites] == kinds
+    assert sorted(site.kind for site in manifest(module).sites) == sorted(kinds)
 
 
 def test_the_narrow_float_formats():
