@@ -1,9 +1,9 @@
 """CheckArithmetic: report the operations whose result is undefined, and those that make a NaN or infinity.
 
 Strategy. Each operation is followed by a few instructions that compute whether it went wrong, and by one probe. A test
-is left out where the operands prove it needless, and a chain of float operations is tested at its end. Correct code must stay free of errors, so a fault counts only where
-the invocation goes on to use the result (`uses.py`), and an infinity that only reaches a divisor, a clamp or a
-comparison is a warning.
+is left out where the operands prove it needless, and a chain of float operations is tested at its end. Correct code
+must stay free of errors, so a fault counts only where the invocation goes on to use the result (`uses.py`), and an
+infinity that only reaches a divisor, a clamp or a comparison is a warning.
 
 The shader computes what it did before, with two exceptions that could otherwise stop a device: a division by zero
 becomes 0 / 1, and an invalid ray becomes one that hits nothing.
@@ -20,6 +20,7 @@ from spvmod import ExtendedInstruction, InstrumentingPass, Module, Note, Op, Sel
 from spvmod.analysis.integers import IntegerRanges
 from spvmod.ir.debug_info import has_no_effect
 
+from ..common.unrolling import keep_rolled
 from . import conversions, integers, rays, stores
 from .domains import DOMAINS, check_domain
 from .float_controls import preserve_special_values
@@ -74,6 +75,7 @@ class CheckArithmetic(InstrumentingPass):
                 sites.append(site)
         # The sources come last, since they add branches, which the ranges do not know.
         sources = {site.instruction: source for site in sites if (source := _check(site))}
+        keep_rolled(selection.functions, [*sources, *context.reported])
         for code in blocks:
             check_sources(code, sources)
         context.uses.emit()

@@ -34,6 +34,8 @@ class Context:
     uses: Uses
     ranges: Mapping[Function, IntegerRanges]
     magnitudes: Magnitudes
+    reported: list[Instruction] = attrs.Factory(list)
+    """The instructions that have got a probe."""
 
 
 class Tested:
@@ -79,6 +81,7 @@ class Tested:
                 only_if = None if always else uses.condition(self.instruction, mark)
                 holds = self.builder.logical_not(fault.is_present)
                 checks.append(Check(holds, fault.kind, fault.label, values, fault.severity, only_if=only_if))
+        self.context.reported.extend([self.instruction] if checks else [])
         self.context.probes.check_all(self.builder, checks, about=self.instruction)
 
     def leave(self, reason: str) -> None:

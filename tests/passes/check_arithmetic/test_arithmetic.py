@@ -4,7 +4,7 @@ from math import inf, isnan, nan
 
 import numpy
 import pytest
-from instrument.kit import after, checked_lines, f32, faults, kernel, run, storage, u32
+from instrument.kit import after, checked_lines, f32, faults, kernel, optimized, run, storage, tag, u32
 
 import spvmod
 from spvmod import Op, passes
@@ -42,11 +42,50 @@ def test_where_a_nan_or_infinity_is_born_and_nowhere_downstream(type, vector, ma
     result = run(kernel(body, storage(x=type, y=type)), ARITHMETIC, x=x, y=numpy.zeros(11, dtype))
     born = {"0/0": "nan", "inf-inf": "nan", "vector nan": "nan"}
     born |= dict.fromkeys(["overflow", "-1/0", "vector", "matrix", "dot"], "infinity")
-    assert faults(result) == sorted((tag, kind, 1) for tag, kind in born.items())
+    assert faults(result) == sorted((name, kind, 1) for name, kind in born.items())
     wanted = [nan, inf, -inf, nan, nan, x[2], inf, nan, inf, inf, nan]
     assert numpy.array_equal(result.buffers["y"], numpy.array(wanted, dtype), equal_nan=True)
     overflow = next(item for item in result.findings if item.source_text.endswith("overflow"))
     assert list(overflow.values.values()) == [x[2], x[2]]
+
+
+def test_each_origin_in_a_chain_has_its_own_count_and_values():
+    body = """
+        float a = x[3 * i], b = x[3 * i + 1], c = x[3 * i + 2];
+        float product = a * b;  // product
+        float sum = -product + c;  // sum
+        y[i] = sum * a;  // scaled
+    """
+    x = f32([[1, 2, 3], [1e30, 1e20, inf], [1e30, 1e20, 0], [1e30, 1, 3], [nan, 1e30, 1e30], [0, 1, inf]])
+    module = optimized(kernel(body, FLOATS, size=6))
+    result = run(module, ARITHMETIC, x=x, y=f32(6))
+    wanted = [("product", "infinity", 2), ("scaled", "infinity", 1), ("scaled", "nan", 1), ("sum", "nan", 1)]
+    assert faults(result) == wanted
+    values = {(tag(item), str(item.kind)): list(item.values.values()) for item in result.findings}
+    assert (values["product", "infinity"], values["scaled", "nan"]) == (x[1, :2].tolist(), [inf, 0])
+
+
+def test_a_checked_loop_stays_rolled_unless_it_counts_for_a_local_array():
+    body = """
+        float sums[4] = float[](0, 0, 0, 0);
+        [[unroll]] for (uint k = 0; k < 16; k++) {
+            [[unroll]] for (uint j = 0; j < 2; j++) sums[twice(j)] += x[4 * k + j];
+        }
+        [[unroll]] for (uint k = 0; k < 9; k++) y[k] = sums[2];
+    """
+    head = "#extension GL_EXT_control_flow_attributes : require\nuint twice(uint n) { return 2 * n; }\n"
+    for module in (kernel(body, head + FLOATS), optimized(kernel(body, head + FLOATS), "--ssa-rewrite")):
+        module.apply(ARITHMETIC, validate=True)
+        merges = module.entry_point().function.instructions(Op.LoopMerge)
+        assert [item.loop_control.name for item in merges] == ["DontUnroll", "Unroll", "Unroll"]
+
+
+def test_the_pipelines_specialization_proves_checks_needless():
+    head = "layout(constant_id = 0) const uint N = 0; layout(constant_id = 1) const float SCALE = 2;\n"
+    module = kernel("a[0] = a[0] / N + (a[1] >> N);\nx[0] *= SCALE;", head + storage(a="uint", x="float"))
+    assert len(checked_lines(module.copy(), ARITHMETIC)) == 4
+    module.target = spvmod.Target(specialization={0: u32([3]).tobytes(), 1: f32([0.5]).tobytes()})
+    assert checked_lines(module, ARITHMETIC) == []
 
 
 def test_a_vector_can_give_birth_to_both_at_once():
@@ -73,7 +112,8 @@ def test_conversions_and_library_functions():
     module = kernel(body, storage(x="float", y="float", h="float16_t"))
     result = run(module, ARITHMETIC, x=f32([1e5, 1e30, 0]), y=f32(8), h=numpy.zeros(2, "float16"))
     born = dict.fromkeys(["to half", "from double", "from integer", "exp", "fma"], "infinity")
-    assert faults(result) == sorted((tag, kind, 1) for tag, kind in (born | {"normalize": "nan", "mod": "nan"}).items())
+    born |= {"normalize": "nan", "mod": "nan"}
+    assert faults(result) == sorted((name, kind, 1) for name, kind in born.items())
 
 
 def test_nans_are_found_by_their_bits_since_a_driver_may_fold_is_nan():
@@ -129,7 +169,7 @@ def test_shifts_by_the_width_or_more_go_on_unchanged():
     )
     result = run(module, ARITHMETIC, **buffers)
     wanted = {"16 bits": 5, "64 bits": 2, "arithmetic": 3, "left": 3, "vector": 3}
-    assert faults(result) == [(tag, "shift-range", count) for tag, count in wanted.items()]
+    assert faults(result) == [(name, "shift-range", count) for name, count in wanted.items()]
     assert after(result, "y") == after(run(module, **buffers), "y")
 
 

@@ -1,0 +1,67 @@
+"""Keeping a driver from copying a check once for each iteration of a loop.
+
+A shader asks for a loop to be unrolled to save a few instructions in each iteration, or so that the indexes of a local
+array become constants and the array can stay in registers. Beside a check, the first no longer pays, and costs code
+and compile time many times over. The second still matters.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from spvmod import CallGraph, Function, Instruction, Op, StorageClass
+from spvmod.analysis.loops import Loop, Loops
+from spvmod.analysis.memory.pointers import CHAINS, trace_pointer
+from spvmod.enums import LoopControl
+from spvmod.ir.walk import post_order
+
+_LOCAL = (StorageClass.Function, StorageClass.Private)
+
+
+def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -> None:
+    """Take the request to unroll off each loop that runs a `checked` instruction, and counts for no local array."""
+    if not any(map(_is_unrolled, (item for function in functions for item in function.instructions(Op.LoopMerge)))):
+        return
+    graph, loops = CallGraph(functions[0].module), {function: Loops(function) for function in functions}
+
+    def around(item: Instruction | Loop) -> Sequence[Instruction | Loop | None]:
+        if isinstance(item, Loop):
+            return [item.parent]
+        if isinstance(item, Function):
+            return graph.calls_of(item)
+        return [item.function, loops[item.function].innermost(item)] if item.function in loops else []
+
+    def loops_around(items: Iterable[Instruction]) -> set[Loop]:
+        found = post_order(items, lambda item: filter(None, around(item)), allow_cycles=True)
+        return {item for item in found if isinstance(item, Loop)}
+
+    indexes = [
+        step.value
+        for function in functions
+        for chain in function.instructions(*CHAINS)
+        if chain.result_type.storage_class in _LOCAL
+        for step in trace_pointer(chain).steps
+        if step.container.is_array
+    ]
+    counting = {
+        loops[item.function].innermost(item)
+        for item in post_order(indexes, lambda item: _ingredients(item, graph), allow_cycles=True)
+        if item.function in loops and (item.opcode == Op.Phi or (item.opcode == Op.Store and item.object.block))
+    }
+    for loop in loops_around(checked) - counting:
+        if _is_unrolled(loop.merge):
+            loop.merge.loop_control = LoopControl.DontUnroll
+
+
+def _is_unrolled(merge: Instruction) -> bool:
+    return bool(merge.loop_control == LoopControl.Unroll)
+
+
+def _ingredients(item: Instruction, graph: CallGraph) -> Sequence[Instruction]:
+    """What a value is computed from, as far as unrolling could make it a constant."""
+    if item.opcode == Op.FunctionParameter and item.function:
+        at = item.function.parameters.index(item)
+        return [call.arguments[at] for call in graph.calls_of(item.function) if call.opcode == Op.FunctionCall]
+    if item.opcode == Op.Variable:
+        return [user for user in item.uses if user.opcode == Op.Store] if item.storage_class in _LOCAL else []
+    if item.opcode == Op.Load and item.pointer.result_type.storage_class not in _LOCAL:
+        return []
+    return [other for other in item.references if other.type] if item.block else []
