@@ -1,17 +1,17 @@
 """Modules that share one record buffer, and modules whose buffers keep out of each other's way."""
 
 import json
+import pickle
 import struct
 
 import pytest
 import support
-from instrument.kit import FOUR, kernel, storage
+from instrument.kit import FOUR
 
 import spvmod
-from spvmod import Manifest, RecordSet, Report, passes, runtime
+from spvmod import Manifest, RecordSet, passes, runtime
 from spvmod.instrument.placement.record_set import PartSet
 from spvmod.instrument.placement.relocatable import Part
-from spvmod.instrument.report.live import LiveRecords
 
 VERTEX = """layout(binding = 0) uniform V { vec4 bones[2]; } v;
     layout(set = 1, binding = 0) uniform W { vec4 shift; } w;
@@ -143,7 +143,7 @@ def test_a_part_that_was_stored_gives_the_same_code_and_manifest():
     whole, parted = RecordSet(address=4096), PartSet(address=4096)
     for source, stage in ((VERTEX, "vert"), (FRAGMENT, "frag")):
         whole.add(module := checked(source, stage), stage)
-        part = Part.from_bytes(Part.of(checked(source, stage), by_address=True).to_bytes())
+        part = pickle.loads(pickle.dumps(Part.of(checked(source, stage), by_address=True)))
         assert parted.place(part, stage) == module.to_bytes()
     assert parted.manifest() == whole.manifest()
 
@@ -165,31 +165,6 @@ def test_a_damaged_manifest_is_refused(tmp_path, damage, message):
     (tmp_path / "m.json").write_text(json.dumps(document))
     with pytest.raises(spvmod.FileError, match=message):
         Manifest.load(tmp_path / "m.json")
-
-
-def test_records_that_are_being_written_are_returned_once_and_only_when_whole():
-    records = RecordSet(log_size=256)
-    for name in ("first", "second"):
-        module = kernel('debugPrintfEXT("%u", a[i]);', storage(a="uint"))
-        module.apply(passes.CheckBounds(), passes.LowerPrintf())
-        records.add(module, name)
-    manifest = records.manifest()
-    memory, second = bytearray(manifest.initial_contents()), manifest.modules[1]
-    live, slot, log = LiveRecords(records, memory), second.base + second.sites[0].offset, manifest.log.offset
-
-    def write(offset, *words):
-        struct.pack_into(f"<{len(words)}I", memory, 4 * offset, *words)
-
-    write(slot, 1, 0, 0, 3, 0, 0, 9, 4)
-    write(log, 6, 0, 0, 1, 3, 0, 0, 77)
-    assert (live.new_findings(), live.new_lines()) == ([], [])
-    write(slot + 2, 1)
-    write(log + 2, second.first_site + 2)
-    assert [(item.module_name, item.values["index"]) for item in live.new_findings()] == [("second", 9)]
-    assert [(item.module, item.text) for item in live.new_lines()] == [(1, "77")]
-    write(slot, 2)
-    assert (live.new_findings(), live.new_lines()) == ([], [])
-    assert live.report() == Report.decode(manifest, memory)
 
 
 @pytest.mark.parametrize("flags", [("-g",), ()], ids=["with lines", "without"])

@@ -22,7 +22,8 @@ from spvmod.gpu.prepare import prepare
 from spvmod.instrument.format.manifest import Manifest, manifest_path
 from spvmod.instrument.placement.record_set import SET_MANIFEST, PartSet
 from spvmod.instrument.placement.relocatable import Part
-from spvmod.instrument.placement.separate_buffers import Instrumented, instrumented, keep_apart
+from spvmod.instrument.placement.separate_buffers import keep_apart
+from spvmod.module import companion_of
 from spvmod.target import Target
 from spvmod.validation import ValidationOptions
 
@@ -42,7 +43,7 @@ class _Outcome:
     notes: list[str]
     is_incomplete: bool
     """Whether a pass, or a part of one, was not applied."""
-    unwritten: Instrumented | Part | None
+    unwritten: Part | None
     """An instrumented module waits for the others, since where its records go depends on theirs."""
 
 
@@ -86,7 +87,7 @@ def _rewrite(plan: _Plan, source: batch.Source) -> _Outcome:
         if error.input_invalid:
             error.args = (f"{error}\nTo rewrite it all the same, add --no-validate.",)
         raise
-    unwritten = Part.of(module, by_address=plan.by_address) if plan.shares_records else instrumented(module)
+    unwritten = Part.of(module, by_address=plan.by_address) if plan.shares_records or companion_of(module) else None
     if plan.by_address and plan.options:
         module.validate(plan.options)
     if unwritten is None:
@@ -112,13 +113,13 @@ def _refuse_stream(target: str) -> None:
         raise UsageError("an instrumented module needs its manifest beside it; give -o a file")
 
 
-def _write_apart(plan: _Plan, modules: dict[batch.Source, Instrumented]) -> int:
+def _write_apart(plan: _Plan, modules: dict[batch.Source, Part]) -> int:
     """Each with a manifest of its own. Returns how many could not be written."""
     failed = 0
-    for source, module in zip(modules, keep_apart(list(modules.values())), strict=True):
+    for source, (code, manifest) in zip(modules, keep_apart(list(modules.values())), strict=True):
         try:
             _refuse_stream(_target(plan, source))
-            _write(plan, _target(plan, source), module.code, module.manifest)
+            _write(plan, _target(plan, source), code, manifest)
         except FileError as error:
             complain(f"spvmod: error: {error}")
             failed += 1
@@ -126,7 +127,7 @@ def _write_apart(plan: _Plan, modules: dict[batch.Source, Instrumented]) -> int:
 
 
 def _write_set(plan: _Plan, records: PartSet, parts: dict[batch.Source, Part]) -> None:
-    records.keep_clear_of(slot for part in parts.values() for slot in part.needs.taken_slots)
+    records.keep_clear_of(slot for part in parts.values() for slot in part.needs.taken)
     files = {_target(plan, source): records.place(part, source.relative) for source, part in parts.items()}
     if plan.output == os.devnull:
         return

@@ -75,6 +75,11 @@ class Linkage:
         return declare(self.module, name, self._symbols().get(name, 0))
 
     @property
+    def capacities(self) -> dict[str, int]:
+        """Of its regions, by name."""
+        return {name: region.capacity for name, region in self.regions.items()}
+
+    @property
     def words(self) -> int:
         """The size of the record buffer."""
         return self.base + self.slot_words + self.host_words

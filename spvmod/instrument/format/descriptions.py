@@ -21,11 +21,13 @@ RELATED_MARK, RELATED_INVOCATION = "related.mark", "related.invocation"
 # The names of a check's extra words: the index into an array of descriptors, and which check failed first.
 ELEMENT, FIRST_GROUP = "element", "first_group"
 RELATED_ELEMENT, RELATED_ADDRESS = "related.element", ("related.address.low", "related.address.high")
+DATA = "data"  # the kind of the log lines that are only for a pass's host side
 UNCHECKED = "unchecked"  # the kind of finding by which a check says, on the device, that it ran out of room
 
 Scalar = Literal["bool", "int", "uint", "float", "address"]
 Severity = Literal["error", "warning"]
 Role = Literal["check", "count", "log", "block"]
+Combine = Literal["sum", "min", "max", "or"]
 Weight = Literal["incomplete", "limit"]
 
 
@@ -115,6 +117,20 @@ class Site(Position):
         return 1 + details if self.role == "log" else COUNT_WORDS + details * (self.role == "check")
 
 
+@attrs.frozen(kw_only=True)
+class ArraySlot:
+    """Numbers that probes combine values into, by index. A sum takes two words, and a minimum is stored inverted."""
+
+    label: str
+    offset: int
+    length: int
+    combine: Combine
+
+    @property
+    def words(self) -> int:
+        return self.length * (COUNT_WORDS if self.combine == "sum" else 1)
+
+
 @attrs.frozen
 class Entry:
     name: str
@@ -194,6 +210,7 @@ class Member:
     entry_points: tuple[Entry, ...] = ()
     sites: tuple[Site, ...]
     marks: tuple[Mark, ...] = ()
+    arrays: tuple[ArraySlot, ...] = ()
     descriptor_counts: tuple[DescriptorCount, ...] = ()
     bound_sizes: tuple[BoundSizes, ...] = ()
     shadows: tuple[Shadow, ...] = ()
@@ -211,10 +228,16 @@ class Member:
     def host_words(self) -> tuple[DescriptorCount | BoundSizes | Shadow, ...]:
         return *self.descriptor_counts, *self.bound_sizes, *self.shadows
 
+    @property
+    def slots(self) -> set[tuple[int, int]]:
+        """The offset and length of each. Sites that always count the same share one."""
+        items: list[Site | ArraySlot] = [*self.sites, *self.arrays]
+        return {(item.offset, item.words) for item in items if item.offset is not None}
+
     @cached_property
     def slot_words(self) -> int:
         """Where its last slot ends, and its host words start."""
-        return max((site.offset + site.words for site in self.sites if site.offset is not None), default=0)
+        return max((offset + words for offset, words in self.slots), default=0)
 
     @property
     def words(self) -> int:

@@ -82,18 +82,6 @@ def withheld(member: Member, found: Mapping[int, int] | Sequence[int]) -> list[G
     return [Gap(text, module_name=member.name or None) for text in dict.fromkeys(missed)]
 
 
-def host_words(member: Member, bindings: Bindings, start: int, place_shadow: PlaceShadow) -> tuple[bytes, list[Gap]]:
-    """A module's host words and then their tables, for a host that puts them at the word `start`."""
-    tables: list[int] = []
-
-    def add_table(table: list[int]) -> int:
-        tables.extend(table)
-        return start + len(member.host_words) + len(tables) - len(table)
-
-    found = describe_bindings(member, bindings, place_shadow, add_table)
-    return words(*(found[offset] for offset in sorted(found)), *tables), withheld(member, found)
-
-
 def shadow_length(shadow: Shadow, buffer: BoundBuffer | None, is_aliased: bool) -> int:
     """In words. It is 0 where the check needs no shadow."""
     if (

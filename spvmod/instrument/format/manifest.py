@@ -191,10 +191,6 @@ def checksum(module: Module) -> int:
     return zlib.crc32(module.to_bytes(byte_order="little"))
 
 
-def with_fingerprint(manifest: Manifest) -> Manifest:
-    return attrs.evolve(manifest, fingerprint=zlib.crc32(ascii(attrs.evolve(manifest, fingerprint=0)).encode()))
-
-
 def _from_dict(data: Any) -> Manifest:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(f'it lacks "format": "{FORMAT}"')
@@ -236,17 +232,16 @@ def _check_members(members: Sequence[Member]) -> None:
 
 
 def _check_extents(manifest: Manifest) -> None:
-    slots: set[tuple[int, int]] = set()  # a set, since sites that always count the same share one
     extents = [(0, layout.HEADER_WORDS)]
     for member in manifest.members:
         extents += [(member.base + item.offset, 1) for item in member.host_words]
-        slots.update((member.base + site.offset, site.words) for site in member.sites if site.offset is not None)
+        extents += [(member.base + offset, words) for offset, words in member.slots]
     if manifest.log:
         extents.append((manifest.log.offset, layout.LOG_HEADER_WORDS + manifest.log.capacity))
     if table := manifest.address_table:
         extents.append((table.offset, layout.table_words(table.capacity, manifest.version)))
     end = 0
-    for offset, words in sorted([*extents, *slots]):
+    for offset, words in sorted(extents):
         if offset < end or offset + words > manifest.size // 4:
             raise ValueError(f"the part at word {offset} overlaps another or lies outside the buffer")
         end = offset + words

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spvmod.enums import Decoration
 from spvmod.errors import EditError
 from spvmod.ir.contents import editor_of
+from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import RuntimeArrayType
 from spvmod.ir.values import Variable
 from spvmod.module import Module
@@ -57,6 +58,6 @@ def free_slot(slots: Iterable[TakenSlot], set: int | None = None, binding: int |
     return set, binding
 
 
-def move_to_slot(variable: Variable, slot: tuple[int, int]) -> None:
+def move_to_slot(variable: Instruction, slot: tuple[int, int]) -> None:
     variable.decorate(Decoration.DescriptorSet, slot[0])
     variable.decorate(Decoration.Binding, slot[1])

@@ -111,9 +111,9 @@ class RecordSet:
     def _slot_for(self, needs: Needs) -> tuple[int, int]:
         """The first module settles it, and its passes' options count where the set was given none."""
         if self._slot is not None:
-            return free_slot(needs.taken_slots, *self._slot)
+            return free_slot(needs.taken, *self._slot)
         wanted = needs.wanted_slot if self._wanted_slot == (None, None) else self._wanted_slot
-        return free_slot([*self._beside, *needs.taken_slots], *wanted)
+        return free_slot([*self._beside, *needs.taken], *wanted)
 
     def _add_regions(self, capacities: dict[str, int]) -> None:
         for name, capacity in capacities.items():
@@ -145,7 +145,7 @@ class RecordSet:
         for symbol, variable_id in needs.symbols.items():
             reinitialize(_variable(module, variable_id), *numbers(module, values[symbol]))
         if needs.variable is not None and self._slot is not None:
-            move_to_slot(_variable(module, needs.variable), self._slot)
+            move_to_slot(module[needs.variable], self._slot)
         for half, constant in enumerate(map(module.__getitem__, needs.address or ())):
             constant.set_operand("value", (self._address or 0) >> 32 * half & 0xFFFFFFFF)
             if self._spec_id is not None:
@@ -158,7 +158,7 @@ class RecordSet:
 
 
 class PartSet(RecordSet):
-    """For the commands, which instrument in other processes, and whose programs run while the set grows."""
+    """For `rewrite`, which instruments in other processes."""
 
     def place(self, part: Part, name: str = "") -> bytes:
         """As `add`, for a part. Returns the binary that is to run."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from spvmod.analysis.calls import CallGraph
@@ -17,13 +18,14 @@ from spvmod.errors import EditError, OperandError, UsageError
 from spvmod.instrument.codegen import device_memory
 from spvmod.instrument.codegen.exits import may_abandon, may_stop
 from spvmod.instrument.codegen.templates import INVOCATION
-from spvmod.instrument.format.descriptions import Severity
+from spvmod.instrument.format.descriptions import DATA, Combine, Severity
 from spvmod.instrument.format.manifest import Manifest
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.placement.binding_slots import free_slot, taken_slots
-from spvmod.instrument.probes import sites
+from spvmod.instrument.probes import arrays, sites
 from spvmod.instrument.probes.guarding import Guard, guard_all
 from spvmod.instrument.probes.module_probes import Draft, Records
+from spvmod.instrument.probes.offsets import ByteOffsets
 from spvmod.instrument.probes.sites import Check, Related
 from spvmod.instrument.shadows.workgroup_scratch import workgroup_scratch, workgroup_size
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot
@@ -113,6 +115,17 @@ class Instrumenter:
         origin = self._records.origin_of(point_of(builder).origin, builder.function)
         sites.count(self._records, builder, origin, {"role": "count", "label": str(label)}, amount)
 
+    def accumulate(
+        self, where: Where, label: str, index: Any, value: Any = 1, *, length: int, combine: Combine = "sum"
+    ) -> None:
+        """Combine a `value` into `report.arrays[label][index]`, by "sum", "min", "max" or "or". Both are integers.
+
+        A sum has 64 bits, and the others 32. An index outside the `length` makes the run incomplete.
+        """
+        arrays.accumulate(
+            self._records, self._builder(where, [index, value]), str(label), index, value, length, combine
+        )
+
     def count_block(self, block: Block, instructions: Sequence[Instruction] | None = None) -> None:
         """Count a block's executions into `report.blocks`, and into `report.line_counts` for its code's lines."""
         self._count_block(block, block.instructions() if instructions is None else instructions, None)
@@ -148,8 +161,15 @@ class Instrumenter:
         """
         builder = self._builder(where, values)
         fields = {"label": str(label), "format": format, "kind": str(kind)}
-        for problem in sites.log(self._records, builder, values, fields):
+        for problem in sites.log(self._records, builder, {str(at): x for at, x in enumerate(values)}, fields):
             self.note(point_of(builder).origin, f"the format {format!r} does not fit its arguments: {problem}")
+
+    def trace(self, where: Where, label: str, /, **values: Any) -> None:
+        """As `log`, for the pass's host side: it gets the values as columns by these names, and the report does not."""
+        if taken := {"invocation", "site"} & values.keys():
+            raise OperandError(f"every trace has the column {min(taken)}, so a value needs another name")
+        builder = self._builder(where, list(values.values()))
+        sites.log(self._records, builder, values, {"label": str(label), "format": None, "kind": DATA})
 
     def check(
         self,
@@ -196,6 +216,17 @@ class Instrumenter:
         self._records.prepare(builder.function, "log")
         who = self._builder(builder, ()).load(self._records.linkage.get(INVOCATION))
         return builder.vector_shuffle(who, who, 1, 2, 3)
+
+    def byte_offset(self, builder: Builder, pointer: Instruction) -> Instruction:
+        """A uint32: how far a pointer is from the start of its buffer or variable, or from its base device address.
+
+        Memory that has no explicit layout, as shared memory mostly has none, counts as tightly packed.
+        """
+        return self._offsets.of(builder, pointer)
+
+    @cached_property
+    def _offsets(self) -> ByteOffsets:
+        return ByteOffsets(self.module)
 
     def mark(self, instruction: Instruction, label: str = "", *, resource: Variable | None = None) -> int:
         """A small number, from 1, that a shader can keep in place of an instruction, and later give as `Related`.

@@ -24,6 +24,7 @@ from spvmod.instrument.codegen.shared_parts import Linkage
 from spvmod.instrument.codegen.tallies import Tallies
 from spvmod.instrument.codegen.templates import INVOCATION, RECORDS
 from spvmod.instrument.format.descriptions import (
+    ArraySlot,
     BoundSizes,
     DescriptorCount,
     Entry,
@@ -34,8 +35,9 @@ from spvmod.instrument.format.descriptions import (
     Site,
     Weight,
 )
-from spvmod.instrument.format.manifest import Manifest, checksum, manifest_path, with_fingerprint
+from spvmod.instrument.format.manifest import Manifest, checksum, manifest_path
 from spvmod.instrument.placement import symbols
+from spvmod.instrument.placement.alone import manifest_alone
 from spvmod.instrument.placement.binding_slots import free_slot, taken_slots
 from spvmod.instrument.probes import stages
 from spvmod.ir.accessors import next_of, parent_of
@@ -112,9 +114,10 @@ class Records:
         self.linkage = Linkage(module)
         self.tallies = Tallies(self.linkage)
         self.wanted_slot: tuple[int | None, int | None] = (None, None)  # as a pass's options named it
-        self.capacities = {symbols.LOG: 1 << 20, symbols.ADDRESS_TABLE: 1024}
+        self.capacities = {symbols.LOG: (module.target.log_size or 4 << 20) // 4, symbols.ADDRESS_TABLE: 1024}
         self.sites: list[Draft] = []
         self.marks: dict[tuple[Origin, str, tuple[int, int] | None], int] = {}  # with a label and a descriptor
+        self.arrays: dict[str, ArraySlot] = {}
         self.notes: list[Note] = []
         self.is_checked = False
         self.remembered_ranges: dict[Hashable, int] = {}  # by a pointer's origin: its index in RANGES
@@ -217,14 +220,14 @@ class Records:
         ]
         return tuple(f"shaderSignedZeroInfNanPreserveFloat{width}" for width in sorted(set(widths)))
 
-    def member(self, shift: int = 0) -> Member:
-        """The module's part of a manifest, with `shift` added to its offsets."""
+    def member(self) -> Member:
+        """The module's part of a manifest."""
         self.settle()
         ranks = sorted({draft.origin.rank for draft in self.sites if draft.fields["role"] == "check"})
         orders = {rank: at for at, rank in enumerate(ranks)}
         sites = tuple(
             Site(
-                offset=None if offset is None else offset + shift,
+                offset=offset,
                 order=orders.get(origin.rank, 0),
                 **origin.fields(),
                 **fields,
@@ -233,7 +236,7 @@ class Records:
         )
         marks = tuple(Mark(**origin.fields(), label=label, descriptor=slot) for origin, label, slot in self.marks)
         files = {item.file for item in (*sites, *marks)} | {file for site in sites for file, _ in site.lines}
-        host = shift + self.linkage.slot_words
+        host = self.linkage.slot_words
 
         def placed(items: Mapping[Any, Any]) -> tuple[Any, ...]:
             return tuple(attrs.evolve(item, offset=item.offset + host) for item in items.values())
@@ -243,6 +246,7 @@ class Records:
             entry_points=tuple(self._entries),
             sites=sites,
             marks=marks,
+            arrays=tuple(self.arrays.values()),
             descriptor_counts=placed(self.descriptor_counts),
             bound_sizes=placed(self.bound_sizes),
             shadows=placed(self.shadows),
@@ -260,19 +264,7 @@ class Records:
         linkage = self.linkage
         variable = linkage.find(RECORDS)
         slot = (variable.slot if variable else None) or linkage.slot or free_slot(taken_slots(self.module))
-        manifest = Manifest(
-            version=1,
-            members=(self.member(shift=linkage.base),),
-            set=slot[0],
-            binding=slot[1],
-            size=4 * linkage.words,
-            features=self.features(),
-            properties=self.properties(),
-            log=linkage.regions.get(symbols.LOG),
-            address_table=linkage.regions.get(symbols.ADDRESS_TABLE),
-            fingerprint=0,
-        )
-        return with_fingerprint(manifest)
+        return manifest_alone(self.member(), linkage.capacities, slot, self.features(), self.properties())
 
     # What a Module asks of its companion
 

@@ -102,13 +102,14 @@ def count(records: Records, builder: Builder, origin: Origin, fields: dict[str, 
     return slot
 
 
-def log(records: Records, builder: Builder, values: Sequence[Any], fields: dict[str, Any]) -> list[str]:
+def log(records: Records, builder: Builder, values: Mapping[str, Any], fields: dict[str, Any]) -> list[str]:
     """Returns the ways in which the format, if `fields` has one, does not fit the values."""
     if (format := fields["format"]) is not None:
-        strings = [item.string if getattr(item, "opcode", None) == Op.String else None for item in values]
+        strings = [item.string if getattr(item, "opcode", None) == Op.String else None for item in values.values()]
         format = printf.with_strings(format, strings)
-        values = [item for item, text in zip(values, strings, strict=True) if text is None]
-    described, found = _described(point_of(builder), {str(at): item for at, item in enumerate(values)})
+        numbers = [item for item, text in zip(values.values(), strings, strict=True) if text is None]
+        values = {str(at): item for at, item in enumerate(numbers)}
+    described, found = _described(point_of(builder), values)
     words = [word.id for value in found for word in words_of(builder, value)]
     records.linkage.add_region(symbols.LOG, records.capacities[symbols.LOG])
     routine, point = records.linkage.routine(routines.log(len(words))), point_of(builder)

@@ -16,7 +16,7 @@ from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format import printf
 from spvmod.instrument.format.descriptions import Member, Position, Role, Site, Value
 from spvmod.instrument.format.manifest import Manifest
-from spvmod.instrument.report.findings import BlockCount, Count, Event, Finding, Invocation, LogLine
+from spvmod.instrument.report.findings import ArrayCount, BlockCount, Count, Event, Finding, Invocation, LogLine
 
 SiteCounts = dict[int, int]
 """By a site's position in its module."""
@@ -69,7 +69,9 @@ class Decoder:
     def __init__(self, member: Member, module: int | None = None, name: str | None = None) -> None:
         self.member, self.module, self.name = member, module, name or member.name or None
         self.gaps = [attrs.evolve(gap, module_name=self.name) for gap in member.gaps]
-        self.is_checked = member.is_checked or any(site.role == "check" for site in member.sites)
+        self.is_checked = member.is_checked or any(
+            x.role == "check" and x.kind != layout.UNCHECKED for x in member.sites
+        )
         self._offsets = {at: site.offset for at, site in enumerate(member.sites) if site.offset is not None}
         self._highs = [offset + 1 for offset in self._offsets.values()]
 
@@ -139,6 +141,19 @@ class Decoder:
     def blocks(self, counts: SiteCounts) -> list[BlockCount]:
         found = self._of_role("block", counts)
         return [BlockCount(count=count, lines=site.lines, site=at, **self._where(site)) for at, site, count in found]
+
+    def arrays(self, words: memoryview | None) -> list[ArrayCount]:
+        """With no words, as they start out."""
+        return [
+            ArrayCount(
+                label=item.label,
+                combine=item.combine,
+                data=bytes(4 * item.words if words is None else words[item.offset :][: item.words]),
+                module=self.module,
+                module_name=self.name,
+            )
+            for item in self.member.arrays
+        ]
 
     def log_line(self, site: Site, details: memoryview, command: Command | None) -> LogLine:
         data = _values(site, details)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import attrs
 
 from spvmod.command import Command, Resource
-from spvmod.instrument.format.descriptions import Severity
+from spvmod.instrument.format.descriptions import Combine, Severity
 from spvmod.instrument.report.command_text import command_text, commands_like, push_constants_text, resource_text
 from spvmod.text import json_number, plain
 
@@ -15,6 +15,7 @@ Style = Literal["", "place", "fault", "margin", "warning", "hot"]
 Line = list[tuple[str, Style]]
 """Pieces of text, each with what it is, so that a terminal or a page can colour it."""
 
+_MOST_ELEMENTS = 16  # of an array, in the text
 _COMMAND_KEYS = ("number", "name", "sizes", "labels", "pipeline", "frame")
 
 
@@ -129,6 +130,41 @@ class Count:
     """The one that added the most, where commands are known."""
     most: int = 0
     """How much that added."""
+
+
+@attrs.frozen(kw_only=True)
+class ArrayCount:
+    """What one module's probes have combined into an array."""
+
+    label: str
+    combine: Combine
+    data: bytes = attrs.field(repr=False)
+    """As in the record buffer."""
+    module: int | None = None
+    module_name: str | None = None
+
+    @property
+    def values(self) -> Any:
+        """A NumPy array. In one of minimums, 0xFFFFFFFF is an element that got no value."""
+        return ~self._stored if self.combine == "min" else self._stored
+
+    @property
+    def _stored(self) -> Any:
+        import numpy  # here, since a report without arrays needs none of it
+
+        return numpy.frombuffer(self.data, "<u8" if self.combine == "sum" else "<u4")
+
+    def __add__(self, other: "ArrayCount") -> "ArrayCount":
+        a, b = self._stored, other._stored
+        both = a + b if self.combine == "sum" else a | b if self.combine == "or" else a.clip(min=b)
+        return attrs.evolve(self, data=both.tobytes())
+
+    def __str__(self) -> str:
+        """The first few elements that got a value."""
+        (indexes,), values = self._stored.nonzero(), self.values
+        shown = [f"[{at}] {values[at]:{'#x' if self.combine == 'or' else ','}}" for at in indexes[:_MOST_ELEMENTS]]
+        rest = len(indexes) - len(shown)
+        return "; ".join([*shown, *([f"and {rest:,} more"] if rest else [])]) or "empty"
 
 
 def to_json(item: Any) -> Any:

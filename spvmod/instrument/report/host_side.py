@@ -8,13 +8,12 @@ import attrs
 
 from spvmod.command import Command
 from spvmod.errors import SpvmodError
-from spvmod.instrument.format.descriptions import Gap, Severity
+from spvmod.instrument.format.descriptions import DATA, Gap, Severity
 from spvmod.instrument.report.findings import Count, Event, Finding, LogLine
 from spvmod.instrument.report.merging import merge
 from spvmod.instrument.report.report import Report
 from spvmod.pipeline import name_of
 
-DATA = "data"  # the kind of the log lines that are only for a host side
 _NOWHERE = Event(
     label="", invocation=None, function=None, word_offset=None, file=None, line=None, column=None, source_text=None
 )
@@ -30,19 +29,25 @@ class Recorded:
 
     @property
     def counters(self) -> dict[str, int]:
+        """By label. Where modules share a label, each has its name in front."""
         return self.report.counters
+
+    @property
+    def arrays(self) -> dict[str, Any]:
+        """Those of `Instrumenter.accumulate`, named as the counters are. A command that left none may lack them."""
+        return self.report.arrays
 
     @cached_property
     def logs(self) -> dict[str, Any]:
         """By label, a structured array with a row for each line, in the order in which they were written.
 
-        Its fields are `invocation` (three coordinates), `site` (a position in `sites`), and one for each value.
+        Its columns are `invocation` (three coordinates), `site` (a position in `sites`), and one for each value.
         """
         lines: dict[str, list[LogLine]] = {}
         for line in self.report.logs:
             lines.setdefault(line.label, []).append(line)
         numbers = {_place(site): at for at, site in enumerate(self.sites)}
-        return {label: _table(label, alike, numbers) for label, alike in lines.items()}
+        return {label: _table(label, alike, numbers) for label, alike in lines.items() if label}
 
     @cached_property
     def sites(self) -> list[LogLine]:
@@ -51,6 +56,16 @@ class Recorded:
         for line in self.report.logs:
             firsts.setdefault(_place(line), line)
         return list(firsts.values())
+
+    def take_counts(self, prefix: str) -> list[Count]:
+        """Remove from the report the counts whose labels start so, and return them."""
+        counts = self.report.counts
+        self.report = attrs.evolve(self.report, counts=[item for item in counts if not item.label.startswith(prefix)])
+        return [item for item in counts if item.label.startswith(prefix)]
+
+    def add_times(self, line_times: Mapping[str, Mapping[int, float]], command_times: Mapping[int, float]) -> None:
+        """Add to the report's attributes of these names."""
+        self._added = merge([self._added, Report(line_times=line_times, command_times=command_times)])
 
     def count(self, label: str, amount: int = 1) -> None:
         """Add to a counter of the report."""
@@ -127,4 +142,4 @@ def _call(passes: Sequence[object], method: str, report: Report, *arguments: obj
         except Exception as error:  # the other passes' results stand, and the run must not look whole
             text = f"{name_of(step)}.{method} failed: {type(error).__name__}: {error}"  # type: ignore[arg-type]
             recorded._added.gaps.append(Gap(text))
-    return merge([report, recorded._added]) if called else report
+    return merge([recorded.report, recorded._added]) if called else report

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 import attrs
 
 from spvmod.instrument.format.descriptions import Gap
-from spvmod.instrument.report.findings import BlockCount, CommandCount, Count, Finding, LogLine
+from spvmod.instrument.report.findings import ArrayCount, BlockCount, CommandCount, Count, Finding, LogLine
 from spvmod.instrument.report.report import Report
 
 
@@ -25,12 +25,15 @@ class ReportSum:
     def __init__(self) -> None:
         self._findings: dict[Hashable, Finding] = {}
         self._counts: dict[Hashable, Count] = {}
+        self._arrays: dict[Hashable, ArrayCount] = {}
         self._blocks: dict[Hashable, BlockCount] = {}
         self._block_counts: Counter[Hashable] = Counter()
         self._logs: list[LogLine] = []
         self._gaps: dict[Gap, None] = {}
         self._sources: dict[str, Mapping[str, str]] = {}
         self._commands: Counter[str] = Counter()
+        self._line_times: dict[str, Counter[int]] = {}
+        self._command_times: Counter[int] = Counter()
         self._lost_lines, self._is_checked = 0, False
 
     def add(self, report: Report) -> list[Finding]:
@@ -44,6 +47,12 @@ class ReportSum:
         for count in report.counts:
             other = self._counts.get(label := (count.module, count.module_name, count.label))
             self._counts[label] = _both_counts(other, count) if other else count
+        for array in report.array_counts:
+            form = array.module, array.module_name, array.label, array.combine, len(array.data)
+            self._arrays[form] = self._arrays[form] + array if form in self._arrays else array
+        for file, times in report.line_times.items():
+            self._line_times.setdefault(file, Counter()).update(times)
+        self._command_times.update(report.command_times)
         for block in report.blocks:
             place = block.module, block.module_name, block.word_offset, block.word_offset is None and block.site
             self._blocks.setdefault(place, block)
@@ -63,6 +72,9 @@ class ReportSum:
             logs=list(self._logs),
             lost_lines=self._lost_lines,
             counts=list(self._counts.values()),
+            array_counts=list(self._arrays.values()),
+            line_times={file: dict(times) for file, times in self._line_times.items()},
+            command_times=dict(self._command_times),
             blocks=sorted(blocks, key=lambda block: (block.module or 0, block.site)),
             gaps=list(self._gaps),
             is_checked=self._is_checked,

@@ -19,6 +19,7 @@ from spvmod.instrument.report import watched
 from spvmod.instrument.report.command_text import command_text, counted
 from spvmod.instrument.report.decoding import Decoder, checked_words, read_log
 from spvmod.instrument.report.findings import (
+    ArrayCount,
     BlockCount,
     Count,
     Finding,
@@ -49,6 +50,8 @@ class Report:
     """How many did not fit in the log."""
     counts: list[Count] = attrs.Factory(list)
     """One for each module and label."""
+    array_counts: list[ArrayCount] = attrs.field(factory=list, repr=False)
+    """One for each module and label."""
     blocks: list[BlockCount] = attrs.Factory(list)
     gaps: list[Gap] = attrs.Factory(list)
     """What was not looked at, or not kept."""
@@ -56,6 +59,10 @@ class Report:
     """Whether any check was applied. Counters, logs and coverage are no checks."""
     commands: Mapping[str, int] = attrs.Factory(dict)
     """Where a whole program was followed: how many commands each module ran in, by its name."""
+    line_times: Mapping[str, Mapping[int, float]] = attrs.Factory(dict)
+    """What the pass Profile measured, in ticks of the shader clock, by file and line."""
+    command_times: Mapping[int, float] = attrs.Factory(dict)
+    """The same by a command's number."""
     sources: Mapping[str, Mapping[str, str]] = attrs.field(factory=dict, repr=False)
 
     @property
@@ -77,6 +84,11 @@ class Report:
     def counters(self) -> dict[str, int]:
         """`counts` by label. A label that several modules use has the module in front, as in `vertex: loads`."""
         return dict(zip(_names(self.counts), (item.count for item in self.counts), strict=True))
+
+    @cached_property
+    def arrays(self) -> dict[str, Any]:
+        """`array_counts` as NumPy arrays, named as `counters` are."""
+        return dict(zip(_names(self.array_counts), (item.values for item in self.array_counts), strict=True))
 
     @cached_property
     def line_counts(self) -> dict[str, dict[int, int]]:
@@ -113,12 +125,13 @@ class Report:
     @staticmethod
     def decode(manifest: Manifest, data: bytes) -> Report:
         """Read a record buffer. One that is short or belongs to another manifest raises FileError."""
-        return gather(manifest, checked_words(manifest, data))
+        return _gather(manifest, checked_words(manifest, data))
 
     def to_dict(self) -> dict[str, Any]:
         """Valid JSON throughout: a NaN or infinity becomes the string "NaN", "Infinity" or "-Infinity"."""
         derived = {name: getattr(self, name) for name in ("prints", "counters", "line_counts", "warnings")}
-        return to_json(self) | to_json(derived)  # type: ignore[no-any-return]
+        arrays = {name: values.tolist() for name, values in self.arrays.items()}
+        return to_json(self) | to_json(derived) | {"arrays": arrays}  # type: ignore[no-any-return]
 
     def to_lcov(self) -> str:
         """The line counts as an LCOV tracefile."""
@@ -139,7 +152,7 @@ class Report:
         return display.to_html(display.styled_lines(self._lines()))
 
 
-def _names(items: Sequence[Count]) -> list[str]:
+def _names(items: Sequence[Count | ArrayCount]) -> list[str]:
     uses = Counter(item.label for item in items)
     modules = Counter((item.module_name, item.label) for item in items)
     names = []
@@ -155,6 +168,7 @@ def baseline(decoder: Decoder) -> Report:
     zeros = decoder.zeros()
     return Report(
         counts=decoder.counts(zeros),
+        array_counts=decoder.arrays(None),
         blocks=decoder.blocks(zeros),
         gaps=list(decoder.gaps),
         is_checked=decoder.is_checked,
@@ -168,13 +182,13 @@ def read_slots(decoder: Decoder, words: memoryview) -> Report:
     return Report(
         findings=decoder.findings(counts, words),
         counts=decoder.counts(counts),
+        array_counts=decoder.arrays(words),
         blocks=decoder.blocks(counts),
         commands={decoder.name or "": 1},
     )
 
 
-def gather(manifest: Manifest, words: memoryview) -> Report:
-    """As `Report.decode`, from words whose header is not looked at."""
+def _gather(manifest: Manifest, words: memoryview) -> Report:
     decoders = [Decoder(member, at if manifest.modules else None) for at, member in enumerate(manifest.members)]
     report = _log_report(decoders, words[manifest.log.offset :], manifest.log.capacity) if manifest.log else Report()
     for decoder in decoders:
@@ -182,6 +196,7 @@ def gather(manifest: Manifest, words: memoryview) -> Report:
         counts = decoder.counted(own)
         report.findings.extend(decoder.findings(counts, own))
         report.counts.extend(decoder.counts(decoder.zeros() | counts))
+        report.array_counts.extend(decoder.arrays(own))
         report.blocks.extend(decoder.blocks(decoder.zeros() | counts))
         report.gaps.extend([*decoder.gaps, *withheld(decoder.member, own)])
     if table := manifest.address_table:
@@ -214,10 +229,12 @@ def report_lines(report: Report) -> Iterator[Line]:
         yield from () if entry.kind == watched.KIND else log_lines(entry)
     yield from watched.watched_lines(report.logs)
     yield from _coverage_lines(report)
-    for name, item in zip(report.counters, report.counts, strict=False):
+    for name, item in zip(_names(report.counts), report.counts, strict=True):
         is_one_of_many = item.command and report.commands
         most = f"  [{item.most:,} in {command_text(item.command)}]" if item.command and is_one_of_many else ""
         yield [(f"{name}: ", "place"), (f"{item.count:,}", ""), (most, "margin")]
+    for name, array in zip(_names(report.array_counts), report.array_counts, strict=True):
+        yield [(f"{name}: ", "place"), (str(array), "")]
     for finding in report.findings:
         yield from finding_lines(finding)
     yield from gap_lines(report.gaps)
