@@ -5,92 +5,68 @@ At each other workgroup barrier, the arrivals are counted. At each use of anothe
 indexes, since Vulkan asks for NonUniform only where they differ within one.
 
 It assumes that the device gets past a divergent barrier, as lavapipe does and GPUs mostly do. Where a device hangs at
-one instead, nothing is recorded.
+one instead, the run ends at its time limit.
 """
-
-from functools import reduce
 
 import attrs
 
-from spvmod import (
-    Builder,
-    CallGraph,
-    Constant,
-    Decoration,
-    Instruction,
-    InstrumentingPass,
-    Module,
-    Note,
-    Op,
-    Selection,
-)
+from spvmod import CallGraph, Instruction, Instrumenter, InstrumentingPass, Module, Note, Op, Selection
+from spvmod.analysis.memory.pointers import literal_index
+from spvmod.analysis.uniformity import Uniformity
 from spvmod.enums import Scope
+from spvmod.instrument.shadows.workgroup_scratch import WORKGROUP_STAGES
 
 from .barriers import check_barriers
-from .descriptors import descriptor_indexes, unmarked_uses
-from .uniformity import Uniformity
+from .descriptors import check_index, unmarked_uses
 
-_WITH_WORKGROUPS = {"compute", "task", "mesh"}
 # Vulkan promises subgroup operations only to compute shaders, but devices have them in these stages too.
-_WITH_SUBGROUPS = {*_WITH_WORKGROUPS, "fragment"}
+_SUBGROUP_STAGES = {*WORKGROUP_STAGES, "fragment"}
 
 
 @attrs.frozen(kw_only=True)
 class CheckDivergence(InstrumentingPass):
     """Report barriers that only some invocations reach, and descriptor indexes that differ but lack NonUniform."""
 
+    is_check = True
+
     every_stage: bool = attrs.field(
         default=False,
-        metadata={"help": "compare indexes in vertex and ray stages too; the device needs subgroups there"},
+        metadata={
+            "help": "compare indexes in vertex and ray stages too, even if the device is not known to allow that"
+        },
     )
 
     def __call__(self, module: Module) -> list[Note]:
-        selection = Selection(self, module)
-        code = [item for _, _, instructions in selection.blocks() for item in instructions]
-        barriers = [item for item in code if _is_workgroup_barrier(item)]
-        chains = {item: found for item in code if (found := descriptor_indexes(item))}
-        chains = {item: found for item, found in chains.items() if not all(isinstance(x, Constant) for x in found[1])}
-        if not barriers and not chains:
-            return selection.probes.notes
-        # All functions, whichever are selected, since any caller may be what diverges.
-        uniformity = Uniformity(module, selection.probes.functions())
-        for chain, (array, indexes) in chains.items():
-            unmarked = [item for item in indexes if not item.has_decoration(Decoration.NonUniform)]
-            if differing := list(filter(uniformity.may_differ, unmarked)):
-                for user in list(unmarked_uses(chain)):
-                    self._check_index(selection, user, array.display_name or "an array of descriptors", differing)
-        suspects = []
-        for barrier in (item for item in barriers if uniformity.may_diverge(item.block)):
-            if _stages(barrier) <= _WITH_WORKGROUPS:
-                suspects.append(barrier)
-            else:
-                selection.probes.note(
-                    barrier, "this barrier may diverge, and is not checked: its stage has no workgroup"
-                )
-        if suspects:
-            check_barriers(selection.probes, suspects)
-        return selection.probes.notes
+        selection, uniformity = Selection(self, module), Uniformity(module)
+        probes, code = selection.probes, [item for _, _, instructions in selection.blocks() for item in instructions]
+        barriers = [item for item in code if _is_workgroup_barrier(item) and uniformity.may_diverge(item)]
+        uses = [use for item in code for use in unmarked_uses(item, uniformity) if probes.is_original(use.user)]
+        for use in uses:
+            if self._has_subgroups(probes, use.user, f"the index into {use.name}"):
+                check_index(probes, use)
+        for barrier in barriers:
+            if not _stages(barrier) <= WORKGROUP_STAGES:
+                probes.note(barrier, "this barrier may diverge, and is not checked: its stage has no workgroup")
+        if barriers := [item for item in barriers if _stages(item) <= WORKGROUP_STAGES]:
+            check_barriers(probes, barriers)
+        return probes.notes
 
-    def _check_index(self, selection: Selection, user: Instruction, name: str, indexes: list[Instruction]) -> None:
-        probes = selection.probes
+    def _has_subgroups(self, probes: Instrumenter, item: Instruction, subject: str) -> bool:
+        """Whether subgroup operations can be used there. If not, a note says so."""
+        known = set(probes.module.target.subgroup_stages)
         if probes.module.version < (1, 3):
-            probes.note(user, f"the index into {name} is not checked: comparing it needs SPIR-V 1.3")
-        elif not (self.every_stage or _stages(user) <= _WITH_SUBGROUPS):
-            probes.note(user, f"the index into {name} is not checked in this stage without the option every_stage")
-        elif probes.is_original(user):
-            builder, word = Builder.before(user), probes.module.types.get_int(32)
-            words = [item if item.result_type.width == 32 else builder.u_convert(item, type=word) for item in indexes]
-            votes = [
-                builder.group_non_uniform_all_equal(Scope.Subgroup, item, type=builder.types.get_bool())
-                for item in words
-            ]
-            label = f"the index into {name} differs between invocations, and lacks NonUniform"
-            probes.check(builder, reduce(builder.logical_and, votes), "divergent-index", label, {"index": indexes[0]})
+            probes.note(item, f"{subject} is not checked: that needs SPIR-V 1.3")
+        elif not (self.every_stage or _stages(item) <= (known or _SUBGROUP_STAGES)):
+            reason = ": the device has no subgroup operations there" if known else " without the option every_stage"
+            probes.note(item, f"{subject} is not checked in this stage{reason}")
+        else:
+            return True
+        return False
 
 
 def _is_workgroup_barrier(item: Instruction) -> bool:
     """A subgroup's barrier waits only for the invocations that are active, so it cannot diverge."""
-    return item.opcode == Op.ControlBarrier and getattr(item.execution, "value", None) == Scope.Workgroup
+    return item.opcode == Op.ControlBarrier and literal_index(item.execution) == Scope.Workgroup
 
 
 def _stages(item: Instruction) -> set[str]:

@@ -6,4 +6,5 @@ INNER_API = (
     "placement",  # Modules with a record buffer each, or one that they share
     "probes.instrumenter",  # The Instrumenter, and a module's manifest
     "report",  # Decoding a record buffer, and the text of its items
+    "shadows",  # Memory in which a check keeps its own state
 )

@@ -1,78 +1,93 @@
 """Scratch memory for each running workgroup, which needs neither shared memory nor the host's help.
 
 A dispatch may have millions of workgroups, and other dispatches may run beside it, but only a few thousand workgroups
-run at one time. So each borrows a slice of a pool as it starts, and the last of its invocations to end gives that back.
-
-One invocation claims the slice and has to tell the others. A kernel may use all the shared memory that the device has,
-so the number travels through one of the program's own shared variables, whose contents mean nothing yet.
+run at one time. So each claims a run of page numbers as it starts, and the last of its invocations to end gives that
+back. Every check has a pool of its own with pages of its own size, and the one claim holds in all of them.
 """
 
-from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
-from typing import Any
 
 from spvmod.analysis.calls import CallGraph
+from spvmod.analysis.integers import known_values
+from spvmod.analysis.local_size import local_size
+from spvmod.analysis.memory.pointers import literal_index
 from spvmod.analysis.source_lines import source_location
-from spvmod.edit.blocks import code_point
 from spvmod.edit.building.builder import Builder
-from spvmod.enums import BuiltIn, MemoryAccess, MemoryModel, MemorySemantics, Op, Scope, StorageClass
+from spvmod.edit.building.emitter import point_of
+from spvmod.edit.words import Word, as_word
+from spvmod.enums import BuiltIn, MemorySemantics, Op, Scope
 from spvmod.errors import EditError
 from spvmod.instrument.codegen import device_memory
 from spvmod.instrument.codegen.declarations import private_variable
+from spvmod.instrument.placement import symbols
 from spvmod.instrument.probes import sites
 from spvmod.instrument.probes.module_probes import Records
-from spvmod.ir.instruction import Function, Instruction, Type
-from spvmod.ir.values import Constant, EntryPoint, Variable
-from spvmod.linking.sharing import local_size
+from spvmod.instrument.shadows.borrowed_scalar import broadcast, wait
+from spvmod.instrument.shadows.routines import call_routine
+from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.values import EntryPoint, Variable
+from spvmod.module import Module
+from spvmod.types.evaluate import Evaluator
+
+WORKGROUP_STAGES = frozenset({"compute", "task", "mesh"})
 
 _ROUTINES = Path(__file__).with_name("workgroup_pool.spv")
-_MAP_WORDS = 64  # as in the routines
-_PAGES = 32 * _MAP_WORDS
-_PAGE_NUMBER_BITS = _PAGES.bit_length()
+_PAGES, _LONGEST_RUN = 2048, 32  # as in the routines
+_LEDGER = "workgroup pages", _PAGES // 32 + _PAGES + 1
+# In words. Modules whose pools have one size share them, so there are only a few sizes.
+_POOL_SIZES = (1 << 18, 1 << 20, 1 << 22, 1 << 23, 3 << 23, 3 << 24)
+_USUAL_POOL = 1 << 23
 _BUFFERS, _SHARED = MemorySemantics.UniformMemory, MemorySemantics.WorkgroupMemory
 
 
 def workgroup_scratch(
-    records: Records, builder: Builder, name: str, words: Any, pool_words: int, warning: str
+    records: Records, builder: Builder, name: str, words: Word, pool_words: int | None, warning: str
 ) -> tuple[Instruction, Instruction]:
-    first, length = (_state(records, f"{name} {part}") for part in ("first", "length"))
     for entry in _entry_points(builder):
-        lend = partial(_lend, records, entry, name, words, max(1, pool_words // _PAGES), warning)
+        lend = partial(_lend, records, entry, name, words, pool_words, warning)
         records.linkage.part(("slice", name, entry.function), lend)
-    return builder.load(first), builder.load(length)
+    return builder.load(_state(records, f"{name} first")), builder.load(_state(records, f"{name} length"))
 
 
 def workgroup_size(records: Records, builder: Builder, axis: int | None) -> Instruction:
     """Entry points that share a function may differ in it, so each of those notes its own as it starts."""
 
-    def size(at: Builder, entry: EntryPoint) -> Instruction:
-        return _invocations(at, entry) if axis is None else _unsigned(at, local_size(at.module, [entry])[axis])
-
     def note(entry: EntryPoint) -> Instruction:
         start = Builder.before(entry.function.entry_block or entry)
-        return start.store(variable, size(start, entry))
+        return start.store(variable, _size(start, entry, axis))
 
     entries = _entry_points(builder)
     if len({entry.function for entry in entries}) == 1:
-        return size(builder, entries[0])
+        return _size(builder, entries[0], axis)
     variable = _state(records, name := "workgroup size" if axis is None else f"workgroup size {axis}")
     for entry in entries:
         records.linkage.part((name, entry.function), partial(note, entry))
     return builder.load(variable)
 
 
+def unsigned_builtin(builder: Builder, builtin: BuiltIn) -> Instruction:
+    """A built-in scalar or vector of integers, which some compilers declare as signed."""
+    value, word = builder.builtin(builtin), builder.types.get_int(32)
+    type = builder.types.get_vector(word, 3) if value.result_type.is_vector else word
+    return value if value.result_type is type else builder.bitcast(value, type=type)
+
+
 def _entry_points(builder: Builder) -> list[EntryPoint]:
-    entries = list(CallGraph(builder.module).entry_points_of(builder.function))
+    entries = CallGraph(builder.module).entry_points_of(builder.function)
     for entry in entries:
-        if entry.stage not in ("compute", "task", "mesh"):
+        if entry.stage not in WORKGROUP_STAGES:
             raise EditError(f"the entry point {entry.name!r} has no workgroups: its stage is {entry.stage}")
     return entries
 
 
-def _invocations(builder: Builder, entry: EntryPoint) -> Instruction:
-    x, y, z = (_unsigned(builder, size) for size in local_size(builder.module, [entry]))
-    return builder.i_mul(builder.i_mul(x, y), z)
+def _size(builder: Builder, entry: EntryPoint, axis: int | None = None) -> Instruction:
+    sizes = local_size(entry)
+    if not sizes:
+        raise EditError(f"the entry point {entry.name!r} has no local size")
+    axes = range(3) if axis is None else [axis]
+    parts = [sizes[at] if sizes[1:] else builder.composite_extract(sizes[0], at) for at in axes]
+    return reduce(builder.i_mul, [as_word(builder, part) for part in parts])
 
 
 def _state(records: Records, name: str) -> Variable:
@@ -80,67 +95,85 @@ def _state(records: Records, name: str) -> Variable:
     return records.linkage.part(("slice", name), lambda: private_variable(name, zero))  # type: ignore[no-any-return]
 
 
-def _routine(records: Records, name: str) -> Function:
-    link = partial(device_memory.link_routine, records, _ROUTINES, name)
-    return records.linkage.part(("slice routine", name), link)  # type: ignore[no-any-return]
+def _region(records: Records, builder: Builder, name: str, words: int) -> tuple[Instruction, Instruction]:
+    """Its first word, and whether the host found room for it."""
+    first = device_memory.scratch(records, builder, name, words)
+    capacity = builder.load(records.linkage.get(symbols.capacity_of(f"{name}, {words} words")))
+    return first, builder.i_not_equal(capacity, 0)
 
 
-def _lend(records: Records, entry: EntryPoint, name: str, words: Any, page_words: int, warning: str) -> Instruction:
-    """Make an entry point claim its slice and give it back. Returns an instruction of that code."""
-    module, function = records.module, entry.function
-    reached = [item for item in CallGraph(module).reachable(function) if records.is_original(item)]
-    records.prepare(function, "check")
-    builder = Builder.before(records.past_prologue(code_point(function.entry_block or function)))
+def _pool_for(module: Module, words: Word) -> int:
+    """Room for 512 workgroups at a time, as far as the usual size goes, and in any case for one slice."""
+    known = known_values(module)
+    count = words if isinstance(words, int) else (known or Evaluator()).integer(words)
+    is_known = isinstance(words, int) or known is not None
+    wanted = max(count * _PAGES // _LONGEST_RUN, min(count * 512, _USUAL_POOL) if is_known else _USUAL_POOL)
+    return next((size for size in _POOL_SIZES if size >= wanted), _POOL_SIZES[-1])
 
-    def locate(builder: Builder) -> tuple[Instruction, int, Instruction]:
-        pool = device_memory.scratch(records, builder, f"{name} pool", _MAP_WORDS + _PAGES * page_words)
-        return pool, page_words, builder.i_add(builder.u_div(_unsigned(builder, words), page_words), 1)
 
-    invocations = _invocations(builder, entry)
-    invocation = _unsigned(builder, builder.builtin(BuiltIn.LocalInvocationIndex))
-    group = _unsigned(builder, builder.builtin(BuiltIn.WorkgroupId))
-    place, is_leader = locate(builder), builder.i_equal(invocation, 0)
-    with builder.if_(is_leader) as branch:
-        claimed = builder.call(_routine(records, "claim_pages"), *place, invocations, group)
-    carrier = _Carrier(builder, entry, is_leader)
-    claimed = carrier.broadcast(branch.value(claimed, 0))
-    has_slice = builder.i_not_equal(claimed, 0)
-    start = builder.i_mul(builder.i_sub(claimed, 1), page_words)
-    first = builder.select(has_slice, builder.i_add(builder.i_add(place[0], _MAP_WORDS + 1), start), 0)
-    length = builder.select(has_slice, _unsigned(builder, words), 0)
-    for part, value in (("first", first), ("length", length), ("claimed", claimed)):
-        made = builder.store(_state(records, f"{name} {part}"), value)
-    builder.call(_routine(records, "clear_words"), first, length, invocation, invocations)
-    carrier.finish()
-    is_served = builder.logical_or(has_slice, builder.logical_not(is_leader))
+def _lend(
+    records: Records, entry: EntryPoint, name: str, words: Word, pool_words: int | None, warning: str
+) -> Instruction:
+    """Make an entry point's claim cover one more slice, and clear that. Returns an instruction of that code."""
+    module, function, linkage = records.module, entry.function, records.linkage
+    page_words = max(1, (pool_words or _pool_for(module, words)) // _PAGES)
+    call = linkage.part(("claim", function), partial(_add_claim, records, entry))
+    if (start := _start_of(records, function)) is not call:
+        module.move(call, before=start)  # ahead of any probe that has come since
+
+    builder = Builder.at_entry(call.callee)
+    length, most = as_word(builder, words), _state(records, "pages")
+    pages = builder.u_div(builder.i_add(length, page_words - 1), page_words)
+    fits = builder.u_less_than_equal(pages, _LONGEST_RUN)
+    builder.store(most, builder.glsl.u_max(builder.load(most), builder.select(fits, pages, 0)))
+
+    builder = Builder.before(linkage.find(("cleared", function)))
+    claimed = builder.load(_state(records, "claimed"))
+    invocation = unsigned_builtin(builder, BuiltIn.LocalInvocationIndex)
+    pool, has_pool = _region(records, builder, f"{name} pool", _PAGES * page_words)
+    has_slice = builder.logical_and(builder.logical_and(fits, has_pool), builder.i_not_equal(claimed, 0))
+    first = builder.select(has_slice, builder.i_add(pool, builder.i_mul(builder.i_sub(claimed, 1), page_words)), 0)
+    length = builder.select(has_slice, length, 0)
+    builder.store(_state(records, f"{name} first"), first)
+    builder.store(_state(records, f"{name} length"), length)
+    made = call_routine(builder, _ROUTINES, "clear_words", first, length, invocation, _size(builder, entry))
+    is_served = builder.logical_or(has_slice, builder.i_not_equal(invocation, 0))
     about = next(filter(source_location, filter(records.is_original, function.instructions())), function)
     # At once, since the pool runs dry when a device abandons workgroups, and it may abandon this one too.
     sites.check(records, builder, about, [sites.Check(is_served, "unchecked", warning, None, "warning", at_once=True)])
-
-    launches = [item for other in reached for item in other.instructions(Op.EmitMeshTasksEXT)]
-    for ending in map(Builder.before, [*function.instructions(Op.Return), *launches]):
-        held = ending.load(_state(records, f"{name} claimed"))
-        ending.call(_routine(records, "leave_pages"), *locate(ending), held)
-    for barrier in (item for other in reached for item in other.instructions(Op.ControlBarrier, Op.MemoryBarrier)):
-        if records.is_original(barrier) and _orders_shared_alone(barrier):
-            records.linkage.part(("fences", barrier), partial(_order_buffers_too, barrier))
     return made
 
 
-def _unsigned(builder: Builder, value: Any) -> Instruction:
-    if not isinstance(value, Instruction):
-        return builder.constant(value)
-    type, word = value.result_type, builder.types.get_int(32)
-    wanted = builder.types.get_vector(word, type.component_count) if type.is_vector else word
-    if type.scalar_type.width != 32:
-        return builder.u_convert(value, type=wanted)
-    return value if type is wanted else builder.bitcast(value, type=wanted)
+def _start_of(records: Records, function: Function) -> Instruction:
+    return records.past_prologue(point_of(Builder.before(function.entry_block or function)).before)
 
 
-def _orders_shared_alone(barrier: Instruction) -> bool:
-    semantics = barrier.semantics
-    is_known = isinstance(semantics, Constant) and semantics.opcode == Op.Constant
-    return is_known and semantics.bits & (_SHARED | _BUFFERS) == _SHARED
+def _add_claim(records: Records, entry: EntryPoint) -> Instruction:
+    """Make an entry point claim its pages and give them back. Returns its call of the function that claims them."""
+    module, function = records.module, entry.function
+    reached = [item for item in CallGraph(module).reachable(function) if records.is_original(item)]
+    claimed, most = _state(records, "claimed"), _state(records, "pages")
+
+    def run_of(builder: Builder) -> tuple[Instruction, Instruction]:
+        return _region(records, builder, *_LEDGER)[0], builder.glsl.u_max(builder.load(most), 1)
+
+    records.prepare(function, "check")
+    with Builder.new_function(module, name="spvmod.claim") as builder:
+        call = Builder.before(_start_of(records, function)).call(builder.function)
+        is_leader = builder.i_equal(unsigned_builtin(builder, BuiltIn.LocalInvocationIndex), 0)
+        group = unsigned_builtin(builder, BuiltIn.WorkgroupId)
+        with builder.if_(builder.logical_and(is_leader, _region(records, builder, *_LEDGER)[1])) as branch:
+            page = call_routine(builder, _ROUTINES, "claim_pages", *run_of(builder), _size(builder, entry), group)
+        builder.store(claimed, broadcast(builder, function, is_leader, branch.value(page, 0)))
+        records.linkage.parts["cleared", function] = wait(builder)
+
+    launches = [item for other in reached for item in other.instructions(Op.EmitMeshTasksEXT)]
+    for ending in map(Builder.before, [*function.instructions(Op.Return), *launches]):
+        call_routine(ending, _ROUTINES, "leave_pages", *run_of(ending), ending.load(claimed))
+    for barrier in (item for other in reached for item in other.instructions(Op.ControlBarrier, Op.MemoryBarrier)):
+        if records.is_original(barrier) and (literal_index(barrier.semantics) or 0) & (_SHARED | _BUFFERS) == _SHARED:
+            records.linkage.part(("fences", barrier), partial(_order_buffers_too, barrier))
+    return call
 
 
 def _order_buffers_too(barrier: Instruction) -> Instruction:
@@ -148,92 +181,3 @@ def _order_buffers_too(barrier: Instruction) -> Instruction:
     if barrier.opcode == Op.ControlBarrier:
         Builder.before(barrier).memory_barrier(Scope.Workgroup, MemorySemantics.AcquireRelease | _BUFFERS)
     return Builder.after(barrier).memory_barrier(Scope.Workgroup, MemorySemantics.AcquireRelease | _BUFFERS)
-
-
-class _Carrier:
-    """One scalar of the program's shared memory, borrowed to pass a page's number from the leader to the others."""
-
-    def __init__(self, builder: Builder, entry: EntryPoint, is_leader: Instruction) -> None:
-        self.builder, self.is_leader = builder, is_leader
-        module = builder.module
-        shared = [
-            item for item in module.globals_used_by(entry.function) if item.storage_class == StorageClass.Workgroup
-        ]
-        choices = [
-            (variable, path, scalar)
-            for variable in shared
-            if variable.opcode == Op.Variable and variable.data_type
-            for path, scalar in _scalars(variable.data_type, ())
-        ]
-        if not choices:
-            word = module.types.get_int(32)
-            choices = [(module.types.create_variable(StorageClass.Workgroup, word, name="spvmod.slice"), (), word)]
-        variable, path, self.type = max(choices, key=lambda choice: _capacity(choice[2]))
-        self.pointer = builder.access_chain(variable, *path) if path else variable
-        self.starts_as_zero = any(item.initializer for item in shared)
-        self.is_vulkan = module.memory_model.memory_model == MemoryModel.Vulkan
-
-    def broadcast(self, number: Instruction) -> Instruction:
-        """The leader's number, in every invocation. A narrow scalar carries it a few bits at a time."""
-        builder, bits = self.builder, _capacity(self.type)
-        found: Instruction = builder.constant(0)
-        for shift in range(0, _PAGE_NUMBER_BITS, bits):
-            if shift:
-                self._wait()
-            self._put(builder.bitwise_and(builder.shift_right_logical(number, shift), (1 << bits) - 1))
-            self._wait()
-            digit = self._as_word(builder.load(self.pointer, *self._access(MemoryAccess.MakePointerVisible)))
-            found = builder.bitwise_or(found, builder.shift_left_logical(digit, shift))
-        return found
-
-    def finish(self) -> None:
-        """Hand the scalar back to the program."""
-        self._wait()
-        if self.starts_as_zero:
-            self._put(self.builder.constant(0))
-            self._wait()
-
-    def _wait(self) -> None:
-        semantics = MemorySemantics.AcquireRelease | _SHARED | _BUFFERS
-        self.builder.control_barrier(Scope.Workgroup, Scope.Workgroup, semantics)
-
-    def _put(self, digit: Instruction) -> None:
-        with self.builder.if_(self.is_leader):
-            self.builder.store(self.pointer, self._as_scalar(digit), *self._access(MemoryAccess.MakePointerAvailable))
-
-    def _access(self, flag: MemoryAccess) -> list[tuple[Any, ...]]:
-        """Under the Vulkan memory model, a barrier orders only the accesses that ask for it."""
-        operand = flag | MemoryAccess.NonPrivatePointer, self.builder.constant(Scope.Workgroup)
-        return [operand] if self.is_vulkan else []
-
-    def _as_scalar(self, word: Instruction) -> Instruction:
-        builder, type = self.builder, self.type
-        if type.is_bool:
-            return builder.i_not_equal(word, 0)
-        if type.is_float:
-            number = builder.convert_u_to_f(word)
-            return number if type.width == 32 else builder.f_convert(number, type=type)
-        if type.width == 32:
-            return builder.bitcast(word, type=type) if type.is_signed else word
-        return builder.emit(Op.SConvert if type.is_signed else Op.UConvert, word, type=type)
-
-    def _as_word(self, scalar: Instruction) -> Instruction:
-        builder, type = self.builder, self.type
-        if type.is_bool:
-            return builder.select(scalar, 1, 0)
-        if type.is_float:
-            return builder.convert_f_to_u(scalar if type.width == 32 else builder.f_convert(scalar))
-        return _unsigned(builder, scalar)
-
-
-def _scalars(type: Type, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Type]]:
-    """The indexes that lead to a bool or a number of the usual encoding, taking only each array's first element."""
-    if type.is_scalar and not (type.is_float and type.operands[1:]):
-        yield path, type
-    for at, part in enumerate(type.parts):
-        yield from _scalars(part, (*path, at))
-
-
-def _capacity(scalar: Type) -> int:
-    """In bits. A half float is exact up to 2048, which is the highest number that is passed."""
-    return 1 if scalar.is_bool else min(scalar.width, _PAGE_NUMBER_BITS)

@@ -74,5 +74,5 @@ def test_many_workgroups_reuse_a_few_slices_with_no_more_shared_memory(spvmod_de
 
 
 def test_a_workgroup_that_gets_no_slice_says_so(spvmod_device):
-    (finding,) = run(spvmod_device, "uint tile[4]", "tile[1] = 1", words=256, groups=5).findings
+    (finding,) = run(spvmod_device, "uint tile[4]", "tile[1] = 1", words=257, groups=5).findings
     assert (finding.kind, finding.severity, finding.label, finding.count) == ("unchecked", "warning", "no room", 5)
