@@ -4,11 +4,11 @@ from typing import Any
 
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.words import as_word
-from spvmod.errors import EditError, OperandError
+from spvmod.errors import OperandError
 from spvmod.instrument.codegen import address_lookup, routines
 from spvmod.instrument.codegen.templates import RANGES, RECORDS
 from spvmod.instrument.codegen.values import words_of
-from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, DescriptorCount, Shadow
+from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, DescriptorCount
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.probes.module_probes import Records
 from spvmod.ir.instruction import Function, Instruction
@@ -90,38 +90,6 @@ def scratch(records: Records, builder: Builder, name: str, words: int) -> Instru
     region = f"{name}, {symbols.checked_size('words', words)} words"
     records.linkage.add_region(region, words)
     return builder.load(records.linkage.get(region))
-
-
-def shadow(
-    records: Records,
-    builder: Builder,
-    variable: Variable,
-    name: str,
-    element: Any,
-    form: tuple[int, int, bool, str, bool],
-) -> tuple[Instruction, Instruction]:
-    """`form` has the fields of a Shadow that follow its offset."""
-    slot = _slot_of(variable)
-    if min(form[:2]) < 1:
-        raise OperandError("a shadow's cells stand for at least one byte, and take at least one word")
-    if (name, slot) not in records.shadows:
-        for other in records.shadows.values():
-            if other.name == name and (other.cell_bytes, other.cell_words, other.undefined_only) != form[:3]:
-                raise EditError(f"the shadows called {name!r} need cells of one size, since bindings may share them")
-        fields: Any = zip(("cell_bytes", "cell_words", "undefined_only", "warning", "aliased_only"), form, strict=True)
-        offset = records.linkage.allocate_host_word()
-        records.shadows[name, slot] = Shadow(name=name, set=slot[0], binding=slot[1], offset=offset, **dict(fields))
-
-    def load(index: Instruction, offset: int = 0) -> Instruction:
-        return builder.load(routines.word_pointer(builder, records.linkage.get, index, offset))
-
-    # Where there is no shadow, the buffer's header is read in place of its table, so that no branch is needed.
-    table = _host_word(records, builder, records.shadows[name, slot].offset)
-    is_given = builder.i_not_equal(table, UNKNOWN)
-    element = builder.i_add(builder.constant(0), element) if isinstance(element, Instruction) else element
-    is_given = builder.logical_and(is_given, builder.u_less_than(element, load(builder.select(is_given, table, 0))))
-    entry = builder.select(is_given, builder.i_add(table, builder.i_mul(element, 2)), 0)
-    return load(entry, 1), builder.select(is_given, load(entry, 2), 0)
 
 
 def link_routine(records: Records, source: Source, name: str | None, *, is_trusted: bool = True) -> Function:

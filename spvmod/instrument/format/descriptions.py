@@ -183,18 +183,29 @@ class BoundSizes(HostWord):
 
 @attrs.frozen(kw_only=True)
 class Shadow(HostWord):
-    """Where the table of a binding's shadows is: the memory in which a check keeps its state about each buffer."""
+    """Where the table of a binding's shadows is: the memory in which a check keeps its state about each resource."""
 
+    set: int = UNKNOWN
+    binding: int = UNKNOWN
+    offset: int = 0
     name: str
-    cell_bytes: int
-    """How many bytes of the buffer one cell of the shadow stands for."""
-    cell_words: int
-    undefined_only: bool
+    subject: Literal["buffer", "image", "pointers", "generation"] = "buffer"
+    """The last two have no binding. Any but the first is only asked of a Target that `gives_shadows`."""
+    cell_bytes: int = 1
+    """How many bytes of the buffer one cell of the shadow stands for. For an image, how many texels."""
+    cell_words: int = 1
+    entry_words: int = 2
+    """Of its table."""
+    undefined_only: bool = False
     """Whether only a buffer with undefined contents gets one."""
-    warning: str
+    warning: str = ""
     """What the report says if the host gives none. Empty where that is no loss."""
     aliased_only: bool = False
     """Whether a buffer needs one only if it is bound twice among the shadows of this name."""
+    is_written: bool = True
+    """Whether the module may write at the binding."""
+    stamp_bits: int = 0
+    """For a generation: how many bits the stamps of one workgroup need."""
 
 
 @attrs.frozen(kw_only=True)

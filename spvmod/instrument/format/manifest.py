@@ -16,6 +16,7 @@ from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format import host_data
 from spvmod.instrument.format.descriptions import MAX_BYTES, DescriptorCount, Entry, Mark, Member, Region, Shadow, Site
 from spvmod.instrument.format.host_data import Bindings
+from spvmod.instrument.format.shadows import Appendix
 from spvmod.instrument.format.structuring import structure
 from spvmod.module import Module
 
@@ -166,9 +167,10 @@ def initial_runs(
     descriptor_counts: Mapping[tuple[int, int], int],
     buffers: Bindings,
     max_size: int = MAX_BYTES,
+    addressed: Sequence[host_data.BoundBuffer] = (),
 ) -> tuple[list[host_data.WordRun], int]:
     """`Manifest.initial_contents` as what to write, in order, into a buffer of zeros; and that buffer's size."""
-    appendix = host_data.Appendix(manifest.members, buffers, manifest.size // 4, min(max_size, MAX_BYTES) // 4)
+    appendix = Appendix(manifest.members, buffers, addressed, manifest.size // 4, min(max_size, MAX_BYTES) // 4)
     runs = [(offset, host_data.words(word)) for offset, word in initial_words(manifest)] + appendix.runs
     for member in manifest.members:
         for item in member.descriptor_counts:

@@ -18,7 +18,7 @@ from spvmod.errors import EditError, OperandError, UsageError
 from spvmod.instrument.codegen import device_memory
 from spvmod.instrument.codegen.exits import may_abandon, may_stop
 from spvmod.instrument.codegen.templates import INVOCATION
-from spvmod.instrument.format.descriptions import DATA, Combine, Severity
+from spvmod.instrument.format.descriptions import DATA, Combine, Severity, Shadow
 from spvmod.instrument.format.manifest import Manifest
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.placement.binding_slots import free_slot, taken_slots
@@ -27,6 +27,7 @@ from spvmod.instrument.probes.guarding import Guard, guard_all
 from spvmod.instrument.probes.module_probes import Draft, Records
 from spvmod.instrument.probes.offsets import ByteOffsets
 from spvmod.instrument.probes.sites import Check, Related
+from spvmod.instrument.shadows.bound import request, table_entry
 from spvmod.instrument.shadows.workgroup_scratch import workgroup_scratch, workgroup_size
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot
 from spvmod.ir.values import Variable
@@ -296,14 +297,14 @@ class Instrumenter:
         return workgroup_size(self._records, builder, axis)
 
     def workgroup_scratch(
-        self, builder: Builder, name: str, words: Any, *, warning: str, pool_words: int = 1 << 22
+        self, builder: Builder, name: str, words: Any, *, warning: str, pool_words: int | None = None
     ) -> tuple[Instruction, Instruction]:
         """The first index and the length of zeroed memory that belongs to this workgroup while it runs.
 
         `words` is a number or a specialization constant, the same in each call with this name, and has to be less than
-        `pool_words / 64`. A workgroup that finds no room in the pool gets the length 0, and makes a finding of the kind
-        `unchecked` with the `warning`. Access the words by atomics of Workgroup scope: then whatever orders the
-        program's shared memory orders them too.
+        `pool_words / 64`; by default the pool is made to fit. A workgroup waits a while for room. One that finds none
+        gets the length 0, and makes a finding of the kind `unchecked` with the `warning`. Access the words by atomics
+        of Workgroup scope: then whatever orders the program's shared memory orders them too.
         """
         return workgroup_scratch(self._records, builder, name, words, pool_words, warning)
 
@@ -327,8 +328,16 @@ class Instrumenter:
         gives none, and the report then has the `warning`. With `undefined_only`, it is also 0 unless the caller has
         marked the buffer's contents as undefined. With `aliased_only`, it is 0 unless the buffer is bound twice.
         """
-        form = cell_bytes, cell_words, undefined_only, warning, aliased_only
-        return device_memory.shadow(self._records, builder, variable, name, element, form)
+        shadow = Shadow(
+            name=name,
+            cell_bytes=cell_bytes,
+            cell_words=cell_words,
+            undefined_only=undefined_only,
+            aliased_only=aliased_only,
+            warning=warning,
+        )
+        first, length, *_ = table_entry(builder, request(self.module, shadow, variable), element)
+        return first, length
 
     def link(self, source: Source, name: str | None = None) -> Function:
         """As `spvmod.link`. In the source, `buffer SpvmodRecords { uint words[]; }` stands for the record buffer."""

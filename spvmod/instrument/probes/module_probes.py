@@ -123,7 +123,7 @@ class Records:
         self.remembered_ranges: dict[Hashable, int] = {}  # by a pointer's origin: its index in RANGES
         self.descriptor_counts: dict[tuple[int, int], DescriptorCount] = {}
         self.bound_sizes: dict[tuple[tuple[int, int], bool], BoundSizes] = {}
-        self.shadows: dict[tuple[str, tuple[int, int]], Shadow] = {}
+        self.shadows: dict[tuple[str, str, tuple[int, int]], Shadow] = {}  # by name, subject and slot
         self.sources = source_files(module)  # now, since a later pass may strip them
         self._entries: list[Entry] = []
         self._features: dict[str, None] = {}

@@ -12,8 +12,9 @@ import attrs
 import numpy
 
 from spvmod.instrument.format.descriptions import LOG_HEADER_WORDS
-from spvmod.instrument.format.host_data import BoundBuffer, WordRun, shadow_contents
+from spvmod.instrument.format.host_data import BoundBuffer, WordRun
 from spvmod.instrument.format.manifest import Manifest, initial_runs, members_of
+from spvmod.instrument.format.shadows import mirrors
 from spvmod.runtime.execute.limits import check_limit
 from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.execute.transfers import Job
@@ -110,10 +111,9 @@ class RecordBuffer:
         for member in members_of(self._manifest):
             for shadow in (item for item in member.shadows if item.undefined_only):
                 bound = self._buffers.get((shadow.set, shadow.binding), ())
-                for buffer, words in zip(bound, shadow_contents(member, shadow, records), strict=False):
-                    if len(words):  # a cell's first word is zero until something writes its bytes
-                        cells = numpy.frombuffer(words, numpy.uint32)[:: shadow.cell_words] == 0
-                        found[buffer] = cells.repeat(shadow.cell_bytes)[: buffer.size]
+                for buffer, mirror in zip(bound, mirrors(member, shadow, records), strict=False):
+                    if mirror:
+                        found[buffer] = numpy.frombuffer(mirror, numpy.uint8)[: buffer.size] == 0
         return found
 
     def saved(self) -> bytes:

@@ -1,0 +1,193 @@
+"""The shadows that the host keeps beside buffers and images. format/shadows.py lays them out, and has the tables."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+
+import attrs
+
+from spvmod.analysis.calls import CallGraph
+from spvmod.analysis.memory.operands import MemoryAccess, Texel
+from spvmod.edit.building.builder import Builder
+from spvmod.edit.carrying import Carrier, sources_of
+from spvmod.edit.extents import texel_coordinates
+from spvmod.edit.words import Truth, Word, apply, as_word
+from spvmod.enums import Dim, ImageFormat, Op
+from spvmod.errors import EditError, OperandError
+from spvmod.instrument.codegen import device_memory
+from spvmod.instrument.codegen.address_lookup import FIND_RANGE
+from spvmod.instrument.codegen.declarations import private_variable
+from spvmod.instrument.codegen.values import words_of
+from spvmod.instrument.format.descriptions import UNKNOWN, Shadow
+from spvmod.instrument.placement import symbols
+from spvmod.instrument.shadows.memory import Place, ShadowMemory
+from spvmod.instrument.shadows.roots import is_descriptor_array, root_of
+from spvmod.instrument.shadows.routines import records_of
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.values import Variable
+from spvmod.module import Module
+from spvmod.types.layout import ExplicitLayout
+from spvmod.types.layout_tree import Sizes
+
+_AXES = {Dim.Dim1D: 1, Dim.Dim2D: 2, Dim.Rect: 2, Dim.Dim3D: 3, Dim.Cube: 3}
+
+
+def request(module: Module, shadow: Shadow, variable: Variable | None) -> Shadow:
+    """List a shadow in the manifest, and return it as it stands there. Pointers and generations have no variable."""
+    records = records_of(module)
+    if variable and variable.slot is None:
+        raise OperandError(f"{variable!r} has no binding")
+    if min(shadow.cell_bytes, shadow.cell_words) < 1:
+        raise OperandError("a shadow's cells stand for at least one byte, and take at least one word")
+    slot = slot_of(variable) or shadow.slot
+    if (key := (shadow.name, shadow.subject, slot)) not in records.shadows:
+        first = next((x for x in records.shadows.values() if (x.name, x.subject) == key[:2]), shadow)
+        if (first.cell_bytes, first.cell_words, first.undefined_only) != (
+            shadow.cell_bytes,
+            shadow.cell_words,
+            shadow.undefined_only,
+        ):
+            raise EditError(f"the shadows called {shadow.name!r} need cells of one size, since bindings may share them")
+        offset = records.linkage.allocate_host_word()
+        records.shadows[key] = attrs.evolve(shadow, set=slot[0], binding=slot[1], offset=offset)
+    return records.shadows[key]
+
+
+def slot_of(variable: Variable | None) -> tuple[int, int] | None:
+    """Variables on one binding share a shadow. None stands for device pointers."""
+    return variable.slot if variable else None
+
+
+def _load(builder: Builder, index: Word, offset: int) -> Instruction:
+    return builder.load(device_memory.word(records_of(builder.module), builder, apply(builder, Op.IAdd, index, offset)))
+
+
+def _table(builder: Builder, shadow: Shadow) -> Instruction:
+    return _load(builder, builder.load(records_of(builder.module).linkage.get(symbols.HOST)), shadow.offset)
+
+
+def table_entry(builder: Builder, shadow: Shadow, element: Word = 0) -> list[Instruction]:
+    """The words for one descriptor of a shadow that has been requested. The second, its length, is 0 if it has none."""
+    # Where there is no such entry, the buffer's first words are read in its place, so that no branch is needed.
+    table, element = _table(builder, shadow), as_word(builder, element)
+    is_given = builder.i_not_equal(table, UNKNOWN)
+    count = _load(builder, builder.select(is_given, table, 0), 0)
+    is_given = builder.logical_and(is_given, builder.u_less_than(element, count))
+    entry = builder.select(is_given, builder.i_add(table, builder.i_mul(element, shadow.entry_words)), 0)
+    first, length, *more = (_load(builder, entry, 1 + at) for at in range(shadow.entry_words))
+    return [first, builder.select(is_given, length, 0), *more]
+
+
+def pointer_entry(builder: Builder, shadow: Shadow, pointer: Instruction) -> list[Instruction]:
+    """The first word and the length of the shadow at or before a device pointer, and the pointer's offset into that."""
+    # Where there is no entry, the buffer's first words are read in its place, and count for nothing.
+    table, (low, high) = _table(builder, shadow), words_of(builder, pointer)
+    with builder.if_(builder.i_not_equal(table, UNKNOWN)) as branch:
+        found = builder.call(records_of(builder.module).linkage.routine(FIND_RANGE), table, low, high)
+    entry = branch.value(found, 0)
+    start_low, start_high, first, length = (_load(builder, entry, at) for at in range(4))
+    is_near = builder.i_equal(
+        builder.i_sub(high, start_high), builder.select(builder.u_less_than(low, start_low), 1, 0)
+    )
+    length = builder.select(builder.logical_and(is_near, builder.i_not_equal(entry, 0)), length, 0)
+    return [first, length, builder.i_sub(low, start_low)]
+
+
+def generation(builder: Builder, stamp_bits: int, default: int) -> Word:
+    """The first of this dispatch's stamps, under a host that does not clear shadows between dispatches."""
+    if not builder.module.target.follows_commands:
+        return default
+    shadow = request(builder.module, Shadow(name="generation", subject="generation", stamp_bits=stamp_bits), None)
+    given, length = table_entry(builder, shadow)
+    return builder.select(builder.i_equal(length, 0), default, given)
+
+
+class BoundShadow(ShadowMemory):
+    """Those of some bindings, and under None that of the memory behind device pointers. A texel counts as one cell."""
+
+    def __init__(self, module: Module, shadows: Mapping[Variable | None, Shadow], unit: int) -> None:
+        super().__init__(ExplicitLayout(sizes=Sizes()), unit, max((x.cell_words for x in shadows.values()), default=1))
+        entry_words = 4 if module.target.gives_shadows else 2  # a stored manifest's host knows only the short form
+        self._shadows = {
+            variable: request(module, attrs.evolve(shadow, entry_words=entry_words), variable)
+            for variable, shadow in shadows.items()
+        }
+        self._images = Carrier(4, self._window_of_image)
+
+    def start_of(self, builder: Builder, variable: Variable, descriptor: Instruction | None) -> Place:
+        first, length, skipped, _ = self._window(builder, variable, descriptor)
+        return Place(first, length, apply(builder, Op.ISub, 0, skipped))
+
+    def place_of(self, builder: Builder, pointer: Instruction) -> Place:
+        if not pointer.result_type.is_device_pointer:
+            return super().place_of(builder, pointer)
+        first, length, offset = pointer_entry(builder, self._shadows[None], pointer)
+        return Place(first, builder.u_div(length, self.cell_words), offset)
+
+    def place_of_image(self, builder: Builder, image: Instruction) -> Place:
+        """That of its first texel."""
+        first, length, *_ = self._window_of_image(builder, image)
+        return Place(first, length)
+
+    def place_of_texel(self, builder: Builder, texel: Texel) -> Place:
+        """Only the first level of a view has a shadow."""
+        first, length, width, height = self._window_of_image(builder, texel.image)
+        type, compute = image_type(texel.image), partial(apply, builder)
+        axes, has_layer = _AXES[type.dim], bool(type.arrayed) and type.dim != Dim.Cube
+        parts: list[Word] = [as_word(builder, x) for x in texel_coordinates(builder, texel, axes + has_layer)]
+        x, y, z = parts[0], parts[1] if axes > 1 else 0, parts[-1] if has_layer or axes == 3 else 0
+        is_inside: Truth = compute(Op.IEqual, as_word(builder, texel.level), 0) if texel.level else True
+        for index, limit in ((x, width), (y, height), (z, length)):
+            is_inside = compute(Op.LogicalAnd, is_inside, compute(Op.ULessThan, index, limit))
+        row = compute(Op.IAdd, y, compute(Op.IMul, z, height))
+        return Place(
+            first, length, compute(Op.IMul, compute(Op.IAdd, x, compute(Op.IMul, row, width)), self.unit), is_inside
+        )
+
+    def _window_of_image(self, builder: Builder, image: Instruction) -> list[Word]:
+        root, element = root_of(image)
+        if isinstance(root, Variable):
+            return self._window(builder, root, element)
+        return list(self._images.beside(root)) if sources_of(root) else [0] * 4
+
+    def _window(self, builder: Builder, variable: Variable, element: Instruction | None) -> list[Word]:
+        """A table's entry, with its length in cells. A lone descriptor's is read once, as the invocation starts."""
+        if (shadow := self._shadows.get(variable)) is None:
+            return [0] * 4
+
+        def read(at: Builder) -> list[Instruction]:
+            first, length, *more = table_entry(at, shadow, element or 0)
+            return [first, at.u_div(length, self.cell_words), *(more or [at.constant(0)] * 2)]
+
+        if is_descriptor_array(variable):
+            return list(read(builder))
+        module, parts = builder.module, records_of(builder.module).linkage
+        type = module.types.get_vector(module.types.get_int(32), 4)
+        kept = parts.part(shadow, lambda: private_variable("window", module.types.get_null(type)))
+
+        def keep(start: Builder) -> Instruction:
+            return start.store(kept, start.composite_construct(*read(start), type=type))
+
+        for entry in CallGraph(module).entry_points_of(builder.function):
+            parts.part((shadow, entry.function), lambda: keep(Builder.before(entry.function.entry_block or entry)))  # noqa: B023
+        window = builder.load(kept)
+        return [builder.composite_extract(window, at) for at in range(4)]
+
+
+def image_type(image: Instruction) -> Type:
+    """That of an image, a sampled image, or a pointer to either."""
+    type = image.result_type
+    type = type.pointee if type.opcode == Op.TypePointer else type
+    return type.image_type if type.opcode == Op.TypeSampledImage else type
+
+
+def has_texel_shadow(access: MemoryAccess) -> bool:
+    """Texel buffers, attachments and multisampled images have none."""
+    type = image_type(access.texel.image) if access.texel else None
+    return type is not None and type.opcode == Op.TypeImage and type.dim in _AXES and not type.ms
+
+
+def channel_count(write: Instruction) -> int:
+    """How many components of its texel an OpImageWrite stores."""
+    format = image_type(write.image).image_format
+    return 4 if format == ImageFormat.Unknown else len(re.findall("[rgba]", format.name.lower().removesuffix("snorm")))
