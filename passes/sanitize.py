@@ -8,10 +8,12 @@ them. So the checks that only look come first, and those that change what the pr
 3. CheckArithmetic replaces the results of divisions by zero.
 4. CheckBounds clamps indexes, and drops writes.
 5. LimitLoops adds a way out of each loop.
+
+A check that fails on a module is left out and makes the run incomplete. The others still apply.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import attrs
 
@@ -46,14 +48,15 @@ class Sanitize(InstrumentingPass):
         if not skipped <= set(get_args(Name)):
             raise UsageError(f"the checks to skip are {', '.join(get_args(Name))}, not {self.skip!r}")
         shared = {field.name: getattr(self, field.name) for field in attrs.fields(InstrumentingPass)}
-        pooled: dict[str, Any] = shared | ({} if self.shared_pool is None else {"shared_pool": self.shared_pool})
         checks: dict[str, Callable[[Module], object]] = {
-            "uninitialized": CheckUninitialized(**pooled, undefined_buffers=self.undefined_buffers),
-            "races": CheckRaces(**pooled, buffer_races=self.buffer_races),
+            "uninitialized": CheckUninitialized(
+                **shared, shared_pool=self.shared_pool, undefined_buffers=self.undefined_buffers
+            ),
+            "races": CheckRaces(**shared, shared_pool=self.shared_pool, buffer_races=self.buffer_races),
             "divergence": CheckDivergence(**shared),
             "arithmetic": CheckArithmetic(**shared, kinds=["all"], preserve=self.preserve),
             "bounds": CheckBounds(**shared, address_ranges=self.address_ranges),
-            "loops": LimitLoops(**shared) if self.limit is None else LimitLoops(**shared, limit=self.limit),
+            "loops": LimitLoops(**shared, limit=self.limit),
         }
         with paused_collector():
-            return module.apply(*(check for name, check in checks.items() if name not in skipped))
+            return module.apply(*(check for name, check in checks.items() if name not in skipped), carry_on=True)

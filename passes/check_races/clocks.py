@@ -1,127 +1,100 @@
-"""Each invocation's clocks, which count the barriers that it has passed. routines.glsl describes their stamps."""
+"""Each invocation's clock for one space, which counts the barriers that it has passed. routines.glsl describes it."""
 
 from collections.abc import Sequence
 from functools import reduce
+from pathlib import Path
+from typing import Any
 
-from spvmod import Builder, BuiltIn, Capability, EntryPoint, Instruction, Instrumenter, Op, Variable, source_location
+from spvmod import Builder, BuiltIn, Capability, Instruction, Instrumenter, Op, source_location
 from spvmod.enums import GroupOperation, Scope
+from spvmod.instrument.shadows.bound import generation
+from spvmod.instrument.shadows.matrices import scope_of
+from spvmod.instrument.shadows.routines import call_routine
+from spvmod.instrument.shadows.workgroup_scratch import unsigned_builtin
 
-from ..common.numbers import as_word
-from .ordering import Barriers, Ordering, Space
-from .routines import Routines
-from .survey import Kind
+from .accesses import Access, Space
+from .ordering import Ordering
 
-_COUNTS = {Scope.Workgroup: 1, Scope.Subgroup: 2}  # as the routines take them
+_ROUTINES = Path(__file__).with_name("routines.spv")
+_FIRST_GENERATION = 1 << 31
+_FEW_BITS, _ALL_BITS = 6, 32  # of time. A field of few always gets them, and so is never full.
+_MEMBER_BITS, _LEAST_TIME_BITS = 11, 12  # the most that a subgroup and a lane take, and as in the routines
 
 
-class Clocks:
-    """Those for one space: one that stamps the writes and one that stamps the reads, which are often the same."""
+def call(builder: Builder, name: str, *arguments: Any) -> Instruction:
+    return call_routine(builder, _ROUTINES, name, *arguments)
 
-    def __init__(
-        self,
-        probes: Instrumenter,
-        routines: Routines,
-        starts: Sequence[Builder],
-        space: Space,
-        ordering: Ordering,
-        has_reads: bool,
-    ) -> None:
-        """`starts` has a Builder at the start of each entry point."""
-        self._probes, self._space, self._call = probes, space, routines
-        barriers = [ordering.after_writes]
-        if has_reads and ordering.after_reads != ordering.after_writes:
-            barriers.append(ordering.after_reads)
-        self._counts = sum({_COUNTS[scope] for counted in barriers for scope in counted.values()})
-        self._has_subgroups = self._counts >= _COUNTS[Scope.Subgroup]
-        self.depth = 2 + self._has_subgroups + (space is Space.BUFFERS and self._counts > 0)
+
+class Clock:
+    def __init__(self, probes: Instrumenter, ordering: Ordering, accesses: Sequence[Access]) -> None:
+        self._probes, self.ordering, self.number = probes, ordering, list(Space).index(ordering.space)
+        counts = [ordering.most_barriers(scope) for scope in (Scope.Workgroup, Scope.Subgroup)]
+        # A late write is one tick ahead, and the highest value of a field says that time has stopped.
+        wanted = [_ALL_BITS if count is None else count and (count + 2).bit_length() for count in counts]
+        self._time_bits = tuple(bits if bits <= _FEW_BITS else _ALL_BITS for bits in wanted)
+        scopes = {scope for item in accesses for scope in (item.doubt and item.doubt.reach, scope_of(item.memory))}
+        self._has_subgroups = counts[1] != 0 or Scope.Subgroup in scopes
+        self.depth = 2 + (counts[1] != 0) + (ordering.space is not Space.SHARED and counts != [0, 0])
         """How many records a history needs: the latest, and one for each way in which invocations can be apart."""
-        self._fields, self._size, self._origin, self._groups = (
-            self._variable(name, count) for name, count in (("fields", 4), ("size", 3), ("origin", 3), ("groups", 3))
-        )
-        self._clocks = [self._variable("clock", 4) for _ in barriers]
-        self._blind_bits = self._variable("blind", 1)
-        for builder in starts:
-            self._start(builder)
-        for clock, counted in zip(self._clocks, barriers, strict=True):
-            self._count(clock, counted)
-        if self._counts:
-            self._report_full_clocks(ordering.entries)
 
-    def for_history_of(self, builder: Builder, kind: Kind) -> Instruction:
-        """The clock by which accesses of a kind are stamped, and with which their stamps are compared."""
-        return builder.load(self._clocks[0 if kind.writes else -1])
+    @property
+    def stamp_bits(self) -> int:
+        """How many it would like, beside those for the workgroup's number."""
+        return _MEMBER_BITS + sum(min(bits, _LEAST_TIME_BITS) for bits in self._time_bits)
 
-    def invocation_of(self, builder: Builder, stamp: Instruction) -> Instruction:
-        state = (self._fields, self._groups, self._origin, self._size)
-        return self._call(builder, "invocation_of", stamp, *map(builder.load, state))
-
-    def is_within(self, builder: Builder, stamp: Instruction, scope: Scope) -> Instruction:
-        """Whether a stamp is from this invocation's subgroup, or from its workgroup."""
-        lanes: Instruction = builder.constant(0xFFFFFFFF)
-        if scope == Scope.Subgroup:
-            builder.module.require_capability(Capability.GroupNonUniform)
-            lanes = as_word(builder, builder.builtin(BuiltIn.SubgroupSize))
-        return self._call(builder, "is_near", stamp, builder.load(self._clocks[0]), builder.load(self._fields), lanes)
-
-    def _variable(self, name: str, components: int) -> Variable:
-        types = self._probes.module.types
-        type = types.get_vector(types.get_int(32), components) if components > 1 else types.get_int(32)
-        return types.create_private_variable(type, name=f"spvmod.races.{name}")
-
-    def _start(self, builder: Builder) -> None:
-        triple = builder.types.get_vector(builder.types.get_int(32), 3)
-        zeros, ones = builder.constant((0, 0, 0), triple), builder.constant((1, 1, 1), triple)
-
-        def builtin(name: BuiltIn) -> Instruction:
-            value = builder.builtin(name)
-            type = triple if value.result_type.is_vector else triple.scalar_type
-            return value if value.result_type is type else builder.bitcast(value, type=type)
-
-        # Only one workgroup ever uses a shadow of shared memory, so its stamps need not say which.
-        is_shared, own = self._space is Space.SHARED, builtin(BuiltIn.WorkgroupId)
-        groups, group, origin = (ones, zeros, own) if is_shared else (builtin(BuiltIn.NumWorkgroups), own, zeros)
-        sizes = [self._probes.workgroup_size(builder, axis) for axis in range(3)]
-        if self._has_subgroups:
-            names = BuiltIn.NumSubgroups, BuiltIn.SubgroupSize, BuiltIn.SubgroupId, BuiltIn.SubgroupLocalInvocationId
-            builder.module.require_capability(Capability.GroupNonUniform)
-            subgroups, lanes, subgroup, lane = map(builtin, names)
-        else:
-            subgroups, lanes = builder.constant(1), reduce(builder.i_mul, sizes)
-            subgroup, lane = builder.constant(0), builtin(BuiltIn.LocalInvocationIndex)
-        fields = self._call(builder, "stamp_fields", groups, subgroups, lanes, self._counts)
-        clock = self._call(builder, "start_clock", fields, groups, group, subgroup, lane, self._counts)
-        for variable, value in (
-            (self._fields, fields),
-            (self._size, builder.composite_construct(*sizes, type=triple)),
-            (self._origin, origin),
-            (self._groups, groups),
-            (self._blind_bits, builder.constant(0)),
-            *((item, clock) for item in self._clocks),
-        ):
-            builder.store(variable, value)
-
-    def _count(self, variable: Variable, barriers: Barriers) -> None:
-        for barrier, scope in barriers.items():
-            builder = Builder.after(barrier)
-            clock, fields = builder.load(variable), builder.load(self._fields)
-            if scope == Scope.Workgroup:
-                later = self._call(builder, "pass_workgroup_barrier", clock, fields)
-            else:
-                builder.module.require_capability(Capability.GroupNonUniformArithmetic)
-                stamp = builder.composite_extract(clock, 0)
-                latest = builder.emit(
-                    Op.GroupNonUniformUMax, Scope.Subgroup, GroupOperation.Reduce, stamp, type=stamp.result_type
-                )
-                later = self._call(builder, "pass_subgroup_barrier", clock, fields, latest)
-            builder.store(variable, later)
-            blind = self._call(builder, "blind_bits", later, fields)
-            builder.store(self._blind_bits, builder.bitwise_or(builder.load(self._blind_bits), blind))
-
-    def _report_full_clocks(self, entries: Sequence[EntryPoint]) -> None:
-        memory = "shared memory" if self._space is Space.SHARED else "buffers"
-        label = f"an invocation passed more barriers than can be counted, so later races in {memory} may be missed"
-        for function in dict.fromkeys(entry.function for entry in entries):
+    def add_code(self, stamp_bits: int) -> None:
+        """`stamp_bits` is the most of any clock whose shadows the host lays out."""
+        for function in dict.fromkeys(entry.function for entry in self.ordering.entries):
+            self._start(Builder.at_entry(function), stamp_bits)
             about = next(filter(source_location, filter(self._probes.is_original, function.instructions())), function)
-            for ending in map(Builder.before, function.instructions(Op.Return, Op.EmitMeshTasksEXT)):
-                has_counted = ending.i_equal(ending.load(self._blind_bits), 0)
-                self._probes.check(ending, has_counted, "unchecked", label, severity="warning", about=about)
+            for ending in function.instructions(Op.Return, Op.EmitMeshTasksEXT) if self._may_fill else ():
+                self._report_if_stopped(Builder.before(ending), about)
+        for barrier, scope in self.ordering.barriers.items():
+            self._count(Builder.after(barrier), scope)
+        for barrier in self.ordering.other_barriers:
+            call(Builder.after(barrier), "pass_other_barrier", self.number)
+
+    @property
+    def _may_fill(self) -> bool:
+        return _ALL_BITS in self._time_bits
+
+    def _start(self, builder: Builder, stamp_bits: int) -> None:
+        zeros, ones, own = (0, 0, 0), (1, 1, 1), unsigned_builtin(builder, BuiltIn.WorkgroupId)
+        sizes = [self._probes.workgroup_size(builder, axis) for axis in range(3)]
+        who: list[Any]
+        if self._has_subgroups:
+            builder.module.require_capability(Capability.GroupNonUniform)
+            names = BuiltIn.NumSubgroups, BuiltIn.SubgroupSize, BuiltIn.SubgroupId, BuiltIn.SubgroupLocalInvocationId
+            who = [unsigned_builtin(builder, name) for name in names]
+        else:
+            who = [1, reduce(builder.i_mul, sizes), 0, unsigned_builtin(builder, BuiltIn.LocalInvocationIndex)]
+        members = builder.composite_construct(*who[:2]), builder.composite_construct(*who[2:])
+        arguments: tuple[Any, ...]
+        if self.ordering.space is Space.SHARED:  # only one workgroup ever uses its shadow, so stamps need not say which
+            arguments = _FIRST_GENERATION, self._time_bits, ones, zeros, *members, own
+        else:
+            groups = unsigned_builtin(builder, BuiltIn.NumWorkgroups)
+            arguments = (
+                generation(builder, stamp_bits, _FIRST_GENERATION),
+                self._time_bits,
+                groups,
+                own,
+                *members,
+                zeros,
+            )
+        call(builder, "start_clock", self.number, *arguments, builder.composite_construct(*sizes))
+
+    def _count(self, builder: Builder, scope: Scope) -> None:
+        if scope == Scope.Workgroup:
+            call(builder, "pass_workgroup_barrier", self.number, self._may_fill)
+            return
+        builder.module.require_capability(Capability.GroupNonUniformArithmetic)
+        stamp = call(builder, "stamp_of", self.number)
+        latest = builder.emit(Op.GroupNonUniformUMax, scope, GroupOperation.Reduce, stamp, type=stamp.result_type)
+        call(builder, "pass_subgroup_barrier", self.number, self._may_fill, latest)
+
+    def _report_if_stopped(self, builder: Builder, about: Instruction) -> None:
+        memory = self.ordering.space.title
+        label = f"an invocation passed more barriers than can be counted, so later races in {memory} may be missed"
+        has_counted = builder.logical_not(call(builder, "has_stopped", self.number))
+        self._probes.check(builder, has_counted, "unchecked", label, severity="warning", about=about)

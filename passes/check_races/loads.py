@@ -5,33 +5,39 @@ is then dropped is not the author's, and has no effect.
 """
 
 from spvmod import Instruction, Instrumenter, Op
+from spvmod.analysis.layout import DenseLayout, scalar_count
+from spvmod.instrument.shadows.memory import part_of
+from spvmod.ir.debug_info import is_debug_information
+from spvmod.types.layout_tree import Sizes, fixed
 
-from .addresses import count_scalars
+
+def _users_of(probes: Instrumenter, value: Instruction) -> list[Instruction]:
+    return [user for user in value.uses if user.block and probes.is_original(user) and not is_debug_information(user)]
 
 
-def scalars_used(probes: Instrumenter, value: Instruction) -> frozenset[int]:
+def scalars_used(probes: Instrumenter, load: Instruction) -> set[int]:
     """Of a value of a small type, by their positions."""
-    count, used = count_scalars(value.result_type) or 0, set[int]()
-    for user in filter(probes.is_original, value.uses):
-        if user.opcode == Op.CompositeExtract:
-            type, start = value.result_type, 0
-            for index in user.indexes:
-                before = type.parts[:index] if type.is_struct else [type.parts[0]] * index
-                type, start = type.part(index), start + sum(count_scalars(part) or 0 for part in before)
-            used.update(start + at for at in scalars_used(probes, user))
-        elif user.opcode == Op.VectorShuffle:
-            for vector, start in (user.vector_1, 0), (user.vector_2, user.vector_1.result_type.component_count):
-                used.update(at - start for at in user.components if vector is value and 0 <= at - start < count)
-        elif user.opcode in (Op.CopyObject, Op.CopyLogical):
-            used |= scalars_used(probes, user)
-        elif user.block is not None:
-            return frozenset(range(count))
-    return frozenset(used or range(count))
+    dense, used, pending = DenseLayout(Sizes()), set[int](), [(load, 0)]
+    while pending:
+        value, start = pending.pop()
+        count, users = scalar_count(value.result_type) or 0, _users_of(probes, value)
+        for user in users or [value]:
+            if users and user.opcode in (Op.CompositeExtract, Op.CopyObject, Op.CopyLogical):
+                indexes = user.indexes if user.opcode == Op.CompositeExtract else ()
+                pending.append((user, start + fixed(part_of(dense.of(value.result_type), indexes)[0])))
+            elif users and user.opcode == Op.VectorShuffle:
+                for vector, first in (user.vector_1, 0), (user.vector_2, scalar_count(user.vector_1.result_type) or 0):
+                    used.update(
+                        start + x - first for x in user.components if vector is value and 0 <= x - first < count
+                    )
+            else:
+                used.update(range(start, start + count))
+    return used
 
 
 def condition_of(probes: Instrumenter, load: Instruction) -> tuple[Instruction, bool] | None:
     """If only a select takes the value: a bool that is known before the load, and what it is when the value is kept."""
-    users = {user for user in load.uses if probes.is_original(user) and user.block is not None}
+    users = set(_users_of(probes, load))
     select = users.pop() if len(users) == 1 else None
     if select is None or select.opcode != Op.Select or select.block is not load.block:
         return None

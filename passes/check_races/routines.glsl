@@ -3,35 +3,38 @@
 // A record of an access has two words. The stamp says who made the access and when, and alone decides whether two
 // accesses race. The witness says which instruction it was and what it wrote. A stamp's fields are, from the top:
 //
-//     1 | workgroup | workgroup barriers passed | subgroup | subgroup barriers passed | invocation
+//     generation | workgroup | workgroup barriers passed | subgroup | subgroup barriers passed | invocation
 //
 // Two accesses are unordered exactly if the highest field in which their stamps differ is one that says who, and not
-// when. The first bit counts as when, so that zeroed memory races with nothing.
+// when. The generation counts as when, so that neither zeros nor the records of earlier dispatches race with anything.
 //
 // A history is a few records of one kind of access to one cell. The first is the latest access. An access that takes
 // the place of an unordered one moves that to a further record, chosen by the field in which the two differ. Whatever
 // races with any earlier access then races with one that is still on record, in whichever order they ran.
+//
+// Most arguments are constants, so a driver keeps little of this code at each call.
 #version 450
 #extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_control_flow_attributes : require
 
 layout(binding = 0) buffer SpvmodRecords { uint words[]; };
 
-// A clock is a uvec4. These are its components.
-#define STAMP x
-#define WHO y          // the bits that say who
-#define SECOND_TIER z  // a difference of at least this much sends a displaced record to the history's third place
-#define THIRD_TIER w   // and of this much, to its fourth
+const uint NEVER = 0xFFFFFFFFu, SCATTER = 0x9E3779B1u;
 
-// The fields of a stamp are a uvec4 of masks.
-#define WORKGROUP x
-#define WORKGROUP_TIME y
-#define SUBGROUP_TIME z
-#define MEMBER w  // the subgroup and the invocation
+// Clocks
 
-// A record is a uvec2 of STAMP and WITNESS. A witness has, from the top, a seal, a hash of the value, and the site.
-#define WITNESS y
-const uint SEAL = 0xFF000000u, FIRST_BIT = 0x80000000u, NEVER = 0xFFFFFFFFu, SCATTER = 0x9E3779B1u;
-const uint NO_RACE = 0u, SAME_VALUE = 1u, RACE = 2u;
+struct Clock {
+    uint stamp;
+    uint who;     // the bits of a stamp that say who
+    uvec2 tiers;  // a difference of at least this much sends a displaced record to the history's third or fourth place
+    uint workgroup, workgroup_time, subgroup, subgroup_time, lane;  // the masks of the fields
+    uint waits;   // how many barriers have been passed that do not order this memory
+    bool has_stopped;
+    uvec3 group_bits, first_group, local_size;  // what it takes to turn a stamp back into coordinates
+};
+
+Clock clocks[3];  // one for each kind of memory
+uvec3 worst;      // that the current access has met so far: the verdict, the rival's stamp, and its site or else 0
 
 uint low_bits(const uint count) {
     return (1u << count) - 1u;
@@ -41,156 +44,186 @@ uint lowest_bit(const uint mask) {
     return mask & -mask;
 }
 
-// How many bits it takes to number that many things.
-uint bits_for(const uint count) {
-    return uint(findMSB(count - 1u) + 1);
-}
-
-// Starting a clock
-
-uvec3 group_widths(const uvec3 groups) {
-    return uvec3(findMSB(groups - 1u) + 1);
-}
-
-// `counts` says which barriers the clock counts: 1 for those of the workgroup, 2 for those of a subgroup, or both.
-// In a dispatch too large for its field, distant workgroups share a number. That can hide a race, but never make one.
-uvec4 stamp_fields(const uvec3 groups, const uint subgroups, const uint lanes, const uint counts) {
-    uvec3 widths = group_widths(groups);
-    uint lane_bits = bits_for(lanes), subgroup_bits = bits_for(subgroups);
-    uint left = 31u - lane_bits - subgroup_bits;
-    uint group_bits = min(widths.x + widths.y + widths.z, left - 4u * uint(bitCount(counts)));
-    left -= group_bits;
-    uint inner_bits = counts == 3u ? left / 2u : counts == 2u ? left : 0u;
-    uint below_time = lane_bits + inner_bits + subgroup_bits;
-    uint inner = low_bits(inner_bits) << lane_bits;
-    return uvec4(
-        low_bits(group_bits) << (31u - group_bits), low_bits(left - inner_bits) << below_time, inner,
-        low_bits(below_time) & ~inner);
-}
-
-uvec4 start_clock(
-    const uvec4 fields, const uvec3 groups, const uvec3 group, const uint subgroup, const uint lane, const uint counts
+// The fields have the bits below the generation's lowest one. `time_bits` has how many the workgroup's and the subgroup's
+// barriers could use. `counts` and `own` are the numbers of subgroups and of lanes, and which of those this invocation is.
+void start_clock(
+    const uint space, const uint generation, const uvec2 time_bits, const uvec3 groups, const uvec3 group,
+    const uvec2 counts, const uvec2 own, const uvec3 first_group, const uvec3 local_size
 ) {
-    uvec3 widths = group_widths(groups);
+    uvec3 widths = uvec3(findMSB(groups - 1u) + 1);
+    ivec2 member_bits = findMSB(counts - 1u) + 1, wanted = ivec2(time_bits), least = min(wanted, 12);
+    int left = findLSB(generation) - member_bits.x - member_bits.y, needed = int(widths.x + widths.y + widths.z);
+    int group_bits = min(needed, max(left - least.x - least.y, left / 4));
+    left -= group_bits;
+    int inner_bits = min(wanted.y, max(left - wanted.x, left / 2));
+    int subgroup_at = member_bits.y + inner_bits, time_at = subgroup_at + member_bits.x;
+    int group_at = time_at + left - inner_bits;
+
+    // In a dispatch too large for the field, some workgroups share a number. That can hide a race, but never make one.
     uint number = group.x | (group.y | group.z << widths.y) << widths.x;
-    uint subgroup_step = fields.SUBGROUP_TIME + lowest_bit(fields.SUBGROUP_TIME);
-    uint stamp = FIRST_BIT | (number * lowest_bit(fields.WORKGROUP) & fields.WORKGROUP) | subgroup * subgroup_step | lane;
+    number += (number >> group_bits) * SCATTER >> 8u;
+
+    Clock clock;
+    clock.workgroup = low_bits(group_bits) << group_at;
+    clock.workgroup_time = low_bits(left - inner_bits) << time_at;
+    clock.subgroup = low_bits(member_bits.x) << subgroup_at;
+    clock.subgroup_time = low_bits(inner_bits) << member_bits.y;
+    clock.lane = low_bits(member_bits.y);
+    clock.stamp = generation | (number << group_at & clock.workgroup) | own.x << subgroup_at | own.y;
+    clock.who = clock.workgroup | clock.subgroup | clock.lane;
     // Without barriers, one invocation is as far from another as any, and a single tier does.
-    uint group_step = fields.WORKGROUP == 0u || counts == 0u ? NEVER : lowest_bit(fields.WORKGROUP);
-    uvec2 tiers = counts >= 2u ? uvec2(subgroup_step, group_step) : uvec2(group_step, NEVER);
-    return uvec4(stamp, fields.WORKGROUP | fields.MEMBER, tiers);
-}
-
-// Passing a barrier
-
-bool is_full(const uint stamp, const uint field) {
-    return field != 0u && (stamp & field) == field;
+    uint group_step = clock.workgroup == 0u || time_bits == uvec2(0u) ? NEVER : 1u << group_at;
+    clock.tiers = time_bits.y != 0u ? uvec2(1u << subgroup_at, group_step) : uvec2(group_step, NEVER);
+    clock.waits = 0u;
+    clock.has_stopped = false;
+    clock.group_bits = group_bits < needed ? uvec3(NEVER) : widths;
+    clock.first_group = first_group;
+    clock.local_size = local_size;
+    clocks[space] = clock;
+    worst = uvec3(0u);
 }
 
 // A field that is full stays so. Time has then stopped, so the fields below it no longer count as saying who.
-uvec4 advanced(const uvec4 clock, const uvec4 fields, const uint stamp, const uint field) {
-    uint next = is_full(stamp, field) ? stamp : stamp + lowest_bit(field);
-    uint who = fields.WORKGROUP | fields.MEMBER;
-    who &= is_full(next, fields.SUBGROUP_TIME) ? -lowest_bit(fields.SUBGROUP_TIME) : NEVER;
-    who &= is_full(next, fields.WORKGROUP_TIME) ? -lowest_bit(fields.WORKGROUP_TIME) : NEVER;
-    return uvec4(next, who, clock.zw);
+void advance(const uint space, const uint stamp, const uint field, const bool may_fill) {
+    uint next = may_fill && (stamp & field) == field ? stamp : stamp + lowest_bit(field);
+    clocks[space].stamp = next;
+    if (!may_fill) return;
+    uint outer = clocks[space].workgroup_time, inner = clocks[space].subgroup_time;
+    uint full = outer != 0u && (next & outer) == outer ? outer : (next & inner) == inner ? inner : 0u;
+    uint who = clocks[space].workgroup | clocks[space].subgroup | clocks[space].lane;
+    clocks[space].who = full == 0u ? who : who & -lowest_bit(full);
+    clocks[space].has_stopped = clocks[space].has_stopped || full != 0u;
 }
 
-uvec4 pass_workgroup_barrier(const uvec4 clock, const uvec4 fields) {
-    return advanced(clock, fields, clock.STAMP & ~fields.SUBGROUP_TIME, fields.WORKGROUP_TIME);
+void pass_workgroup_barrier(const uint space, const bool may_fill) {
+    advance(space, clocks[space].stamp & ~clocks[space].subgroup_time, clocks[space].workgroup_time, may_fill);
+}
+
+uint stamp_of(const uint space) {
+    return clocks[space].stamp;
 }
 
 // `latest` is the highest stamp among those who meet here. Some may have passed barriers that the others went round.
-uvec4 pass_subgroup_barrier(const uvec4 clock, const uvec4 fields, const uint latest) {
-    uint stamp = clock.STAMP & ~fields.SUBGROUP_TIME | latest & fields.SUBGROUP_TIME;
-    return advanced(clock, fields, stamp, fields.SUBGROUP_TIME);
+void pass_subgroup_barrier(const uint space, const bool may_fill, const uint latest) {
+    uint field = clocks[space].subgroup_time;
+    advance(space, clocks[space].stamp & ~field | latest & field, field, may_fill);
 }
 
-// Not zero if time has stopped.
-uint blind_bits(const uvec4 clock, const uvec4 fields) {
-    return clock.WHO ^ (fields.WORKGROUP | fields.MEMBER);
+void pass_other_barrier(const uint space) {
+    clocks[space].waits++;
+}
+
+bool has_stopped(const uint space) {
+    return clocks[space].has_stopped;
+}
+
+// The GlobalInvocationId that a stamp stands for, if subgroups are runs of invocations. All ones if it is not known.
+uvec3 invocation_of(const uint space, const uint stamp) {
+    uvec3 widths = clocks[space].group_bits, size = clocks[space].local_size;
+    uint number = (stamp & clocks[space].workgroup) >> (uint(findLSB(clocks[space].workgroup)) & 31u);
+    uvec3 group = uvec3(number, number >> widths.x, number >> widths.x >> widths.y) & (uvec3(1u) << widths) - 1u;
+    uint index = stamp & clocks[space].lane | (stamp & clocks[space].subgroup) >> bitCount(clocks[space].subgroup_time);
+    uvec3 local = uvec3(index, index / size.x, index / (size.x * size.y)) % size;
+    return widths.x == NEVER ? uvec3(NEVER) : (clocks[space].first_group + group) * size + local;
 }
 
 // Histories
 
-bool is_unordered(const uint stamp, const uvec4 clock) {
-    uint difference = stamp ^ clock.STAMP;
-    return (difference & clock.WHO) > (difference & ~clock.WHO);
+bool is_unordered(const uint space, const uint difference) {
+    return (difference & clocks[space].who) > (difference & ~clocks[space].who);
 }
 
-// The two words of a record are not written at once. The seal shows whether they belong together.
+bool is_within(const uint space, const uint difference, const uint scope) {
+    uint apart = clocks[space].workgroup | (scope == gl_ScopeSubgroup ? clocks[space].subgroup : 0u);
+    return scope == gl_ScopeDevice || (difference & apart) == 0u;
+}
+
+// A witness has, from the top: a seal, a detail, the site's number, and whether the access is a matrix's. The two words
+// of a record are not written at once, and the seal shows whether they belong together. The detail is a hash of what a
+// plain write wrote, and for any other access the clock's `waits`. It is never 0.
+const uint SEAL = 0xFF000000u, BY_MATRIX = 1u;
+
 uint seal_of(const uint stamp) {
     return stamp * SCATTER & SEAL;
 }
 
-// A hash of 0 stands for a value that is not known.
-uint witness_of(const uint site, const uint site_bits, const uint value, const bool has_value) {
-    uint mixed = (value ^ value >> 15u) * SCATTER;
-    return site | (has_value ? max(mixed >> (8u + site_bits), 1u) << site_bits : 0u);
-}
+// As in verdicts.py, from the mildest to the worst.
+const uint NO_RACE = 0u, ATOMIC_ORDER = 1u, MATRIX_LANES = 2u, UNPUBLISHED = 3u, DOUBTED = 4u, SAME_VALUE = 5u, RACE = 6u;
+#define IS_IN(mask, bit) ((mask >> bit & 1u) != 0u)
 
-// Adds this access to the history at `at`. Returns the access that was the latest, if that is unordered with this one.
-uvec2 remember(const uint at, const uvec4 clock, const uint witness) {
-    uvec2 last = uvec2(
-        atomicExchange(words[at], clock.STAMP), atomicExchange(words[at + 1u], witness | seal_of(clock.STAMP)));
-    bool is_kept = is_unordered(last.STAMP, clock);
-    if (is_kept) {
-        uint difference = last.STAMP ^ clock.STAMP;
-        uint place = at + (difference >= clock.THIRD_TIER ? 6u : difference >= clock.SECOND_TIER ? 4u : 2u);
-        atomicStore(words[place], last.STAMP, gl_ScopeDevice, 0, 0);
-        atomicStore(words[place + 1u], last.WITNESS, gl_ScopeDevice, 0, 0);
-    }
-    return is_kept ? last : uvec2(0u);
-}
+// The masks of a cell's records that are of plain writes, of any plain accesses, and of any reads, and that this access
+// may race with.
+#define WRITES x
+#define PLAIN y
+#define READS z
+#define RIVALS w
 
-// `found` is a stamp and the place of its record. It is replaced if the record at `at` is unordered with this access.
-uvec2 recall(const uint at, const uvec4 clock, const uvec2 found) {
-    uint stamp = atomicLoad(words[at], gl_ScopeDevice, 0, 0);
-    return is_unordered(stamp, clock) ? uvec2(stamp, at) : found;
-}
+// The scopes within which the site's doubt holds, and within which invocations share a matrix.
+#define DOUBT x
+#define MATRIX y
 
-// For an access that has found a rival: `other` of another kind or `writer` through recall, or `displaced` through
-// remember. Returns the verdict, the rival's stamp, and its site, which is 0 if that is not known.
-uvec3 judge(const uvec2 other, const uvec2 writer, const uvec2 displaced, const uint witness, const uint site_bits) {
-    uvec2 found = other.STAMP != 0u ? other : writer;
-    uvec2 rival = uvec2(found.STAMP, atomicLoad(words[found.y + 1u], gl_ScopeDevice, 0, 0));
-    rival = other.STAMP == 0u && displaced.STAMP != 0u ? displaced : rival;
-    uint said = (rival.WITNESS & SEAL) == seal_of(rival.STAMP) ? rival.WITNESS & ~SEAL : 0u;
-    uint mine = witness >> site_bits, theirs = said >> site_bits;
-    bool is_sure = other.STAMP != 0u || mine != 0u && theirs != 0u && mine != theirs;
-    return uvec3(is_sure ? RACE : SAME_VALUE, rival.STAMP, said & low_bits(site_bits));
-}
-
-// The LocalInvocationIndex that a stamp stands for, if subgroups are runs of invocations.
-uint index_of(const uint stamp, const uvec4 fields) {
-    uint lanes = lowest_bit(fields.SUBGROUP_TIME) - 1u, member = stamp & fields.MEMBER;
-    return member & lanes | (member & ~lanes) >> bitCount(fields.SUBGROUP_TIME);
-}
-
-// Whether a stamp is from this workgroup, and from the same run of `lanes` invocations in it.
-bool is_near(const uint stamp, const uvec4 clock, const uvec4 fields, const uint lanes) {
-    uint apart = index_of(stamp, fields) ^ index_of(clock.STAMP, fields);
-    return all(lessThan(uvec2((stamp ^ clock.STAMP) & fields.WORKGROUP, apart), uvec2(1u, lanes)));
-}
-
-// The GlobalInvocationId that a stamp stands for. `origin` is the workgroup to which stamps count as number 0.
-uvec3 invocation_of(
-    const uint stamp, const uvec4 fields, const uvec3 groups, const uvec3 origin, const uvec3 size
+// The verdict on an unordered pair: this access's witness, and the rival's record and witness.
+// It is one of those that are `possible`.
+uint judge(
+    const uint space, const uvec4 masks, const uint possible, const uvec2 scopes, const uint site_bits,
+    const uint difference, const uint witness, const uint other, const uint said
 ) {
-    uvec3 widths = group_widths(groups);
-    uint number = (stamp & fields.WORKGROUP) >> (uint(findLSB(fields.WORKGROUP)) & 31u);
-    uvec3 group = uvec3(number, number >> widths.x, number >> widths.x >> widths.y) & (uvec3(1u) << widths) - 1u;
-    uint index = index_of(stamp, fields);
-    return (origin + group) * size + uvec3(index % size.x, index / size.x % size.y, index / (size.x * size.y));
+    uint mine = witness >> site_bits, theirs = said >> site_bits, verdict = RACE;
+    uint most = ~SEAL >> site_bits, waits = min(clocks[space].waits + 1u, most);
+    bool has_waited = is_within(space, difference, gl_ScopeWorkgroup) && (theirs != waits || waits == most);
+    if (IS_IN(possible, SAME_VALUE) && IS_IN(masks.WRITES, other) && (theirs == mine || theirs == 0u)) verdict = SAME_VALUE;
+    if (IS_IN(possible, DOUBTED) && is_within(space, difference, scopes.DOUBT)) verdict = DOUBTED;
+    if (IS_IN(possible, UNPUBLISHED) && IS_IN(masks.READS, other) && has_waited) verdict = UNPUBLISHED;
+    if (IS_IN(possible, MATRIX_LANES) && ((witness | said) & BY_MATRIX) != 0u && is_within(space, difference, scopes.MATRIX)) {
+        verdict = MATRIX_LANES;
+    }
+    if (IS_IN(possible, ATOMIC_ORDER) && !IS_IN(masks.PLAIN, other)) verdict = has_waited ? NO_RACE : ATOMIC_ORDER;
+    return verdict;
 }
 
-// Never run. Each link reads the whole module, so the pass links this one function to get all the others.
-void every_routine() {
-    uvec4 clock = start_clock(stamp_fields(uvec3(1u), 1u, 1u, 0u), uvec3(1u), uvec3(0u), 0u, 0u, 0u);
-    blind_bits(pass_subgroup_barrier(pass_workgroup_barrier(clock, clock), clock, 0u), clock);
-    uvec2 record = recall(0u, clock, remember(0u, clock, witness_of(0u, 0u, 0u, false)));
-    is_near(0u, clock, clock, 0u);
-    invocation_of(judge(record, record, record, 0u, 0u).y, clock, uvec3(1u), uvec3(0u), uvec3(1u));
+// Adds an access to the histories at the record `own` of `count` cells from the word `first` on, unless that is 0, and
+// looks in them for rivals. A write that the next barrier will not publish `is_late`, and counts as made after that.
+void probe(
+    const uint space, const uint cell_words, const uint own, const bool is_late, const uvec4 masks, const uint possible,
+    const uvec2 scopes, const uint site_bits, const uint first, const uint count, const uint site, const uint value
+) {
+    if (first == 0u) return;
+    uint stamp = clocks[space].stamp;
+    if (is_late) stamp = (stamp & ~clocks[space].subgroup_time) + lowest_bit(clocks[space].workgroup_time);
+    uint hash = max((value ^ value >> 15u) * SCATTER >> 8u + site_bits, 1u);
+    uint witness = (IS_IN(masks.WRITES, own) ? hash : min(clocks[space].waits + 1u, ~SEAL >> site_bits)) << site_bits | site;
+    uint at = first, end = first + count * cell_words;
+    [[dont_unroll]] do {
+        uint history = at + 2u * own;
+        uvec2 last = uvec2(atomicExchange(words[history], stamp), atomicExchange(words[history + 1u], witness | seal_of(stamp)));
+        uint gap = last.x ^ stamp;
+        if (is_unordered(space, gap)) {
+            uint place = history + (gap >= clocks[space].tiers.y ? 6u : gap >= clocks[space].tiers.x ? 4u : 2u);
+            atomicStore(words[place], last.x, gl_ScopeDevice, 0, 0);
+            atomicStore(words[place + 1u], last.y, gl_ScopeDevice, 0, 0);
+        }
+        [[dont_unroll]] for (uint left = masks.RIVALS; left != 0u; left &= left - 1u) {
+            uint other = findLSB(left);
+            bool is_displaced = IS_IN(masks.RIVALS, own) && other == own;
+            uint rival = atomicLoad(words[at + 2u * other], gl_ScopeDevice, 0, 0);
+            rival = is_displaced ? last.x : rival;
+            if (is_unordered(space, rival ^ stamp)) {
+                uint said = atomicLoad(words[at + 2u * other + 1u], gl_ScopeDevice, 0, 0);
+                said = is_displaced ? last.y : said;
+                said = (said & SEAL) == seal_of(rival) ? said & ~SEAL : 0u;
+                uint verdict = judge(space, masks, possible, scopes, site_bits, rival ^ stamp, witness, other, said);
+                if (verdict > worst.x) worst = uvec3(verdict, rival, (said & low_bits(site_bits)) >> 1u);
+            }
+        }
+        at += cell_words;
+    } while (count != 1u && at < end);
+}
+
+// After the last `probe` of an access, `worst`. Before that, nothing.
+uvec3 conclude(const bool is_last) {
+    uvec3 found = is_last ? worst : uvec3(NO_RACE);
+    worst = is_last ? uvec3(NO_RACE) : worst;
+    return found;
 }
 
 void main() {}

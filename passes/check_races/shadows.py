@@ -1,160 +1,165 @@
-"""The shadow of a region of memory: a cell for each part that is accessed on its own, with a history for each kind."""
+"""The shadows of races: a cell for each part of memory that is accessed on its own, with a history for each kind."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 import attrs
 
-from spvmod import Builder, Instruction, Instrumenter, Op, Type, Variable, trace_pointer
+from spvmod import Builder, Instruction, Instrumenter, Op, Variable, trace_pointer
+from spvmod.analysis.layout import address_of
+from spvmod.edit.carrying import sources_of
+from spvmod.edit.words import Word, apply
+from spvmod.instrument.format.descriptions import Shadow
+from spvmod.instrument.shadows.bound import BoundShadow, slot_of
+from spvmod.instrument.shadows.memory import Place, ShadowMemory, VariableShadow, is_overlaid, word_of
+from spvmod.ir.type_kinds import types_within, without_arrays
+from spvmod.ir.walk import post_order
+from spvmod.types.layout import ExplicitLayout
+from spvmod.types.layout_tree import Size, Sizes, fixed, is_composite
 
-from ..common.variable_layout import ExplicitLayout, Layout, Piece, Size, Sizes, is_composite
-from .addresses import Address, address_of, is_small, sources_of, word
-from .survey import Kind, Site
+from .accesses import Access, Kind, Space
+from .values import is_small
 
 _WIDEST_CELL = 16  # bytes
 _RECORD_WORDS = 2
+_NO_ROOM = "a workgroup's shared memory was not checked for races; raise the option shared-pool"
 
 
-class Place(NamedTuple):
-    """Where a pointer leads."""
+@attrs.frozen
+class Histories:
+    """What one cell holds."""
 
-    first: Instruction
-    """The index of the shadow's first word."""
-    length: Instruction
-    """Of the shadow, in words. It is 0 if there is none, or if an index is out of range."""
-    offset: Instruction
-    """Into the region, in the units of its layout."""
-
-
-Window = Callable[[Builder, Variable, Instruction | None], Place]
-"""Gives the place at which a variable starts, or one element of an array of buffers."""
-
-
-@attrs.define(eq=False)
-class Cells:
-    """How a region is divided."""
-
-    layout: Layout
-    unit: int
-    """How many of the layout's units a cell stands for."""
-    kinds: list[Kind]
+    kinds: tuple[Kind, ...]
     depth: int
 
     @classmethod
-    def of_bytes(cls, sizes: Sizes, sites: Sequence[Site], depth: int) -> "Cells":
-        """For an explicit layout. A cell is as wide as it can be without any access taking only a part of it."""
-        layout = ExplicitLayout(sizes, unit=1)
-        edges = [_WIDEST_CELL]
-        for site in sites:
-            piece = piece_of(site, layout)
-            edges += [step for address in _addresses(site.access.operand, layout, set()) for step in address.steps]
-            if is_small(piece.type):
-                scalars = list(layout.scalars(piece))
-                edges += {span.start for span in scalars} ^ {span.stop for span in scalars}
-            else:
-                edges += map(layout.scalar_size, _leaves(piece.type))
-        return cls(layout, math.gcd(*edges), _kinds(sites), depth)
-
-    @classmethod
-    def of_scalars(cls, sizes: Sizes, variables: Sequence[Variable], sites: Sequence[Site], depth: int) -> "Cells":
-        """For memory without a layout. A vector or struct is one cell if no access takes only a part of one."""
-        types = {
-            _innermost(type) for type in (*(x.data_type for x in variables), *(x.access.type for x in sites)) if type
-        }
-        atom = types.pop() if len(types) == 1 else None
-        return cls(Layout(sizes, atom if atom and is_small(atom) else None), 1, _kinds(sites), depth)
-
-    @property
-    def is_explicit(self) -> bool:
-        return isinstance(self.layout, ExplicitLayout)
+    def of(cls, accesses: Iterable[Access], depth: int) -> "Histories":
+        present = {access.kind for access in accesses}
+        return cls(tuple(kind for kind in Kind if kind in present), depth)
 
     @property
     def words(self) -> int:
-        """Of one cell."""
         return len(self.kinds) * self.depth * _RECORD_WORDS
 
-    def record(self, kind: Kind, number: int) -> int:
-        """The offset within a cell of one record of a history."""
-        return (self.kinds.index(kind) * self.depth + number) * _RECORD_WORDS
+    def latest(self, kind: Kind) -> int:
+        """The number of a history's first record."""
+        return self.kinds.index(kind) * self.depth
 
-    def count(self, size: Size) -> Size:
-        """How many cells a variable of that size has, or a few more."""
-        return -(-size // self.unit) if isinstance(size, int) else size
-
-
-def piece_of(site: Site, layout: Layout) -> Piece:
-    piece, type = address_of(site.access.operand, layout).piece, site.access.type
-    assert type is not None
-    return piece if piece and piece.type is type else Piece(type)
+    def mask(self, is_wanted: Callable[[Kind], bool], depth: int | None = None) -> int:
+        """A bit for each record of those kinds, or for the first `depth` of each."""
+        return sum((1 << (depth or self.depth)) - 1 << self.latest(kind) for kind in filter(is_wanted, self.kinds))
 
 
-def _kinds(sites: Sequence[Site]) -> list[Kind]:
-    return [kind for kind in Kind if any(site.kind is kind for site in sites)]
+@attrs.frozen
+class RaceShadow:
+    memory: ShadowMemory
+    histories: Histories
+    window: Callable[[Builder], tuple[Word, Word]] | None = None
+    """For shared memory: the index of its first word, and a length that is 0 if the workgroup has no slice."""
+
+    def reach(self, builder: Builder, place: Place, count: Word) -> Callable[[int], Word]:
+        """For that many cells from a place on: gives each one's first word, or 0 if they do not exist."""
+        exists, index = self.memory.reach(builder, place, count)
+        if self.window:
+            first, length = self.window(builder)
+            exists = apply(builder, Op.LogicalAnd, exists, apply(builder, Op.INotEqual, length, 0))
+            index = apply(builder, Op.IAdd, first, index)
+        words = self.histories.words
+        return lambda cell: apply(builder, Op.Select, exists, apply(builder, Op.IAdd, index, cell * words), 0)
 
 
-def _innermost(type: Type) -> Type:
-    return _innermost(type.element_type) if type.is_array else type
+def regions_of(accesses: Sequence[Access]) -> Iterable[list[Access]]:
+    """Sort the accesses of one space into those that need one shadow.
+
+    The host may bind one buffer or image twice, so all of those are one region. So are the shared variables that
+    overlap, or that a pointer which is passed on can lead to.
+    """
+    passed = {
+        x
+        for item in accesses
+        if trace_pointer(item.memory.operand).root not in item.destination.variables
+        for x in item.destination.variables
+    }
+    regions: dict[Hashable, list[Access]] = {}
+    for access in accesses:
+        variable = access.destination.variables[0] if access.space is Space.SHARED else None
+        key = "overlaid" if variable and is_overlaid(variable) else None if variable in passed else variable
+        regions.setdefault(key, []).append(access)
+    return regions.values()
 
 
-def _leaves(type: Type) -> set[Type]:
-    return {leaf for part in type.parts for leaf in _leaves(part)} if is_composite(type) else {type}
+def shadows_of_shared(
+    probes: Instrumenter, regions: Iterable[Sequence[Access]], depth: int, pool_bytes: int | None
+) -> Iterator[RaceShadow]:
+    """One for each region. They lie one after the other in the workgroup's slice, so take them all before using one."""
+    sizes, pool_words = Sizes(), pool_bytes and pool_bytes // 4
+    total: Size = 0
+    for accesses in regions:
 
+        def window(builder: Builder, start: Size = total) -> tuple[Word, Word]:
+            first, length = probes.workgroup_scratch(builder, "races", total, warning=_NO_ROOM, pool_words=pool_words)  # noqa: B023
+            return apply(builder, Op.IAdd, first, word_of(builder, start)), length
 
-def _addresses(pointer: Instruction, layout: Layout, seen: set[Instruction]) -> Iterator[Address]:
-    """That of a pointer, and those of all the pointers that it goes on from."""
-    yield (address := address_of(pointer, layout))
-    if address.root not in seen:
-        seen.add(address.root)
-        for source, _ in sources_of(address.root):
-            yield from _addresses(source, layout, seen)
-
-
-class Shadow:
-    """Finds the places of pointers. One that a parameter, phi or select passes on has its place passed beside it."""
-
-    def __init__(self, probes: Instrumenter, cells: Cells, variables: Sequence[Variable], window: Window) -> None:
-        self.cells, self._probes, self._variables, self._window = cells, probes, set(variables), window
-        self._passed: dict[Instruction, Place] = {}
-
-    def place_of(self, builder: Builder, pointer: Instruction) -> Place:
-        address = address_of(pointer, self.cells.layout)
-        if isinstance(address.root, Variable) and address.root in self._variables:
-            start = self._window(builder, address.root, address.descriptor)
-        elif any(sources_of(address.root)):
-            start = self._passed.get(address.root) or self._pass_on(address.root)
-        else:
-            if address.root.opcode not in (Op.ConstantNull, Op.Undef, Op.Variable):
-                self._probes.note(address.root, "races are not looked for through this pointer")
-            return Place(*[word(builder, 0)] * 3)
-        offset, is_inside = address.offset(builder)
-        return Place(start.first, builder.select(is_inside, start.length, 0), builder.i_add(start.offset, offset))
-
-    def _pass_on(self, root: Instruction) -> Place:
-        types = root.module.types
-        triple = types.get_vector(types.get_int(32), 3)
-        carrier = types.create_private_variable(triple, name="spvmod.races.place")
-        receiver = Builder.at_entry(root.function) if root.opcode == Op.FunctionParameter else Builder.after(root)  # type: ignore[arg-type]
-        received = receiver.load(carrier)
-        self._passed[root] = Place(*(receiver.composite_extract(received, at) for at in range(3)))
-        places = []
-        for source, point in list(sources_of(root)):
-            builder = Builder.before(point)
-            place = self.place_of(builder, source)
-            if not self._keeps_layout(source):
-                self._probes.note(point, "races are not looked for through this pointer")
-                place = place._replace(length=word(builder, 0))
-            places.append(place)
-            if root.opcode == Op.Select and places[1:]:
-                place = Place(*(builder.select(root.condition, *parts) for parts in zip(*places, strict=True)))
-            builder.store(carrier, builder.composite_construct(*place, type=triple))
-        return self._passed[root]
-
-    def _keeps_layout(self, pointer: Instruction) -> bool:
-        """A pointer's type says neither how a matrix is laid out, nor that an array is one of buffers."""
-        address, path = address_of(pointer, self.cells.layout), trace_pointer(pointer)
-        is_array_of_buffers = (
-            getattr(path.root, "slot", None) and not path.steps and path.pointee and path.pointee.is_array
+        variables = list(dict.fromkeys(item for access in accesses for item in access.destination.variables))
+        accessed = {access.memory.type for access in accesses if access.memory.type}
+        atom, *others = map(without_arrays, {*accessed, *filter(None, (item.data_type for item in variables))})
+        is_atom = set(others) <= {atom} and is_small(atom)  # no access takes only a part of a vector or struct
+        histories = Histories.of(accesses, depth)
+        memory = VariableShadow(
+            variables, sizes, atom=atom if is_atom else None, accessed=accessed, cell_words=histories.words
         )
-        piece = address.piece
-        return not (is_array_of_buffers or (piece and piece.matrix_stride and is_composite(piece.type)))
+        total = sizes.sum(total, memory.words)
+        yield RaceShadow(memory, histories, window)
+
+
+def shadow_of_bound(probes: Instrumenter, accesses: Sequence[Access], depth: int) -> RaceShadow:
+    """For all buffers, or for all images."""
+    is_image, histories = accesses[0].space is Space.IMAGES, Histories.of(accesses, depth)
+    unit = 1 if is_image else _cell_bytes(accesses)
+    kinds: dict[tuple[int, int] | None, set[Kind]] = {}
+    variables: dict[Variable | None, None] = {}
+    for access in accesses:
+        for variable in access.destination.variables or [None]:
+            variables[variable] = None
+            kinds.setdefault(slot_of(variable), set()).add(access.kind)
+    # The stages of one draw must not share a shadow: they number their workgroups alike, and Vulkan orders them.
+    name = "races in " + ", ".join(sorted({entry.stage for entry in probes.module.entry_points}))
+
+    def describe(variable: Variable | None) -> Shadow:
+        own = kinds[slot_of(variable)]
+        can_race = any(kind.conflicts_with(other) for kind in own for other in own)
+        title = variable and (variable.display_name or "the resource at {}.{}".format(*variable.slot or ()))
+        return Shadow(
+            name=name,
+            subject="image" if is_image else "buffer" if variable else "pointers",
+            cell_bytes=unit,
+            cell_words=histories.words,
+            aliased_only=not can_race,
+            is_written=any(kind.writes for kind in own),
+            warning=f"races in {title} were not looked for: the host gave it no shadow" if can_race and title else "",
+        )
+
+    return RaceShadow(BoundShadow(probes.module, {item: describe(item) for item in variables}, unit), histories)
+
+
+def _cell_bytes(accesses: Sequence[Access]) -> int:
+    """A cell is as wide as it can be without any access taking only a part of it."""
+    layouts, edges = ExplicitLayout(sizes=Sizes()), [_WIDEST_CELL]
+
+    def sources(pointer: Instruction) -> list[Instruction]:
+        return [source for source, _ in sources_of(trace_pointer(pointer).root)]
+
+    bound = [access.memory.operand for access in accesses if access.destination.variables]
+    for address in (address_of(pointer, layouts) for pointer in post_order(bound, sources, allow_cycles=True)):
+        distances = address.offset, *(term.stride for term in address.terms)
+        edges += [distance if isinstance(distance, int) else 1 for distance in distances]
+    for access in accesses:
+        type = access.memory.type
+        assert type is not None
+        if is_small(type) and access.destination.variables:
+            found = address_of(access.memory.operand, layouts).layout
+            scalars = list((found if found and found.type is type else layouts.of(type)).scalars())
+            edges += {start for start, _ in scalars} ^ {start + fixed(leaf.size) for start, leaf in scalars}
+        else:  # a device address is only sure to be a multiple of its scalars' size
+            edges += [layouts.size(part) for part in types_within(type) if not is_composite(part)]
+    return math.gcd(*edges)

@@ -1,140 +1,66 @@
 """The cells that one access touches, and what it writes to each."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import reduce
+from itertools import groupby
 
-from spvmod import Builder, Instruction, Op, Type
-from spvmod.enums import LoopControl
+import attrs
 
-from ..common.variable_layout import Piece, Size, is_composite, length_of
-from .addresses import is_small, word
-from .shadows import Cells
+from spvmod import Builder, Instruction, Instrumenter, Op
+from spvmod.edit.words import Word, apply
+from spvmod.instrument.shadows.bound import BoundShadow, channel_count
+from spvmod.instrument.shadows.memory import Place, word_of
 
-Visit = Callable[[Instruction, Instruction | None], None]
-"""Takes a cell's distance from the one that the pointer leads to, and a word for its new value if that is known."""
-
-_SCATTER = 0x01000193
+from .accesses import Access, Kind
+from .loads import condition_of, scalars_used
+from .shadows import RaceShadow
+from .values import hash_of, hashes_by_cell, is_small
 
 
-def visit_cells(
-    builder: Builder,
-    cells: Cells,
-    piece: Piece,
-    scalars: frozenset[int] | None,
-    values: Sequence[Instruction],
-    visit: Visit,
-) -> None:
-    """`values` are from `values_written`. A driver compiles each copy of a probe anew, so this makes a loop."""
-    if not is_small(piece.type):
-        _visit_large(builder, cells, piece, word(builder, 0), visit)
-        return
-    spans = [span for at, span in enumerate(cells.layout.scalars(piece)) if scalars is None or at in scalars]
-    offsets = sorted({at // cells.unit for span in spans for at in span})
-    is_dense = offsets == list(range(len(offsets)))
-    with _repeated(builder, len(offsets)) as turn:
-        offset = turn if is_dense else _chosen(builder, turn, [word(builder, at) for at in offsets])
-        visit(offset, _chosen(builder, turn, values) if values else None)
+@attrs.frozen
+class Touch:
+    """A run of cells."""
+
+    first: Word
+    """The index of its first word, or 0 where there is no such cell."""
+    count: Word = 1
+    value: Word = 0
 
 
-def _visit_large(builder: Builder, cells: Cells, piece: Piece, start: Instruction, visit: Visit) -> None:
-    layout, type = cells.layout, piece.type
-    if not layout.has_parts(type):
-        with _repeated(builder, layout.scalar_size(type) // cells.unit) as turn:
-            visit(builder.i_add(builder.u_div(start, cells.unit), turn), None)
-    elif type.is_struct:
-        for index in range(len(type.parts)):
-            member, offset = layout.member(piece, index)
-            _visit_large(builder, cells, member, builder.i_add(start, word(builder, offset)), visit)
-    else:
-        element, stride = layout.element(piece)
-        with _repeated(builder, length_of(type) or 0) as turn:
-            _visit_large(
-                builder, cells, element, builder.i_add(start, builder.i_mul(turn, word(builder, stride))), visit
-            )
+def place_of(builder: Builder, access: Access, shadow: RaceShadow) -> Place:
+    if isinstance(shadow.memory, BoundShadow) and (texel := access.memory.texel):
+        return shadow.memory.place_of_texel(builder, texel)
+    return shadow.memory.place_of(builder, access.memory.operand)
 
 
-@contextmanager
-def _repeated(builder: Builder, count: Size) -> Iterator[Instruction]:
-    if count == 1:
-        yield word(builder, 0)
-        return
-    with builder.for_(word(builder, count)) as turn:
-        yield turn
-    assert turn.block is not None and turn.block.merge is not None
-    turn.block.merge.loop_control = LoopControl.DontUnroll
+def touches_of(probes: Instrumenter, builder: Builder, access: Access, shadow: RaceShadow, place: Place) -> list[Touch]:
+    item, memory, value = access.instruction, shadow.memory, value_written(builder, access)
+    if access.memory.texel:
+        return [
+            Touch(shadow.reach(builder, place, 1)(0), 1, hash_of(builder, value, channel_count(item)) if value else 0)
+        ]
+    assert access.memory.type is not None
+    layout = memory.layout_of(access.memory.operand, access.memory.type)
+    if not is_small(layout.type):
+        count = word_of(builder, memory.count(layout.end))
+        return [Touch(shadow.reach(builder, place, count)(0), count, hash_of(builder, value) if value else 0)]
+    scalars = memory.cells_of(layout)
+    used = scalars_used(probes, item) if item.opcode == Op.Load else range(len(scalars))
+    cells = sorted({cell for at in used for cell in scalars[at]})
+    if item.opcode == Op.Load and (choice := condition_of(probes, item)):
+        is_kept = choice[0] if choice[1] else builder.logical_not(choice[0])
+        place = attrs.evolve(place, is_inside=apply(builder, Op.LogicalAnd, place.is_inside, is_kept))
+    word_at = shadow.reach(builder, place, max(cells, default=0) + 1)
+    if value:
+        hashes = hashes_by_cell(builder, memory, layout, value)
+        return [Touch(word_at(cell), 1, hashes.get(cell, 0)) for cell in cells]
+    runs = [[cell for _, cell in run] for _, run in groupby(enumerate(cells), lambda pair: pair[1] - pair[0])]
+    return [Touch(word_at(run[0]), len(run)) for run in runs]
 
 
-def _chosen(builder: Builder, index: Instruction, choices: Sequence[Instruction]) -> Instruction:
-    found = choices[0]
-    for at, choice in enumerate(choices[1:], 1):
-        found = builder.select(builder.i_equal(index, at), choice, found)
-    return found
-
-
-def values_written(builder: Builder, cells: Cells, piece: Piece, value: Instruction) -> list[Instruction]:
-    """A word for each cell, or none at all. Equal bytes give equal words, whichever types they were written as."""
-    if not is_small(piece.type):
-        return []
-    spans = list(cells.layout.scalars(piece))
-    scalars = [_words_of(builder, scalar) for scalar in _scalars_of(builder, value)]
-    if not all(scalars):
-        return []
-    parts: dict[int, list[Instruction]] = {}
-    if not cells.is_explicit:
-        for span, words in zip(spans, scalars, strict=True):
-            parts.setdefault(span.start, []).extend(words)
-    else:
-        step = min(cells.unit, 4)
-        chunks: dict[int, Instruction] = {}  # by their first byte
-        for span, words in zip(spans, scalars, strict=True):
-            size = min(step, len(span))
-            for at in range(0, len(span), size):
-                bits = words[at // 4]
-                bits = bits if size == 4 else builder.bit_field_u_extract(bits, 8 * (at % 4), 8 * size)
-                within = (span.start + at) % step
-                first = span.start + at - within
-                bits = builder.shift_left_logical(bits, 8 * within) if within else bits
-                chunks[first] = builder.bitwise_or(chunks[first], bits) if first in chunks else bits
-        for first in sorted(chunks):
-            parts.setdefault(first // cells.unit, []).append(chunks[first])
-
-    def mixed(first: Instruction, second: Instruction) -> Instruction:
-        folded = builder.bitwise_xor(first, builder.shift_right_logical(first, 16))
-        return builder.i_add(builder.i_mul(folded, _SCATTER), second)
-
-    return [reduce(mixed, parts[cell]) for cell in sorted(parts)]
-
-
-def _scalars_of(builder: Builder, value: Instruction) -> Iterator[Instruction]:
-    type = value.result_type
-    if not is_composite(type):
-        yield value
-        return
-    count = len(type.parts) if type.is_struct else length_of(type)
-    assert isinstance(count, int)
-    for index in range(count):
-        yield from _scalars_of(builder, builder.composite_extract(value, index))
-
-
-def _words_of(builder: Builder, scalar: Instruction) -> list[Instruction]:
-    """Its bits, if they can be had. A module may be unable to compute with narrow types, so those are converted."""
-    type, types = scalar.result_type, builder.types
-    uint: Type = types.get_int(32)
-    if type.is_bool:
-        return [builder.select(scalar, 1, 0)]
-    if type.is_device_pointer:
-        pair = builder.address_of(scalar)
-    elif not (type.is_int or type.is_float) or (type.is_float and type.operands[1:]):
-        return []
-    elif type.width == 64:
-        pair = builder.bitcast(scalar, type=types.get_vector(uint, 2))
-    elif type.width == 32:
-        return [scalar if type is uint else builder.bitcast(scalar, type=uint)]
-    elif type.is_int:
-        return [builder.emit(Op.UConvert, scalar, type=uint)]
-    else:
-        wide = builder.f_convert(scalar)
-        halves = builder.composite_construct(wide, wide, type=types.get_vector(wide.result_type, 2))
-        return [builder.glsl.pack_half2x16(halves)]
-    return [builder.composite_extract(pair, at) for at in range(2)]
+def value_written(builder: Builder, access: Access) -> Instruction | None:
+    """That of a plain write, where the instruction has it."""
+    item = access.instruction
+    if access.kind not in (Kind.WRITE, Kind.LATE_WRITE):
+        return None
+    if item.opcode == Op.CopyMemory:
+        return builder.load(item.source, type=access.memory.type)
+    return item.texel if item.opcode == Op.ImageWrite else item.object if item.has_operand("object") else None

@@ -1,35 +1,45 @@
 """The rules for instructions that read and write memory."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from spvmod import Instruction, MemoryAccess, Op, StorageClass, Type, Variable, trace_pointer
+import attrs
 
-from ..common.variable_layout import Sizes, is_composite, literal, unit_for
-from .backing import WorkgroupSlice
-from .cells import DEFINED, UNREAD_ORIGIN, Cell, Cells, Values
-from .code import Code, Word
+from spvmod import (
+    ControlFlow,
+    Instruction,
+    MemoryAccess,
+    MemoryAnalysis,
+    Op,
+    StorageClass,
+    Type,
+    Variable,
+    trace_pointer,
+)
+from spvmod.analysis.memory.pointers import literal_index
+from spvmod.edit.words import Word
+from spvmod.types.layout_tree import is_composite
+
+from .bound_memory import BUFFERS, BoundMemory
+from .cells import DEFINED, UNREAD_ORIGIN, Cell, Cells, Values, unwritten_label
+from .code import Code
 from .effects import INDEX, Effects, Severity
-from .filled import FilledVariables
 from .graph import UNREAD, UNWRITTEN, ZERO, Node, Point
-from .memory import ShadowMemory
+from .memory import Contents, VariableContents, WorkgroupSlice
 from .operations import TOO_LARGE
 from .outputs import severity_of_store
-from .storage import Form, Group, Storage, pointee_of
+from .storage import Form, Storage, pointee_of
+from .variable_cells import VariableCells
 
-State = dict[Instruction, Cells]
-"""The shadows of the variables whose form is CELLS, by root."""
-
-_BUFFERS = (StorageClass.StorageBuffer, StorageClass.Uniform, StorageClass.PhysicalStorageBuffer)
-_PLACES = {**dict.fromkeys(_BUFFERS, "a buffer"), StorageClass.Image: "an image", StorageClass.Output: "an output"}
+_PLACES = {**dict.fromkeys(BUFFERS, "a buffer"), StorageClass.Image: "an image", StorageClass.Output: "an output"}
 # OpAtomicAnd is how a compiler clears one byte of a word, when it has no 8-bit stores.
 _REPLACING = (Op.AtomicStore, Op.AtomicExchange, Op.AtomicAnd)
 
 
-class Loaded(NamedTuple):
+@attrs.frozen
+class Loaded:
     """A value with too many scalars to have cells. Its shadow stays in the memory that it was loaded from."""
 
-    memory: ShadowMemory
+    memory: Contents
     spot: Node
     if_unwritten: Node
     point: Point
@@ -38,28 +48,24 @@ class Loaded(NamedTuple):
 
     @property
     def origins(self) -> list[Node]:
-        return [self.memory.origins.channel, self.if_unwritten]
+        return [self.memory.channel, self.if_unwritten]
 
 
 class Accesses:
     def __init__(
-        self, values: Values, effects: Effects, storage: Storage, buffers: Collection[Variable], pool_bytes: int
+        self, values: Values, effects: Effects, storage: Storage, bound: BoundMemory, pool_bytes: int | None
     ) -> None:
         self._values, self._graph, self._effects, self._storage = values, values.graph, effects, storage
-        self.state: State = {}
-        self.offsets: dict[Instruction, Node] = {}
-        """For the parameters, phis and selects that point into shadow memory."""
+        self._bound = bound
+        self.state: VariableCells
         self.large: dict[Instruction, Loaded] = {}
         self._read_from: dict[Node, Node] = {}
         self.writes = 0
         """Counts whatever may change shadow memory."""
-        module = values.probes.module
-        sizes = Sizes(module)
-        home = WorkgroupSlice(values.probes, self._graph, sizes, pool_bytes)
-        unit = unit_for(item.data_type for item in buffers if item.data_type)
+        home = WorkgroupSlice(values, pool_bytes)
         groups = [group for group in dict.fromkeys(storage.groups.values()) if group.form is Form.MEMORY]
-        self.memories = {group: ShadowMemory(group, values, sizes, home, unit) for group in groups}
-        self._filled = FilledVariables(module, [item for group in groups for item in group.variables])
+        self.memories = {group: VariableContents(group, values, home) for group in groups}
+        self._whole_stores: dict[Instruction, Instruction] = {}  # the latest to each variable of an invocation's own
 
     def start(self, variable: Variable) -> None:
         """The variable's life begins."""
@@ -75,25 +81,16 @@ class Accesses:
 
     def span(self, pointer: Instruction) -> slice:
         path = trace_pointer(pointer)
-        return self._values.span(pointee_of(path.root), [literal(step.value) for step in path.steps])
-
-    def _locate(self, group: Group, pointer: Instruction) -> Node:
-        path = trace_pointer(pointer)
-        return self.memories[group].locate(path, self.offsets.get(path.root, ZERO))
-
-    def offset_of(self, pointer: Instruction) -> Node:
-        _, group = self._storage.group_of(pointer)
-        return self.memories[group].offset_of(self._locate(group, pointer)) if group in self.memories else ZERO
+        return self._values.span(pointee_of(path.root), [literal_index(step.value) for step in path.steps])
 
     def contents(self, variable: Variable) -> Cells:
         """Its cells as they are now. Those that nothing has written have the origin UNREAD_ORIGIN."""
         _, group = self._storage.group_of(variable)
         if group not in self.memories:
-            return self.state.get(variable, ())
+            return self.state[variable] if group and variable in self.state else ()
+        memory, type = self.memories[group], pointee_of(variable)
         unread = ZERO if variable.initializer else self._unread()
-        return self.memories[group].read(
-            self._locate(group, variable), self._values.count(pointee_of(variable)), unread
-        )
+        return memory.read(memory.locate(variable, type), self._values.count(type), unread)
 
     def follow(self, item: Instruction, accesses: Sequence[MemoryAccess]) -> None:
         values, (first, *_) = self._values, accesses
@@ -122,10 +119,25 @@ class Accesses:
         root, group = self._storage.group_of(access.operand)
         if access.kind == "write" and place and item.has_operand("object"):
             self._effects.store(item, self._values.of(item.object), place)
+            if self._bound.follows(access.operand):
+                self._bound.write_matrix(access)
         elif access.kind == "read" and group:
             source = self._values.source(item, "", UNWRITTEN)
             reason = f"what Op{item.opcode.name} reads from {group.name_for(root)} counts as defined"
             self._effects.lose(item, [source], reason)
+
+    def follow_image(self, item: Instruction) -> None:
+        """After the rules for its operands. A sparse read's first cell is its status, which is always defined."""
+        values, bound = self._values, self._bound
+        for access in (x for x in MemoryAnalysis.accesses_by(item) if x.kind != "query" and bound.follows(x.operand)):
+            if access.kind == "write":
+                bound.write(bound.locate_texel(access))
+            elif item.type:
+                (texel,) = bound.read(bound.locate_texel(access), 1, bound.source(item, access.operand))
+                cells, kept = values.of(item), int(item.result_type.is_struct)
+                values.set(
+                    item, [*cells[:kept], *(Cell(self._graph.worst([x.origin, texel.origin])) for x in cells[kept:])]
+                )
 
     def _keep(self, item: Instruction, shadow: Cells | Loaded) -> None:
         if isinstance(shadow, Loaded):
@@ -137,8 +149,11 @@ class Accesses:
         root, group = self._storage.group_of(pointer)
         values, graph = self._values, self._graph
         if group is None:
-            return values.defined(type)
-        label = f"{group.name_for(root)} is read here before anything has written it"
+            if not self._bound.follows(pointer):
+                return values.defined(type)
+            spot, if_unwritten = self._bound.locate(pointer, type), self._bound.source(item, pointer)
+            return self._cells_of(Loaded(self._bound, spot, if_unwritten, graph.point, self.writes), type)
+        label = unwritten_label(group.name_for(root))
         if group.form is Form.CELLS:
 
             def named(code: Code, origin: Word, node: Node) -> Word:
@@ -154,10 +169,18 @@ class Accesses:
                 return made
 
             return tuple(Cell(read(cell.origin), cell.bits) for cell in self.state[root][self.span(pointer)])
-        is_filled = self._filled.is_filled(root, item) or any(variable.initializer for variable in group.variables)
-        if_unwritten = ZERO if is_filled else values.source(item, label, UNWRITTEN)
-        loaded = Loaded(self.memories[group], self._locate(group, pointer), if_unwritten, graph.point, self.writes)
-        return self._cells_of(loaded, type)
+        is_filled = self._follows_whole_store(item, root) or any(variable.initializer for variable in group.variables)
+        memory, if_unwritten = self.memories[group], ZERO if is_filled else values.source(item, label, UNWRITTEN)
+        return self._cells_of(
+            Loaded(memory, memory.locate(pointer, type), if_unwritten, graph.point, self.writes), type
+        )
+
+    def _follows_whole_store(self, read: Instruction, root: Instruction) -> bool:
+        """Compilers copy a constant table into a variable to index it, and that should need no shadow."""
+        store = self._whole_stores.get(root)
+        if store is None or read.function is None or store.function is not read.function:
+            return False
+        return store.block is read.block or ControlFlow(read.function).dominates(store, read)
 
     def _cells_of(self, loaded: Loaded, type: Type) -> Cells | Loaded:
         count = self._values.count(type)
@@ -170,7 +193,7 @@ class Accesses:
             self.large[item] = loaded
         elif item.opcode == Op.CompositeExtract:
             point, graph.point = graph.point, loaded.point
-            part = loaded._replace(spot=loaded.memory.part(loaded.spot, item.indexes))
+            part = attrs.evolve(loaded, spot=loaded.memory.part(loaded.spot, item.indexes))
             self._keep(item, self._cells_of(part, item.result_type))
             graph.point = point
         else:
@@ -180,10 +203,15 @@ class Accesses:
         root, group = self._storage.group_of(pointer)
         memory = self.memories.get(group) if group else None
         place = _PLACES.get(pointer.result_type.storage_class)
+        if pointer is root and pointer.result_type.storage_class != StorageClass.Output:
+            self._whole_stores[root] = item
         if isinstance(shadow, Loaded):
-            if memory and not place and memory.can_copy_from(shadow.memory) and shadow.writes == self.writes:
+            source = shadow.memory
+            is_plain = isinstance(source, VariableContents) and not source.is_overlaid and shadow.writes == self.writes
+            if memory and not (place or memory.is_overlaid) and is_plain:
+                assert isinstance(source, VariableContents)
                 self.writes += 1
-                return memory.copy(self._locate(memory.group, pointer), shadow.memory, shadow.spot, shadow.if_unwritten)
+                return memory.copy(memory.locate(pointer, type), source, shadow.spot, shadow.if_unwritten)
             self._effects.lose(item, shadow.origins, TOO_LARGE)
             shadow = ()
         is_swizzle = item.opcode == Op.Store and item.object.opcode in (Op.VectorShuffle, Op.CompositeInsert)
@@ -199,10 +227,12 @@ class Accesses:
             shadow = self._values.defined(type)
         if memory:
             self.writes += 1
-            spot = self._locate(memory.group, pointer)
+            spot = memory.locate(pointer, type)
             memory.write(spot, type, shadow) if shadow else memory.fill(spot)
         elif group:
             self.replace(root, self.span(pointer), shadow)
+        elif self._bound.follows(pointer):
+            self._bound.write(self._bound.locate(pointer, type))
 
     def _write_swizzle(self, item: Instruction, root: Instruction, span: slice, cells: Cells) -> None:
         """Some compilers assign to a swizzle by storing the other components back, which leaves those as they were."""
@@ -234,5 +264,5 @@ class Accesses:
             return
         elif group in self.memories:
             self.writes += 1
-            self.memories[group].taint(self._locate(group, pointer), operand)
+            self.memories[group].taint(self.memories[group].locate(pointer, type), operand)
         values.set(item, old)

@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from spvmod import Instruction, Op
+from spvmod.edit.words import ALL_BITS, Word
 
 from .cells import Cell, Values, origins
-from .code import ALL_BITS, Code, Word, low_bits
+from .code import Code, low_bits
 from .graph import PIECED, Graph
 
 Mask = Callable[..., Word]

@@ -8,9 +8,10 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from spvmod import Function, Instruction, Op, StorageClass, Variable, memory_operands_of
+from spvmod.edit.words import Word
 
 from .cells import Cell, Cells, Values
-from .code import Code, Word
+from .code import Code
 from .graph import EFFECT, Node
 from .storage import Form, Storage
 

@@ -1,12 +1,14 @@
 """The shadow of a value: a cell for each of its scalars, in the order of its type."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from spvmod import CallGraph, EntryPoint, Instruction, Instrumenter, Type
+from spvmod import CallGraph, EntryPoint, Instruction, Instrumenter, Type, Variable
+from spvmod.analysis.layout import scalar_count
+from spvmod.types.layout_tree import is_composite
 
-from ..common.variable_layout import is_composite, length_of
 from .graph import ZERO, Graph, Node
+from .last_read import LastRead
 
 MOST_CELLS = 128
 """A larger value has its shadow only while it lies in memory."""
@@ -43,6 +45,10 @@ def entry_points_of(instruction: Instruction) -> list[EntryPoint]:
     return list(CallGraph(instruction.module).entry_points_of(instruction.function))
 
 
+def unwritten_label(name: str) -> str:
+    return f"{name} is read here before anything has written it"
+
+
 def is_logical_pointer(type: Type | None) -> bool:
     return type is not None and type.is_pointer and not type.is_device_pointer
 
@@ -54,14 +60,13 @@ class Values:
         self.probes, self.graph = probes, graph
         self.shadows: dict[Instruction, Cells] = {}
         """A value that is not listed is defined."""
+        self.last_read = LastRead(probes.module)
         self._counts: dict[Type, int] = {}
 
     def count(self, type: Type) -> int:
         """How many cells a value has. It is 0 if that would be too many, or depends on a specialization constant."""
         if type not in self._counts:
-            counts = [self.count(part) for part in type.parts] if is_composite(type) else [int(not type.is_void)]
-            length = length_of(type) if is_composite(type) and not type.is_struct else 1
-            total = sum(counts) * length if isinstance(length, int) and all(counts) else 0
+            total = 0 if type.is_void else scalar_count(type) or 0
             self._counts[type] = total if total <= MOST_CELLS else 0
         return self._counts[type]
 
@@ -86,10 +91,6 @@ class Values:
         if cells.count(DEFINED) < len(cells):
             self.shadows[value] = tuple(cells)
 
-    def source(self, instruction: Instruction, label: str, holds: int) -> Node:
+    def source(self, instruction: Instruction, label: str, holds: int, resource: Variable | None = None) -> Node:
         """The constant origin of what an instruction leaves undefined."""
-
-        def make(code: Any) -> int:
-            return self.probes.mark(instruction, label)
-
-        return self.graph.add(make, holds=holds)
+        return self.graph.add(lambda _: self.probes.mark(instruction, label, resource=resource), holds=holds)

@@ -26,14 +26,14 @@ from spvmod import (
     Note,
     NotFoundError,
     Selection,
-    StorageClass,
     UsageError,
     Variable,
     paused_collector,
 )
+from spvmod.types.layout_tree import is_composite
 
-from ..common.variable_layout import is_composite
 from .accesses import Accesses
+from .bound_memory import BUFFERS, BoundMemory
 from .calls import Reach
 from .cells import Values
 from .effects import Effects
@@ -41,22 +41,22 @@ from .flow import Flow
 from .graph import Graph
 from .storage import Storage
 
-_BUFFERS = (StorageClass.StorageBuffer, StorageClass.Uniform)
-
 
 @attrs.frozen(kw_only=True)
 class CheckUninitialized(InstrumentingPass):
     """Find uses of memory that nothing wrote, of values from missing subgroup lanes, and unwritten outputs."""
 
+    is_check = True
+
     undefined_buffers: Sequence[str | tuple[int, int]] = attrs.field(
         default=(), metadata={"help": "the storage buffers whose first contents the host may mark as undefined"}
     )
-    shared_pool: int = attrs.field(
-        default=16 << 20, metadata={"help": "bytes for the shadows of all running workgroups' shared memory"}
+    shared_pool: int | None = attrs.field(
+        default=None, metadata={"help": "bytes of the record buffer for the shadows of shared memory (default: to fit)"}
     )
 
     def __call__(self, module: Module) -> list[Note]:
-        if not 1 << 16 <= self.shared_pool <= 1 << 30:
+        if self.shared_pool is not None and not 1 << 16 <= self.shared_pool <= 1 << 30:
             raise UsageError(f"shared_pool is a number of bytes from {1 << 16} to {1 << 30}, not {self.shared_pool}")
         selection = Selection(self, module)
         with paused_collector():
@@ -70,13 +70,13 @@ class CheckUninitialized(InstrumentingPass):
         graph, buffers = Graph(), self._buffers(module, selection.probes)
         values = Values(selection.probes, graph)
         effects = Effects(values, {item for _, _, instructions in selection.blocks() for item in instructions})
-        storage = Storage(values, functions, buffers)
+        storage = Storage(values, functions)
         for group in dict.fromkeys(storage.groups.values()):
             variable, type = group.variables[0], group.variables[0].data_type
             if group.obstacle and (type is None or type.is_scalar or is_composite(type)):
                 name, opcode = group.name_for(variable), group.obstacle.opcode.name
                 selection.probes.note(group.obstacle, f"{name} counts as defined, since Op{opcode} is not followed")
-        accesses = Accesses(values, effects, storage, buffers, self.shared_pool)
+        accesses = Accesses(values, effects, storage, BoundMemory(values, functions, buffers), self.shared_pool)
         flow = Flow(values, effects, storage, accesses, Reach(storage, functions))
         for function in functions:
             flow.follow(function)
@@ -87,10 +87,10 @@ class CheckUninitialized(InstrumentingPass):
     def _buffers(self, module: Module, probes: Instrumenter) -> list[Variable]:
         """A key that the module lacks is no mistake: one list serves all the stages of a pipeline."""
         found: list[Variable] = []
-        for key in self.undefined_buffers:
+        for key in (*self.undefined_buffers, *module.target.undefined_buffers):
             with suppress(NotFoundError):
                 variables = filter(probes.is_original, module.types.variables_on(key))
-                if not (buffers := [item for item in variables if item.storage_class in _BUFFERS]):
+                if not (buffers := [item for item in variables if item.storage_class in BUFFERS]):
                     raise UsageError(f"only a buffer can be marked as undefined, and {key!r} is none")
                 found += buffers
         return list(dict.fromkeys(found))

@@ -3,39 +3,17 @@
 Most of what a rule asks for vanishes here, since its operands turn out to be constants or were just computed.
 """
 
-import operator
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from typing import Any, TypeVar
 
 from spvmod import Builder, Instruction, Op
+from spvmod.analysis.memory.pointers import literal_index
+from spvmod.edit.words import ALL_BITS, Truth, Word, apply, as_word, folded
+from spvmod.types.layout_tree import is_composite
 
 T = TypeVar("T")
-Word = int | Instruction
-"""A uint32."""
-Truth = bool | Instruction
-
-ALL_BITS = 0xFFFFFFFF
-_FOLDS: dict[Op, Callable[..., Any]] = {
-    Op.IAdd: lambda a, b: (a + b) & ALL_BITS,
-    Op.ISub: lambda a, b: (a - b) & ALL_BITS,
-    Op.IMul: lambda a, b: (a * b) & ALL_BITS,
-    Op.BitwiseAnd: operator.and_,
-    Op.BitwiseOr: operator.or_,
-    Op.BitwiseXor: operator.xor,
-    Op.ShiftLeftLogical: lambda a, b: (a << b % 32) & ALL_BITS,
-    Op.ShiftRightLogical: lambda a, b: a >> b % 32,
-    Op.IEqual: operator.eq,
-    Op.ULessThan: operator.lt,
-    Op.ULessThanEqual: operator.le,
-    Op.LogicalNot: operator.not_,
-}
-# The operand that leaves the other as it is, and the one that decides the result alone.
-_NEUTRAL = {Op.IAdd: 0, Op.IMul: 1, Op.BitwiseAnd: ALL_BITS, Op.BitwiseOr: 0, Op.BitwiseXor: 0}
-_NEUTRAL |= {Op.LogicalAnd: True, Op.LogicalOr: False}
-_DECISIVE = {Op.IMul: 0, Op.BitwiseAnd: 0, Op.BitwiseOr: ALL_BITS, Op.LogicalAnd: False, Op.LogicalOr: True}
-_SHIFTS = (Op.ShiftLeftLogical, Op.ShiftRightLogical)
 
 
 class Code:
@@ -62,25 +40,20 @@ class Code:
         return self._made[key]  # type: ignore[no-any-return]
 
     @contextmanager
-    def repeated(self, count: Word) -> Iterator[Instruction]:
+    def scope(self) -> Iterator[None]:
+        """What is made in the `with` block is not used again after it, as is needed for the body of a loop."""
         made = dict(self._made)
-        with self.builder.for_(count) as turn:
-            yield turn
+        yield
         self._made = made
 
     def instruction(self, value: Word | Truth) -> Instruction:
         return value if isinstance(value, Instruction) else self.builder.constant(value)
 
     def apply(self, opcode: Op, *operands: Word | Truth) -> Any:
-        if opcode in _FOLDS and not any(isinstance(item, Instruction) for item in operands):
-            return _FOLDS[opcode](*operands)
-        if opcode in _NEUTRAL:
-            for one, other in (operands, operands[::-1]):
-                if one == _NEUTRAL[opcode] or other == _DECISIVE.get(opcode):
-                    return other
-        elif opcode in _SHIFTS and 0 in operands:
-            return operands[0]
-        return self.once((opcode, *operands), lambda: self.builder.emit(opcode, *map(self.instruction, operands)))
+        known = folded(opcode, *operands)
+        return (
+            self.once((opcode, *operands), lambda: apply(self.builder, opcode, *operands)) if known is None else known
+        )
 
     def add(self, first: Word, second: Word) -> Word:
         return self.apply(Op.IAdd, first, second)  # type: ignore[no-any-return]
@@ -110,8 +83,6 @@ class Code:
         return self.apply(Op.LogicalOr, first, second)  # type: ignore[no-any-return]
 
     def select(self, condition: Truth, if_true: Word, if_false: Word) -> Word:
-        if isinstance(condition, bool) or if_true == if_false:
-            return if_true if condition else if_false
         return self.apply(Op.Select, condition, if_true, if_false)  # type: ignore[no-any-return]
 
     def largest(self, *words: Word) -> Word:
@@ -133,7 +104,7 @@ class Code:
 
     def component(self, value: Instruction, index: int) -> Instruction:
         """One scalar of a vector. A scalar stands for each component."""
-        if not value.result_type.is_vector:
+        if not is_composite(value.result_type):
             return value
         is_listed = value.opcode in (Op.ConstantComposite, Op.CompositeConstruct)
         if is_listed and len(value.constituents) == value.result_type.component_count:
@@ -149,13 +120,8 @@ class Code:
         if isinstance(value, int):
             return value
         scalar = self.component(value, index)
-        type, word = scalar.result_type, scalar.module.types.get_int(32)
-        if scalar.opcode == Op.Constant:
-            return scalar.bits & low_bits(min(type.width, 32))  # type: ignore[no-any-return]
-        if scalar.opcode == Op.ConstantNull or type is word:
-            return scalar if scalar.opcode != Op.ConstantNull else 0
-        opcode = Op.Bitcast if type.width == 32 else Op.UConvert
-        return self.once((opcode, scalar), lambda: self.builder.emit(opcode, scalar, type=word))
+        known = literal_index(scalar)
+        return self.once(scalar, lambda: as_word(self.builder, scalar)) if known is None else known & ALL_BITS
 
     def is_nothing(self, value: Instruction, index: int) -> Truth:
         """Whether an integer of any width is zero."""

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Literal
 
 from spvmod import Check, Instruction, Related, source_location
+from spvmod.edit.words import Truth, Word
 
 from .cells import LANE_BIT, Cell, Values, origins
-from .code import Code, Truth, Word
-from .graph import EFFECT, LANE, PIECED, UNDEFINED, UNWRITTEN, Node
+from .code import Code
+from .graph import EFFECT, LANE, LOCATED, PIECED, UNDEFINED, UNWRITTEN, Node
 
 Severity = Literal["error", "warning"]
 INDEX = "decides an index or an address"
@@ -19,6 +20,7 @@ _KINDS = {UNWRITTEN: (READ_KIND, "an uninitialized value"), LANE: ("undefined-la
 class Effects:
     def __init__(self, values: Values, selected: Collection[Instruction]) -> None:
         self._probes, self._graph, self.selected = values.probes, values.graph, selected
+        self._last_read = values.last_read
         self._gaps: list[tuple[Node, Instruction, str]] = []
 
     def use(self, instruction: Instruction, cells: Sequence[Cell], effect: str) -> None:
@@ -73,7 +75,9 @@ class Effects:
             return  # the same line has just been checked for the same fault
         kinds = [kind for kind in _KINDS if any(node.holds & kind for node in nodes)]
         mark = code.common_bits(origin, LANE_BIT - 1) if LANE in kinds else origin
-        related = Related(code.instruction(mark), "the value comes from here")
+        is_located = any(node.holds & LOCATED for node in nodes)
+        element, address = self._last_read.place_of(code, origin) if is_located else (None, None)
+        related = Related(code.instruction(mark), "the value comes from here", element=element, address=address)
         checks = []
         for kind in kinds:
             name, subject = _KINDS[kind]

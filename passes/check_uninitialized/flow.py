@@ -1,29 +1,23 @@
 """The walk over a function that builds the shadow of each value, and carries variables' cells along every path."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
-from spvmod import (
-    Block,
-    ControlFlow,
-    ExtendedInstruction,
-    Function,
-    Instruction,
-    MemoryAnalysis,
-    Op,
-    Variable,
-    memory_operands_of,
-)
+from spvmod import Block, ControlFlow, Function, Instruction, MemoryAnalysis, Op, Variable, memory_operands_of
+from spvmod.analysis.loops import Loop, Loops
+from spvmod.ir.debug_info import has_no_effect
+from spvmod.ir.walk import post_order
 
-from .accesses import Accesses, State
+from .accesses import Accesses
 from .calls import EMITS, Mail, Reach
 from .cells import DEFINED, Cell, Cells, Values, cellwise, entry_points_of, is_logical_pointer, origins
-from .code import Code, Word
 from .effects import INDEX, Effects
 from .graph import UNWRITTEN, Node, Point
+from .images import READS_OR_WRITES
 from .operations import Operations
 from .outputs import Output, outputs_of
 from .storage import Form, Storage, pointee_of
+from .variable_cells import VariableCells
 
 _NOT_CODE = frozenset({Op.Line, Op.NoLine, Op.Phi, Op.Variable, Op.UntypedVariableKHR})
 _STRUCTURE = _NOT_CODE | {Op.SelectionMerge, Op.LoopMerge, Op.Branch, Op.Nop, Op.Undef}
@@ -45,25 +39,28 @@ class Flow:
         for constant in module.instructions(*_COMPOSITES) if self._undefs else ():
             self._undefs.update([] if self._undefs.isdisjoint(constant.constituents) else [constant])
         self._points = 0
-        self._ends: dict[Block, tuple[State, Point]] = {}
+        self._ends: dict[Block, Point] = {}
         self._unfinished: list[Callable[[], None]] = []
 
     def follow(self, function: Function) -> None:
-        flow = ControlFlow(function)
+        flow, written = ControlFlow(function), self._written_in_loops(function)
+        self._accesses.state = VariableCells(flow)
         for block in flow.reverse_post_order():
-            code = [item for item in block.instructions() if item.opcode not in _NOT_CODE and not _is_remark(item)]
+            # A printf is left out with the debug information: printing an undefined value is how people look for one.
+            code = [item for item in block.instructions() if item.opcode not in _NOT_CODE and not has_no_effect(item)]
+            self._accesses.state.enter(block)
             self._accesses.writes += 1
             self._move_before(code[0])
             if block is function.entry_block:
                 self._enter(function)
             else:
-                self._merge(flow, block)
+                self._merge(flow, block, written.get(block))
             for item, following in zip(code, [*code[1:], code[-1]], strict=True):
                 if item.opcode not in _STRUCTURE:
                     self._move_before(item)
                     self._follow(item, following)
             self._move_before(code[-1])
-            self._ends[block] = self._accesses.state, self._graph.point
+            self._ends[block] = self._graph.point
         while self._unfinished:
             self._unfinished.pop()()
 
@@ -92,9 +89,11 @@ class Flow:
         elif MemoryAnalysis.role_of(opcode) == "index":
             self._chain(item, operands)
         elif opcode == Op.Select and is_logical_pointer(item.type):
-            self._select_pointer(item)
+            self._effects.use(item, values.of(item.condition), INDEX)
         elif not large and (any(value in values.shadows for value in operands) or Operations.may_be_source(item)):
             self._operations.follow(item)
+        if opcode in READS_OR_WRITES:
+            accesses.follow_image(item)
 
     def _name_undefs(self, user: Instruction, operands: Iterable[Instruction]) -> None:
         """An OpUndef has no line of its own, so each instruction that uses one counts as its source."""
@@ -108,9 +107,14 @@ class Flow:
                 self._values.shadows.pop(value, None)
 
     def _constant_cells(self, constant: Instruction, undefined: Cell) -> Cells:
-        if constant.opcode in _COMPOSITES and constant in self._undefs:
-            return tuple(cell for part in constant.constituents for cell in self._constant_cells(part, undefined))
-        return (undefined if constant in self._undefs else DEFINED,) * self._values.count(constant.result_type)
+        def parts(item: Instruction) -> Sequence[Instruction]:
+            return item.constituents if item.opcode in _COMPOSITES and item in self._undefs else ()
+
+        cells: dict[Instruction, Cells] = {}
+        for item in post_order([constant], parts):
+            whole = (undefined if item in self._undefs else DEFINED,) * self._values.count(item.result_type)
+            cells[item] = tuple(cell for part in parts(item) for cell in cells[part]) or whole
+        return cells[constant]
 
     def _chain(self, chain: Instruction, operands: Iterable[Instruction]) -> None:
         """An undefined index is reported at the access, since an optimiser may move a chain to where it is not used."""
@@ -120,53 +124,36 @@ class Flow:
         else:
             self._values.set(chain, [Cell(self._graph.worst(origins(cells)))])
 
-    def _select_pointer(self, item: Instruction) -> None:
-        def make(code: Code, first: Word, second: Word) -> Word:
-            return code.select(code.truth(item.condition), first, second)
-
-        self._effects.use(item, self._values.of(item.condition), INDEX)
-        self._accesses.offsets[item] = self._graph.add(make, map(self._accesses.offset_of, item.operands[1:]))
-
     # Where paths meet
 
-    def _merge(self, flow: ControlFlow, block: Block) -> None:
-        sources = flow.predecessors(block)
-        states = [self._ends[source][0] for source in sources if source in self._ends]
-        back_edges = [source for source in sources if source not in self._ends and flow.is_reachable(source)]
-        changed = self._written_in_loop(flow, block, back_edges)
-        state = self._accesses.state = dict(states[0])
-        for root, cells in state.items() if states[1:] or changed else ():
-            if root in changed or any(other[root] is not cells for other in states):
-                state[root] = self._phis(sources, len(cells), partial(self._cells_at_end, root), root in changed)
-        for phi in block.phis:
-            is_pointer = is_logical_pointer(phi.type)
-            count = 1 if is_pointer else self._values.count(phi.result_type)
-            cells = self._phis(sources, count, partial(self._incoming, phi), bool(back_edges))
-            if is_pointer:
-                self._accesses.offsets[phi] = cells[0].origin
-            else:
-                self._values.set(phi, cells)
+    def _merge(self, flow: ControlFlow, block: Block, written_in_loop: Mapping[Instruction, None] | None) -> None:
+        sources, state, in_loop = flow.predecessors(block), self._accesses.state, written_in_loop or {}
+        for root in dict.fromkeys([*state.changed_on_the_way(), *in_loop] if sources[1:] else ()):
+            cells = self._phis(sources, len(state[root]), partial(state.at_end, root), root in in_loop)
+            if cells != state[root]:
+                state[root] = cells
+        for phi in (item for item in block.phis if not is_logical_pointer(item.type)):
+            count, is_loop = self._values.count(phi.result_type), written_in_loop is not None
+            self._values.set(phi, self._phis(sources, count, partial(self._incoming, phi), is_loop))
 
-    def _written_in_loop(self, flow: ControlFlow, header: Block, back_edges: Sequence[Block]) -> set[Instruction]:
-        body, pending = {header} if back_edges else set(), list(back_edges)
-        while pending:
-            if (block := pending.pop()) not in body:
-                body.add(block)
-                pending += flow.predecessors(block)
-        return {root for block in body for root in self._reach.written[block]}
-
-    def _cells_at_end(self, root: Instruction, source: Block) -> Cells:
-        return self._ends[source][0][root]
+    def _written_in_loops(self, function: Function) -> dict[Block, dict[Instruction, None]]:
+        """By header, for the loops that go round."""
+        loops = Loops(function)
+        written: dict[Loop | None, dict[Instruction, None]] = {loop: {} for loop in (None, *loops)}
+        for block in function.blocks:
+            written[loops.innermost(block)] |= self._reach.written[block]
+        for loop in reversed(list(loops)):
+            written[loop.parent] |= written[loop]
+        return {loop.header: written[loop] for loop in loops if loop.back_edge}
 
     def _incoming(self, phi: Instruction, source: Block) -> Cells:
         value = next(value for value, parent in phi.incoming if parent is source)
-        point, self._graph.point = self._graph.point, self._ends[source][1]
+        point, self._graph.point = self._graph.point, self._ends[source]
         self._name_undefs(phi, [value])
         if value in self._accesses.large:
             self._accesses.follow_large(phi, value)
-        cells = (Cell(self._accesses.offset_of(value)),) if is_logical_pointer(phi.type) else self._values.of(value)
         self._graph.point = point
-        return cells
+        return self._values.of(value)
 
     def _phis(self, sources: Sequence[Block], count: int, arriving: Callable[[Block], Cells], is_loop: bool) -> Cells:
         """In a loop, some of what arrives is known only at the end of the walk."""
@@ -203,15 +190,12 @@ class Flow:
 
     def _enter(self, function: Function) -> None:
         values, accesses, mail = self._values, self._accesses, self._mail
-        accesses.state = {}
         if any(entry.function is function for entry in self._outputs):
             for variable in values.probes.module.types.variables:
                 accesses.start(variable)
         for root in (*function.parameters, *self._reach.globals[function]):
             if self._form_of(root) is Form.CELLS and root not in accesses.state:
                 accesses.state[root] = mail.fetch(("in", function, root), values.count(pointee_of(root)))
-            elif self._form_of(root) is Form.MEMORY:
-                accesses.offsets[root] = mail.fetch(("in", function, root), 1)[0].origin
             elif not is_logical_pointer(root.type):
                 values.set(root, mail.fetch(("in", function, root), values.count(root.result_type)))
         for local in function.instructions(Op.Variable):
@@ -230,8 +214,6 @@ class Flow:
             if self._form_of(inner) is Form.CELLS and group:
                 mail.post(("in", callee, inner), accesses.state[root][span := accesses.span(argument)])
                 lent += [(inner, root, span)] if inner in self._reach.written[callee] else []
-            elif self._form_of(inner) is Form.MEMORY:
-                mail.post(("in", callee, inner), (Cell(accesses.offset_of(argument)),))
             elif not is_logical_pointer(inner.type):
                 mail.post(("in", callee, inner), values.of(argument))
         self._move_before(following)
@@ -267,8 +249,3 @@ class Flow:
         for variable, span, name, severity in outputs:
             label = f"the output {name} is left unwritten, wholly or in part"
             self._effects.require_zero(item, self._accesses.contents(variable)[span], label, severity)
-
-
-def _is_remark(item: Instruction) -> bool:
-    """Debug information, or a printf. Printing an undefined value is how people look for one."""
-    return isinstance(item, ExtendedInstruction) and (item.is_non_semantic or "DebugInfo" in item.set_name)

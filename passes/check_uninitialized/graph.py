@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from spvmod import Block, Builder, Instruction
+from spvmod.analysis.dataflow import Equation, Solver
+from spvmod.ir.walk import post_order
 
 from .code import Code
 
@@ -20,6 +22,7 @@ UNREAD = 4  # the origin of a variable's first contents, which the load that rea
 PIECED = 8  # the defined bits of an integer that was put together from fields
 ADDRESS = 16  # a place in shadow memory
 EFFECT = 32  # no value: the node stands for writes to shadow memory
+LOCATED = 64  # the origin of a read from an array of descriptors, or through a device pointer
 UNDEFINED = UNWRITTEN | LANE
 
 
@@ -49,6 +52,18 @@ class Node:
 
 
 ZERO = Node()
+
+
+def _holds(node: Node) -> Equation[Node, int]:
+    arriving = 0
+    for source in node.inputs:
+        arriving |= yield source
+    arriving &= ~node.drops
+    return node.holds | (arriving and arriving | node.adds)
+
+
+def _live(nodes: Iterable[Node]) -> list[Node]:
+    return [node for node in nodes if node.holds]
 
 
 class Graph:
@@ -99,22 +114,11 @@ class Graph:
         self._goals.append(node)
 
     def prune(self) -> None:
-        users: dict[Node, list[Node]] = {}
+        """Works out what each node can hold, and which nodes are needed."""
+        holds = Solver(_holds, start=0)
         for node in self._nodes:
-            for source in node.inputs:
-                users.setdefault(source, []).append(node)
-        pending = [node for node in self._nodes if node.holds]
-        while pending:
-            source = pending.pop()
-            for user in users.get(source, ()):
-                if (arriving := source.holds & ~user.drops) and (arriving | user.adds) & ~user.holds:
-                    user.holds |= arriving | user.adds
-                    pending.append(user)
-        pending = list(self._goals)
-        while pending:
-            if (node := pending.pop()).holds and node not in self.needed:
-                self.needed.add(node)
-                pending += [*node.inputs, *node.operands]
+            node.holds = holds[node]
+        self.needed = set(post_order(_live(self._goals), lambda x: _live([*x.inputs, *x.operands]), allow_cycles=True))
 
     def emit(self) -> None:
         placed = [(node.point, node) for node in self._nodes if node.point and node in self.needed]

@@ -3,10 +3,11 @@
 from functools import partial
 
 from spvmod import BuiltIn, Instruction, Op
+from spvmod.edit.words import Truth, Word
 from spvmod.enums import GroupOperation
 
 from .cells import LANE_BIT, Cell, Values, entry_points_of
-from .code import Code, Truth, Word
+from .code import Code
 from .graph import LANE, ZERO, Node
 
 _MOST_LANES = 128

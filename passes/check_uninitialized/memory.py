@@ -7,254 +7,261 @@ defined, since it is CheckBounds that reports it.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import NamedTuple
 
-from spvmod import Instruction, Op, PointerPath, StorageClass, Type, Variable
+import attrs
 
-from ..common.variable_layout import ExplicitLayout, Layout, Piece, Size, Sizes, length_of, literal, unit_for
-from .backing import Backing, BufferBacking, SharedBacking, WorkgroupSlice
+from spvmod import Instruction, Op, StorageClass, Type, Variable
+from spvmod.edit.words import Truth, Word
+from spvmod.enums import Scope
+from spvmod.instrument.shadows.memory import Place, ShadowMemory, VariableShadow, is_overlaid, part_of
+from spvmod.ir.type_kinds import without_arrays
+from spvmod.types.layout_tree import Layout, Size, Sizes
+
 from .cells import Cell, Cells, Values
-from .code import Code, Truth, Word
+from .code import Code
 from .graph import ADDRESS, EFFECT, UNDEFINED, ZERO, Node
-from .storage import Group, is_shared_block, pointee_of
+from .storage import Group, pointee_of
 
 _NEVER_WRITTEN, _WRITTEN = 0, 1
-_OUTSIDE = 1 << 31  # the offset of a pointer that was made with an index out of range
-_LONGEST = 1 << 28  # in words; it keeps an offset into a runtime array from wrapping round
+_NAME = "undefined"
 
 
-class Spot(NamedTuple):
+@attrs.frozen
+class Spot:
     """What a pointer points to."""
 
-    piece: Piece
-    offset: Word
-    is_inside: Truth = True
-    is_bounded: bool = True
-    """Whether `is_inside` is enough to keep it within the array."""
-    descriptor: Word = 0
+    place: Place
+    layout: Layout
 
 
-class Plane(NamedTuple):
-    channel: Node
-    backing: Backing
+class Contents:
+    """Memory that keeps a shadow of its contents. A `spot` is a node whose value is a Spot."""
 
+    def __init__(self, values: Values) -> None:
+        self._values, self._graph = values, values.graph
+        self.channel = ZERO
+        """Stands for the origins that the shader has stored."""
 
-class ShadowMemory:
-    """That of one group."""
+    @property
+    def shadow(self) -> ShadowMemory:
+        raise NotImplementedError
 
-    def __init__(self, group: Group, values: Values, sizes: Sizes, home: WorkgroupSlice, buffer_unit: int) -> None:
-        self.group, self._values, self._graph, self._sizes = group, values, values.graph, sizes
-        first, probes = group.variables[0], values.probes
-        self.is_buffer = first.slot is not None
-        self.unit = buffer_unit if self.is_buffer else 0
-        if is_shared_block(first):
-            self.unit = unit_for(map(pointee_of, group.variables))
-        self.written_types: set[Type | None] = set()
+    def read(self, spot: Node, count: int, if_unwritten: Node) -> Cells:
+        """`if_unwritten` is the origin for a scalar that nothing has written."""
+        raise NotImplementedError
 
-        def plane() -> Plane:
-            channel = self._graph.channel()
-            if self.is_buffer:
-                return Plane(channel, BufferBacking(probes, sizes, self._size, first, buffer_unit))
-            if first.storage_class == StorageClass.Workgroup:
-                home.tenants[backing := SharedBacking(probes, sizes, self._size, home)] = channel
-                return Plane(channel, backing)
-            return Plane(channel, Backing(probes, sizes, self._size))
+    def locate(self, pointer: Instruction, type: Type) -> Node:
+        def make(code: Code) -> Spot:
+            place = code.once((self, pointer), lambda: self.shadow.place_of(code.builder, pointer))
+            return Spot(place, self.shadow.layout_of(pointer, type))
 
-        self.origins, self.bits = plane(), plane()
-
-    @cached_property
-    def _layout(self) -> Layout:
-        """Only known once the graph is pruned. If whole defined vectors are all that is stored, each needs one word."""
-        if self.unit:
-            return ExplicitLayout(self._sizes, unit=self.unit)
-        elements = {_innermost(pointee_of(variable)) for variable in self.group.variables}
-        is_uniform = len(elements) == 1 and elements >= self.written_types
-        is_uniform = is_uniform and not self.origins.channel.holds & UNDEFINED
-        return Layout(self._sizes, elements.pop() if is_uniform and all(map(self._values.count, elements)) else None)
-
-    def _size(self, end: Variable | None = None) -> Size:
-        """Of all the variables, or of those before one."""
-        variables = self.group.variables
-        variables = variables[: variables.index(end)] if end else variables
-        return self._sizes.sum(self._layout.size(Piece(pointee_of(variable))) for variable in variables)
-
-    # Places
-
-    def locate(self, path: PointerPath, root_offset: Node = ZERO) -> Node:
-        """A node whose value is a Spot. A root that is no variable brings its offset along."""
-        return self._graph.add(partial(self._locate, path), (), [root_offset], holds=ADDRESS)
-
-    def _locate(self, path: PointerPath, code: Code, offset: Word) -> Spot:
-        root, steps = path.root, path.steps
-        spot = Spot(Piece(pointee_of(root)), offset, is_bounded=isinstance(root, Variable))
-        if isinstance(root, Variable) and not self.unit:
-            spot = spot._replace(offset=code.word(self._size(root)))
-        elif isinstance(root, Variable) and self.is_buffer and spot.piece.type.is_array and steps:
-            spot, steps = Spot(Piece(spot.piece.type.parts[0]), 0, descriptor=code.word(steps[0].value)), steps[1:]
-        for step in steps:
-            if step.position < 0:
-                moved = code.apply(
-                    Op.IMul, code.word(step.value), code.word(self._layout.pointer_stride(step.container))
-                )
-                spot = spot._replace(offset=code.add(spot.offset, moved), is_bounded=False)
-            else:
-                spot = self._enter(code, spot, literal(step.value) if spot.piece.type.is_struct else step.value)
-        return spot
-
-    def _enter(self, code: Code, spot: Spot, index: Word | None) -> Spot:
-        piece = spot.piece
-        if index is None or not self._layout.has_parts(piece.type):
-            return spot
-        if piece.type.is_struct:
-            assert isinstance(index, int)
-            member, offset = self._layout.member(piece, index)
-            return spot._replace(piece=member, offset=code.add(spot.offset, code.word(offset)))
-        element, stride = self._layout.element(piece)
-        length = length_of(piece.type) or _LONGEST // (stride if isinstance(stride, int) and stride else 1)
-        return spot._replace(
-            piece=element,
-            offset=code.add(spot.offset, code.apply(Op.IMul, code.word(index), code.word(stride))),
-            is_inside=code.both(spot.is_inside, code.is_less(code.word(index), code.word(length))),
-        )
+        return self._graph.add(make, holds=ADDRESS)
 
     def part(self, spot: Node, indexes: Sequence[int]) -> Node:
-        def make(code: Code, place: Spot) -> Spot:
-            for index in indexes:
-                place = self._enter(code, place, index)
-            return place
+        def make(code: Code, whole: Spot) -> Spot:
+            distance, layout = part_of(whole.layout, indexes)
+            return Spot(self.shadow.moved(code.builder, whole.place, distance), layout)
 
         return self._graph.add(make, (), [spot], holds=ADDRESS)
 
-    def offset_of(self, spot: Node) -> Node:
-        """One word that can go along with a pointer, through a call, a phi or a select."""
-        return self._graph.add(
-            lambda code, at: code.select(at.is_inside, at.offset, _OUTSIDE), (), [spot], holds=ADDRESS
+
+@attrs.define(eq=False, slots=False)
+class _OwnArray:
+    """One word for each cell of a shadow, in memory of the invocation's own."""
+
+    memory: "VariableContents"
+    channel: Node
+
+    @cached_property
+    def _array(self) -> Variable:
+        shadow, types = self.memory.shadow, self.memory.group.variables[0].module.types
+        array = types.get_array(types.get_int(32), shadow.layouts.sizes.sum(shadow.words, 1))
+        return types.create_private_variable(array, name="spvmod.shadow")
+
+    def window(self, code: Code) -> tuple[Truth, Word, Word]:
+        """Whether the array exists, the index of its first word, and that of a spare word."""
+        return True, 0, code.word(self.memory.shadow.words)
+
+    def load(self, code: Code, index: Word) -> Instruction:
+        return code.builder.load(code.builder.access_chain(self._array, index))
+
+    def store(self, code: Code, index: Word, value: Word) -> None:
+        code.builder.store(code.builder.access_chain(self._array, index), value)
+
+    def raise_to(self, code: Code, index: Word, value: Word) -> None:
+        self.store(code, index, code.largest(self.load(code, index), value))
+
+
+@attrs.define(eq=False, slots=False)
+class _SharedArray(_OwnArray):
+    """The same in the workgroup's slice. Atomics let the invocations see each other's writes."""
+
+    home: "WorkgroupSlice"
+
+    def window(self, code: Code) -> tuple[Truth, Word, Word]:
+        exists, first, spare = code.once("slice", lambda: self.home.window(code))
+        return exists, code.add(first, code.word(self.home.starts[self])), spare
+
+    def _atomic(self, code: Code, opcode: Op, index: Word, **operands: Word) -> Instruction:
+        return code.builder.emit(opcode, self.home.probes.word(code.builder, index), memory=Scope.Workgroup, **operands)
+
+    def load(self, code: Code, index: Word) -> Instruction:
+        return self._atomic(code, Op.AtomicLoad, index)
+
+    def store(self, code: Code, index: Word, value: Word) -> None:
+        self._atomic(code, Op.AtomicStore, index, value=value)
+
+    def raise_to(self, code: Code, index: Word, value: Word) -> None:
+        self._atomic(code, Op.AtomicUMax, index, value=value)
+
+
+class WorkgroupSlice:
+    """Holds the arrays of all shared variables, one after the other, but only those that turn out to be needed."""
+
+    def __init__(self, values: Values, pool_bytes: int | None) -> None:
+        self.probes, self._graph, self._pool_words = values.probes, values.graph, pool_bytes and pool_bytes // 4
+        self.sizes = Sizes()
+        self._arrays: list[_SharedArray] = []
+
+    def add(self, memory: "VariableContents", channel: Node) -> _OwnArray:
+        self._arrays.append(_SharedArray(memory, channel, self))
+        return self._arrays[-1]
+
+    @cached_property
+    def starts(self) -> dict[_SharedArray | None, Size]:
+        """Under None is the end of the last."""
+        found: dict[_SharedArray | None, Size] = {None: 0}
+        for array in self._arrays:
+            if array.channel in self._graph.needed:
+                found[array], found[None] = found[None], self.sizes.sum(found[None], array.memory.shadow.words)
+        return found
+
+    def window(self, code: Code) -> tuple[Truth, Word, Word]:
+        warning = "a workgroup's shared memory was not checked for undefined values; raise the option shared-pool"
+        first, length = self.probes.workgroup_scratch(
+            code.builder, _NAME, self.starts[None], warning=warning, pool_words=self._pool_words
         )
+        return code.is_less(0, length), first, self.probes.scratch(code.builder, f"{_NAME} spare", 1)
 
-    def reach(self, code: Code, plane: Plane, spot: Spot, length: Word) -> tuple[Truth, Callable[[Word], Word]]:
-        """Whether that many words from the spot on exist, and a safe index for each of them."""
-        window, exists = plane.backing.window(code, spot.descriptor), spot.is_inside
-        if not (spot.is_bounded and plane.backing.has_whole_length):
-            exists = code.both(exists, code.is_less(spot.offset, window.length))
-        if length != 1 and (self.is_buffer or not spot.is_bounded):
-            exists = code.both(exists, code.apply(Op.ULessThanEqual, code.add(spot.offset, length), window.length))
-        start = code.add(window.first, spot.offset)
-        return exists, lambda word: code.select(exists, code.add(start, word), window.spare)
 
-    def _words(self, code: Code, plane: Plane, spot: Spot) -> tuple[Truth, Callable[[Word], Word], list[range]]:
-        scalars = code.once((self, spot.piece), lambda: list(self._layout.scalars(spot.piece)))
-        return *self.reach(code, plane, spot, max(words.stop for words in scalars)), scalars
+class VariableContents(Contents):
+    """Those of one group of variables."""
+
+    def __init__(self, group: Group, values: Values, home: WorkgroupSlice) -> None:
+        super().__init__(values)
+        self.group, self._sizes, self.channel = group, home.sizes, self._graph.channel()
+        self.is_overlaid = is_overlaid(group.variables[0])
+        self._is_shared = group.variables[0].storage_class == StorageClass.Workgroup
+        self._written_types: set[Type | None] = set()
+        channels = self.channel, self._graph.channel()
+        self._origins, self._bits = (home.add(self, x) if self._is_shared else _OwnArray(self, x) for x in channels)
+
+    @cached_property
+    def shadow(self) -> VariableShadow:
+        """Only known once the graph is pruned. If whole defined vectors are all that is stored, each needs one word."""
+        atom, *others = {without_arrays(pointee_of(variable)) for variable in self.group.variables}
+        is_atom = not others and self._written_types <= {atom} and not self.channel.holds & UNDEFINED
+        return VariableShadow(self.group.variables, self._sizes, atom=atom if is_atom else None)
+
+    def _reach(self, code: Code, array: _OwnArray, spot: Spot) -> tuple[Truth, Callable[[Word], Word]]:
+        """Whether the spot's words exist, and a safe index for each of them."""
+        count = code.word(self.shadow.count(spot.layout.size))
+        is_inside, start = code.once((self, spot), lambda: self.shadow.reach(code.builder, spot.place, count))
+        has_array, first, spare = array.window(code)
+        exists, start = code.both(is_inside, has_array), code.add(first, start)
+        return exists, lambda word: code.select(exists, code.add(start, word), spare)
+
+    def _scalars(self, code: Code, spot: Spot) -> list[range]:
+        return code.once((self, spot.layout), lambda: self.shadow.cells_of(spot.layout))
 
     # Values with cells
 
     def read(self, spot: Node, count: int, if_unwritten: Node) -> Cells:
-        """`if_unwritten` is the origin for a scalar that nothing has written."""
-
-        def stored(code: Code, plane: Plane, place: Spot, scalar: int) -> tuple[Truth, list[Instruction]]:
-            exists, index_of, scalars = self._words(code, plane, place)
+        def stored(code: Code, array: _OwnArray, at: Spot, scalar: int) -> tuple[Truth, list[Instruction]]:
+            (exists, index_of), scalars = self._reach(code, array, at), self._scalars(code, at)
             words = scalars[scalar % len(scalars)]
-            return exists, [code.once((spot, plane, x), partial(plane.backing.load, code, index_of(x))) for x in words]
+            return exists, [code.once((spot, array, x), partial(array.load, code, index_of(x))) for x in words]
 
-        def origin(scalar: int, code: Code, _: object, unwritten: Word, place: Spot) -> Word:
-            exists, words = stored(code, self.origins, place, scalar)
-            return code.largest(*(self.decoded(code, word, exists, unwritten) for word in words))
+        def origin(scalar: int, code: Code, _: object, unwritten: Word, at: Spot) -> Word:
+            exists, words = stored(code, self._origins, at, scalar)
+            return code.largest(*(self._decoded(code, word, exists, unwritten) for word in words))
 
-        def bits(scalar: int, code: Code, _: object, place: Spot) -> Word:
-            return stored(code, self.bits, place, scalar)[1][0]
+        def bits(scalar: int, code: Code, _: object, at: Spot) -> Word:
+            return stored(code, self._bits, at, scalar)[1][0]
 
         add = partial(self._graph.add, operands=[spot], drops=EFFECT)
         return tuple(
-            Cell(
-                add(partial(origin, at), [self.origins.channel, if_unwritten]),
-                add(partial(bits, at), [self.bits.channel]),
-            )
+            Cell(add(partial(origin, at), [self.channel, if_unwritten]), add(partial(bits, at), [self._bits.channel]))
             for at in range(count)
         )
 
-    def decoded(self, code: Code, word: Word, exists: Truth, if_unwritten: Word) -> Word:
-        if not self.origins.channel.holds & UNDEFINED:
-            return code.select(code.is_zero(word), code.select(exists, if_unwritten, 0), 0)
+    def _decoded(self, code: Code, word: Word, exists: Truth, if_unwritten: Word) -> Word:
+        if not self.channel.holds & UNDEFINED:
+            return code.select(code.both(exists, code.is_zero(word)), if_unwritten, 0)
         return code.select(exists, code.select(code.is_zero(word), if_unwritten, code.apply(Op.ISub, word, 1)), 0)
 
     def write(self, spot: Node, type: Type, cells: Cells) -> None:
-        def make(plane: Plane, bias: int, code: Code, *values: Word | Spot) -> None:
-            *shadows, place = values
-            assert isinstance(place, Spot)
-            _, index_of, scalars = self._words(code, plane, place)
-            by_word = {word: shadow for words, shadow in zip(scalars, shadows, strict=True) for word in words}
-            for word, shadow in by_word.items():
+        def make(array: _OwnArray, bias: int, code: Code, *values: Word | Spot) -> None:
+            *shadows, at = values
+            assert isinstance(at, Spot)
+            _, index_of = self._reach(code, array, at)
+            pairs = zip(self._scalars(code, at), shadows, strict=True)
+            for word, shadow in {word: shadow for words, shadow in pairs for word in words}.items():
                 assert not isinstance(shadow, Spot)
-                plane.backing.store(code, index_of(word), code.add(shadow, bias))
+                array.store(code, index_of(word), code.add(shadow, bias))
 
-        self.written_types.add(type)
-        self._graph.write(self.origins.channel, partial(make, self.origins, _WRITTEN), [x.origin for x in cells], spot)
-        if not self.unit:  # where types overlay each other, one scalar's bits would mean nothing to another
-            self._graph.write(self.bits.channel, partial(make, self.bits, 0), [x.bits for x in cells], spot)
+        self._written_types.add(type)
+        self._graph.write(self.channel, partial(make, self._origins, _WRITTEN), [x.origin for x in cells], spot)
+        if not self.is_overlaid:  # where types overlay each other, one scalar's bits would mean nothing to another
+            self._graph.write(self._bits.channel, partial(make, self._bits, 0), [x.bits for x in cells], spot)
 
     def taint(self, spot: Node, origin: Node) -> None:
         """For an atomic that combines a value with what is there. It never makes that defined."""
 
-        def make(code: Code, value: Word, place: Spot) -> None:
-            _, index_of, scalars = self._words(code, self.origins, place)
-            for word in scalars[0] if value != 0 else ():
+        def make(code: Code, value: Word, at: Spot) -> None:
+            for word in self._scalars(code, at)[0] if value != 0 else ():
                 stored = code.select(code.is_zero(value), _NEVER_WRITTEN, code.add(value, _WRITTEN))
-                self.origins.backing.raise_to(code, index_of(word), stored)
+                self._origins.raise_to(code, self._reach(code, self._origins, at)[1](word), stored)
 
-        self._graph.write(self.origins.channel, make, [origin], spot)
+        self._graph.write(self.channel, make, [origin], spot)
 
     # Values of any size
 
     def fill(self, spot: Node) -> None:
         """Make all of it defined."""
-        self._graph.write(self.origins.channel, partial(self._fill, self.origins, _WRITTEN), (), spot)
+        self._graph.write(self.channel, partial(self._fill, self._origins, _WRITTEN), (), spot)
 
     def start(self, variable: Variable) -> None:
-        """A buffer's shadow is asked for even if nothing here reads it, since the host does. A slice comes cleared."""
-        if self.is_buffer:
-            ask = self._graph.add(lambda code, _: self.origins.backing.window(code, 0), [self.origins.channel])
-            self._graph.require(ask)
-        if self.is_buffer or variable.storage_class == StorageClass.Workgroup:
-            return
-        spot = self.locate(PointerPath(variable, (), variable.data_type))
-        for plane in (self.origins, self.bits):
-            self._graph.write(plane.channel, partial(self._fill, plane, _NEVER_WRITTEN), (), spot)
+        """Make all of it unwritten. A workgroup's slice comes that way."""
+        spot = self.locate(variable, pointee_of(variable))
+        for array in () if self._is_shared else (self._origins, self._bits):
+            self._graph.write(array.channel, partial(self._fill, array, _NEVER_WRITTEN), (), spot)
 
-    def _fill(self, plane: Plane, value: int, code: Code, spot: Spot) -> None:
-        length = code.word(self._layout.size(spot.piece))
-        _, index_of = self.reach(code, plane, spot, length)
-        for word in _each(code, length):
-            plane.backing.store(code, index_of(word), value)
+    def _fill(self, array: _OwnArray, value: int, code: Code, spot: Spot) -> None:
+        _, index_of = self._reach(code, array, spot)
+        for word in self._each_word(code, spot):
+            array.store(code, index_of(word), value)
 
-    def can_copy_from(self, source: "ShadowMemory") -> bool:
-        return not (self.unit or source.unit)
-
-    def copy(self, spot: Node, source: "ShadowMemory", source_spot: Node, if_unwritten: Node) -> None:
-        def make(plane: Plane, other: Plane, code: Code, _: object, unwritten: Word, place: Spot, start: Spot) -> None:
-            length = code.word(self._layout.size(place.piece))
-            (_, index_of), (exists, index_there) = (
-                self.reach(code, plane, place, length),
-                source.reach(code, other, start, length),
-            )
-            for word in _each(code, length):
-                value: Word = other.backing.load(code, index_there(word)) if other.channel in self._graph.needed else 0
-                if plane is self.origins:
-                    value = code.add(source.decoded(code, value, exists, unwritten), _WRITTEN)
-                plane.backing.store(code, index_of(word), value)
+    def copy(self, spot: Node, source: "VariableContents", source_spot: Node, if_unwritten: Node) -> None:
+        def make(array: _OwnArray, other: _OwnArray, code: Code, _: object, unwritten: Word, *spots: Spot) -> None:
+            _, index_of = self._reach(code, array, spots[0])
+            exists, index_there = source._reach(code, other, spots[1])
+            for word in self._each_word(code, spots[0]):
+                value: Word = other.load(code, index_there(word)) if other.channel in self._graph.needed else 0
+                if array is self._origins:
+                    value = code.add(source._decoded(code, value, exists, unwritten), _WRITTEN)
+                array.store(code, index_of(word), value)
 
         for memory in (self, source):
-            memory.written_types.add(None)  # both need the plain layout
-        for plane, other, origin in ((self.origins, source.origins, if_unwritten), (self.bits, source.bits, ZERO)):
-            self._graph.write(plane.channel, partial(make, plane, other), [other.channel, origin], spot, source_spot)
+            memory._written_types.add(None)  # both need a word for each scalar
+        for array, other, origin in ((self._origins, source._origins, if_unwritten), (self._bits, source._bits, ZERO)):
+            self._graph.write(array.channel, partial(make, array, other), [other.channel, origin], spot, source_spot)
 
-
-def _each(code: Code, length: Word) -> Iterator[Word]:
-    """A few words are written out one by one, and more in a loop."""
-    if isinstance(length, int) and length <= 4:
-        yield from range(length)
-    else:
-        with code.repeated(length) as turn:
-            yield turn
-
-
-def _innermost(type: Type) -> Type:
-    return _innermost(type.parts[0]) if type.is_array else type
+    def _each_word(self, code: Code, spot: Spot) -> Iterator[Word]:
+        """A few words are written out one by one, and more in a loop."""
+        count = code.word(self.shadow.count(spot.layout.size))
+        if isinstance(count, int) and count <= 4:
+            yield from range(count)
+        else:
+            with code.builder.for_(count) as turn, code.scope():
+                yield turn

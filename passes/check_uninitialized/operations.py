@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from spvmod import ExtendedInstruction, Instruction, Op
+from spvmod.edit.words import Truth, Word
+from spvmod.instrument.shadows.bound import channel_count
+from spvmod.types.layout_tree import is_composite
 
-from ..common.variable_layout import is_composite
 from . import bits, images, lanes
 from .cells import DEFINED, Cell, Values, cellwise, origins
-from .code import Code, Truth, Word
+from .code import Code
 from .effects import Effects
 from .graph import UNWRITTEN, ZERO, Node
 
@@ -76,7 +78,7 @@ class Operations:
                 values.shadows.pop(item.operands[0], None)
         elif item.opcode == Op.ImageWrite:
             self._check_coordinate(item)
-            effects.store(item, values.of(item.texel)[: images.channel_count(item)], "an image")
+            effects.store(item, values.of(item.texel)[: channel_count(item)], "an image")
         elif not isinstance(item, ExtendedInstruction):
             cells = [cell for value in _value_operands(item) for cell in values.shadows.get(value, ())]
             effects.use(item, cells, f"is given to Op{item.opcode.name}")

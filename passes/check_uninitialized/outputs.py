@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from spvmod import BuiltIn, CallGraph, Decoration, EntryPoint, Instruction, Op, StorageClass, Variable, trace_pointer
+from spvmod.analysis.memory.pointers import literal_index
+from spvmod.ir.type_kinds import without_arrays
 
-from ..common.variable_layout import literal
 from .cells import Values, entry_points_of
 from .effects import Severity
 from .storage import SHARING_STAGES, pointee_of
@@ -38,7 +39,7 @@ def outputs_of(values: Values, entry: EntryPoint) -> Iterator[Output]:
             values.probes.note(entry.function, f"the output {name or ''} is too large to look for unwritten parts in")
         elif type.is_struct:
             paths = [trace_pointer(user).steps for user in users if user.type and user.type.is_pointer]
-            used = {literal(steps[0].value) for steps in paths if steps}
+            used = {literal_index(steps[0].value) for steps in paths if steps}
             for member in range(len(type.parts)):
                 builtin = type.get_decoration(Decoration.BuiltIn, member=member)
                 if builtin is None or member in used:
@@ -56,6 +57,6 @@ def severity_of_store(store: Instruction, variable: Instruction) -> Severity:
     if store.opcode == Op.Store and store.object.opcode == Op.Undef:
         return "warning"
     is_fragment = any(x.stage == "fragment" for x in entry_points_of(store))
-    block = variable.descriptor_type if isinstance(variable, Variable) else None
+    block = without_arrays(pointee_of(variable)) if variable.opcode == Op.Variable else None
     is_builtin = any(item.kind == Decoration.BuiltIn for x in (variable, block or variable) for item in x.decorations)
     return "error" if is_fragment or is_builtin else "warning"

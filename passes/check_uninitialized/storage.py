@@ -3,28 +3,24 @@
 Variables are in one group if some parameter, phi or select can point into more than one of them.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 import attrs
 
-from spvmod import (
-    ExtendedInstruction,
-    Function,
-    Instruction,
-    MemoryAnalysis,
-    Op,
-    StorageClass,
-    Type,
-    Variable,
-    trace_pointer,
-)
+from spvmod import CallGraph, Function, Instruction, MemoryAnalysis, Op, StorageClass, Type, Variable, trace_pointer
+from spvmod.analysis.memory.pointers import PLAIN_CHAINS, literal_index
+from spvmod.edit.carrying import sources_of
+from spvmod.instrument.shadows.memory import is_overlaid
+from spvmod.ir.debug_info import has_no_effect
+from spvmod.ir.walk import post_order
+from spvmod.types.layout_tree import Sizes, is_composite
 
-from ..common.variable_layout import is_composite, length_of, literal
 from .cells import Values
 
 _OWN = (StorageClass.Function, StorageClass.Private, StorageClass.Output)
-_PLAIN_CHAINS = (Op.AccessChain, Op.InBoundsAccessChain)
+_MOST_CARRIERS = 64  # functions that hand a global's cells on. An array costs less than a longer chain of copies.
 _HARMLESS = (Op.PtrEqual, Op.PtrNotEqual, Op.PtrDiff, Op.LifetimeStart, Op.LifetimeStop)
 SHARING_STAGES = ("tessellation_control", "mesh")
 """Their invocations write each other's outputs."""
@@ -38,7 +34,7 @@ class Form(Enum):
     UNCHECKED = auto()
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, slots=False)
 class Group:
     roots: list[Instruction]
     """The variables, and the parameters, phis and selects that point into them."""
@@ -46,8 +42,9 @@ class Group:
     obstacle: Instruction | None = None
     """The use that makes it unchecked."""
 
-    @property
+    @cached_property
     def variables(self) -> list[Variable]:
+        """Once the groups are complete."""
         return [root for root in self.roots if isinstance(root, Variable)]
 
     def name_for(self, root: Instruction) -> str:
@@ -61,14 +58,8 @@ def pointee_of(root: Instruction) -> Type:
     return root.result_type.pointee
 
 
-def is_shared_block(variable: Variable) -> bool:
-    """All of these overlay each other."""
-    type = variable.data_type
-    return variable.storage_class == StorageClass.Workgroup and (type is None or (type.is_struct and type.is_block))
-
-
 class Storage:
-    def __init__(self, values: Values, functions: Sequence[Function], buffers: Collection[Variable]) -> None:
+    def __init__(self, values: Values, functions: Sequence[Function]) -> None:
         self._values, self._functions = values, set(functions)
         self.groups: dict[Instruction, Group] = {}
         self._pending: list[Instruction] = []
@@ -79,12 +70,12 @@ class Storage:
             item
             for item in (*module.types.variables, *local)
             if values.probes.is_original(item)
-            and (item in buffers or item.storage_class in (*_OWN, StorageClass.Workgroup))
+            and item.storage_class in (*_OWN, StorageClass.Workgroup)
             and not (item in sharing and item.storage_class == StorageClass.Output)
         ]
         for variable in variables:
             self._add(variable)
-        blocks = [item for item in variables if isinstance(item, Variable) and is_shared_block(item)]
+        blocks = [item for item in variables if isinstance(item, Variable) and is_overlaid(item)]
         for block in blocks:
             self._join(blocks[0], block)
         while self._pending:
@@ -94,7 +85,6 @@ class Storage:
                     self._consider(root, pointer, user)
         for root in self.groups:
             self._check_sources(root)
-        self._check_buffers(buffers)
 
     def group_of(self, pointer: Instruction) -> tuple[Instruction, Group | None]:
         """The pointer's root, and its group if that is checked."""
@@ -109,7 +99,7 @@ class Storage:
             self._pending.append(root)
             if type.opcode != Op.TypePointer:
                 self._give_up(root, root)
-            elif type.storage_class not in _OWN or not self._values.count(type.pointee):
+            elif type.storage_class not in _OWN or not self._values.count(type.pointee) or _is_far_flung(root):
                 self._need_memory(root)
 
     def _join(self, root: Instruction, other: Instruction) -> None:
@@ -152,45 +142,38 @@ class Storage:
 
     def _check_sources(self, root: Instruction) -> None:
         """A pointer that may also point outside its group has no place in the group's shadow."""
-        if root.opcode == Op.FunctionParameter and root.function:
-            at = root.function.parameters.index(root)
-            calls = [item for item in root.function.uses if item.function in self._functions]
-            sources = [call.arguments[at] for call in calls if call.opcode == Op.FunctionCall]
-        elif root.opcode == Op.Phi:
-            sources = [value for value, _ in root.incoming]
-        else:
-            sources = [root.object_1, root.object_2] if root.opcode == Op.Select else []
-        for source in (trace_pointer(item).root for item in sources):
+        for source in (trace_pointer(item).root for item, at in sources_of(root) if at.function in self._functions):
             if self.groups.get(source) is not self.groups[root] and source.opcode not in (Op.ConstantNull, Op.Undef):
                 self._give_up(root, root)
 
-    def _check_buffers(self, buffers: Collection[Variable]) -> None:
-        """Each buffer has a shadow of its own, and several variables may stand for one buffer."""
-        for buffer in buffers:
-            group = self.groups[buffer]
-            is_array = buffer.data_type is not None and buffer.data_type.is_array
-            if group.variables[1:] or (is_array and group.roots[1:]):
-                self._give_up(buffer, group.roots[-1])
-            for twin in buffers:
-                if group.obstacle and twin.slot == buffer.slot:
-                    self._give_up(twin, group.obstacle)
+
+def _is_far_flung(root: Instruction) -> bool:
+    """Whether it is a global that many functions use, themselves or through their callees."""
+    if root.function is not None:
+        return False
+    graph, seen = CallGraph(root.module), set[Function]()
+
+    def callers(function: Function) -> list[Function]:
+        seen.add(function)
+        return graph.callers(function) if len(seen) <= _MOST_CARRIERS else []
+
+    users = filter(None, (user.function for user in root.uses if user.block))
+    return len(list(post_order(users, callers, allow_cycles=True))) > _MOST_CARRIERS
 
 
 def _is_constant_chain(chain: Instruction) -> bool:
-    if chain.opcode not in _PLAIN_CHAINS:
+    if chain.opcode not in PLAIN_CHAINS:
         return False
     for step in trace_pointer(chain).steps:
         if is_composite(step.container) and not step.container.is_struct:
-            index, length = literal(step.value), length_of(step.container)
+            index, length = literal_index(step.value), Sizes().length_of(step.container)
             if index is None or not isinstance(length, int) or index >= length:
                 return False
     return True
 
 
 def _is_understood(pointer: Instruction, user: Instruction) -> bool:
-    if user.opcode == Op.CopyObject or user.opcode in _HARMLESS:
-        return True
-    if isinstance(user, ExtendedInstruction) and (user.is_non_semantic or "DebugInfo" in user.set_name):
+    if user.opcode == Op.CopyObject or user.opcode in _HARMLESS or has_no_effect(user):
         return True
     accesses = [access for access in MemoryAnalysis.accesses_by(user) if access.operand is pointer]
     return bool(accesses) and all(access.extent == "whole" or access.kind in ("read", "query") for access in accesses)

@@ -7,7 +7,7 @@ import spvmod
 from spvmod.passes import CheckRaces
 
 SWITCH = "layout(push_constant) uniform Switch { bool faulty; };\n"
-QUICK = CheckRaces(shared_pool=1 << 20)  # filling the usual pool takes longer than a small kernel does
+QUICK = CheckRaces()
 BUFFER_BARRIER = "memoryBarrierBuffer(); barrier();"
 
 

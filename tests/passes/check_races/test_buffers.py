@@ -17,14 +17,53 @@ def test_no_barrier_orders_two_workgroups(spvmod_device):
     assert places == {"write": (5, 1, 0), "read": (8, 2, 1)}
 
 
-def test_a_write_needs_a_fence_and_a_barrier_and_a_read_only_the_barrier(spvmod_device):
-    body = f"""uint other = a[i ^ 15];
-        barrier();
-        a[i] = other; // write
+def test_a_write_needs_a_fence_and_a_barrier(spvmod_device):
+    body = f"""a[i] = i; // write
         if (faulty) barrier();
         else {{ {BUFFER_BARRIER} }}
         b[i] = a[i ^ 7]; // read"""
     assert judged(spvmod_device, kernel(body), groups=2) == {"read and write"}
+
+
+def test_a_fence_publishes_only_the_writes_before_it(spvmod_device):
+    body = """a[i] = i; // early
+        memoryBarrierBuffer();
+        b[i] = i; // late
+        barrier();
+        a[64 + i] = a[i ^ 7] + b[faulty ? i ^ 7 : i]; // read"""
+    assert judged(spvmod_device, kernel(body), groups=2) == {"late and read"}
+
+
+def test_a_write_after_a_read_with_a_barrier_that_names_no_buffers_is_a_warning(spvmod_device):
+    body = """uint other = a[i ^ 15]; // early
+        for (uint turn = 0; turn < 16; turn++) barrier();
+        if (faulty) other += a[i ^ 7]; // late
+        a[i] = other; // write"""
+    waiting, racing = (run(spvmod_device, kernel(body), faulty) for faulty in (False, True))
+    assert (races(waiting), races(waiting, "warning")) == (set(), {"early and write"})
+    assert "the barrier between them does not name this memory" in waiting.findings[0].label
+    assert races(racing) == {"late and write"}
+
+
+def test_an_unwritten_component_does_not_hide_that_the_others_differ(spvmod_device):
+    body = "uvec4 point; point.xyz = uvec3(faulty ? i : 1); points[0] = point; // write"
+    module = kernel(body, "layout(binding = 1) buffer Points { uvec4 points[]; };")
+    result = spvmod_device.dispatch(module, passes=[CheckRaces()], buffers={(0, 1): u32(4)}, push={"faulty": True})
+    assert races(result) == {"write"}
+
+
+def test_accesses_that_share_a_probe_keep_their_own_lines_and_counts(spvmod_device):
+    body = """for (uint turn = 0; turn < 3; turn++) {
+            uint sum = 0;
+            if (l == 1) sum += b[turn]; // one
+            if (l == 2 && turn == 0) sum += b[3]; // two
+            else if (l == 3) sum += b[4 + turn];
+            sum += b[16 + l];
+            if (g == 0 && l == 0 && turn == 0) b[0] = b[1] = b[2] = b[3] = sum; // write
+        }"""
+    module = kernel(body, size=4)
+    assert races(run(spvmod_device, module)) == {"one and write", "two and write"}
+    assert sum(item.count for item in run(spvmod_device, module).findings) == 4
 
 
 def test_views_of_one_binding_meet_byte_by_byte(spvmod_device):

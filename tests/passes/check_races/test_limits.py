@@ -2,13 +2,11 @@
 
 import pytest
 from instrument.kit import checked_lines, manifest
-from passes.check_races.kit import kernel, races, run
+from passes.check_races.kit import judged, kernel, races, run
 from support import SAMPLES, glsl, is_valid
 
 import spvmod
 from spvmod.passes import CheckRaces
-
-MATRICES = "#extension GL_KHR_cooperative_matrix : require\n#extension GL_KHR_memory_scope_semantics : require\n"
 
 
 def test_reads_that_barriers_keep_from_every_write_need_no_probe():
@@ -24,35 +22,27 @@ def test_reads_that_barriers_keep_from_every_write_need_no_probe():
 @pytest.mark.parametrize(
     ("declarations", "body", "note"),
     [
-        ("layout(binding = 2, r32f) uniform image2D picture;", "imageStore(picture, ivec2(0), vec4(l));", "on images"),
-        (
-            "layout(buffer_reference) buffer Word { uint word; };",
-            "Word(a[0] + 0ul).word = l;",
-            "through device pointers",
-        ),
-        (
-            MATRICES + "shared float tile[64];",
-            "coopMatStore(coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>(1), tile, 0, 8, 0);",
-            "at OpCooperativeMatrixStoreKHR",
-        ),
+        ("layout(binding = 2, r32f) uniform image2D picture;", "imageStore(picture, ivec2(0), vec4(l));", "in images"),
+        ("layout(binding = 2, r32f) uniform imageBuffer row;", "imageStore(row, 0, vec4(l));", "in texel buffers"),
+        ("layout(buffer_reference) buffer W { uint word; };", "W(a[0] + 0ul).word = l;", "through device pointers"),
     ],
-    ids=["image", "pointer", "matrix"],
+    ids=["image", "texel buffer", "pointer"],
 )
-def test_a_write_that_is_not_watched_gets_a_note(declarations, body, note):
+def test_a_write_that_an_unknown_host_cannot_watch_gets_a_note(declarations, body, note):
     (found,) = kernel(body, declarations, version=(1, 6)).apply(CheckRaces())
-    assert f"races {note} are not" in str(found) or f"races are not looked for {note}" in str(found)
+    assert f"races are not looked for {note}" in str(found)
 
 
 def test_a_stage_without_workgroups_gets_a_note():
     module = glsl("layout(binding = 0) buffer B { float last; }; void main() { last = gl_FragCoord.x; }", "frag")
     module.apply(CheckRaces())
-    assert "only looked for in code that compute, task and mesh" in manifest(module).notes[0]
+    assert "in code that stages without workgroups run" in manifest(module).notes[0]
 
 
 def test_buffers_that_are_left_out_or_have_no_shadow_are_named():
     module = kernel("b[0] = a[i];")
     (note,) = module.copy().apply(CheckRaces(buffer_races=False))
-    assert "races in buffers are not looked for" in str(note)
+    assert "races in buffers and images are not looked for" in str(note)
     module.apply(CheckRaces())
     found = manifest(module)
     (warning,) = spvmod.Report.decode(found, found.initial_contents()).warnings
@@ -63,18 +53,29 @@ def test_a_workgroup_without_room_in_the_pool_says_so(spvmod_device):
     module = kernel("tile[0] = l;", "shared uint tile[1024];")
     result = run(spvmod_device, module, check=CheckRaces(shared_pool=1 << 16), groups=2)
     assert [(item.kind, item.severity, item.count) for item in result.findings] == [("unchecked", "warning", 2)]
+    assert not result.report.verdict().passes
 
 
-def test_a_clock_that_is_full_says_so_and_raises_no_alarm(spvmod_device):
+def test_a_clock_that_is_full_raises_no_alarm_and_makes_the_run_incomplete(spvmod_device):
     body = """for (uint turn = 0; turn < (faulty ? 20000 : 4000); turn++) {
             if (l == turn % 2) word = turn;
-            subgroupBarrier();
+            for (uint again = 0; again < a[0]; again++) subgroupBarrier();
             barrier();
         }"""
     module = kernel(body, "shared uint word;")
     short, long = (run(spvmod_device, module, faulty) for faulty in (False, True))
     assert not short.findings and not races(long)
     assert [(item.kind, item.severity) for item in long.findings] == [("unchecked", "warning")]
+    assert not long.report.verdict().passes
+
+
+def test_barriers_that_no_loop_repeats_leave_the_clock_to_those_that_one_does(spvmod_device):
+    body = """for (uint turn = 0; turn < 20000; turn++) {
+            if (l == turn % 2 || faulty && turn == 19999) word = l; // write
+            subgroupBarrier();
+            barrier();
+        }"""
+    assert judged(spvmod_device, kernel(body, "shared uint word;")) == {"write"}
 
 
 def test_samples_stay_valid():

@@ -9,7 +9,7 @@ import spvmod
 from spvmod import runtime
 from spvmod.passes import CheckRaces, Sanitize
 
-SHARED_ONLY = CheckRaces(shared_pool=1 << 20, buffer_races=False)
+SHARED_ONLY = CheckRaces(buffer_races=False)
 
 
 def test_a_finding_names_both_accesses_with_their_invocations(spvmod_device):
@@ -130,6 +130,23 @@ def test_two_writes_of_one_value_are_a_warning(spvmod_device):
     assert (races(different), races(different, "warning")) == ({"write"}, set())
 
 
+def test_large_values_are_compared_too(spvmod_device):
+    body = "uint own[80]; for (uint k = 0; k < 80; k++) own[k] = faulty ? l : k;\ntable = own; // write"
+    same, different = (run(spvmod_device, kernel(body, "shared uint table[80];"), faulty) for faulty in (False, True))
+    assert (races(same), races(same, "warning"), races(different)) == (set(), {"write"}, {"write"})
+
+
+def test_a_barrier_that_names_no_memory_leaves_a_warning(spvmod_device):
+    body = """tile[l] = l; // write
+        controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, 0);
+        b[l] = tile[15 - l]; // read"""
+    module = kernel(body, "#extension GL_KHR_memory_scope_semantics : require\nshared uint tile[16];")
+    result = run(spvmod_device, module)
+    assert (races(result), races(result, "warning")) == (set(), {"read and write"})
+    module.generator = 8 << 16 | 2  # the glslang that wrote every barrier() so
+    assert not run(spvmod_device, module).findings
+
+
 def test_what_a_lock_may_order_is_a_warning_until_the_next_barrier(spvmod_device):
     body = """if (l == 0) lock = sum = 0;
         barrier();
@@ -223,9 +240,11 @@ def test_the_barriers_that_other_checks_add_hide_no_race(spvmod_device):
     body = """tile[l] = a[l] / (l + 1); // write
         if (!faulty) barrier();
         b[l] = tile[15 - l]; // read"""
-    result = run(spvmod_device, module := kernel(body, "shared uint tile[16];"), True, Sanitize(shared_pool=1 << 20))
-    assert {tag(item) for item in result.findings if item.kind == "shared-race"} == {"read", "write"}
-    correct = run(spvmod_device, module, False, Sanitize(shared_pool=1 << 20))
+    result = run(spvmod_device, module := kernel(body, "shared uint tile[16];"), True, Sanitize())
+    found = [item for item in result.findings if item.kind == "shared-race"]
+    assert all({tag(item), tag(item.related)} == {"read", "write"} for item in found)
+    assert sum(item.count for item in found) == 16
+    correct = run(spvmod_device, module, False, Sanitize())
     assert not correct.findings and after(correct, (0, 1))[:16] == [1] * 16
 
 

@@ -41,42 +41,19 @@ def test_a_read_out_of_bounds_is_left_to_check_bounds(spvmod_device):
     assert {kind for _, kind, _ in faults(result)} == {"array-bounds"}
 
 
-TILED = """
-    uvec2 here = gl_LocalInvocationID.xy;
+PROVED = """
     uint sum, lookup[4] = uint[](1, 2, 3, i);
     if (i > 1) sum = 0; else sum = 1;
-    for (uint turn = 0; turn < a[0]; turn++) {
-        if (i < a[1]) tile[here.x / 2][here.x % 2] = a[i]; else tile[here.x / 2][here.x % 2] = 0;
-        pairs[2 * here.x] = pairs[2 * here.x + 1] = uvec2(i);
-        barrier();
-        for (uint k = 0; k < 2; k++) sum += twice(tile[k][a[k]]) + lookup[a[k]] + pairs[a[k]].y;
-        barrier();
-    }
+    for (uint k = 0; k < a[0]; k++) sum += twice(lookup[a[k]]);
     a[i] = sum;"""
 
 
 @pytest.mark.parametrize("prepare", [lambda module: module, optimized])
 def test_code_that_is_proved_defined_is_left_as_it_is(prepare):
-    declarations = "shared uint tile[2][2]; shared uvec2 pairs[8]; uint twice(uint x) { return 2 * x; }"
-    module = prepare(kernel(TILED, storage(a="uint") + declarations, 4))
+    module = prepare(kernel(PROVED, storage(a="uint") + "uint twice(uint x) { return 2 * x; }", 4))
     before = module.to_bytes()
     assert not module.apply(CheckUninitialized())
     assert module.to_bytes() == before
-
-
-@pytest.mark.parametrize(
-    "store",
-    [
-        "if (a[0] == 0) tile[i] = 1;",
-        "if (i == a[0]) return; tile[i] = 1;",
-        "if (a[i] == 0) tile[i] = 1; else tile[3 - i] = 1;",
-        "tile[a[i]] = 1;",
-    ],
-)
-def test_a_store_that_some_invocation_may_miss_proves_nothing(store):
-    source = f"#define i gl_LocalInvocationIndex\n{store} barrier(); a[i] = tile[3 - i]; // read"
-    module = kernel(source, storage(a="uint") + "shared uint tile[4];", 4)
-    assert "read" in checked_lines(module, CheckUninitialized())
 
 
 def test_the_options_limit_the_reports_and_not_the_following():
