@@ -15,6 +15,7 @@ from .remap_bindings import RemapBindings
 from .remove_unused import RemoveUnused
 from .sanitize import Sanitize
 from .specialize import Specialize
+from .spirv_opt import SpirvOpt
 from .strip import Strip
 from .user_type import InjectUserType
 from .watch import Watch
@@ -36,6 +37,7 @@ __all__ = [
     "RemoveUnused",
     "Sanitize",
     "Specialize",
+    "SpirvOpt",
     "Strip",
     "Watch",
 ]

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from threading import Lock
@@ -36,8 +37,8 @@ def read_file(path: StrPath | int, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def is_stream(path: str) -> bool:
-    """Whether something other than a file is there, such as a device or a pipe, which cannot be replaced."""
-    return os.path.exists(path) and not os.path.isfile(path)
+    """Whether a device or a pipe is there, which can be written to but not replaced."""
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def make_folder(path: str) -> None:
@@ -68,20 +69,39 @@ def require_writable(path: str) -> None:
     # Renaming over a file needs no permission on the file itself. The mode counts too, since root may write any.
     elif os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
         problem = "it is read-only; make it writable, or choose another name"
+    elif sys.platform == "win32" and _is_held_open(path):
+        problem = "another program has it open; close it there, or choose another name"
     else:
         return
     raise FileError(f"cannot write {path}: {problem}")
 
 
+def _is_held_open(path: str) -> bool:
+    """Windows neither replaces nor renames a file that a program has open in the usual way."""
+    try:
+        os.rename(path, path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
+def _holds(path: str, data: bytes) -> bool:
+    with suppress(FileError):
+        return os.path.isfile(path) and os.path.getsize(path) == len(data) and read_file(path, len(data)) == data
+    return False
+
+
 def write_files(contents: dict[str, bytes]) -> None:
     """Write files that belong together. None is replaced until all are on disk, and a read-only one never.
 
-    Symbolic links and permissions stay.
+    Symbolic links and permissions stay. A file that has those bytes already is left alone, with its time stamp.
     """
     staged: dict[str, str] = {}
     path = ""
     try:
         for path, data in contents.items():
+            if _holds(path, data):
+                continue
             require_writable(path)
             if is_stream(path):
                 with open(path, "wb") as file:

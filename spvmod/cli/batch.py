@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import attrs
 
+from spvmod.cli import depfile
 from spvmod.cli.options.source_options import source_options
 from spvmod.cli.output.console import complain
 from spvmod.errors import FileError, MissingToolError, SpvmodError, UsageError, ValidationError
@@ -51,7 +52,7 @@ def sources_of(arguments: argparse.Namespace) -> list[Source]:
 
 def find_sources(paths: Sequence[str]) -> list[Source]:
     sources = []
-    for path in dict.fromkeys(paths):
+    for path in dict.fromkeys(match for given in paths for match in _expanded(given)):
         if path == "-" or not os.path.isdir(path):
             sources.append(Source(path, "stdin.spv" if path == "-" else os.path.basename(path)))
             continue
@@ -67,45 +68,67 @@ def find_sources(paths: Sequence[str]) -> list[Source]:
     return sources
 
 
+def _is_pattern(path: str) -> bool:
+    return ("*" in path or "?" in path) and not os.path.lexists(path)
+
+
+def _expanded(path: str) -> list[str]:
+    """The shells of Windows leave `*.spv` to the program."""
+    if not _is_pattern(path):
+        return [path]
+    import glob
+
+    if not (matches := sorted(glob.glob(path.replace("[", "[[]")))):
+        raise FileError(f"no file matches {path}")
+    return matches
+
+
 def _unreadable(error: OSError) -> None:
     raise FileError(f"cannot read {error.filename}: {error.strerror}")
 
 
 def is_single(paths: Sequence[str]) -> bool:
-    """Whether the user named one module, rather than several or a folder that may happen to hold one."""
-    return len(paths) == 1 and (paths[0] == "-" or not os.path.isdir(paths[0]))
+    """Whether the user named one module, rather than several, or a folder or pattern that may hold one."""
+    return len(paths) == 1 and (paths[0] == "-" or not (os.path.isdir(paths[0]) or _is_pattern(paths[0])))
 
 
-def _attempt(job: Callable[[Source], T], source: Source) -> T | SpvmodError:
-    try:
-        return job(source)
-    except SpvmodError as error:
-        if isinstance(error, ValidationError) and error.input_invalid and source.path.lower().endswith(".spvasm"):
-            error.args = (f"{error}\nAssembly is SPIR-V 1.6 unless it has a comment such as `; Version: 1.3`.",)
-        return error.with_traceback(None)
+def _attempt(job: Callable[[Source], T], lists_files: bool, source: Source) -> tuple[T | SpvmodError, set[str]]:
+    """The result or the error, and the files that were read for it, which a worker has to hand back."""
+    with depfile.files_read(lists_files) as read:
+        try:
+            return job(source), read
+        except SpvmodError as error:
+            if isinstance(error, ValidationError) and error.input_invalid and source.path.lower().endswith(".spvasm"):
+                error.args = (f"{error}\nAssembly is SPIR-V 1.6 unless it has a comment such as `; Version: 1.3`.",)
+            return error.with_traceback(None), read
 
 
-def each(job: Callable[[Source], T], sources: Sequence[Source]) -> Iterator[tuple[Source, T | SpvmodError]]:
+def each(
+    job: Callable[[Source], T], sources: Sequence[Source], *, is_local: bool = False
+) -> Iterator[tuple[Source, T | SpvmodError]]:
     """Each source, in order, with the result of `job` or with its error, which has been printed already.
 
-    The work is spread over processes, so `job` has to be something that can be pickled.
+    Unless it `is_local`, the work is spread over processes, so `job` and its result have to be fit to pickle.
     """
-    attempt = partial(_attempt, job)
-    if len(sources) > 1 and all(source.path != "-" for source in sources):
+    attempt = partial(_attempt, job, depfile.is_listening())
+    if len(sources) > 1 and not is_local and all(source.path != "-" for source in sources):
         from spvmod.cli.workers import in_parallel
 
         results = in_parallel(attempt, sources)
     else:
         results = (attempt(source) for source in sources)
     with closing(results):
-        for source, result in zip(sources, results, strict=True):
+        for source, (result, read) in zip(sources, results, strict=True):
+            depfile.add_files_read(read)
             if isinstance(result, MissingToolError):  # it would be the same for every file
                 raise result
             if isinstance(result, UsageError) and len(sources) == 1:
                 raise result
             if isinstance(result, SpvmodError):
-                sys.stdout.flush()
-                complain(
-                    f"spvmod: error: {result}" if isinstance(result, FileError) else f"{source.label}: error: {result}"
-                )
+                show_failure(source, result)
             yield source, result
+
+
+def show_failure(source: Source, error: SpvmodError) -> None:
+    sys.stdout.flush()
+    complain(f"{'spvmod' if isinstance(error, FileError) else source.label}: error: {error}")  # it names its own file

@@ -1,6 +1,7 @@
 """The `spvmod` command: choosing a subcommand, and turning every failure into a message and an exit status."""
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -88,7 +89,9 @@ def _prepare_streams() -> None:
     sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a name from a module need not fit the terminal's encoding
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe or a file its ANSI code page, which lacks most of Unicode.
+            is_ansi = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_ansi else None, errors="backslashreplace")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -111,7 +114,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Python flushes once more on exit, and would report the same failure with a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        is_closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or is_closed_on_windows:
             return 141
         complain(f"spvmod: error: {error.filename or 'cannot write the output'}: {cause_of(error)}")
         return 1

@@ -87,7 +87,7 @@ def _stop(pool: ProcessPoolExecutor, futures: Iterable[Future[T]]) -> None:
 
 def _with_progress(results: Iterable[T], total: int) -> Generator[T, None, None]:
     # The next program of a pipeline, such as a pager, would write over the bar.
-    if not sys.stderr.isatty() or stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode):
+    if not sys.stderr.isatty() or stat.S_ISFIFO(os.fstat(1).st_mode):
         yield from results
         return
     from rich.console import Console

@@ -86,6 +86,7 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any name at a
 
 
 INNER_API = (
+    "extract.declarations",  # The source line of a declaration
     "extract.requirements",  # What a module needs of a device
     "headers",  # Writing C headers
     "model",  # The records' parts, and Vulkan's names for stages and descriptors

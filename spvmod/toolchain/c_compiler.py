@@ -10,4 +10,5 @@ NAMES = ("cc", "gcc", "clang")
 
 def find_c_compiler() -> list[str]:
     """The command, with any flags: that of SPVMOD_CC, or else the first of NAMES that is installed."""
-    return shlex.split(os.environ.get("SPVMOD_CC", "")) or [find_program(*NAMES)]
+    setting = os.environ.get("SPVMOD_CC", "").replace(os.sep, "/")  # to shlex, Windows' separator is an escape
+    return shlex.split(setting) or [find_program(*NAMES)]

@@ -167,7 +167,10 @@ def _compile(command: Sequence[str], job: Job, depfile_flag: str, after_path: Se
 
 def _compiled(job: Job, code: bytes, files: Sequence[str]) -> Compiled:
     source, *paths = (os.path.abspath(os.path.join(job.folder or "", name)) for name in (job.path, *files))
-    return Compiled(code, tuple(path for path in dict.fromkeys(paths) if path != source and os.path.isfile(path)))
+    includes = tuple(path for path in dict.fromkeys(paths) if path != source and os.path.isfile(path))
+    for path in includes:
+        sys.audit("spvmod.include", path)  # for --depfile, which sees only what this process opens
+    return Compiled(code, includes)
 
 
 def _run(command: Sequence[str], job: Job, outputs: dict[str, str], after_path: Sequence[str] = ()) -> list[bytes]:

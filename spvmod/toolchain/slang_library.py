@@ -24,6 +24,8 @@ def _contents(blob: c_void_p) -> bytes:
 
 
 def main(library: str, *arguments: str) -> int:
+    if sys.platform == "win32":  # Slang loads its plug-ins by name alone, and they lie beside it
+        ctypes.windll.kernel32.SetDllDirectoryW(os.path.dirname(library))
     slang = ctypes.CDLL(library)
     slang.spCreateSession.restype = slang.spCreateCompileRequest.restype = c_void_p
     slang.spGetDiagnosticOutput.restype = slang.spGetDependencyFilePath.restype = c_char_p

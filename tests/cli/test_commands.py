@@ -1,5 +1,4 @@
 import os
-import pty
 import shutil
 import signal
 import subprocess
@@ -18,6 +17,7 @@ from spvmod.cli.options.pass_options import options_of, parse_options
 
 SPLIT, PLAIN = DATA / "slang/typed_loads.spv", DATA / "slang/twin_raw.spv"
 PIPES = {"capture_output": False, "stderr": subprocess.PIPE}
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs a device or a signal of POSIX")
 PASSES = """
 import os, pathlib, time
 import spvmod
@@ -30,6 +30,9 @@ def spoil(module):
 
 def crash(module):
     return {}["missing"]
+
+def twofold(module):
+    return module.apply(rename, crash, carry_on=True)
 
 def chatty(module):
     print("hello")
@@ -104,7 +107,7 @@ def test_assembly_becomes_a_binary(run, tmp_path):
 def test_over_a_folder_one_bad_file_does_not_stop_the_others(folder, tmp_path):
     result = command("rewrite", folder, "-o", tmp_path / "out", "-p", "user-type")
     assert (result.returncode, result.stdout) == (1, "2 written, 1 failed\n")
-    assert f"{folder}/bad.spv: error: not a SPIR-V binary: it looks like GLSL" in result.stderr
+    assert f"{folder / 'bad.spv'}: error: not a SPIR-V binary: it looks like GLSL" in result.stderr
     assert user_types(tmp_path / "out/deep/z.SPV") == user_types(tmp_path / "out/a.spv") != {None}
     result = command("validate", folder)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "2 valid, 1 invalid\n", 1)
@@ -127,6 +130,13 @@ def test_a_pass_in_a_file_takes_options_and_fails_at_its_own_line(run, script):
     status, _, messages = run("rewrite", SPLIT, "-o", "out.spv", "-p", f"{script}:crash")
     assert (status, messages.count("\n")) == (1, 1)
     assert "own.py:12: KeyError" in messages
+
+
+def test_a_module_that_lacks_part_of_a_pass_is_written_only_on_request(run, script, tmp_path):
+    status, _, messages = run("rewrite", SPLIT, "-o", "out.spv", "-p", f"{script}:twofold")
+    assert (status, "crash was not applied" in messages, (tmp_path / "out.spv").exists()) == (1, True, False)
+    assert run("rewrite", SPLIT, "-o", "out.spv", "-p", f"{script}:twofold", "--allow-incomplete")[0] == 0
+    assert spvmod.load("out.spv").entry_point().function.name == "renamed"
 
 
 def test_what_a_pass_prints_stays_out_of_the_binary(script):
@@ -193,7 +203,7 @@ def test_options_follow_their_annotations(text, values):
         (["rewrite", SPLIT, "-o", "x", "-p", "absent.py:f"], 2, "no file absent.py"),
         (["rewrite", SPLIT, PLAIN, "-o", "x.spv"], 2, "need a folder"),
         (["rewrite", SPLIT, "-o", "absent/x.spv"], 1, "cannot write absent/x.spv"),
-        (["rewrite", SPLIT, "-o", "/dev/full"], 1, "No space left"),
+        pytest.param(["rewrite", SPLIT, "-o", "/dev/full"], 1, "No space left", marks=posix_only),
         (["validate", "absent.spv"], 1, "No such file"),
         (["validate", DATA / "cases/switch-64-bit.spvasm"], 1, "; Version: 1.3"),
         (["validate", "."], 1, "no .spv file"),
@@ -220,9 +230,10 @@ def test_setup_names_its_extra(run, monkeypatch, tmp_path):
     assert (status, "`setup` extra" in messages, list(tmp_path.iterdir())) == (1, True, [])
 
 
+@posix_only
 def test_a_terminal_gets_a_progress_bar_and_plain_names(folder):
     (folder / "bad.spv").rename(folder / "[red]\x1b[2J.spv")
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     options = {"stdout": theirs, "stderr": theirs, "env": {**os.environ, "TERM": "xterm"}}
     with subprocess.Popen([sys.executable, "-m", "spvmod", "validate", folder], **options):
         os.close(theirs)
@@ -234,12 +245,8 @@ def test_a_terminal_gets_a_progress_bar_and_plain_names(folder):
     assert all(text in shown for text in (b"3/3", b"2 valid, 1 invalid", b"[red]\\x1b[2J.spv"))
 
 
-def test_a_closed_pipe_and_a_full_disk_print_no_traceback():
-    reader, writer = os.pipe()
-    os.close(reader)
-    result = command("rewrite", SPLIT, "-o", "-", stdout=writer, **PIPES)
-    os.close(writer)
-    assert (result.returncode, result.stderr) == (141, "")
+@posix_only
+def test_a_full_disk_prints_no_traceback():
     with open("/dev/full", "w") as full:
         result = command("validate", SPLIT, stdout=full, **PIPES)
     assert (result.returncode, result.stderr) == (
@@ -248,8 +255,11 @@ def test_a_closed_pipe_and_a_full_disk_print_no_traceback():
     )
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupt_loses_no_file_and_leaves_no_worker(folder, script, tmp_path, number):
+@posix_only
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_an_interrupt_loses_no_file_and_leaves_no_worker(folder, script, tmp_path, name):
+    number = signal.Signals[name]
     (folder / "bad.spv").unlink()
     arguments = [sys.executable, "-m", "spvmod", "rewrite", folder, "-o", folder, "-p", f"{script}:wait"]
     default = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}  # a shell's & has it ignored

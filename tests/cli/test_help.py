@@ -39,6 +39,5 @@ def test_report_finds_the_manifest_of_a_module_and_refuses_lcov_on_standard_outp
     module.save("checked.spv")
     (tmp_path / "records.bin").write_bytes(spvmod.Manifest.load("checked.manifest.json").initial_contents())
     assert (main(["report", "checked.spv", "records.bin"]), capsys.readouterr().out) == (0, "no findings\n")
-    with pytest.raises(SystemExit, match="2"):
-        main(["report", "checked.spv", "records.bin", "--lcov", "-"])
+    assert main(["report", "checked.spv", "records.bin", "--lcov", "-"]) == 2
     assert not (tmp_path / "-").exists()

@@ -53,6 +53,7 @@ def page_of(name):
     (finding,) = report.findings
     finding = attrs.evolve(finding, command=commands[136], resource=resource, commands=CommandCount(2, 200))
     report = attrs.evolve(report, findings=[finding], gaps=[spvmod.Gap(name, "limit")])
+    report = attrs.evolve(report, line_times={finding.file: {6: 10, 9: 30}}, command_times={1: 60, 2: 15, 51: 25})
     timeline = Timeline(commands, left_out=5000, faults={commands[199]: {"buffer-bounds"}, commands[0]: {"nan"}})
     return html_report(report, f"./simulate {name}", report.verdict(), timeline)
 
@@ -116,6 +117,11 @@ def test_the_page_follows_the_colour_scheme(page, tmp_path, scheme, is_dark):
 def test_a_long_run_says_how_many_commands_are_not_listed(page):
     assert "5,000 more commands" in page
     assert "<script" not in page and "<img" not in page
+
+
+def test_time_is_shown_as_shares_by_line_command_and_label(page):
+    assert re.findall(r">([\d.]+)%</td><th>(\d+)<", page) == [("25.0", "6"), ("75.0", "9")]
+    assert re.findall(r"([\d.]+)% of the time", page) == ["75.0", "75.0", "60.0", "15.0", "25.0", "25.0", "25.0"]
 
 
 def test_run_writes_the_page(tmp_path):

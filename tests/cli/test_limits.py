@@ -1,13 +1,12 @@
 """Input past a limit is refused under a cap on memory."""
 
-import resource
-
 import pytest
 from support import command
 
 import spvmod
 from spvmod.files import MAX_FILE_BYTES
 
+resource = pytest.importorskip("resource", reason="only POSIX can cap a child's memory")
 EMPTY = spvmod.Module().to_bytes(byte_order="little")
 NOP = (1 << 16).to_bytes(4, "little")
 

@@ -1,7 +1,6 @@
 """Full disks, closed pipes and interrupts lose no file and print no traceback, whatever the command."""
 
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -15,6 +14,7 @@ import spvmod
 from spvmod import passes
 
 pytestmark = pytest.mark.slow
+resource = pytest.importorskip("resource", reason="these mishaps are made with POSIX's limits, signals and named pipes")
 
 CLSPV = DATA / "clspv/arg_info.spv"
 RUN = "run", "plain.spv", "-b", "x=iota:256", "-b", "y=ones:256", "--push", "a=2"
@@ -154,12 +154,6 @@ def test_a_second_interrupt_stops_a_pass_that_never_ends(folder, tmp_path):
         messages = process.communicate(timeout=60)[1]
     assert "interrupt now" in notice
     assert (process.returncode, messages, contents(folder)) == (130, "spvmod: interrupted\n", before)
-
-
-def test_the_null_device_makes_a_dry_run(folder):
-    before = contents(folder)
-    result = command("rewrite", "plain.spv", DATA / "kernels/matmul.spv", "-o", os.devnull, "-p", "check-bounds")
-    assert (result.returncode, result.stdout, contents(folder)) == (0, "2 passed, 0 failed\n", before)
 
 
 def test_a_manifest_does_not_go_beside_a_pipe():

@@ -10,6 +10,7 @@ from support import DATA, SAMPLES, command, sample
 import spvmod
 from spvmod.cli.main import main
 from spvmod.cli.output import reflect_tables
+from spvmod.reflection.model.result import module_parts
 
 CASES = DATA / "cases"
 
@@ -20,7 +21,7 @@ def printed(capsys, *arguments, status=0):
 
 
 def tables(module, width=None):
-    return reflect_tables.module_text("shader", spvmod.reflect(module), width)
+    return reflect_tables.rendered(module_parts("shader", spvmod.reflect(module)), width)
 
 
 def test_json_is_to_dict(capsys):

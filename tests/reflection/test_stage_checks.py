@@ -167,7 +167,8 @@ def mismatched(tmp_path, monkeypatch):
 
 def test_the_command_names_both_sides(mismatched, capsys):
     assert main(["reflect", "f.spv", "v.spv", "--check-stages"]) == 1
-    assert capsys.readouterr().out.replace("v.spv, f.spv: error: ", "").splitlines() == [
+    lines = capsys.readouterr().out.replace("v.spv, f.spv: error: ", "").splitlines()
+    assert [line for line in lines if not line.startswith(" ")] == [
         "the fragment stage takes uv (int32x3) at location 0, but the vertex stage gives uv (float32x2) at location 0",
         "the fragment stage takes missing (float32x4) at location 3, but the vertex stage has no output there",
         "in set 0, binding 0, the vertex stage has U.mvp (float32 mat4x4, column stride 16) at byte 0, "

@@ -2,47 +2,51 @@
 
 import argparse
 import os
-import re
 import sys
-from contextlib import AbstractContextManager, redirect_stdout, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, redirect_stdout
 from functools import partial
-from typing import Any
 
 import attrs
 
-from spvmod import binary
-from spvmod.cli import batch
+from spvmod.cli import batch, depfile
 from spvmod.cli.commands.validate import add_validation_options, validation_options
+from spvmod.cli.destination import Destination, is_text
+from spvmod.cli.options.output_options import add_sarif_option
 from spvmod.cli.options.pass_specs import add_pass_option, resolve
 from spvmod.cli.options.source_options import add_source_options
-from spvmod.cli.output.console import complain, say, send
-from spvmod.errors import FileError, SpvmodError, UsageError, ValidationError
-from spvmod.files import is_stream, make_folder, refuse_replacing, write_files
+from spvmod.cli.output.console import complain, say
+from spvmod.cli.output.failures import with_source_line, write_sarif
+from spvmod.errors import EditError, FileError, SpvmodError, ToolError, ValidationError
+from spvmod.files import refuse_replacing
 from spvmod.gpu.prepare import prepare
-from spvmod.instrument.format.manifest import Manifest, manifest_path
-from spvmod.instrument.placement.record_set import SET_MANIFEST, PartSet
+from spvmod.instrument.format.manifest import Manifest, checksum, manifest_path
+from spvmod.instrument.placement.record_set import PartSet
 from spvmod.instrument.placement.relocatable import Part
 from spvmod.instrument.placement.separate_buffers import keep_apart
-from spvmod.module import companion_of
+from spvmod.module import Module, companion_of, load
+from spvmod.pipeline import Note, name_of
 from spvmod.target import Target
 from spvmod.validation import ValidationOptions
+
+Failures = dict[batch.Source, SpvmodError]
 
 
 @attrs.frozen
 class _Plan:
     passes: list[str]
+    optimizers: list[str]
+    """The spirv-opt steps at the end. They wait until any probes are placed, since they would fold what places them."""
     options: ValidationOptions | None
-    output: str
-    is_folder: bool
+    destination: Destination
     shares_records: bool
     by_address: bool
+    allows_incomplete: bool
 
 
 @attrs.frozen
 class _Outcome:
     notes: list[str]
-    is_incomplete: bool
-    """Whether a pass, or a part of one, was not applied."""
     unwritten: Part | None
     """An instrumented module waits for the others, since where its records go depends on theirs."""
 
@@ -52,6 +56,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help="a file or -; a folder for several inputs")
     add_pass_option(parser)
     parser.add_argument("--no-validate", action="store_true", help="write the result without asking spirv-val")
+    parser.add_argument("--allow-incomplete", action="store_true", help="write a module that lacks one of its checks")
+    add_sarif_option(parser, "the failures")
     add_validation_options(parser)
     sharing = parser.add_argument_group(
         "one record buffer and manifest for all the modules"
@@ -64,6 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="reached at the address whose low and high word are this specialization constant and the next",
     )
+    depfile.add_depfile_options(parser)
     add_source_options(parser)
 
 
@@ -71,129 +78,119 @@ def _address(text: str) -> int:
     return int(text, 0)
 
 
-def _prints_kept_from(output: str) -> AbstractContextManager[object]:
+def _prints_kept_from(destination: Destination) -> AbstractContextManager[object]:
     """What a pass prints must not end up in a binary that goes to standard output."""
-    return redirect_stdout(sys.stderr if output == "-" else sys.stdout)
+    return redirect_stdout(sys.stderr if destination.path == "-" else sys.stdout)
+
+
+def _apply(plan: _Plan, module: Module, specs: Sequence[str]) -> list[Note]:
+    before = module.to_bytes()
+    try:
+        with _prints_kept_from(plan.destination):
+            return prepare(module, map(resolve, specs), Target(), validation=plan.options)
+    except ValidationError as error:
+        located = with_source_line(error, load(before) if error.input_invalid else module)
+        if error.input_invalid:
+            located.args = (f"{located}\nTo rewrite it all the same, add --no-validate.",)
+        raise located from None
 
 
 def _rewrite(plan: _Plan, source: batch.Source) -> _Outcome:
-    module = source.load()
-    if _is_text(source):
-        refuse_replacing([source.path], _target(plan, source), "the binary")
-    try:
-        with _prints_kept_from(plan.output):
-            notes = prepare(module, map(resolve, plan.passes), Target(), validation=plan.options)
-    except ValidationError as error:
-        if error.input_invalid:
-            error.args = (f"{error}\nTo rewrite it all the same, add --no-validate.",)
-        raise
+    module, target = source.load(), plan.destination.target(source)
+    if is_text(source):
+        refuse_replacing([source.path], target, "the binary")
+    notes = _apply(plan, module, plan.passes)
+    if (missing := [str(note) for note in notes if note.is_incomplete]) and not plan.allows_incomplete:
+        raise EditError("\n".join([*missing, "To write the module all the same, add --allow-incomplete."]))
     unwritten = Part.of(module, by_address=plan.by_address) if plan.shares_records or companion_of(module) else None
     if plan.by_address and plan.options:
         module.validate(plan.options)
     if unwritten is None:
-        _write(plan, _target(plan, source), module.to_bytes())
-    return _Outcome(list(map(str, notes)), any(note.is_incomplete for note in notes), unwritten)
+        notes += _apply(plan, module, plan.optimizers) if plan.optimizers else []
+        plan.destination.write({target: module.to_bytes()}, {})
+    return _Outcome(list(map(str, notes)), unwritten)
 
 
-def _target(plan: _Plan, source: batch.Source) -> str:
-    return os.path.join(plan.output, source.relative) if plan.is_folder else plan.output
+def _write_instrumented(plan: _Plan, binaries: dict[str, bytes], path: str, manifest: Manifest) -> None:
+    if plan.optimizers:
+        checksums = {}
+        for target, code in binaries.items():
+            before = checksum(module := load(code))
+            for note in _apply(plan, module, plan.optimizers):
+                complain(f"{target}: note: {note}")
+            binaries[target], checksums[before] = module.to_bytes(), checksum(module)
+        members = tuple(attrs.evolve(item, crc32=checksums.get(item.crc32, item.crc32)) for item in manifest.members)
+        manifest = attrs.evolve(manifest, members=members)
+    plan.destination.write(binaries, {path: manifest})
 
 
-def _write(plan: _Plan, target: str, code: bytes, manifest: Manifest | None = None) -> None:
-    if target == "-":
-        send(code)
-    elif plan.output != os.devnull:
-        if plan.is_folder:
-            make_folder(os.path.dirname(target))
-        write_files({target: code} | ({manifest_path(target): manifest.to_json().encode()} if manifest else {}))
-
-
-def _refuse_stream(target: str) -> None:
-    if target != os.devnull and (target == "-" or is_stream(target)):
-        raise UsageError("an instrumented module needs its manifest beside it; give -o a file")
-
-
-def _write_apart(plan: _Plan, modules: dict[batch.Source, Part]) -> int:
-    """Each with a manifest of its own. Returns how many could not be written."""
-    failed = 0
+def _write_apart(plan: _Plan, modules: dict[batch.Source, Part], failures: Failures) -> None:
+    """Each with a manifest of its own."""
     for source, (code, manifest) in zip(modules, keep_apart(list(modules.values())), strict=True):
+        target = plan.destination.target(source)
         try:
-            _refuse_stream(_target(plan, source))
-            _write(plan, _target(plan, source), code, manifest)
-        except FileError as error:
-            complain(f"spvmod: error: {error}")
-            failed += 1
-    return failed
+            _write_instrumented(plan, {target: code}, manifest_path(target), manifest)
+        except (FileError, ToolError, ValidationError) as error:
+            batch.show_failure(source, error)
+            failures[source] = error
 
 
 def _write_set(plan: _Plan, records: PartSet, parts: dict[batch.Source, Part]) -> None:
     records.keep_clear_of(slot for part in parts.values() for slot in part.needs.taken)
-    files = {_target(plan, source): records.place(part, source.relative) for source, part in parts.items()}
-    if plan.output == os.devnull:
-        return
-    for target in files:
-        _refuse_stream(target)
-        if plan.is_folder:
-            make_folder(os.path.dirname(target))
-    path = os.path.join(plan.output, SET_MANIFEST) if plan.is_folder else manifest_path(plan.output)
-    write_files(files | {path: records.manifest().to_json().encode()})
+    binaries = {plan.destination.target(item): records.place(part, item.relative) for item, part in parts.items()}
+    _write_instrumented(plan, binaries, plan.destination.manifest_of_set(), records.manifest())
 
 
-def _is_text(source: batch.Source) -> bool:
-    """Whether it is a file of source or assembly. One that cannot be read is reported when its turn comes."""
-    with suppress(OSError):
-        if os.path.isfile(source.path):  # a pipe can be read only once
-            with open(source.path, "rb") as file:
-                return not binary.is_binary(file.read(4))
-    return False
-
-
-def _named_as_binary(source: batch.Source) -> batch.Source:
-    """In a folder, the binary of `a.spvasm` is `a.spv`, and that of `a.frag` is `a.frag.spv`."""
-    name = re.sub(r"(?i)\.spv(asm)?$", "", source.relative) + ".spv"
-    return attrs.evolve(source, relative=name) if _is_text(source) else source
-
-
-def run(arguments: argparse.Namespace) -> int:
-    output: str = arguments.output
-    is_single = batch.is_single(arguments.paths)
-    if output == "-" and (not is_single or sys.stdout.isatty()):
-        raise UsageError("`-o -` writes one binary, to a pipe or a file")
-    if not is_single and (os.path.isfile(output) or (output.endswith(".spv") and not os.path.isdir(output))):
-        raise UsageError(f"several inputs need a folder for -o, not the file {output}")
-    with _prints_kept_from(output):
-        for spec in arguments.passes:
-            resolve(spec)  # a wrong one fails here, before any work
+def _rewrite_all(arguments: argparse.Namespace, destination: Destination, sources: Sequence[batch.Source]) -> Failures:
+    with _prints_kept_from(destination):
+        steps = [resolve(spec).step for spec in arguments.passes]  # a wrong one fails here, before any work
+    split = max((at + 1 for at, step in enumerate(steps) if name_of(step) != "SpirvOpt"), default=len(steps))
     address, spec_id = arguments.records_address, arguments.records_spec_id
     by_address = address is not None or spec_id is not None
     records = PartSet(address=address, address_spec_id=spec_id) if by_address or arguments.share_records else None
-    is_folder = output != os.devnull and (not is_single or os.path.isdir(output) or output.endswith(("/", os.sep)))
-    sources = batch.sources_of(arguments)
-    sources = [_named_as_binary(source) for source in sources] if is_folder else sources
-    claimed: dict[str, str] = {}
-    for source in sources if is_folder else ():
-        if claimed.setdefault(source.relative, source.path) != source.path:
-            raise UsageError(f"{claimed[source.relative]} and {source.path} would both be written to {source.relative}")
-    options = None if arguments.no_validate else validation_options(arguments)
-    plan = _Plan(arguments.passes, options, output, is_folder, records is not None, by_address)
-    failed, is_incomplete, unwritten = 0, False, dict[batch.Source, Any]()
+    plan = _Plan(
+        passes=arguments.passes[:split],
+        optimizers=arguments.passes[split:],
+        options=None if arguments.no_validate else validation_options(arguments),
+        destination=destination,
+        shares_records=records is not None,
+        by_address=by_address,
+        allows_incomplete=arguments.allow_incomplete,
+    )
+    failures: Failures = {}
+    unwritten: dict[batch.Source, Part] = {}
     for source, result in batch.each(partial(_rewrite, plan), sources):
         if isinstance(result, SpvmodError):
-            failed += 1
+            failures[source] = result
             continue
         for note in result.notes:
             complain(f"{source.label}: note: {note}")
-        if result.is_incomplete:
-            complain(f"{source.label}: error: not every pass was applied")
-            is_incomplete = True
         if result.unwritten is not None:
             unwritten[source] = result.unwritten
     if records is None:
-        failed += _write_apart(plan, unwritten)
-    elif failed:  # half a set would leave the folder with modules of two builds under one manifest
-        raise FileError(f"nothing was written, since {failed} of the {len(sources)} modules that share records failed")
-    else:
+        _write_apart(plan, unwritten, failures)
+    elif not failures:  # half a set would leave the folder with modules of two builds under one manifest
         _write_set(plan, records, unwritten)
+    write_sarif(arguments.sarif, failures)
+    if records is not None and failures:
+        raise FileError(
+            f"nothing was written, since {len(failures)} of the {len(sources)} modules that share records failed"
+        )
+    return failures
+
+
+def run(arguments: argparse.Namespace) -> int:
+    is_single = batch.is_single(arguments.paths)
+    destination = Destination.of(arguments.output, is_single)
+    depfile.require_target(arguments, destination.path)
+    sources = destination.named(batch.sources_of(arguments))
+    with depfile.files_read(bool(arguments.depfile)) as read:
+        failures = _rewrite_all(arguments, destination, sources)
     if not is_single:
-        say(f"{len(sources) - failed} {'passed' if output == os.devnull else 'written'}, {failed} failed")
-    return int(failed > 0 or is_incomplete)
+        verb = "passed" if destination.path == os.devnull else "written"
+        say(f"{len(sources) - len(failures)} {verb}, {len(failures)} failed")
+    if not failures:
+        targets = list(map(destination.target, sources))
+        others = [*map(manifest_path, targets), destination.manifest_of_set(), arguments.sarif]
+        depfile.write_depfile(arguments, read, targets, filter(None, others))
+    return int(bool(failures))

@@ -5,9 +5,11 @@ from functools import partial
 from typing import get_args
 
 from spvmod.cli import batch
+from spvmod.cli.options.output_options import add_sarif_option
 from spvmod.cli.options.source_options import add_source_options
 from spvmod.cli.output.console import say
-from spvmod.errors import SpvmodError
+from spvmod.cli.output.failures import with_source_line, write_sarif
+from spvmod.errors import SpvmodError, ValidationError
 from spvmod.module import Module
 from spvmod.validation import BlockLayout, ValidationOptions, diagnose
 
@@ -44,19 +46,25 @@ def validation_options(arguments: argparse.Namespace) -> ValidationOptions:
 def configure(parser: argparse.ArgumentParser) -> None:
     batch.add_paths(parser)
     add_validation_options(parser)
+    add_sarif_option(parser, "the failures")
     add_source_options(parser)
 
 
 def _validate(options: ValidationOptions, source: batch.Source) -> None:
-    source.load().validate(options)
+    module = source.load()
+    try:
+        module.validate(options)
+    except ValidationError as error:
+        raise with_source_line(error, module) from None
 
 
 def run(arguments: argparse.Namespace) -> int:
     sources = batch.sources_of(arguments)
     results = batch.each(partial(_validate, validation_options(arguments)), sources)
-    failed = sum(isinstance(result, SpvmodError) for _, result in results)
+    failures = {source: result for source, result in results if isinstance(result, SpvmodError)}
     if not batch.is_single(arguments.paths):
-        say(f"{len(sources) - failed} valid, {failed} invalid")
-    elif not failed:
+        say(f"{len(sources) - len(failures)} valid, {len(failures)} invalid")
+    elif not failures:
         say(f"{sources[0].label}: valid")
-    return int(failed > 0)
+    write_sarif(arguments.sarif, failures)
+    return int(bool(failures))

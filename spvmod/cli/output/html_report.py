@@ -10,7 +10,7 @@ import attrs
 
 from spvmod.command import Command
 from spvmod.instrument.report.command_text import command_text, counted, push_constants_text, resource_text
-from spvmod.instrument.report.findings import Event, Finding, Line, as_text, finding_lines, place_text
+from spvmod.instrument.report.findings import Event, Line, as_text, finding_remarks, place_text
 from spvmod.instrument.report.report import Report, gap_lines, report_lines
 from spvmod.instrument.report.verdict import Verdict
 from spvmod.text import plain
@@ -58,12 +58,6 @@ def html_report(report: Report, title: str, verdict: Verdict, timeline: Timeline
             "</html>\n",
         ]
     )
-
-
-def finding_remarks(finding: Finding) -> list[str]:
-    """What the text of a finding says below its source line."""
-    _, *remarks = finding_lines(attrs.evolve(finding, source_text=None, related=None))
-    return [as_text([line]).lstrip().removeprefix("= ") for line in remarks]
 
 
 def _text(value: object) -> str:
@@ -121,10 +115,8 @@ class _Page:
             for kind in firsts.keys() & kinds:  # the others were suppressed
                 self._faults[command].setdefault(kind, firsts[kind])
         self._command_ids = {command: at for at, command in enumerate(timeline.commands) if command in self._faults}
-        self._times: Mapping[str, Mapping[int, float]] = getattr(report, "line_times", {})
-        self._command_times: Mapping[int, float] = getattr(report, "command_times", {})
-        self._run_time = sum(self._command_times.values())
-        names = dict.fromkeys([*self._at_line, *report.line_counts, *self._times])
+        self._run_time = sum(self._report.command_times.values())
+        names = dict.fromkeys([*self._at_line, *report.line_counts, *self._report.line_times])
         self._file_ids = {name: at for at, name in enumerate(names)}
 
     def _source(self, file: str) -> dict[int, str]:
@@ -202,7 +194,7 @@ class _Page:
         return _worst({findings[at].severity for item in commands for at in self._faults[item].values()})
 
     def _time(self, commands: Iterable[Command]) -> str:
-        taken = sum(self._command_times.get(item.number or 0, 0) for item in commands)
+        taken = sum(self._report.command_times.get(item.number or 0, 0) for item in commands)
         return f" {_faint(f'{taken / self._run_time:.1%} of the time')}" if taken else ""
 
     def _amount(self, commands: Sequence[Command]) -> str:
@@ -233,10 +225,10 @@ class _Page:
 
     def sources(self) -> Iterator[str]:
         """Each file with its findings, how often each line ran, and each line's share of the time."""
-        all_time = sum(sum(times.values()) for times in self._times.values()) or 1
+        all_time = sum(sum(times.values()) for times in self._report.line_times.values()) or 1
         for file, file_id in self._file_ids.items():
             source, found = self._source(file), self._at_line.get(file, {})
-            counts, times = self._report.line_counts.get(file, {}), self._times.get(file, {})
+            counts, times = self._report.line_counts.get(file, {}), self._report.line_times.get(file, {})
             most = max(counts.values(), default=0) or 1
             ran = _faint(f"{sum(map(bool, counts.values()))} of {len(counts)} lines ran") if counts else ""
             is_open = found or len(self._file_ids) == 1

@@ -11,6 +11,7 @@ from math import inf
 
 import attrs
 
+from spvmod.reflection.compare.sides import Side, mismatch
 from spvmod.reflection.model.layouts import Member
 from spvmod.reflection.model.mismatches import Mismatch, Severity, title
 from spvmod.reflection.model.resources import Binding, InlineBlock
@@ -81,7 +82,8 @@ def _compare(
     )
     message += f" (and {len(conflicts) - 1} more)" * (len(conflicts) > 1)
     is_deliberate = len(attempts) > 1 or _is_reinterpreted(one) or _is_reinterpreted(other)
-    yield Mismatch(kind, "warning" if is_deliberate else worst.severity, message, (first, second))
+    sides = Side(first, one.variable, worst.first.member.name), Side(second, other.variable, worst.second.member.name)
+    yield mismatch(kind, message, *sides, severity="warning" if is_deliberate else worst.severity)
 
 
 def _is_reinterpreted(block: Binding | InlineBlock) -> bool:

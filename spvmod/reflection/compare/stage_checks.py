@@ -9,6 +9,7 @@ from spvmod.ir.type_kinds import ArrayType, types_within
 from spvmod.module import Module
 from spvmod.reflection.compare.pipelines import descriptor_type, needs_of, users_by_slot
 from spvmod.reflection.compare.shared_blocks import Needs, block_mismatches
+from spvmod.reflection.compare.sides import Side, mismatch
 from spvmod.reflection.compare.stage_inputs import input_mismatches
 from spvmod.reflection.model.mismatches import Mismatch, title
 from spvmod.reflection.model.resources import ImageTraits
@@ -54,16 +55,16 @@ def _wrong_stages(stages: Sequence[Stage]) -> Iterator[Mismatch]:
         first = firsts.setdefault(stage.stage, stage)
         if first is not stage and stage.stage not in _RAY_TRACING:
             message = f"a pipeline has one {stage.stage} stage, but there are two: {first.name} and {stage.name}"
-            yield Mismatch("stages", "error", message, (first, stage))
+            yield mismatch("stages", message, Side(first), Side(stage))
     for one, other in combinations(firsts.values(), 2):
         if not any(one.stage in pipeline and other.stage in pipeline for pipeline in _PIPELINES):
-            yield Mismatch(
-                "stages", "error", f"{title(one)} and {title(other)} cannot be in one pipeline", (one, other)
+            yield mismatch(
+                "stages", f"{title(one)} and {title(other)} cannot be in one pipeline", Side(one), Side(other)
             )
     for stage in firsts.values():
         if (partner := _PARTNERS.get(stage.stage)) and partner not in firsts:
             message = f"{title(stage)} needs a {partner.replace('_', ' ')} stage, and there is none"
-            yield Mismatch("stages", "error", message, (stage,))
+            yield mismatch("stages", message, Side(stage))
 
 
 def _neighbours(stages: Sequence[Stage]) -> Iterator[Mismatch]:
@@ -84,7 +85,7 @@ def _tessellation(control: Stage, evaluation: Stage) -> Iterator[Mismatch]:
         first, second = chosen(control, group), chosen(evaluation, group)
         if first and second and first != second:
             message = f"{title(control)} asks for {first}, but {title(evaluation)} for {second}"
-            yield Mismatch("tessellation", "error", message, (control, evaluation))
+            yield mismatch("tessellation", message, Side(control), Side(evaluation))
 
 
 def _structure(payload: Payload) -> int:
@@ -110,7 +111,9 @@ def _task_payload(task: Stage, mesh: Stage) -> Iterator[Mismatch]:
         if given is None or _structure(given) != _structure(taken):
             other = f"gives the differently built {_described(given)}" if given else "gives no payload"
             message = f"{title(mesh)} takes {_described(taken)}, but {title(task)} {other}"
-            yield Mismatch("payload", "error", message, (task, mesh))
+            yield mismatch(
+                "payload", message, Side(task, given.variable if given else None), Side(mesh, taken.variable)
+            )
 
 
 def _ray_payloads(stages: Sequence[Stage]) -> Iterator[Mismatch]:
@@ -124,7 +127,8 @@ def _ray_payloads(stages: Sequence[Stage]) -> Iterator[Mismatch]:
             if callers and _structure(taken) not in [_structure(item) for _, item in callers]:
                 given = " and ".join(f"{title(other)} gives {_described(item)}" for other, item in callers)
                 message = f"{title(stage)} takes {_described(taken)}, which is built like no caller's: {given}"
-                yield Mismatch("payload", "error", message, (callers[0][0], stage))
+                caller, payload = callers[0]
+                yield mismatch("payload", message, Side(caller, payload.variable), Side(stage, taken.variable))
 
 
 def _descriptors(needs: Sequence[Needs]) -> Iterator[Mismatch]:
@@ -132,19 +136,21 @@ def _descriptors(needs: Sequence[Needs]) -> Iterator[Mismatch]:
         try:
             descriptor_type(slot, users)
         except LayoutError as error:
-            stages = {id(stage): stage for stage, _ in users}
-            yield Mismatch("descriptor", "error", str(error), tuple(stages.values()))
+            stages = {id(stage): Side(stage, item.variable) for stage, item in users}
+            yield mismatch("descriptor", str(error), *stages.values())
             continue
         # One image view has to suit every stage. An array of descriptors may hold views of several kinds.
         images = [
-            (stage, item.name or "an image", _view(item.image))
+            (Side(stage, item.variable), item.name or "an image", _view(item.image))
             for stage, item in users
             if item.image and item.used and not (item.aliased or item.dims)
         ]
         for (first, name, view), (second, other_name, other_view) in pairwise(images):
             if view != other_view:
-                sides = f"{name} ({view}) in {title(first)} but {other_name} ({other_view}) in {title(second)}"
-                yield Mismatch("descriptor", "error", f"set {slot[0]}, binding {slot[1]} is {sides}", (first, second))
+                sides = (
+                    f"{name} ({view}) in {title(first.stage)} but {other_name} ({other_view}) in {title(second.stage)}"
+                )
+                yield mismatch("descriptor", f"set {slot[0]}, binding {slot[1]} is {sides}", first, second)
 
 
 def _view(image: ImageTraits) -> str:

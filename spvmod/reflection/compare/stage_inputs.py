@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from spvmod.enums import Decoration
+from spvmod.reflection.compare.sides import Side, mismatch
 from spvmod.reflection.model.mismatches import Mismatch, Severity, title
 from spvmod.reflection.model.stages import InterfaceVariable, Stage
 from spvmod.reflection.model.vocabulary import with_dims
@@ -33,9 +34,15 @@ class _Named:
 
 
 def input_mismatches(producer: Stage, consumer: Stage) -> Iterator[Mismatch]:
-    def mismatch(kind: str, severity: Severity, output: str, input: object, remark: str = "") -> Mismatch:
-        message = f"{title(consumer)} takes {input}, but {title(producer)} {output}{remark}"
-        return Mismatch(kind, severity, message, (producer, consumer))
+    def differing(
+        kind: str, output: _Named | None, input: _Named | str, how: str, severity: Severity = "error"
+    ) -> Mismatch:
+        sides = [
+            Side(stage, part.item.variable, part.item.name) if isinstance(part, _Named) else Side(stage)
+            for stage, part in ((producer, output), (consumer, input))
+        ]
+        message = f"{title(consumer)} takes {input}, but {title(producer)} {how}"
+        return mismatch(kind, message, *sides, severity=severity)
 
     # A passthrough geometry shader hands on the inputs that are marked so, without declaring outputs for them.
     passed = [attrs.evolve(item, used=True) for item in producer.inputs if item.variable.has_decoration(_PASSTHROUGH)]
@@ -45,29 +52,30 @@ def input_mismatches(producer: Stage, consumer: Stage) -> Iterator[Mismatch]:
         output = by_place.get((input.item.location, input.item.component))
         if output is None:
             near = next((part for part in outputs if _overlap(part.item, input.item)), None)
-            yield mismatch("location", "error", f"gives {near}" if near else "has no output there", input)
+            yield differing("location", near, input, f"gives {near}" if near else "has no output there")
         elif _rate(output.item) != _rate(input.item):
-            yield mismatch("type", "error", f"gives {output}", input)
+            yield differing("type", output, input, f"gives {output}")
         elif _is_longer_vector(output.item, input.item):
-            yield mismatch("type", "warning", f"gives {output}", input, ", which needs the maintenance4 feature")
+            yield differing("type", output, input, f"gives {output}, which needs the maintenance4 feature", "warning")
         elif _spelled(output.item) != _spelled(input.item):
-            yield mismatch("type", "error", f"gives {output}", input)
+            yield differing("type", output, input, f"gives {output}")
         elif input.item.used and not output.item.used:
-            yield mismatch("location", "warning", f"never writes {output}", input, ", so its value is undefined")
+            yield differing("location", output, input, f"never writes {output}, so its value is undefined", "warning")
 
     # The members have been compared one by one. Two structs match only if the output has no further members, either.
     structs = {item.location: item for item in producer.outputs if _is_plain_struct(item)}
     for item in filter(_is_plain_struct, consumer.inputs):
         if (other := structs.get(item.location)) and len(other.members or ()) > len(item.members or ()):
-            yield mismatch("type", "error", f"gives {_Named(_name(other), other)}", _Named(_name(item), item))
+            output = _Named(_name(other), other)
+            yield differing("type", output, _Named(_name(item), item), f"gives {output}")
 
     # Fragment shaders get their built-ins from the rasterizer. Earlier stages get gl_PerVertex from the stage before.
     if consumer.stage != "fragment":
         given, taken = _built_in_block(producer.outputs), _built_in_block(consumer.inputs)
         if given and taken and given != taken:
-            yield mismatch("built-in", "error", f"gives a block of {given}", f"a built-in block of {taken}")
+            yield differing("built-in", None, f"a built-in block of {taken}", f"gives a block of {given}")
         elif _uses_position(consumer.inputs) and not _uses_position(producer.outputs):
-            yield mismatch("built-in", "warning", "never writes it", "the built-in Position")
+            yield differing("built-in", None, "the built-in Position", "never writes it", "warning")
 
 
 def _name(item: InterfaceVariable) -> str:

@@ -4,6 +4,7 @@ from typing import Literal
 
 import attrs
 
+from spvmod.analysis.source_lines import SourceLocation
 from spvmod.reflection.model.stages import Stage
 from spvmod.text import plain
 
@@ -22,6 +23,8 @@ class Mismatch:
     """It names both sides."""
     stages: tuple[Stage, ...]
     """The entry points that it is about, in the order of the pipeline."""
+    locations: tuple[SourceLocation | None, ...] = ()
+    """For each of them, the line of the declaration, or else of the entry point. None without debug information."""
 
     def __str__(self) -> str:
         return f"{self.severity}: {plain(self.message)}"
