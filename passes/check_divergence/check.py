@@ -1,8 +1,9 @@
-"""CheckDivergence: barriers that only some invocations reach, and descriptor indexes that differ without NonUniform.
+"""CheckDivergence: barriers, derivatives and descriptor indexes at which invocations have to agree, and do not.
 
-An analysis first proves what it can to be the same in a whole workgroup, and most barriers and indexes need no check.
-At each other workgroup barrier, the arrivals are counted. At each use of another descriptor, the subgroup compares its
-indexes, since Vulkan asks for NonUniform only where they differ within one.
+An analysis first proves what it can to be the same in a whole workgroup or draw, and most places need no check. At each
+other workgroup barrier, the arrivals are counted. At each other derivative, a ballot shows whether the quad is whole.
+At each use of another descriptor, the subgroup compares its indexes, since Vulkan asks for NonUniform only where they
+differ within one.
 
 It assumes that the device gets past a divergent barrier, as lavapipe does and GPUs mostly do. Where a device hangs at
 one instead, the run ends at its time limit.
@@ -17,6 +18,7 @@ from spvmod.enums import Scope
 from spvmod.instrument.shadows.workgroup_scratch import WORKGROUP_STAGES
 
 from .barriers import check_barriers
+from .derivatives import check_derivatives, doubtful_derivatives
 from .descriptors import check_index, unmarked_uses
 
 # Vulkan promises subgroup operations only to compute shaders, but devices have them in these stages too.
@@ -25,7 +27,7 @@ _SUBGROUP_STAGES = {*WORKGROUP_STAGES, "fragment"}
 
 @attrs.frozen(kw_only=True)
 class CheckDivergence(InstrumentingPass):
-    """Report barriers that only some invocations reach, and descriptor indexes that differ but lack NonUniform."""
+    """Report barriers and derivatives that only some invocations reach, and indexes that lack NonUniform."""
 
     is_check = True
 
@@ -41,6 +43,9 @@ class CheckDivergence(InstrumentingPass):
         probes, code = selection.probes, [item for _, _, instructions in selection.blocks() for item in instructions]
         barriers = [item for item in code if _is_workgroup_barrier(item) and uniformity.may_diverge(item)]
         uses = [use for item in code for use in unmarked_uses(item, uniformity) if probes.is_original(use.user)]
+        derivatives = doubtful_derivatives(module, code, uniformity)
+        if derivatives := [item for item in derivatives if self._has_subgroups(probes, item, "this derivative")]:
+            check_derivatives(probes, derivatives)
         for use in uses:
             if self._has_subgroups(probes, use.user, f"the index into {use.name}"):
                 check_index(probes, use)

@@ -47,7 +47,7 @@ class BoundMemory(Contents):
         accesses = list(_accesses_in(functions, values)) if is_wanted else []
         candidates: list[Variable | None] = list(undefined)
         if target.follows_memory:
-            candidates = [x for x in module.types.variables if probes.is_original(x) and _can_have_mirror(x)]
+            candidates = [x for x in module.types.variables if probes.is_original(x) and can_have_mirror(x)]
         if target.gives_shadows and any(access.operand.result_type.is_device_pointer for access in accesses):
             candidates.append(None)
         written, lost = set[tuple[int, int] | None](), set[tuple[int, int] | None]()
@@ -169,7 +169,7 @@ def _accesses_in(functions: Sequence[Function], values: Values) -> Iterator[Memo
                 yield access
 
 
-def _can_have_mirror(variable: Variable) -> bool:
+def can_have_mirror(variable: Variable) -> bool:
     if variable.slot is None or variable.storage_class in BUFFERS:
         return variable.slot is not None
     type = variable.data_type and without_arrays(variable.data_type)

@@ -33,7 +33,7 @@ from spvmod import (
 from spvmod.types.layout_tree import is_composite
 
 from .accesses import Accesses
-from .bound_memory import BUFFERS, BoundMemory
+from .bound_memory import BoundMemory, can_have_mirror
 from .calls import Reach
 from .cells import Values
 from .effects import Effects
@@ -49,7 +49,7 @@ class CheckUninitialized(InstrumentingPass):
     is_check = True
 
     undefined_buffers: Sequence[str | tuple[int, int]] = attrs.field(
-        default=(), metadata={"help": "the storage buffers whose first contents the host may mark as undefined"}
+        default=(), metadata={"help": "the buffers and images whose first contents the host may mark as undefined"}
     )
     shared_pool: int | None = attrs.field(
         default=None, metadata={"help": "bytes of the record buffer for the shadows of shared memory (default: to fit)"}
@@ -90,7 +90,7 @@ class CheckUninitialized(InstrumentingPass):
         for key in (*self.undefined_buffers, *module.target.undefined_buffers):
             with suppress(NotFoundError):
                 variables = filter(probes.is_original, module.types.variables_on(key))
-                if not (buffers := [item for item in variables if item.storage_class in BUFFERS]):
-                    raise UsageError(f"only a buffer can be marked as undefined, and {key!r} is none")
+                if not (buffers := [item for item in variables if can_have_mirror(item)]):
+                    raise UsageError(f"only a buffer or an image can be marked as undefined, and {key!r} is neither")
                 found += buffers
         return list(dict.fromkeys(found))

@@ -3,7 +3,7 @@
 import numpy
 import pytest
 import support
-from instrument.kit import after, device, faults, kernel, manifest, optimized, storage, u32
+from instrument.kit import after, device, faults, kernel, manifest, optimized, storage, tag, u32
 
 from spvmod import passes
 
@@ -45,7 +45,7 @@ def test_a_barrier_that_not_all_reach_together_is_found(name, prepare):
     result = device().dispatch(
         prepare(shader("a[i] = 0;\n" + body)), passes=[passes.CheckDivergence()], buffers={"a": u32(64)}
     )
-    assert {(tag, kind) for tag, kind, _ in faults(result)} == {(tag, "divergent-barrier") for tag in places}
+    assert {fault[:2] for fault in faults(result)} == {(place, "divergent-barrier") for place in places}
 
 
 @pytest.mark.parametrize("check", [passes.CheckDivergence(), passes.Sanitize()], ids=["alone", "sanitize"])
@@ -107,6 +107,33 @@ def test_a_texture_chosen_by_the_pixel(index, kinds):
     images = {"maps": [numpy.ones((1, 1, 4), "float32")] * 2}
     result = device().draw(support.glsl(source, "frag"), size=(2, 2), images=images, passes=[passes.CheckDivergence()])
     assert [item.kind for item in result.findings] == kinds
+
+
+QUADS = {
+    "after a return": ("if (x < 3) return;", True),
+    "after a return of whole quads": ("if (x < 2) return;", False),
+    "after a branch has ended": ("if (x < 3) color.a = 1;", False),
+    "after a demotion": ("if (x < 3) demote;\nif (x == 99) return;", False),
+    "in a loop's last iteration": ("for (int k = 0; k < x; k++)", True),
+}
+
+
+@pytest.mark.parametrize("use", ["color.r = fwidth(gl_FragCoord.x);", "color = texture(map, gl_FragCoord.xy);"])
+@pytest.mark.parametrize("name", QUADS)
+def test_a_derivative_needs_its_whole_quad(name, use):
+    before, is_faulty = QUADS[name]
+    source = f"""#extension GL_EXT_demote_to_helper_invocation : require
+        layout(binding = 0) uniform sampler2D map;
+        layout(location = 0) out vec4 color;
+        void main() {{ int x = int(gl_FragCoord.x); color = texture(map, vec2(0));
+            {before}
+            {use} // use
+        }}"""
+    images = {"map": numpy.ones((1, 1, 4), "float32")}
+    # The odd size leaves helper invocations in the last quads.
+    result = device().draw(support.glsl(source, "frag"), size=(5, 3), images=images, passes=[passes.CheckDivergence()])
+    found = [(tag(item), item.kind, item.severity) for item in result.findings]
+    assert found == [("use", "divergent-derivative", "warning")] * is_faulty
 
 
 def test_what_cannot_be_checked_gets_a_note():
