@@ -85,8 +85,8 @@ def private_variable(name: str, initializer: Instruction) -> Variable:
 
 def numbers(module: Module, *values: int) -> list[Instruction]:
     """Some uint32 constants."""
-    word, literal = module.types.get_int(32), table_of(module.types).declarations.literal
-    return [literal(word, value) for value in values]
+    word = module.types.get_int(32)
+    return [module.types.get_constant(word, value) for value in values]
 
 
 def _array(module: Module, length: int, is_zeroed: bool) -> tuple[Type, tuple[int, ...]]:

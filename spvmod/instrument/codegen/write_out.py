@@ -33,13 +33,16 @@ def writer(linkage: Linkage, invariants: Invariants, batch: Sequence[Tally]) -> 
     with Builder.new_function(linkage.module, name="spvmod.write_batch") as builder:
         counts = [_take_count(builder, linkage, tally) for tally in batch]
         if batch[0].words is None:
-            _write(builder, linkage, batch, counts)
+            _write(builder, linkage, batch, counts, builder.constant(0))
         else:
             point, either = point_of(builder), counts[0]
             for count in counts[1:]:
                 either = point.put(Op.BitwiseOr, count.result_type, either.id, count.id)
-            with builder.if_(builder.i_not_equal(either, 0)) if counts[1:] else nullcontext():
-                _write(builder, linkage, batch, counts)
+            # The first turn is 0 wherever it is used. A driver that saw that would take the slot for uniform, and wrap
+            # each atomic in a scan of the subgroup: twice the code, for what seldom runs.
+            first_turn = builder.select(builder.i_equal(either, 0), len(batch), 0)
+            with builder.if_(builder.i_not_equal(either, 0)):
+                _write(builder, linkage, batch, counts, first_turn)
     return builder.function
 
 
@@ -57,7 +60,9 @@ def _take_count(builder: Builder, linkage: Linkage, tally: Tally) -> Instruction
     return builder.select(tally.only_if(builder), count, zero) if tally.only_if else count
 
 
-def _write(builder: Builder, linkage: Linkage, batch: Sequence[Tally], counts: Sequence[Instruction]) -> None:
+def _write(
+    builder: Builder, linkage: Linkage, batch: Sequence[Tally], counts: Sequence[Instruction], first_turn: Instruction
+) -> None:
     module, point, recompute = builder.module, point_of(builder), Recomputer(builder)
     word = counts[0].result_type
 
@@ -71,7 +76,7 @@ def _write(builder: Builder, linkage: Linkage, batch: Sequence[Tally], counts: S
 
     # Most slots follow the one before at the same distance, so a slot is a multiple of the turn plus a rare change.
     distances = Counter(second.slot - first.slot for first, second in pairwise(batch))
-    stride = max(distances, key=distances.__getitem__, default=0) & layout.UNKNOWN
+    stride = max(distances, key=distances.__getitem__, default=1) & layout.UNKNOWN
     rows = [
         [
             count,
@@ -80,7 +85,7 @@ def _write(builder: Builder, linkage: Linkage, batch: Sequence[Tally], counts: S
         ]
         for at, (tally, count) in enumerate(zip(batch, counts, strict=True))
     ]
-    with builder.for_(len(batch)) if batch[1:] else nullcontext(builder.constant(0)) as turn:
+    with builder.for_(first_turn, len(batch)) if batch[1:] else nullcontext(first_turn) as turn:
         count, start, length, *words = _picked(builder, turn, rows)
         slot = builder.i_add(start, builder.i_mul(turn, stride))
         if batch[0].words is None:

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from spvmod.analysis.calls import CallGraph
-from spvmod.analysis.debug_markers import debug_name
 from spvmod.analysis.equal_counts import equal_counts
 from spvmod.analysis.source_lines import source_location
 from spvmod.edit.building.builder import Builder
@@ -29,6 +28,7 @@ from spvmod.instrument.probes.offsets import ByteOffsets
 from spvmod.instrument.probes.sites import Check, Related
 from spvmod.instrument.shadows.bound import request, table_entry
 from spvmod.instrument.shadows.workgroup_scratch import workgroup_scratch, workgroup_size
+from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot
 from spvmod.ir.values import Variable
 from spvmod.linking.sources import Source

@@ -77,13 +77,8 @@ def _extra_words(builder: Builder, check: Check) -> dict[str, Instruction]:
 
 def _described(point: InsertionPoint, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], tuple[Instruction, ...]]:
     """How the manifest describes some values, and the values as instructions."""
-    described, found = [], []
-    for name, item in values.items():
-        if (type := point.type_at_hand(item)) is None:
-            type = (item := point.value("a probe", name, item)).result_type
-        found.append(item)
-        described.append(describe(name, type))
-    return tuple(described), tuple(found)
+    found = {name: point.value("a probe", name, item) for name, item in values.items()}
+    return tuple(describe(name, item.result_type) for name, item in found.items()), tuple(found.values())
 
 
 def count(records: Records, builder: Builder, origin: Origin, fields: dict[str, Any], amount: Any) -> int:
