@@ -93,12 +93,17 @@ class Uses:
     def _is_sure_use(self, node: tuple[Instruction, bool, bool]) -> Equation[tuple[Instruction, bool, bool], bool]:
         value, is_infinity, is_sum = node
         for flow in self._flows_from[value]:
-            if is_sum and _is_kept_for_long(flow):
+            target, is_near = flow.target, self._blocks[flow.at] is self._blocks[value]
+            if target is None or target.opcode != Op.Phi:
+                if is_near and (target is None or (is_sum and _stores_in_array(flow.at))):
+                    return True
+                passes_on = is_near and is_computation(flow.at) and flow.at.opcode not in _CHOOSING
+            elif is_sum and _is_in_loop_header(target):
                 return True
-            if self._blocks[flow.at] is not self._blocks[value] or (is_infinity and _absorbs(flow, value)):
-                continue
-            passes_on = flow.target is flow.at and is_computation(flow.at) and flow.at.opcode not in _CHOOSING
-            if flow.target is None or (passes_on and (yield flow.at, is_infinity, is_sum)):
+            else:
+                passes_on = (is_near and flow.at.opcode == Op.Branch) or _all_ways_hold(target, value)
+            passes_on = passes_on and not (is_infinity and _absorbs(flow, value))
+            if target and passes_on and (yield target, is_infinity, is_sum):
                 return True
         return False
 
@@ -211,11 +216,18 @@ def _asks_for_nan(item: Instruction) -> bool:
     return len({operand.pointer if operand.opcode == Op.Load else operand for operand in operands_of(item)}) == 1
 
 
-def _is_kept_for_long(flow: _Flow) -> bool:
-    if flow.target and flow.target.opcode == Op.Phi:
-        merge = flow.target.block and flow.target.block.merge
-        return merge is not None and merge.opcode == Op.LoopMerge
-    return flow.at.opcode == Op.Store and any(step.container.is_array for step in trace_pointer(flow.at.pointer).steps)
+def _all_ways_hold(phi: Instruction, value: Instruction) -> bool:
+    """As after `if (c) x *= 2`."""
+    return all(x is value or (operation_of(x) in SPREADING and value in x.references) for x, _ in phi.incoming)
+
+
+def _is_in_loop_header(item: Instruction) -> bool:
+    merge = item.block and item.block.merge
+    return merge is not None and merge.opcode == Op.LoopMerge
+
+
+def _stores_in_array(item: Instruction) -> bool:
+    return item.opcode == Op.Store and any(step.container.is_array for step in trace_pointer(item.pointer).steps)
 
 
 def _absorbs(flow: _Flow, value: Instruction) -> bool:
