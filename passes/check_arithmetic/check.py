@@ -25,6 +25,7 @@ from . import conversions, integers, rays, stores
 from .domains import DOMAINS, check_domain
 from .float_controls import preserve_special_values
 from .magnitudes import FORMATS, Magnitudes, Risks
+from .marks import follow_faults
 from .nan_sources import RISKS, Source, check_sources
 from .operations import operation_of
 from .tested import Context, Tested
@@ -78,7 +79,7 @@ class CheckArithmetic(InstrumentingPass):
         keep_rolled(selection.functions, [*sources, *context.reported])
         for code in blocks:
             check_sources(code, sources)
-        context.uses.emit()
+        follow_faults(context.uses)
         if kinds & {"nan", "infinity", "nan-stored", "conversion-range"}:
             preserve_special_values(module, module.target.preserved_widths if self.preserve is None else self.preserve)
         return selection.probes.notes

@@ -22,16 +22,13 @@ def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -
         return
     graph, loops = CallGraph(functions[0].module), {function: Loops(function) for function in functions}
 
-    def around(item: Instruction | Loop) -> Sequence[Instruction | Loop | None]:
+    def around(item: Instruction | Loop) -> Iterable[Instruction | Loop]:
         if isinstance(item, Loop):
-            return [item.parent]
+            return [item.parent] if item.parent else []
         if isinstance(item, Function):
             return graph.calls_of(item)
-        return [item.function, loops[item.function].innermost(item)] if item.function in loops else []
-
-    def loops_around(items: Iterable[Instruction]) -> set[Loop]:
-        found = post_order(items, lambda item: filter(None, around(item)), allow_cycles=True)
-        return {item for item in found if isinstance(item, Loop)}
+        loop = loops[item.function].innermost(item) if item.function in loops else None
+        return [other for other in (item.function, loop) if other]
 
     indexes = [
         step.value
@@ -46,8 +43,8 @@ def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -
         for item in post_order(indexes, lambda item: _ingredients(item, graph), allow_cycles=True)
         if item.function in loops and (item.opcode == Op.Phi or (item.opcode == Op.Store and item.object.block))
     }
-    for loop in loops_around(checked) - counting:
-        if _is_unrolled(loop.merge):
+    for loop in post_order(checked, around, allow_cycles=True):
+        if isinstance(loop, Loop) and loop not in counting and _is_unrolled(loop.merge):
             loop.merge.loop_control = LoopControl.DontUnroll
 
 
