@@ -1,5 +1,6 @@
 """Where GLSL.std.450's functions are undefined, from that specification."""
 
+from functools import reduce
 from typing import Literal
 
 import attrs
@@ -7,7 +8,7 @@ import attrs
 from spvmod import Builder, Instruction
 
 from .components import Test, literals
-from .float_bits import is_not_finite
+from .float_bits import is_nan, is_not_finite
 from .operations import Operation
 from .tested import Fault, Tested
 
@@ -50,10 +51,15 @@ def _is_special_double(b: Builder, words: Instruction) -> Instruction:
     return b.i_equal(b.bitwise_and(b.composite_extract(words, 1), 0x7FF00000), 0x7FF00000)
 
 
+def _any_nan(b: Builder, *arguments: Instruction) -> Instruction:
+    return reduce(b.logical_or, [is_nan(b, argument) for argument in arguments])
+
+
 _KIND = "undefined-argument"
 _LIMITS, _EDGES, _FIRST = slice(1, 3), slice(2), slice(1)
 _CLAMP = "clamp needs min <= max"
 _FREXP = Domain("frexp needs a finite x, not an infinity or a NaN", is_not_finite, _FIRST)
+_NO_NAN = Domain("min, max and clamp may return either operand when one is a NaN", _any_nan, severity="warning")
 
 DOMAINS: dict[Operation, Domain] = {
     "Asin": Domain("asin needs |x| <= 1", _beyond_one, covers_result=True),
@@ -66,6 +72,8 @@ DOMAINS: dict[Operation, Domain] = {
     "Log2": Domain("log2 needs x > 0", _not_positive, covers_result=True),
     "Sqrt": Domain("sqrt needs x >= 0", lambda b, x: b.f_ord_less_than(x, 0), covers_result=True),
     "InverseSqrt": Domain("inversesqrt needs x > 0", _not_positive, covers_result=True),
+    "FMin": _NO_NAN,
+    "FMax": _NO_NAN,
     "FClamp": Domain(_CLAMP, lambda b, low, high: b.f_ord_greater_than(low, high), _LIMITS),
     "NClamp": Domain(_CLAMP, lambda b, low, high: b.f_ord_greater_than(low, high), _LIMITS),
     "UClamp": Domain(_CLAMP, lambda b, low, high: b.u_greater_than(low, high), _LIMITS),
@@ -90,22 +98,29 @@ _ON_WHOLE_ARGUMENT = ("MatrixInverse", "PackDouble2x32")
 
 def check_domain(site: Tested, domain: Domain) -> Instruction | None:
     """Returns whether the arguments break the rule, or None where they provably keep it."""
+    broken = _fault(site, domain)
+    faults = [broken, _fault(site, _NO_NAN) if site.name == "FClamp" else None]
+    # Translators from OpenGL and Direct3D write pow as exp2(y * log2(x)).
+    if broken and site.name in _LOGARITHMS and site.context.uses.absorbs_infinity(site.instruction):
+        is_negative = site.any_component(lambda b, x: b.f_ord_less_than(x, 0), *site.operands)
+        label = f"{domain.rule}, but the infinity that drivers make of 0 looks deliberate"
+        faults = [Fault(is_negative, _KIND, domain.rule), Fault(broken.is_present, _KIND, label, "warning")]
+    site.report(*filter(None, faults))
+    return broken.is_present if broken else None
+
+
+def _fault(site: Tested, domain: Domain) -> Fault | None:
     arguments = site.operands[domain.arguments]
-    if domain.arguments in (_LIMITS, _EDGES) and _are_in_order(*arguments):
+    if domain is _NO_NAN:
+        arguments = [item for item in arguments if not site.context.magnitudes[item].is_ordinary]
+    if not arguments or (domain.arguments in (_LIMITS, _EDGES) and _are_in_order(*arguments)):
         return None
     if site.name in _ON_WHOLE_ARGUMENT:
         is_broken = domain.test(site.builder, *arguments)
         assert isinstance(is_broken, Instruction)
     else:
         is_broken = site.any_component(domain.test, *arguments)
-    faults = [Fault(is_broken, _KIND, domain.rule, domain.severity)]
-    # Translators from OpenGL and Direct3D write pow as exp2(y * log2(x)).
-    if site.name in _LOGARITHMS and site.context.uses.absorbs_infinity(site.instruction):
-        is_negative = site.any_component(lambda b, x: b.f_ord_less_than(x, 0), *arguments)
-        label = f"{domain.rule}, but the infinity that drivers make of 0 looks deliberate"
-        faults = [Fault(is_negative, _KIND, domain.rule), Fault(is_broken, _KIND, label, "warning")]
-    site.report(*faults)
-    return is_broken
+    return Fault(is_broken, _KIND, domain.rule, domain.severity)
 
 
 def _are_in_order(low: Instruction, high: Instruction) -> bool:

@@ -32,8 +32,8 @@ ALWAYS_DEFINED = named(
     UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16 UnpackSnorm4x8 UnpackUnorm4x8 UnpackDouble2x32 FaceForward
     FindILsb FindSMsb FindUMsb InterpolateAtCentroid NMin NMax"""
 )
-# Given a NaN, they may return it or drop it. The NaN is reported where it was born, or where it is stored.
-EITHER_OPERAND = named("FMin FMax GroupNonUniformFMin GroupNonUniformFMax AtomicFMinEXT AtomicFMaxEXT")
+# Given a NaN and a number, they return the number. The NaN is reported where it was made, or where it is stored.
+DROPPING_NANS = named("GroupNonUniformFMin GroupNonUniformFMax AtomicFMinEXT AtomicFMaxEXT")
 # They are undefined for an index, an address or an invocation, not for a number.
 NOT_ARITHMETIC = named(
     """VectorExtractDynamic VectorInsertDynamic ExtractSubArrayQCOM ConvertPtrToU ConvertUToPtr PtrCastToGeneric
@@ -48,7 +48,7 @@ FUNCTIONS = {row[0] for row in extended.SETS["GLSL.std"].values()}
 
 def test_every_computing_instruction_is_accounted_for_once():
     everything = FUNCTIONS | {Op(number) for number, row in core.INSTRUCTIONS.items() if row[1] in COMPUTING}
-    groups = [CHECKED, set(GAPS), ALWAYS_DEFINED, EITHER_OPERAND, NOT_ARITHMETIC]
+    groups = [CHECKED, set(GAPS), ALWAYS_DEFINED, DROPPING_NANS, NOT_ARITHMETIC]
     assert {item: n for item in everything if (n := sum(item in group for group in groups)) != 1} == {}
 
 

@@ -192,7 +192,9 @@ DOMAINS = {
     "float(sqrt(double(v)))": lambda v: v < 0,
     "float(sqrt(float16_t(v)))": lambda v: v < 0,
     "inversesqrt(v)": lambda v: v <= 0,
-    "clamp(0.0, v, 0.5)": lambda v: v > 0.5,
+    "clamp(0.0, v, 0.5)": lambda v: not v <= 0.5,
+    "max(v, 0.25)": isnan,
+    "min(vec2(1, v), 0.5).y": isnan,
     "clamp(0, int(i) - 3, 1)": lambda v: not v < 1,
     "clamp(0u, i - 3, 1u)": lambda v: v is not ARGUMENTS[3] and v != 0.5,
     "smoothstep(v, 1.0, 0.7)": lambda v: v >= 1,
@@ -210,6 +212,12 @@ def test_each_domain_rule_and_that_its_result_is_not_reported_again():
     counts = {call: sum(map(is_undefined, ARGUMENTS)) for call, is_undefined in DOMAINS.items()}
     assert faults(result) == sorted((call, "undefined-argument", count) for call, count in counts.items() if count)
     assert numpy.array_equal(result.buffers["y"], run(module, **buffers).buffers["y"], equal_nan=True)
+
+
+def test_a_nan_given_to_max_is_a_warning_where_the_result_is_used():
+    body = "float lit = max(x[i], 0.25);  // max\nif (i < 2) y[i] = lit < 0.5 ? 1 : 2;"
+    result = run(kernel(body, FLOATS, size=3), ARITHMETIC, x=f32([1, nan, nan]), y=f32(2))
+    assert (faults(result), result.report.errors) == ([("max", "undefined-argument", 1)], [])
 
 
 def test_kinds_limits_what_is_looked_for():

@@ -129,7 +129,7 @@ def test_what_cannot_go_wrong_gets_no_check():
     body = """
         y[0] = x[0] * 0.5 + 1.0;
         y[1] = x[1] / 3.0 - float(n[0] & 255u) * 0.25;
-        y[2] = clamp(x[2], 0.0, 1.0) + dot(unpackUnorm4x8(n[1]), vec4(2));
+        y[2] = clamp(float(n[2]), 0.0, 1.0) + dot(unpackUnorm4x8(n[1]), vec4(2));
         n[2] = (n[2] << (n[3] & 31u)) / 3u;
         y[3] = x[3] * 2.0;  // may overflow
         y[4] = x[4] * unpackUnorm4x8(n[1]).x;  // infinity times zero, or rounding up
