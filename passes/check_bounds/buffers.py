@@ -10,10 +10,10 @@ from spvmod import Builder, Check, Instruction, LayoutError, Op, PointerType, Ru
 from spvmod.analysis.layout import Address, address_of
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.carrying import Carrier
+from spvmod.edit.routes import Route
 from spvmod.edit.words import ALL_BITS, Word, apply, as_word, offset_of
 from spvmod.types.layout_tree import fixed
 
-from ..common.routes import Route
 from .bounds import BUFFER, Bound, UncheckableError
 from .descriptors import Descriptors, is_storage_block
 from .lengths import Lengths

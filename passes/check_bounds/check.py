@@ -36,9 +36,9 @@ from spvmod import (
     source_location,
     why_not_guardable,
 )
+from spvmod.edit.routes import is_handle
 from spvmod.enums import MemoryAccess as AccessMask
 
-from ..common.routes import is_handle
 from .addresses import address_bounds
 from .bounds import UNWRITTEN, Bound, UncheckableError, combined
 from .indexes import clamp, component_checks

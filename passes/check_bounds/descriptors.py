@@ -21,11 +21,11 @@ from spvmod import (
     trace_pointer,
 )
 from spvmod.analysis.memory.pointers import Step
+from spvmod.edit.routes import Route
 from spvmod.edit.words import ALL_BITS, as_word
 from spvmod.enums import Dim
 from spvmod.ir.type_kinds import without_arrays
 
-from ..common.routes import Route
 from .bounds import DESCRIPTOR, UNWRITTEN, Bound
 from .indexes import set_index
 from .workspace import Workspace

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from spvmod import Builder, Check, Instruction, Op, RuntimeArrayType
 from spvmod.analysis.memory.pointers import Step, literal_index
+from spvmod.edit.routes import Route, holds_descriptors
 
-from ..common.routes import Route, holds_descriptors
 from .bounds import ARRAY, Bound
 from .workspace import Workspace
 

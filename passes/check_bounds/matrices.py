@@ -9,9 +9,9 @@ from functools import partial
 from spvmod import Builder, Check, Instruction, LayoutError, MemoryAccess, Op, PointerType
 from spvmod.analysis.layout import address_of
 from spvmod.edit.extents import matrix_lines
+from spvmod.edit.routes import Route, holds_descriptors
 from spvmod.edit.words import ALL_BITS, Word, apply, as_word, offset_of
 
-from ..common.routes import Route, holds_descriptors
 from .addresses import address_bounds, low_word
 from .bounds import ARRAY, BUFFER, MISALIGNED, Bound, UncheckableError
 from .buffers import Buffers, runtime_array_of

@@ -6,10 +6,10 @@ from spvmod import Builder, Check, Decoration, Instruction, MemoryAccess, trace_
 from spvmod.analysis.memory.pointers import literal_index
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.extents import texel_coordinates
+from spvmod.edit.routes import Route
 from spvmod.edit.words import widened
 from spvmod.enums import Dim
 
-from ..common.routes import Route
 from .bounds import TEXEL, Bound, UncheckableError
 from .descriptors import is_non_uniform
 

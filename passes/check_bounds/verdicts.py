@@ -10,9 +10,9 @@ from spvmod import Builder, Check, Instruction, Op, Type, Variable, trace_pointe
 from spvmod.analysis.dataflow import Equation, Solver
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.carrying import Carrier, sources_of
+from spvmod.edit.routes import Route
 from spvmod.edit.words import Word, apply, as_word
 
-from ..common.routes import Route
 from .bounds import DESCRIPTOR, UNWRITTEN, Bound
 from .buffers import Buffers, is_moved, runtime_array_of
 from .descriptors import Descriptors

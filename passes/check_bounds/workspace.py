@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from spvmod import Builder, Function, Instruction, Selection
 from spvmod.analysis.integers import IntegerRanges, known_values
+from spvmod.edit.routes import Route, Routes
 from spvmod.edit.words import as_word, widened
 from spvmod.types.layout import ExplicitLayout
 from spvmod.types.layout_tree import Size, Sizes
 
-from ..common.routes import Route, Routes
 from .bounds import describe
 
 T = TypeVar("T")

@@ -86,10 +86,13 @@ class Address:
     layout: Layout | None
     """Of what the pointer points to; None if the pointer has no type."""
 
+    def layout_of(self, type: Type | None, layouts: Layouts) -> Layout | None:
+        """That of the `type` which an access finds here, or else of what the pointer points to."""
+        return layouts.of(type) if type and (self.layout is None or self.layout.type is not type) else self.layout
+
     def reach(self, type: Type | None, layouts: Layouts) -> Size:
-        """From here to the end of the last scalar of the `type` that is accessed, or else of what is here."""
-        layout = layouts.of(type) if type and (self.layout is None or self.layout.type is not type) else self.layout
-        return layout.end if layout else 1
+        """From here to the end of the last scalar that such an access touches."""
+        return layout.end if (layout := self.layout_of(type, layouts)) else 1
 
 
 def is_buffer_array(pointer: Instruction, type: Type) -> bool:

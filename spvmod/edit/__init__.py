@@ -11,5 +11,6 @@ INNER_API = (
     "guards",  # Making an instruction conditional
     "interfaces",  # Keeping interface lists true after unchecked code
     "reshape.retyping",  # Making the uses of a pointer follow its new type
+    "routes",  # The way from a variable to a pointer or handle
     "words",  # Arithmetic on words that folds constants
 )

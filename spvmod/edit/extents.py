@@ -1,6 +1,7 @@
 """Code that works out what an access covers, where its pointer alone does not say: matrices and texels."""
 
 from spvmod.analysis.memory.operands import MemoryAccess, Texel
+from spvmod.analysis.memory.pointers import literal_index
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.words import Word, apply, as_word, widened
 from spvmod.enums import Op
@@ -10,9 +11,18 @@ from spvmod.ir.values import Constant
 _ROW_MAJOR, _COLUMN_MAJOR = 0, 1
 
 
+def is_laid_out(access: MemoryAccess) -> bool:
+    """Whether it is the access to a cooperative matrix, by rows or by columns of numbers."""
+    item, type = access.instruction, access.operand.result_type
+    if access.extent != "matrix" or type.opcode != Op.TypePointer or item.get_operand("stride") is None:
+        return False
+    layout = literal_index(item.memory_layout) if item.has_operand("memory_layout") else None
+    return layout in (None, _ROW_MAJOR, _COLUMN_MAJOR) and type.pointee.scalar_type.is_scalar
+
+
 def matrix_lines(builder: Builder, access: MemoryAccess) -> tuple[Word, Word, Word] | None:
     """For a cooperative matrix's load or store: how many rows or columns lie a stride apart, the bytes of each, and the
-    stride, which counts what the pointer points to. None if its layout is neither by rows nor by columns.
+    stride, which counts what the pointer points to. None unless it `is_laid_out`.
     """
 
     def word(value: Instruction) -> Word:
@@ -21,16 +31,15 @@ def matrix_lines(builder: Builder, access: MemoryAccess) -> tuple[Word, Word, Wo
     item = access.instruction
     matrix = item.result_type if access.kind == "read" else item.object.result_type
     layout = item.memory_layout if item.has_operand("memory_layout") else item.column_major
-    is_known = isinstance(layout, Constant) and not layout.is_specialization
-    if (stride := item.get_operand("stride")) is None or (is_known and layout.bits not in (_ROW_MAJOR, _COLUMN_MAJOR)):
+    if not is_laid_out(access):
         return None
-    if is_known:
+    if isinstance(layout, Constant) and not layout.is_specialization:
         by_columns: Word = bool(layout.bits)
     else:
         by_columns = layout if layout.result_type.is_bool else builder.i_equal(layout, _COLUMN_MAJOR)
     rows, columns = word(matrix.get_operand("rows")), word(matrix.get_operand("columns"))
     lines, across = (apply(builder, Op.Select, by_columns, *pair) for pair in ((columns, rows), (rows, columns)))
-    return lines, apply(builder, Op.IMul, across, matrix.scalar_type.width // 8), word(stride)
+    return lines, apply(builder, Op.IMul, across, matrix.scalar_type.width // 8), word(item.get_operand("stride"))
 
 
 def texel_coordinates(builder: Builder, texel: Texel, count: int) -> list[Instruction]:

@@ -2,16 +2,19 @@
 
 import attrs
 
-from spvmod import Instruction, Op, PointerType, StorageClass, Type, Variable, trace_pointer
 from spvmod.analysis.dataflow import Equation, Solver
 from spvmod.analysis.memory.operands import HANDLES
-from spvmod.analysis.memory.pointers import TEXEL_POINTERS, Step
+from spvmod.analysis.memory.pointers import TEXEL_POINTERS, Step, trace_pointer
 from spvmod.edit.carrying import sources_of
-from spvmod.ir.type_kinds import is_block, without_arrays
+from spvmod.enums import Op, StorageClass
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import PointerType, is_block, without_arrays
+from spvmod.ir.values import Variable
 from spvmod.ir.walk import post_order
 
 BUFFERS = (StorageClass.Uniform, StorageClass.StorageBuffer)
 _PASSED_ON = (Op.FunctionParameter, Op.FunctionCall, Op.Phi, Op.Select)
+_NOWHERE = (Op.ConstantNull, Op.Undef)
 # By opcode, the operands that a handle or pointer is made from.
 _MADE_FROM = {
     Op.SampledImage: ("image", "sampler"),
@@ -34,6 +37,8 @@ class Route:
     """Those that the root is known to come from."""
     is_carried: bool
     """Whether the root is a parameter, phi, select or call, beside which a `Carrier` can bring words."""
+    has_unknown: bool = False
+    """Whether it can come from elsewhere too, such as from memory or a heap."""
 
     @property
     def resource(self) -> Variable | None:
@@ -79,13 +84,14 @@ class Routes:
         if isinstance(root, Variable):
             return Route(pointer, root, steps, (root,), is_carried=False)
         if not _is_passed_on(root):
-            return Route(pointer, root, steps, (), is_carried=False)
+            return Route(pointer, root, steps, (), is_carried=False, has_unknown=True)
         origins = self._origins[root]
         variables = tuple(sorted((item for item in origins if isinstance(item, Variable)), key=lambda item: item.id))
         is_whole = isinstance(root.type, PointerType) and [root.type] == [item.type for item in origins]
         if is_whole and variables and variables[0].slot:  # it is only another name for that variable
             return Route(pointer, variables[0], steps, variables, is_carried=False)
-        return Route(pointer, root, steps, variables, is_carried=True)
+        has_unknown = any(not isinstance(item, Variable) and item.opcode not in _NOWHERE for item in origins)
+        return Route(pointer, root, steps, variables, is_carried=True, has_unknown=has_unknown)
 
 
 def _is_passed_on(root: Instruction) -> bool:
