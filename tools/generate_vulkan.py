@@ -15,17 +15,20 @@ Way = tuple[str, str, tuple[str, ...]]
 FURTHER = {
     "": """vertexPipelineStoresAndAtomics fragmentStoresAndAtomics shaderStorageBufferArrayDynamicIndexing
         shaderUniformBufferArrayDynamicIndexing shaderSampledImageArrayDynamicIndexing
-        shaderStorageImageArrayDynamicIndexing shaderStorageImageExtendedFormats independentBlend""",
+        shaderStorageImageArrayDynamicIndexing shaderStorageImageExtendedFormats independentBlend dualSrcBlend
+        samplerAnisotropy textureCompressionBC""",
+    "Vulkan11": "multiview multiviewGeometryShader multiviewTessellationShader",
     "Vulkan12": """scalarBlockLayout uniformBufferStandardLayout shaderSubgroupExtendedTypes
         vulkanMemoryModelAvailabilityVisibilityChains subgroupBroadcastDynamicId shaderBufferInt64Atomics
-        shaderSharedInt64Atomics bufferDeviceAddress""",
+        shaderSharedInt64Atomics bufferDeviceAddress descriptorBindingPartiallyBound samplerFilterMinmax
+        samplerMirrorClampToEdge""",
     "Vulkan13": """maintenance4 shaderZeroInitializeWorkgroupMemory shaderTerminateInvocation subgroupSizeControl
         computeFullSubgroups""",
     "SubgroupSizeControl": "subgroupSizeControl computeFullSubgroups",
     "Maintenance8KHR": "maintenance8",
     "Maintenance9KHR": "maintenance9",
     "ShaderUniformBufferUnsizedArrayEXT": "shaderUniformBufferUnsizedArray",
-    "MeshShaderEXT": "taskShader meshShader",
+    "MeshShaderEXT": "taskShader meshShader multiviewMeshShader",
     "AccelerationStructureKHR": "accelerationStructure",
     "ShaderEarlyAndLateFragmentTestsAMD": "shaderEarlyAndLateFragmentTests",
     "Maintenance4": "maintenance4",

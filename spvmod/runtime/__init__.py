@@ -6,14 +6,25 @@ from typing import TYPE_CHECKING
 
 from spvmod.errors import MissingToolError
 
-__all__ = ["Device", "DeviceBuffer", "DeviceImage", "Image", "Result", "Sampler", "TimeLimitError", "dispatch", "draw"]
+__all__ = [
+    "Device",
+    "DeviceBuffer",
+    "DeviceImage",
+    "DeviceLostError",
+    "Image",
+    "Result",
+    "Sampler",
+    "TimeLimitError",
+    "dispatch",
+    "draw",
+]
 
 if TYPE_CHECKING:
     from spvmod.runtime.device import Device
     from spvmod.runtime.inputs.images import Image, Sampler
     from spvmod.runtime.one_call import dispatch, draw
     from spvmod.runtime.resident import DeviceBuffer, DeviceImage
-    from spvmod.runtime.result import Result, TimeLimitError
+    from spvmod.runtime.result import DeviceLostError, Result, TimeLimitError
 else:
 
     def __getattr__(name):

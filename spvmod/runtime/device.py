@@ -1,8 +1,9 @@
 """An open device."""
 
+import itertools
 import threading
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import attrs
@@ -11,13 +12,13 @@ from spvmod.errors import UsageError
 from spvmod.files import StrPath
 from spvmod.module import Pass
 from spvmod.runtime.execute.programs import Program, ProgramRequest, Programs, StageSource
-from spvmod.runtime.execute.running import Run
+from spvmod.runtime.execute.resources import BoundInputs
+from spvmod.runtime.execute.running import Launch, Run
 from spvmod.runtime.execute.shaders import Loader, Shader
 from spvmod.runtime.execute.transfers import Job
-from spvmod.runtime.graphics.drawing import Drawing
+from spvmod.runtime.graphics.drawing import Drawing, DrawOptions
 from spvmod.runtime.inputs import arguments
 from spvmod.runtime.inputs.matching import Inputs
-from spvmod.runtime.process.protocol import BindingKey
 from spvmod.runtime.process.session import Session, every_wish
 from spvmod.runtime.resident import DeviceBuffer, DeviceImage
 from spvmod.runtime.result import Result
@@ -25,14 +26,11 @@ from spvmod.toolchain.sources import SourceOptions
 from spvmod.validation import ValidationOptions
 
 Values = Mapping[Any, Any] | None
+Binder = Callable[[Program], BoundInputs]
 
 
 def _follows_buffers(step: Pass) -> bool:
     return attrs.has(type(step)) and getattr(step, "undefined_buffers", None) is not None
-
-
-def _told_of(step: Any, slots: Sequence[BindingKey]) -> Any:
-    return attrs.evolve(step, undefined_buffers=tuple(slots))
 
 
 class Device:
@@ -53,6 +51,7 @@ class Device:
         self._lock, self._loader, self._programs = threading.RLock(), Loader(), Programs()
         self._session: Session | None = None
         self._is_closed = False
+        self._commands = itertools.count(1)
         self._start()
 
     def _start(self) -> None:
@@ -153,8 +152,10 @@ class Device:
         counts = arguments.groups_from(groups)
         with self._lock:
             sources = self._load([("compute", shader, entry)], SourceOptions(defines, include_dirs))
-            program, inputs = self._prepare(sources, passes, validate, spec, buffers, images, push, undefined)
-            return self._run(program, inputs, counts, None, repeat, timeout)
+            request, bind = self._binder(
+                self._request(sources, passes, spec, validate), buffers, images, push, undefined
+            )
+            return self._run(request, bind, self._launch(counts, repeat), timeout)
 
     def draw(
         self,
@@ -208,11 +209,11 @@ class Device:
         counts = None if mesh is None else arguments.groups_from(1 if groups is None else groups)
         with self._lock:
             sources = self._load(given, SourceOptions(defines, include_dirs))
-            program, inputs = self._prepare(sources, passes, validate, spec, buffers, images, push, undefined)
-            drawing = Drawing(
-                program,
-                inputs,
-                extent,
+            request, bind = self._binder(
+                self._request(sources, passes, spec, validate), buffers, images, push, undefined
+            )
+            options = DrawOptions(
+                size=extent,
                 vertices=vertices,
                 indices=indices,
                 instances=arguments.count_from("instances", instances, 0),
@@ -220,7 +221,7 @@ class Device:
                 attachments=arguments.mapping_from("attachments", attachments),
                 depth=False if depth is None else depth,
             )
-            return self._run(program, inputs, counts, drawing, repeat, timeout)
+            return self._run(request, bind, self._launch(counts, repeat), timeout, options)
 
     def _load(self, stages: list[arguments.GivenStage], options: SourceOptions) -> list[StageSource]:
         if wrong := [entry for _, _, entry in stages if not isinstance(entry, str | None)]:
@@ -230,51 +231,62 @@ class Device:
             for stage, shader, entry in stages
         ]
 
-    def _prepare(
-        self,
-        sources: list[StageSource],
-        passes: Iterable[Pass],
-        validate: bool | ValidationOptions,
-        spec: Values,
-        buffers: Values,
-        images: Values,
-        push: Values,
-        undefined: Iterable[Any],
-    ) -> tuple[Program, Inputs]:
+    def _request(
+        self, sources: list[StageSource], passes: Iterable[Pass], spec: Values, validate: bool | ValidationOptions
+    ) -> ProgramRequest:
+        return ProgramRequest(
+            sources=sources,
+            passes=arguments.list_from("passes", passes, "passes"),
+            spec=arguments.mapping_from("spec", spec),
+            target=attrs.evolve(self._live_session().target, gives_sizes=True),
+            validation=arguments.validation_from(validate),
+        )
+
+    def _launch(self, groups: tuple[int, ...] | None, repeat: int) -> Launch:
+        return Launch(number=next(self._commands), groups=groups, repeat=arguments.count_from("repeat", repeat, 1))
+
+    def _binder(
+        self, request: ProgramRequest, buffers: Values, images: Values, push: Values, undefined: Iterable[Any]
+    ) -> tuple[ProgramRequest, Binder]:
+        """The request with what is undefined in its target, and a function that binds the caller's values."""
         given = [arguments.mapping_from(*pair) for pair in (("buffers", buffers), ("images", images), ("push", push))]
-        target = self._live_session().target
-        steps = arguments.list_from("passes", passes, "passes")
         keys = arguments.list_from("undefined", undefined, "the keys of buffers")
 
-        def prepared(steps: list[Pass]) -> tuple[Program, Inputs]:
-            request = ProgramRequest(
-                sources=sources,
-                passes=steps,
-                spec=arguments.mapping_from("spec", spec),
-                target=target,
-                validation=arguments.validation_from(validate),
-            )
-            program = self._programs.get(request)
-            return program, Inputs(program, *given)
-
-        program, inputs = prepared(steps)
-        # A check follows only the buffers that it is told of, and only now is it known which bindings hold them.
-        if (slots := inputs.mark_undefined(keys)) and any(map(_follows_buffers, steps)):
-            target = attrs.evolve(target, undefined_buffers=tuple(slots))
-            program, inputs = prepared([_told_of(step, slots) if _follows_buffers(step) else step for step in steps])
+        def bind(program: Program) -> Inputs:
+            inputs = Inputs(program, *given)
             inputs.mark_undefined(keys)
-        return program, inputs
+            if program.uses_pointers:
+                inputs.add_pointees(list(self._live_session().addressed.values()))
+            return inputs
+
+        if keys:  # only the program can tell which bindings hold them
+            slots = Inputs(self._programs.get(request), *given).mark_undefined(keys)
+            steps = [attrs.evolve(x, undefined_buffers=slots) if _follows_buffers(x) else x for x in request.passes]  # type: ignore
+            request = attrs.evolve(request, passes=steps, target=attrs.evolve(request.target, undefined_buffers=slots))
+        return request, bind
 
     def _run(
         self,
-        program: Program,
-        inputs: Inputs,
-        groups: tuple[int, ...] | None,
-        drawing: Drawing | None,
-        repeat: int,
+        request: ProgramRequest,
+        bind: Binder,
+        launch: Launch,
         timeout: float | None,
+        draw: DrawOptions | None = None,
     ) -> Result:
+        """Where the log loses lines, and no pass has set its size, the run is undone and repeated with a larger one."""
         arguments.check_timeout(timeout)
-        repeat = arguments.count_from("repeat", repeat, 1)
-        with Job(self._live_session(), timeout) as job:
-            return Run(job, program, inputs, groups, drawing).perform(repeat)
+        program = self._programs.get(request)
+        while True:
+            inputs = bind(program)
+            drawing = Drawing(program, inputs, draw) if draw else None
+            with Job(self._live_session(), timeout) as job:
+                run = Run(job, program, inputs, launch, drawing)
+                run.perform()
+                used = program
+                if size := run.needed_log_size:
+                    program = self._programs.get(
+                        attrs.evolve(request, target=attrs.evolve(request.target, log_size=size))
+                    )
+                if program.log_words <= used.log_words:
+                    return run.result(list(request.passes))
+                run.undo()

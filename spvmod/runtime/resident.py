@@ -1,5 +1,6 @@
 """Buffers and images that stay on the device between calls. Each is freed when nothing refers to it any more."""
 
+import copy
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -68,6 +69,9 @@ class DeviceBuffer(Resident):
     dtype: Dtype
     shape: tuple[int, ...]
     nbytes: int
+    _base: "DeviceBuffer | None" = None  # for a slice
+    _offset = 0
+    _address: int | None = None
 
     def __init__(self, session: Session, contents: Any) -> None:
         array = _plain_array(contents)
@@ -77,6 +81,22 @@ class DeviceBuffer(Resident):
         self._create("buffer", BufferInfo(self.nbytes, is_addressed="bufferDeviceAddress" in session.met))
         self.write(array)
 
+    def __getitem__(self, rows: slice) -> "DeviceBuffer":
+        """A slice of the first axis, which shares the bytes. Give it to bind a range, or ranges that overlap."""
+        chosen = range(self.shape[0])[rows] if isinstance(rows, slice) and self.shape else range(0)
+        if not chosen or chosen.step != 1:
+            raise UsageError(f"{self!r} takes a slice of one or more rows without a step, as in [4:8], not {rows!r}")
+        part, stride = copy.copy(self), self.nbytes // self.shape[0]
+        part.shape, part.nbytes = (len(chosen), *self.shape[1:]), len(chosen) * stride
+        part._base, part._offset = self._whole, self._offset + chosen.start * stride
+        return part
+
+    __iter__ = None  # or Python would iterate through __getitem__
+
+    @property
+    def _whole(self) -> "DeviceBuffer":
+        return self._base or self
+
     def write(self, contents: Any) -> None:
         """Replace the contents with as many bytes, or with an array of the same dtype and size."""
         array = _plain_array(contents)
@@ -84,13 +104,13 @@ class DeviceBuffer(Resident):
             raise UsageError(f"{self!r} cannot take {array.dtype.name}{list(array.shape)}")
         little = numpy.ascontiguousarray(array, array.dtype.newbyteorder("<"))
         with self._job() as job:
-            job.upload(self._handle, little.reshape(-1).view(numpy.uint8))
+            job.upload(self._handle, little.reshape(-1).view(numpy.uint8), buffer_offset=self._offset)
             job.transfer("writing a buffer")
 
     def read(self) -> Array:
         """A copy of the contents, with the dtype and shape that it was made with."""
         with self._job() as job:
-            transfer = job.download(job.reserve(self._handle, self.nbytes))
+            transfer = job.download(job.reserve(self._handle, self.nbytes, buffer_offset=self._offset))
             job.transfer("reading a buffer")
             stored = numpy.frombuffer(job.received(transfer), self.dtype.newbyteorder("<"))
             return stored.astype(self.dtype).reshape(self.shape)
@@ -102,10 +122,10 @@ class DeviceBuffer(Resident):
             session = self._session
             if "bufferDeviceAddress" not in session.met:
                 raise DeviceError(f"{session.device.name} lacks bufferDeviceAddress")
-            if self._handle not in session.addressed:
-                (address,) = session.call("asking for an address", job.timeout, "addresses", [self._handle])
-                session.addressed[self._handle] = address, self.nbytes
-            return session.addressed[self._handle][0]
+            whole = session.addressed[self._handle] = self._whole
+            if whole._address is None:
+                (whole._address,) = session.call("asking for an address", job.timeout, "addresses", [self._handle])
+            return whole._address + self._offset
 
     def __repr__(self) -> str:
         return f"<DeviceBuffer {self.dtype.name}{list(self.shape)}>"
@@ -161,17 +181,21 @@ class DeviceImage(Resident):
             raise UsageError(f"this image takes the shapes {shapes}, not {[level.shape for level in levels]}")
         self._upload(images.lay_out("this image", Image(*levels, format=self._texture.format.name), self._traits))
 
+    def _read_levels(self, texture: Texture) -> list[bytes]:
+        with self._job() as job:
+            sizes = map(texture.info.level_size, range(texture.info.levels))
+            transfers = [job.download(job.reserve(self._handle, size, level)) for level, size in enumerate(sizes)]
+            job.transfer("reading an image")
+            return [bytes(job.received(item)) for item in transfers]
+
     def read(self) -> Any:
         """A copy of the contents: an array if it was made from one, and otherwise an Image."""
-        with self._job() as job:
-            if (texture := self._texture) is None:
-                assert self._waiting is not None
-                levels = [level.copy() for level in self._waiting.levels]
-            else:
-                numbers = range(texture.info.levels)
-                transfers = [job.download(job.reserve(self._handle, texture.info.level_size(at), at)) for at in numbers]
-                job.transfer("reading an image")
-                levels = [texture.array_from(item.level, job.received(item)) for item in transfers]
+        if (texture := self._texture) is None:
+            self._check_present()
+            assert self._waiting is not None
+            levels = [level.copy() for level in self._waiting.levels]
+        else:
+            levels = [texture.array_from(level, data) for level, data in enumerate(self._read_levels(texture))]
         return levels[0] if self._is_bare else Image(*levels, format=self._format, sampler=self.sampler)
 
     def __repr__(self) -> str:

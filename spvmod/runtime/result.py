@@ -6,6 +6,7 @@ from typing import Any, SupportsBytes
 import attrs
 
 from spvmod import display
+from spvmod.command import Command
 from spvmod.errors import DeviceError, MissingToolError
 from spvmod.instrument.report.findings import Finding, LogLine
 from spvmod.instrument.report.report import Report, report_lines
@@ -39,6 +40,8 @@ class Result:
     """For a draw whose fragment shader has checks: (height, width) of bool, true where one of them failed."""
     unwritten: dict[Any, Any] = attrs.Factory(dict)
     """For each key in `undefined`: an array of bool, true for the elements that the run did not write."""
+    command: Command | None = attrs.field(default=None, repr=False)
+    """The dispatch or draw, with what was bound for it."""
     samples: tuple[float, ...] = ()
     """The seconds that each of the `repeat` runs took, without compilation and transfers."""
 
@@ -111,9 +114,13 @@ class Result:
         return display.to_html([*parts, *(display.styled_lines(report_lines(self.report)) or [display.line(nothing)])])
 
 
-class TimeLimitError(DeviceError):
-    """A shader was stopped at the time limit. `report` has what it had recorded by then, such as its prints."""
+class DeviceLostError(DeviceError):
+    """The driver crashed, or lost the device. `report` has what could still be read of the shader's records."""
 
     def __init__(self, message: str, report: Report | None = None) -> None:
         super().__init__(message)
         self.report = report or Report()
+
+
+class TimeLimitError(DeviceLostError):
+    """A shader was stopped at the time limit. `report` has what it had recorded by then, such as its prints."""

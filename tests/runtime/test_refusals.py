@@ -118,7 +118,7 @@ def test_any_value_is_packed_or_refused():
             key = generator.choice([*buffers, *push])
             given = [{**usual, key: value(3)} if key in usual else usual for usual in (buffers, push)]
             try:
-                outcomes.add(set(Inputs(program, given[0], {}, given[1]).buffer_results()) >= set(buffers))
+                outcomes.add(set(Inputs(program, given[0], {}, given[1]).results({})["buffers"]) >= set(buffers))
             except spvmod.UsageError:
                 outcomes.add("refused")
     assert outcomes == {True, "refused"}

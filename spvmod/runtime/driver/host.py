@@ -1,7 +1,7 @@
 """The calls that the caller's process can make. A session starts with `describe` and `open`, and ends with `close`."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from spvmod.gpu.images import ImageView, SamplerState
@@ -91,17 +91,19 @@ class Host:
         self._staging.fill_in(BufferInfo(size), memory=STAGING_MEMORY)
 
     def save_watched(self) -> bool:
-        """Another thread calls this while `run` waits for the device. Returns whether there was anything to save."""
-        if (watched := self._watched) is not None:
-            self._shared.view[watched.shared] = self._objects[watched.resource].mapped[: watched.size]
-        return watched is not None
+        """Copy out the records while `run` waits, or after it has lost the device. Returns whether there were any."""
+        watched = self._watched
+        if watched is None or not (mapped := self._objects[watched.resource].mapped):
+            return False
+        self._shared.view[watched.shared] = mapped[: watched.size]
+        return True
 
     def run(self, work: Work) -> float:
         """Returns the seconds that the pipeline took, by the device's clock where it has one."""
         device, staging, shared = self._device, self._staging, self._shared.view
         for transfer in work.uploads:
             staging.mapped[transfer.shared] = shared[transfer.shared]
-        temporary = Owner(device)
+        temporary, self._watched = Owner(device), None
         try:
             with device.submission() as commands:
                 for handle in work.cleared:
@@ -119,15 +121,15 @@ class Host:
                 self._watched, started = work.watched, time.perf_counter()
             seconds = time.perf_counter() - started
         finally:
-            self._watched = None
             temporary.destroy()
+        self._watched = None
         for transfer in work.downloads:
             shared[transfer.shared] = staging.mapped[transfer.shared]
         elapsed = None if work.pipeline is None else device.elapsed()
         return seconds if elapsed is None else elapsed
 
     def _record(self, commands: Any, pipeline: Pipeline, work: Work, temporary: Owner) -> None:
-        writes = [self._descriptor_write(pipeline, item)[0] for item in work.descriptors]
+        writes = [write[0] for item in work.descriptors for write in self._descriptor_writes(pipeline, item)]
         if writes:
             lib.vkUpdateDescriptorSets(self._device.handle, len(writes), new("VkWriteDescriptorSet[]", writes), 0, NULL)
         pipeline.bind(commands, work.push)
@@ -135,7 +137,7 @@ class Host:
             if work.draw is not None:
                 self._draw(commands, pipeline, work.draw, work.groups, temporary)
             else:
-                lib.vkCmdDispatch(commands, *work.groups or ())
+                lib.vkCmdDispatchBase(commands, *work.base_group, *work.groups or ())
 
     def _draw(
         self, commands: Any, pipeline: Pipeline, draw: Draw, groups: tuple[int, ...] | None, temporary: Owner
@@ -157,42 +159,45 @@ class Host:
         lib.vkCmdBeginRenderPass(commands, begin, lib.VK_SUBPASS_CONTENTS_INLINE)
         lib.vkCmdSetViewport(commands, 0, 1, new("VkViewport", [0, 0, width, height, 0, 1]))
         lib.vkCmdSetScissor(commands, 0, 1, area if draw.covers_pixels else new("VkRect2D"))
-        if buffers := [self._objects[handle].handle for handle in draw.vertex_buffers]:
-            lib.vkCmdBindVertexBuffers(commands, 0, len(buffers), buffers, [0] * len(buffers))
+        if buffers := [self._objects[item.resource or 0].handle for item in draw.vertex_buffers]:
+            lib.vkCmdBindVertexBuffers(
+                commands, 0, len(buffers), buffers, [item.offset for item in draw.vertex_buffers]
+            )
         if groups is not None:
             self._device.function("vkCmdDrawMeshTasksEXT")(commands, *groups)
         elif draw.indices is not None:
-            lib.vkCmdBindIndexBuffer(commands, self._objects[draw.indices].handle, 0, lib.VK_INDEX_TYPE_UINT32)
+            indices = self._objects[draw.indices.resource or 0]
+            lib.vkCmdBindIndexBuffer(commands, indices.handle, draw.indices.offset, lib.VK_INDEX_TYPE_UINT32)
             lib.vkCmdDrawIndexed(commands, draw.vertex_count, draw.instances, 0, 0, 0)
         else:
             lib.vkCmdDraw(commands, draw.vertex_count, draw.instances, 0, 0)
         lib.vkCmdEndRenderPass(commands)
 
-    def _descriptor_write(self, pipeline: Pipeline, descriptors: Descriptors) -> Any:
-        (number, binding), type, elements = descriptors.slot, descriptors.type, descriptors.elements
-        resources: list[Any] = [self._objects.get(element.resource or 0) for element in elements]
-        pairs = zip(resources, elements, strict=True)
-        content: dict[str, Any]
+    def _descriptor_writes(self, pipeline: Pipeline, descriptors: Descriptors) -> Iterator[Any]:
+        (number, binding), type = descriptors.slot, descriptors.type
+        for index, element in enumerate(descriptors.elements):
+            if element.resource is not None or element.sampler is not None:
+                yield new(
+                    "VkWriteDescriptorSet",
+                    dstSet=pipeline.sets[number],
+                    dstBinding=binding,
+                    dstArrayElement=index,
+                    descriptorCount=1,
+                    descriptorType=constant("DESCRIPTOR_TYPE", type),
+                    **self._descriptor(type, element),
+                )
+
+    def _descriptor(self, type: str, element: Element) -> dict[str, Any]:
+        """The member of VkWriteDescriptorSet that holds it."""
+        resource: Any = self._objects.get(element.resource or 0)
         if type.endswith("texel_buffer"):
-            content = {"pTexelBufferView": [buffer.view(element.format, type) for buffer, element in pairs]}
-        elif type.endswith("buffer"):  # with its exact size, so that the shader sees its exact length
-            content = {
-                "pBufferInfo": [new("VkDescriptorBufferInfo", [item.handle, 0, item.size]) for item in resources]
-            }
-        elif type == "acceleration_structure":
-            handles = [item.handle for item in resources]
+            return {"pTexelBufferView": [resource.view(element, type)]}
+        if type.endswith("buffer"):  # with its exact size, so that the shader sees its exact length
+            return {"pBufferInfo": new("VkDescriptorBufferInfo", [resource.handle, element.offset, element.size])}
+        if type == "acceleration_structure":
             kind = "VkWriteDescriptorSetAccelerationStructureKHR"
-            content = {"pNext": new(kind, accelerationStructureCount=len(handles), pAccelerationStructures=handles)}
-        else:
-            content = {"pImageInfo": [self._image_descriptor(type, image, element) for image, element in pairs]}
-        return new(
-            "VkWriteDescriptorSet",
-            dstSet=pipeline.sets[number],
-            dstBinding=binding,
-            descriptorCount=len(elements),
-            descriptorType=constant("DESCRIPTOR_TYPE", type),
-            **content,
-        )
+            return {"pNext": new(kind, accelerationStructureCount=1, pAccelerationStructures=[resource.handle])}
+        return {"pImageInfo": self._image_descriptor(type, resource, element)}
 
     def _image_descriptor(self, type: str, image: Image | None, element: Element) -> Any:
         info, sampler = new("VkDescriptorImageInfo", imageLayout=GENERAL), element.sampler

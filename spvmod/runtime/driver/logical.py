@@ -1,11 +1,12 @@
 """A logical device with its one queue, and the base of the objects that are made on it."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from spvmod.errors import DeviceError
-from spvmod.runtime.driver.api import NULL, check, enumerated, ffi, lib, new
+from spvmod.runtime.driver.api import NULL, check, enumerated, ffi, lib, new, raise_for
 from spvmod.runtime.driver.features import Selection
 from spvmod.runtime.process.protocol import Description, Provision
 
@@ -16,7 +17,11 @@ _MAPPABLE = lib.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | lib.VK_MEMORY_PROPERTY_HOS
 # The properties to look for in memory of each use, best first. Vulkan promises a memory type for the last of each.
 DEVICE_MEMORY = _LOCAL, 0
 STAGING_MEMORY = _MAPPABLE | lib.VK_MEMORY_PROPERTY_HOST_CACHED_BIT, _MAPPABLE  # uncached memory is slow to read
-WATCHED_MEMORY = _MAPPABLE | _LOCAL, _MAPPABLE
+WATCHED_MEMORY = (
+    _MAPPABLE | _LOCAL,
+    _LOCAL,
+    _MAPPABLE,
+)  # atomics across the bus cost more than a look after a hang gives
 _ALL_MEMORY = new(
     "VkMemoryBarrier",
     srcAccessMask=lib.VK_ACCESS_MEMORY_WRITE_BIT,
@@ -74,16 +79,18 @@ class LogicalDevice:
         lib.vkGetPhysicalDeviceFormatProperties(self.physical, format, found)
         return found
 
-    def memory_type(self, needed: Any, wishes: tuple[int, ...]) -> int:
-        """Vulkan lists a type before any with more properties, so the first match has none that needs a feature."""
-        offered = self._memories
-        for flags in wishes:
-            for at in range(offered.memoryTypeCount):
-                type = offered.memoryTypes[at]
-                has_room = needed.size + _GAP <= offered.memoryHeaps[type.heapIndex].size
-                if has_room and needed.memoryTypeBits >> at & 1 and type.propertyFlags & flags == flags:
-                    return at
-        raise DeviceError(f"{needed.size:,} bytes do not fit in the memory of {self.description.name}")
+    def memory_types(self, needed: Any, wishes: tuple[int, ...]) -> dict[int, bool]:
+        """The best type in each heap for each wish, best first, with whether it can be mapped.
+
+        Vulkan lists a type before any with more properties, so a first match has none that needs a feature.
+        """
+        found: dict[tuple[int, int], tuple[int, bool]] = {}
+        for flags, at in itertools.product(wishes, range(self._memories.memoryTypeCount)):
+            type = self._memories.memoryTypes[at]
+            has_room = needed.size + _GAP <= self._memories.memoryHeaps[type.heapIndex].size
+            if has_room and needed.memoryTypeBits >> at & 1 and type.propertyFlags & flags == flags:
+                found.setdefault((flags, type.heapIndex), (at, type.propertyFlags & _MAPPABLE == _MAPPABLE))
+        return dict(found.values())
 
     @contextmanager
     def submission(self) -> Iterator[Any]:
@@ -143,17 +150,25 @@ class Owner:
         return self.own(getattr(lib, f"vkDestroy{kind}"), handle[0])
 
     def bind_memory(self, kind: str, handle: Any, wishes: tuple[int, ...], *, is_addressed: bool = False) -> Any:
-        """Give a Buffer or an Image memory of its own."""
+        """Give a Buffer or an Image memory of its own, from the first heap with room. Returns it if it is mappable."""
         needed, memory = new("VkMemoryRequirements"), new("VkDeviceMemory")
         check(f"vkGet{kind}MemoryRequirements", self.device.handle, handle, needed)
-        type = self.device.memory_type(needed, wishes)
-        info = new("VkMemoryAllocateInfo", allocationSize=needed.size + _GAP, memoryTypeIndex=type)
+        info, types = (
+            new("VkMemoryAllocateInfo", allocationSize=needed.size + _GAP),
+            self.device.memory_types(needed, wishes),
+        )
         if is_addressed:
             info.pNext = new("VkMemoryAllocateFlagsInfo", flags=lib.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT)
-        check("vkAllocateMemory", self.device.handle, info, NULL, memory)
+        for info.memoryTypeIndex in types:
+            result = lib.vkAllocateMemory(self.device.handle, info, NULL, memory)
+            if result != lib.VK_ERROR_OUT_OF_DEVICE_MEMORY:
+                break
+        else:
+            raise DeviceError(f"{needed.size:,} bytes do not fit in the memory of {self.device.description.name}")
+        raise_for("vkAllocateMemory", result)
         self._owned.insert(-1, (lib.vkFreeMemory, memory[0]))  # it is freed after what is bound to it
         check(f"vkBind{kind}Memory", self.device.handle, handle, memory[0], 0)
-        return memory[0]
+        return memory[0] if types[info.memoryTypeIndex] else None
 
     def destroy(self) -> None:
         while self._owned:

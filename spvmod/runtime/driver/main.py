@@ -60,7 +60,9 @@ class _Server:
             try:
                 reply = self._perform(request)
             except DeviceError as error:
-                reply = Failure(str(error), is_fatal=type(error) is not DeviceError)
+                is_lost = type(error) is not DeviceError
+                is_saved = is_lost and self._host is not None and self._host.save_watched()
+                reply = Failure(str(error), is_fatal=is_lost, is_lost=is_lost, are_records_saved=is_saved)
             except MemoryError:
                 reply = Failure("the device's process ran out of memory", is_fatal=True)
             except Exception:

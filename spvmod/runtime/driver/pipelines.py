@@ -7,7 +7,7 @@ from spvmod.errors import DeviceError
 from spvmod.runtime.driver.api import NULL, check, constant, lib, new
 from spvmod.runtime.driver.logical import Owner
 from spvmod.runtime.driver.resources import GENERAL, require_feature
-from spvmod.runtime.process.protocol import GraphicsInfo, PipelineInfo, StageInfo
+from spvmod.runtime.process.protocol import GraphicsInfo, LayoutEntry, PipelineInfo, StageInfo
 
 _UNUSED = 0xFFFFFFFF  # VK_ATTACHMENT_UNUSED
 
@@ -20,7 +20,10 @@ class Pipeline(Owner):
         self._layout = self._create_layout(info)
         stages = [self._create_stage(stage) for stage in info.stages]
         if info.graphics is None:
-            kind, members = "Compute", {"stage": stages[0][0]}
+            kind, members = (
+                "Compute",
+                {"stage": stages[0][0], "flags": lib.VK_PIPELINE_CREATE_DISPATCH_BASE_BIT * info.has_base_group},
+            )
         else:
             kind, members = "Graphics", {"stageCount": len(stages), "pStages": stages, **self._state(info.graphics)}
         handle, create = new("VkPipeline"), new(f"Vk{kind}PipelineCreateInfo", layout=self._layout, **members)
@@ -37,13 +40,11 @@ class Pipeline(Owner):
             lib.vkCmdPushConstants(commands, self._layout, self._stages, 0, len(push), push)
 
     def _create_layout(self, info: PipelineInfo) -> Any:
-        by_set: list[list[Any]] = [[] for _ in range(max((item.slot[0] + 1 for item in info.layout), default=0))]
+        count = max((item.slot[0] + 1 for item in info.layout), default=0)
+        layouts = [self._create_set_layout([x for x in info.layout if x.slot[0] == number]) for number in range(count)]
         totals: Counter[int] = Counter()
         for entry in info.layout:
-            (number, binding), kind = entry.slot, constant("DESCRIPTOR_TYPE", entry.type)
-            by_set[number].append(new("VkDescriptorSetLayoutBinding", [binding, kind, entry.length, entry.stages]))
-            totals[kind] += entry.length
-        layouts = [self.create("DescriptorSetLayout", bindingCount=len(items), pBindings=items) for items in by_set]
+            totals[constant("DESCRIPTOR_TYPE", entry.type)] += entry.length
         sets = new("VkDescriptorSet[]", len(layouts))
         if layouts:
             sizes = [new("VkDescriptorPoolSize", item) for item in totals.items()]
@@ -60,6 +61,15 @@ class Pipeline(Owner):
             pushConstantRangeCount=int(info.push_size > 0),
             pPushConstantRanges=new("VkPushConstantRange", [self._stages, 0, info.push_size]),
         )
+
+    def _create_set_layout(self, entries: list[LayoutEntry]) -> Any:
+        bindings = [
+            new("VkDescriptorSetLayoutBinding", [x.slot[1], constant("DESCRIPTOR_TYPE", x.type), x.length, x.stages])
+            for x in entries
+        ]
+        flags = [lib.VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT * entry.has_holes for entry in entries]
+        more = new("VkDescriptorSetLayoutBindingFlagsCreateInfo", bindingCount=len(flags), pBindingFlags=flags)
+        return self.create("DescriptorSetLayout", pNext=more, bindingCount=len(bindings), pBindings=bindings)
 
     def _create_stage(self, stage: StageInfo) -> Any:
         module = self.create("ShaderModule", codeSize=len(stage.code), pCode=stage.code)

@@ -6,7 +6,7 @@ from spvmod.errors import DeviceError
 from spvmod.gpu.images import ImageView, SamplerState, is_depth
 from spvmod.runtime.driver.api import NULL, check, constant, ffi, lib, new
 from spvmod.runtime.driver.logical import DEVICE_MEMORY, WATCHED_MEMORY, LogicalDevice, Owner
-from spvmod.runtime.process.protocol import BufferInfo, ImageInfo, Transfer
+from spvmod.runtime.process.protocol import BufferInfo, Element, ImageInfo, Transfer
 
 GENERAL = lib.VK_IMAGE_LAYOUT_GENERAL
 
@@ -33,14 +33,15 @@ def require_feature(device: LogicalDevice, format: str, features: int, feature: 
 
 class Buffer(Owner):
     def fill_in(self, info: BufferInfo, usage: int = 0, memory: tuple[int, ...] | None = None) -> "Buffer":
-        """Create the buffer. It is mapped if it is watched or `memory` is given."""
+        """Create the buffer. It is mapped if `memory` is given, and where possible if it is watched."""
         self.size = info.size
         usage |= _BUFFER_USAGE | (lib.VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT if info.is_addressed else 0)
         self.handle = self.create("Buffer", size=info.size or 1, usage=usage)
         memory = memory or (WATCHED_MEMORY if info.is_watched else None)
         bound = self.bind_memory("Buffer", self.handle, memory or DEVICE_MEMORY, is_addressed=info.is_addressed)
-        self._views: dict[str, Any] = {}
-        if memory:
+        self._views: dict[Element, Any] = {}
+        self.mapped = memoryview(b"")
+        if memory and bound:
             mapping = new("void*")
             check("vkMapMemory", self.device.handle, bound, 0, info.size or 1, 0, mapping)
             self.mapped = memoryview(ffi.buffer(mapping[0], info.size))
@@ -51,13 +52,14 @@ class Buffer(Owner):
         info = new("VkBufferDeviceAddressInfo", buffer=self.handle)
         return int(lib.vkGetBufferDeviceAddress(self.device.handle, info))
 
-    def view(self, format: str, descriptor_type: str) -> Any:
-        number = constant("FORMAT", format)
+    def view(self, element: Element, descriptor_type: str) -> Any:
+        number = constant("FORMAT", element.format)
         features = self.device.format_properties(number).bufferFeatures
-        require_feature(self.device, format, features, descriptor_type.upper(), "a texel buffer")
-        if format not in self._views:
-            self._views[format] = self.create("BufferView", buffer=self.handle, format=number, range=self.size)
-        return self._views[format]
+        require_feature(self.device, str(element.format), features, descriptor_type.upper(), "a texel buffer")
+        if element not in self._views:
+            part = {"offset": element.offset, "range": element.size}
+            self._views[element] = self.create("BufferView", buffer=self.handle, format=number, **part)
+        return self._views[element]
 
     def clear(self, commands: Any) -> None:
         lib.vkCmdFillBuffer(commands, self.handle, 0, self.size, 0)

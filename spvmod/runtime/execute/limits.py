@@ -8,8 +8,10 @@ import attrs
 
 from spvmod.enums import Op, Scope
 from spvmod.errors import DeviceError, LayoutError, UsageError
+from spvmod.gpu.images import block_bytes
 from spvmod.module import Module
 from spvmod.reflection.model.stages import Stage
+from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Buffer
 from spvmod.runtime.process.discovery import START_SECONDS
 from spvmod.runtime.process.protocol import Description, PipelineInfo
 from spvmod.runtime.process.session import Session
@@ -92,6 +94,34 @@ def check_groups(device: Description, stage: str, groups: Sequence[int]) -> None
         )
     if stage != "compute":
         check_limit(device, f"max{stage.title()}WorkGroupTotalCount", math.prod(groups), "the number of workgroups")
+
+
+def check_picture(device: Description, size: tuple[int, int], marks: Buffer | None) -> None:
+    for name, length in zip(("Width", "Height"), size, strict=True):
+        check_limit(device, f"maxFramebuffer{name}", length, f"the {name.lower()} of the picture")
+    if marks:
+        check_limit(device, "maxStorageBufferRange", marks.size, f"the size of {marks.title}")
+
+
+def check_inputs(device: Description, inputs: BoundInputs) -> None:
+    check_limit(
+        device, "maxMemoryAllocationCount", sum(not x.resident for x in inputs.buffers) + 2, "the number of buffers"
+    )
+    for binding in inputs.bindings.values():
+        kind = "Texel" if "texel" in binding.type else binding.type.partition("_")[0].title()
+        for descriptor in binding.descriptors if binding.type.endswith("buffer") else ():
+            if not isinstance(content := descriptor.content, Buffer | BoundImage):
+                continue
+            if descriptor.format:
+                length = content.size // block_bytes(descriptor.format)
+                check_limit(device, "maxTexelBufferElements", length, f"the length of {content.title}")
+            else:
+                check_limit(device, f"max{kind}BufferRange", content.size, f"the size of {content.title}")
+            if content.offset % (alignment := device.limits[limit := f"min{kind}BufferOffsetAlignment"]):
+                raise DeviceError(
+                    f"{content.title} starts at byte {content.offset:,} of its buffer, and {plain(device.name)} binds "
+                    f"only at multiples of {alignment} ({limit})"
+                )
 
 
 def check_stage(device: Description, stage: Stage) -> None:

@@ -7,6 +7,7 @@ from spvmod.reflection.extract.requirements import feature_requirement
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.runtime.execute import limits
 from spvmod.runtime.execute.programs import PreparedStage, Program
+from spvmod.runtime.execute.resources import BoundInputs
 from spvmod.runtime.process.protocol import GraphicsInfo, LayoutEntry, PipelineInfo, StageInfo
 from spvmod.runtime.process.session import Session
 from spvmod.text import plain
@@ -20,7 +21,7 @@ def _stage_info(session: Session, item: PreparedStage) -> StageInfo:
         STAGE_FLAGS[item.stage.stage],
         item.code,
         str(item.stage.name).encode(errors="surrogateescape"),
-        tuple((spec_id, value.data) for spec_id, value in item.values.items()),
+        tuple(item.summary.specialization.items()),
         session.subgroup_size if has_choice else None,
         _needs_full_subgroups(session, item),
     )
@@ -34,19 +35,22 @@ def _needs_full_subgroups(session: Session, item: PreparedStage) -> bool:
     return item.stage.local_size[0] % session.effective_subgroup_size == 0  # or else Vulkan forbids asking
 
 
-def describe(
-    session: Session, program: Program, layout: list[LayoutEntry], push_size: int, graphics: GraphicsInfo | None
-) -> PipelineInfo:
-    return PipelineInfo(
-        tuple(_stage_info(session, item) for item in program.stages), tuple(layout), push_size, graphics
-    )
+def describe(session: Session, program: Program, inputs: BoundInputs, graphics: GraphicsInfo | None) -> PipelineInfo:
+    layout = [
+        LayoutEntry(slot, item.type, len(item.descriptors), item.stages, any(x.is_unwritten for x in item.descriptors))
+        for slot, item in inputs.bindings.items()
+    ]
+    stages = tuple(_stage_info(session, item) for item in program.stages)
+    layout += [LayoutEntry(slot, "storage_buffer", 1, sum(item.flag for item in stages)) for slot in program.reserved]
+    return PipelineInfo(stages, tuple(layout), len(inputs.push), graphics)
 
 
-def requirements(session: Session, program: Program, info: PipelineInfo, *, has_addresses: bool) -> list[Requirement]:
+def requirements(program: Program, info: PipelineInfo, *, has_addresses: bool) -> list[Requirement]:
     """Those of the modules, and those of how they are run."""
     found = [item for stage in program.stages for item in stage.requirements]
     for feature, reason, is_needed in (
         ("bufferDeviceAddress", "an array given as an address", has_addresses),
+        ("descriptorBindingPartiallyBound", "an unwritten descriptor", any(item.has_holes for item in info.layout)),
         ("accelerationStructure", "an acceleration structure", _has_triangles(info)),
         ("bufferDeviceAddress", "an acceleration structure", _has_triangles(info)),
         ("subgroupSizeControl", "a chosen subgroup size", any(stage.subgroup_size for stage in info.stages)),

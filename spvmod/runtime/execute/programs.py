@@ -3,14 +3,19 @@
 None of this depends on the buffers, so an open device keeps it, and a repeated call costs only a look-up.
 """
 
+import hashlib
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import attrs
 from cachetools import LRUCache
 
-from spvmod.errors import UsageError
+from spvmod.command import CommandShader
+from spvmod.errors import SpvmodError, UsageError
 from spvmod.gpu.prepare import prepare
+from spvmod.gpu.push_constants import PushField, push_fields
 from spvmod.instrument.format.manifest import Manifest
 from spvmod.instrument.placement.binding_slots import taken_slots
 from spvmod.instrument.placement.record_set import RecordSet
@@ -69,6 +74,7 @@ class PreparedStage:
     """One stage, after the passes. The reflection has the specialization values."""
 
     module: Module
+    summary: CommandShader
     values: dict[int, SpecValue]
     evaluator: Evaluator
     reflection: Reflection
@@ -98,6 +104,18 @@ class Program:
         return [item.stage.push_constant for item in self.stages if item.stage.push_constant]
 
     @property
+    def log_words(self) -> int:
+        return self.manifest.log.capacity if self.manifest and self.manifest.log else 0
+
+    @property
+    def uses_pointers(self) -> bool:
+        return any("PhysicalStorageBufferAddresses" in item.reflection.capabilities for item in self.stages)
+
+    @cached_property
+    def push_fields(self) -> list[PushField]:
+        return [field for block in self.push_blocks for field in push_fields(block.members)]
+
+    @property
     def reserved(self) -> list[BindingKey]:
         """The bindings that the runtime fills itself."""
         return [slot for slot in (self.records_slot, self.marks_slot) if slot]
@@ -120,12 +138,11 @@ class Programs:
 def _prepare(request: ProgramRequest) -> Program:
     sources, validation = request.sources, request.validation
     modules, notes = [item.shader.module.copy() for item in sources], []
-    for source, module in zip(sources, modules, strict=True):
+    for source, module, fixed in zip(sources, modules, _fixed_values(request, modules), strict=True):
         if not request.passes:
             shaders.find_entry(module, source.stage, source.entry)  # a clearer error than the validator's
-        notes += prepare(
-            module, request.passes, request.target, validation=validation and _for_vulkan(validation, module)
-        )
+        target = attrs.evolve(request.target, specialization=fixed)
+        notes += prepare(module, request.passes, target, validation=validation and _for_vulkan(validation, module))
         notes += map(Note, shaders.remarks(module))
     marks_slot = add_marking(modules[-1], modules) if sources[-1].stage == "fragment" else None
     manifest = _shared_manifest(sources, modules)
@@ -144,6 +161,17 @@ def _prepare(request: ProgramRequest) -> Program:
     return Program(
         request=request, stages=stages, manifest=manifest, marks_slot=marks_slot, notes=notes, arguments=arguments
     )
+
+
+def _fixed_values(request: ProgramRequest, modules: list[Module]) -> list[dict[int, bytes] | None]:
+    """What the passes may know of each stage's specialization. Nothing, if a value is for a constant that one adds."""
+    if not request.spec:
+        return [{} for _ in modules]
+    with suppress(SpvmodError):
+        if request.passes:
+            chosen = _chosen_values(request.sources, modules, list(map(reflect, modules)), request.spec)
+            return [{spec_id: value.data for spec_id, value in values.items()} for values in chosen]
+    return [None for _ in modules]
 
 
 def _for_vulkan(validation: ValidationOptions, module: Module) -> ValidationOptions:
@@ -199,6 +227,12 @@ def _specialized(
     code = shaders.driver_code(trimmed := load(module.to_bytes()))
     return PreparedStage(
         module=module,
+        summary=CommandShader(
+            stage=source.stage,
+            hash=hashlib.sha256(source.shader.module.to_bytes()).hexdigest()[:16],
+            entry_point=str(stage.name),
+            specialization={spec_id: value.data for spec_id, value in values.items()},
+        ),
         values=values,
         evaluator=evaluator,
         reflection=reflection,

@@ -5,18 +5,20 @@ It is often several MiB of log that stay empty. So it is cleared on the device, 
 
 import bisect
 import mmap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
 import numpy
 
-from spvmod.instrument.format.descriptions import LOG_HEADER_WORDS
-from spvmod.instrument.format.host_data import BoundBuffer, WordRun
-from spvmod.instrument.format.manifest import Manifest, initial_runs, members_of
+from spvmod.instrument.format.descriptions import LOG_HEADER_WORDS, MAX_BYTES
+from spvmod.instrument.format.host_data import WordRun
+from spvmod.instrument.format.manifest import Manifest, initial_runs
 from spvmod.instrument.format.shadows import mirrors
+from spvmod.runtime.execute.describing import bound_buffers, bound_content
 from spvmod.runtime.execute.limits import check_limit
-from spvmod.runtime.execute.resources import Buffer
+from spvmod.runtime.execute.placement import Placement
+from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Buffer
 from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.process.protocol import BindingKey, Transfer, Work
@@ -58,27 +60,25 @@ def _merged(runs: list[WordRun]) -> list[tuple[int, bytearray]]:
 
 
 class RecordBuffer:
-    """`counts` gives the descriptors on each binding, and `buffers` what is bound. One bound twice is one object."""
+    """`pointees` has the address of each buffer that pointers may lead to."""
 
     def __init__(
-        self,
-        job: Job,
-        manifest: Manifest,
-        address_ranges: Iterable[tuple[int, int]],
-        counts: Mapping[BindingKey, int],
-        buffers: Mapping[BindingKey, Sequence[Buffer]],
+        self, job: Job, manifest: Manifest, inputs: BoundInputs, placement: Placement, pointees: Mapping[Buffer, int]
     ) -> None:
-        bound = {
-            slot: [BoundBuffer(item.size, item, item.is_undefined) for item in items] for slot, items in buffers.items()
+        bound = bound_buffers(inputs, placement)
+        address_ranges = [(address, buffer.size) for buffer, address in pointees.items()]
+        addressed = [bound_content(buffer, placement)._replace(address=address) for buffer, address in pointees.items()]
+        buffers: dict[BindingKey, list[Any]] = {
+            slot: [item.content for item in entry.descriptors] for slot, entry in inputs.bindings.items()
         }
         most = job.session.device.limits["maxStorageBufferRange"]
         # The shadows of the bound buffers follow the manifest's part. They are read back only to see what is unwritten.
-        runs, size = initial_runs(manifest, address_ranges, counts, bound, most)
+        runs, size = initial_runs(manifest, address_ranges, {}, bound, most, addressed)
         check_limit(job.session.device, "maxStorageBufferRange", size, "the size of the record buffer")
         self._job, self._manifest, self._buffers = job, manifest, buffers
-        has_undefined = any(item.is_undefined for items in buffers.values() for item in items)
+        has_undefined = any(item and item.is_undefined for items in bound.values() for item in items)
         self._read_size = size if has_undefined else manifest.size
-        self.handle = job.session.record_buffer(size)
+        self.handle, self.size = job.session.record_buffer(size), size
         job.cleared.append(self.handle)
         self.watched = job.reserve(self.handle, self._read_size)
         for start, data in _merged(runs):
@@ -87,6 +87,7 @@ class RecordBuffer:
         if log := manifest.log:
             start = 4 * (log.offset + LOG_HEADER_WORDS)
             self._log = range(start, start + 4 * log.capacity)
+        self._lost_lines = 0
         self._fetched_log = min(len(self._log), _FIRST_LOG_BYTES)
         parts = self._part(0, self._log.start + self._fetched_log), self._part(self._log.stop, self._read_size)
         self._parts = [job.download(part) for part in parts]
@@ -98,23 +99,32 @@ class RecordBuffer:
         """After the run."""
         parts, job = self._parts, self._job
         if log := self._manifest.log:
-            used = min(4 * job.received(parts[0]).cast("I")[log.offset], len(self._log))
+            words, self._lost_lines = job.received(parts[0]).cast("I")[log.offset :][:LOG_HEADER_WORDS]
+            used = min(4 * words, len(self._log))
             if used > self._fetched_log:
                 rest = self._part(self._log.start + self._fetched_log, self._log.start + used)
                 job.run("reading the log", Work(downloads=(rest,)))
                 parts = [*parts, rest]
         return SparseBytes(self._read_size, {part.buffer_offset: bytes(job.received(part)) for part in parts})
 
-    def unwritten_bytes(self, records: Any) -> dict[Buffer, Array]:
+    def unwritten(self, records: Any) -> dict[Buffer | BoundImage, Array]:
         """A bool for each byte of the undefined buffers whose writes a check has followed."""
         found = {}
-        for member in members_of(self._manifest):
+        for member in self._manifest.members:
             for shadow in (item for item in member.shadows if item.undefined_only):
                 bound = self._buffers.get((shadow.set, shadow.binding), ())
                 for buffer, mirror in zip(bound, mirrors(member, shadow, records), strict=False):
                     if mirror:
                         found[buffer] = numpy.frombuffer(mirror, numpy.uint8)[: buffer.size] == 0
         return found
+
+    def needed_log_size(self) -> int | None:
+        """After `read`: the bytes that would have held every line, or as many as a log may have. None if all fitted."""
+        if not self._lost_lines:
+            return None
+        longest = max(site.words for member in self._manifest.members for site in member.sites if site.role == "log")
+        room = min(self._job.session.device.limits["maxStorageBufferRange"], MAX_BYTES) - self.size
+        return len(self._log) + min(4 * longest * self._lost_lines, int(room) // 4 * 4)
 
     def saved(self) -> bytes:
         """What the device's process saved when it was stopped in the middle of the run."""

@@ -1,17 +1,19 @@
-"""Which elements of a buffer with undefined contents a run has left unwritten."""
+"""Which elements of a buffer or image with undefined contents a run has left unwritten."""
 
 import numpy
 
-from spvmod.runtime.execute.resources import Buffer
+from spvmod.runtime.execute.resources import BoundImage, Buffer
 from spvmod.runtime.inputs import structured_arrays
 from spvmod.runtime.inputs.block_dtypes import Array
 
 
-def unwritten_elements(buffer: Buffer, unwritten_bytes: Array) -> Array:
+def unwritten_elements(buffer: Buffer | BoundImage, unwritten_bytes: Array) -> Array:
     """A bool for each element of the array that the caller gets back, true if any of its numbers has such a byte.
 
     A buffer that does not come back as one array, such as one given by member, gets a bool for each byte.
     """
+    if isinstance(buffer, BoundImage):  # the flags are of the texels of its first level
+        return unwritten_bytes.reshape(buffer.texture.forms[0].shape[: buffer.texture.axes])
     flags = unwritten_bytes.astype(numpy.uint8)
     if buffer.resident:
         elements = numpy.ndarray(buffer.resident.shape, buffer.resident.dtype, flags)

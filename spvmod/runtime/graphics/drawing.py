@@ -3,18 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
+import attrs
 import numpy
 
 from spvmod.errors import UsageError
 from spvmod.reflection import ImageTraits, Stage
+from spvmod.runtime.execute.placement import Placement
 from spvmod.runtime.execute.programs import Program
-from spvmod.runtime.execute.resources import BoundImage, bind_image
+from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Descriptor, bind_image
 from spvmod.runtime.graphics import faulty_pixels
 from spvmod.runtime.graphics.vertices import Located, Vertices, locations_of, vertex_data
 from spvmod.runtime.inputs import formats
 from spvmod.runtime.inputs.images import ArrayForm, Texture
-from spvmod.runtime.inputs.matching import Inputs
-from spvmod.runtime.process.protocol import GraphicsInfo, ImageInfo
+from spvmod.runtime.process.protocol import Draw, GraphicsInfo, ImageInfo
 from spvmod.text import listing, plain
 
 # The topology that each kind of input to a geometry shader needs, unless the caller names a strip.
@@ -48,27 +49,34 @@ def _topology(stages: Mapping[str, Stage], given: str | None) -> str:
     return given or needed
 
 
+@attrs.frozen(kw_only=True)
+class DrawOptions:
+    """The arguments of `Device.draw` that a dispatch lacks."""
+
+    size: tuple[int, int]
+    vertices: Any
+    indices: Any
+    instances: int
+    topology: str | None
+    attachments: Mapping[Any, Any]
+    depth: Any
+
+
 class Drawing:
-    def __init__(
-        self,
-        program: Program,
-        inputs: Inputs,
-        size: tuple[int, int],
-        *,
-        vertices: Any,
-        indices: Any,
-        instances: int,
-        topology: str | None,
-        attachments: Mapping[Any, Any],
-        depth: Any,
-    ) -> None:
+    def __init__(self, program: Program, inputs: BoundInputs, options: DrawOptions) -> None:
         stages = {item.stage.stage: item.stage for item in program.stages}
         fragment = stages["fragment"]
-        self.size, self.instances = size, instances
-        self.vertices = vertex_data(stages["vertex"], vertices, indices) if "vertex" in stages else Vertices()
-        self.marks = faulty_pixels.empty_marks(size) if program.marks_slot else None
+        self.size, self.instances, depth = options.size, options.instances, options.depth
+        self.vertices = (
+            vertex_data(stages["vertex"], options.vertices, options.indices) if "vertex" in stages else Vertices()
+        )
+        is_checked = program.manifest and any(member.is_checked for member in program.manifest.members)
+        if self.vertices.faults and not is_checked:
+            values = self.vertices.faults[0].values
+            raise UsageError(f"the index {values['vertex']} is past the {values['length']} vertices")
+        self.marks = faulty_pixels.empty_marks(self.size) if program.marks_slot else None
         outputs = [item for item in locations_of(fragment.outputs) if not item.variable.blend_index]
-        self._colors = self._color_attachments(outputs, attachments)
+        self._colors = self._color_attachments(outputs, options.attachments)
         self._depth = None
         if depth is not False or any(item.builtin == "FragDepth" and item.used for item in fragment.outputs):
             self._depth = self._attachment("the depth attachment", None if isinstance(depth, bool) else depth, None)
@@ -81,7 +89,7 @@ class Drawing:
         patches = [stages[name].output_vertices for name in stages if name.startswith("tessellation")]
         self.info = GraphicsInfo(
             self.vertices.attributes,
-            _topology(stages, topology),
+            _topology(stages, options.topology),
             next(filter(None, patches), 3),
             tuple(_format_of(self._colors.get(location)) for location in range(len(masks))),
             tuple(masks),
@@ -112,7 +120,7 @@ class Drawing:
             format = formats.plain_format(dtype, 4, seen_as) if seen_as else formats.format_named("D32_SFLOAT")
             form = ArrayForm(dtype, (height, width, 4) if seen_as else (height, width))
             info = ImageInfo(title=title, format=format.name, dimensions=2, extent=(width, height, 1))
-            return BoundImage(Texture(info, format, [form], 2, []), None, is_written=True)
+            return BoundImage(title, Texture(info, format, [form], 2, []), None, is_written=True)
         traits = ImageTraits("2d", False, False, seen_as is None, None, f"{seen_as or 'float'}32")
         image = self._checked(title, bind_image(title, value, traits, is_written=True))
         if image.texture.format.name.startswith("D") != traits.depth:
@@ -129,7 +137,7 @@ class Drawing:
             )
         return image
 
-    def _input_attachments(self, inputs: Inputs) -> list[BoundImage | None]:
+    def _input_attachments(self, inputs: BoundInputs) -> list[BoundImage | None]:
         """By their InputAttachmentIndex."""
         found = {}
         for binding in inputs.bindings.values():
@@ -138,6 +146,22 @@ class Drawing:
                     assert isinstance(image, BoundImage)
                     found[index] = self._checked(image.texture.info.title, image)
         return [found.get(index) for index in range(max(found, default=-1) + 1)]
+
+    @property
+    def call(self) -> tuple[str, tuple[int, ...]]:
+        """The name and the counts of the command that draws the vertices."""
+        return "vkCmdDrawIndexed" if self.vertices.indices else "vkCmdDraw", (self.vertices.length, self.instances)
+
+    def placed(self, placement: Placement) -> Draw:
+        vertices = self.vertices
+        return Draw(
+            self.size,
+            tuple(map(placement.place, self.attachments)),
+            tuple(placement.element(Descriptor(buffer), is_written=False) for buffer in vertices.buffers),
+            placement.element(Descriptor(vertices.indices), is_written=False) if vertices.indices else None,
+            vertices.length,
+            self.instances,
+        )
 
     def results(self) -> dict[str, Any]:
         """After the run: the attributes of a Result."""

@@ -7,7 +7,11 @@ from typing import Any
 import attrs
 import numpy
 
+from spvmod.command import Resource
 from spvmod.errors import UsageError
+from spvmod.gpu.images import block_bytes
+from spvmod.gpu.vertex_bounds import DrawRange, IndexBuffer, VertexStream, vertex_faults
+from spvmod.instrument.report.findings import Finding
 from spvmod.reflection import InterfaceVariable, Stage
 from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.inputs import formats
@@ -52,6 +56,8 @@ class Vertices:
     indices: Buffer | None = None
     length: int = 3
     """How many vertices to draw."""
+    faults: tuple[Finding, ...] = ()
+    """Of the indices that lie past the vertices. Those have been replaced by 0."""
 
 
 def _title(variable: InterfaceVariable) -> str:
@@ -93,17 +99,35 @@ def _rows(title: str, value: Any, parts: list[Located]) -> Array:
     return formats.to_format(f"the vertex input {title}", array, format).reshape(len(array), len(parts), -1)
 
 
-def _index_buffer(indices: Any, count: int | None) -> Buffer:
-    if isinstance(indices, DeviceBuffer):
-        if indices.dtype != numpy.uint32:
-            raise UsageError(f"indices on the device have to be uint32, not {indices.dtype.name}")
-        return Buffer("the indices", bytearray(), resident=indices)
-    array = numpy.asarray(indices) if isinstance(indices, numpy.ndarray | list | tuple | range) else numpy.zeros(0)
+def _indexed(vertices: Vertices, given: Any) -> Vertices:
+    resident = given if isinstance(given, DeviceBuffer) else None
+    if resident and resident.dtype != numpy.uint32:
+        raise UsageError(f"indices on the device have to be uint32, not {resident.dtype.name}")
+    given = resident.read() if resident else given
+    array = numpy.asarray(given).ravel() if isinstance(given, numpy.ndarray | list | tuple | range) else numpy.zeros(0)
     if array.dtype.kind not in "ui" or not array.size:
         raise UsageError("indices takes an array of whole numbers")
-    if count is not None and array.max() >= count:
-        raise UsageError(f"the index {array.max()} is past the {count} vertices")
-    return Buffer("the indices", bytearray(formats.checked_integers("indices", array, numpy.dtype("<u4")).tobytes()))
+    array = formats.checked_integers("indices", array, numpy.dtype("<u4"))
+    streams = {
+        buffer.title: VertexStream(
+            resource=Resource(
+                name=buffer.title,
+                type="vertex_buffer",
+                offset=buffer.offset,
+                size=buffer.size,
+                whole_size=buffer.whole_size,
+            ),
+            stride=attribute.stride,
+            extent=attribute.offset + block_bytes(attribute.format),
+        )
+        for attribute, buffer in zip(vertices.attributes, vertices.buffers, strict=True)
+    }
+    faults: tuple[Finding, ...] = ()
+    if (outside := array >= min((item.length for item in streams.values()), default=1 << 32)).any():
+        indices = IndexBuffer(resource=Resource(type="index_buffer"), values=array.data, length=array.size)
+        faults = tuple(vertex_faults(DrawRange(count=array.size), list(streams.values()), indices))
+        array[outside] = 0
+    return attrs.evolve(vertices, indices=Buffer("the indices", bytearray(array)), length=array.size, faults=faults)
 
 
 def vertex_data(stage: Stage, given: Any, indices: Any) -> Vertices:
@@ -142,10 +166,9 @@ def vertex_data(stage: Stage, given: Any, indices: Any) -> Vertices:
                 rows = arrays[at][:, part, : located.format.channels]
                 table = numpy.frombuffer(attributes[located.location][1].data, format.dtype).reshape(-1, 4)
                 table[:, located.component : located.component + rows.shape[1]] = rows
-    index_buffer = None if indices is None else _index_buffer(indices, count)
-    length = index_buffer.size // 4 if index_buffer else 3 if count is None else count
     described, buffers = zip(*attributes.values(), strict=True) if attributes else ((), ())
-    return Vertices(tuple(described), tuple(buffers), index_buffer, length)
+    vertices = Vertices(tuple(described), tuple(buffers), length=3 if count is None else count)
+    return vertices if indices is None else _indexed(vertices, indices)
 
 
 def _resident_attribute(buffer: DeviceBuffer, located: Located, part: int) -> tuple[Attribute, Buffer]:

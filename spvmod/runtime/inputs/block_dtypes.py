@@ -73,6 +73,12 @@ def needs_padding(layout: Layout, array: Array) -> bool:
     return array.dtype == dtype_of(element_type(member).scalar_type) and [*array.shape] == geometry(member, count)[0]
 
 
+def is_short(layout: Layout, array: Any) -> bool:
+    """Whether an array or a DeviceBuffer, taken as bytes, ends before the block does."""
+    is_converted = isinstance(array, numpy.ndarray) and (array.dtype.names or needs_padding(layout, array))
+    return bool(array.nbytes < layout.size_for(0) and not is_converted)
+
+
 def check_dtype(title: str, dtype: numpy.dtype[Any], type: Type) -> str | None:
     """Raise unless `type` holds numbers of this dtype. Returns a note where they are taken as bits."""
     given = dtype.newbyteorder("<")

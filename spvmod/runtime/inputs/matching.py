@@ -4,51 +4,41 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import attrs
+import numpy
 
+from spvmod.command import Command
 from spvmod.errors import UsageError
+from spvmod.pipeline import Note
 from spvmod.reflection import Binding, InlineBlock, Member
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.runtime.execute.programs import Program
-from spvmod.runtime.execute.resources import Buffer, Descriptor, bind_image, bind_texel_buffer, triangles_from
+from spvmod.runtime.execute.resources import (
+    BoundImage,
+    Buffer,
+    Descriptor,
+    LayoutBinding,
+    bind_image,
+    bind_texel_buffer,
+    described,
+    triangles_from,
+)
+from spvmod.runtime.execute.unwritten import unwritten_elements
 from spvmod.runtime.inputs import images
+from spvmod.runtime.inputs.block_dtypes import Array, is_short
 from spvmod.runtime.inputs.member_values import Pattern, member_keys, member_names
 from spvmod.runtime.inputs.missing import MissingInputError
 from spvmod.runtime.inputs.packing import Packer
 from spvmod.runtime.process.protocol import BindingKey
+from spvmod.runtime.resident import DeviceBuffer
 from spvmod.text import listing, plain
 
 BUFFER_TYPES = ("storage_buffer", "uniform_buffer")
 # The types that are given in `buffers`. All others are given in `images`.
 _IN_BUFFERS = (*BUFFER_TYPES, "acceleration_structure")
-# One combined image sampler serves variables of all of these.
-_COMBINABLE = {"combined_image_sampler", "sampled_image", "sampler"}
-
-
-@attrs.define
-class LayoutBinding:
-    """One binding of the pipeline's layout."""
-
-    variables: list[Binding] = attrs.Factory(list)
-    """Those of all stages that lie on it."""
-    stages: int = 0
-    compares: bool = False
-    """Whether it is the image or the sampler of a depth comparison."""
-    descriptors: list[Descriptor] = attrs.Factory(list)
-
-    @property
-    def type(self) -> str:
-        types = {str(item.type) for item in self.variables}
-        if len(types) > 1 and not types <= _COMBINABLE:
-            raise UsageError(f"{listing(map(_described, self.variables))} share a binding, as {listing(sorted(types))}")
-        return types.pop() if len(types) == 1 else "combined_image_sampler"
 
 
 def _title(binding: Binding) -> str:
     return plain(binding.name) if binding.name else f"binding ({binding.set}, {binding.binding})"
-
-
-def _described(binding: Binding) -> str:
-    return f"{plain(binding.name or 'unnamed')} ({binding.set}, {binding.binding})"
 
 
 def find_binding(bindings: list[Binding], key: Any) -> Binding:
@@ -60,7 +50,7 @@ def find_binding(bindings: list[Binding], key: Any) -> Binding:
     ]
     if len({(item.set, item.binding) for item in found}) != 1:
         problem = f"more than one binding is {key!r}, so give (set, binding)" if found else f"no binding is {key!r}"
-        raise UsageError(f"{problem}; there are: {listing(map(_described, found or bindings))}")
+        raise UsageError(f"{problem}; there are: {listing(map(described, found or bindings))}")
     return found[0]
 
 
@@ -76,23 +66,42 @@ def _absent_members(blocks: list[InlineBlock], push: Mapping[Any, Any]) -> dict[
     return {key: item for key, item in members if item.used and key not in given}
 
 
+def used_bindings(program: Program) -> dict[BindingKey, LayoutBinding]:
+    """Those that the stages use, without the runtime's own, and with no descriptors yet."""
+    bindings: dict[BindingKey, LayoutBinding] = {}
+    for stage in (item.stage for item in program.stages):
+        if stage.resource_heap_accesses or stage.sampler_heap_accesses:
+            raise UsageError("the shader uses a descriptor heap, and only descriptor sets can be bound")
+        compared = {part for pair in stage.sampler_pairs if pair.comparison for part in (pair.image, pair.sampler)}
+        for binding in filter(_is_the_programs, stage.bindings):
+            if (slot := _slot_of(binding)) not in program.reserved:
+                entry = bindings.setdefault(slot, LayoutBinding())
+                entry.variables.append(program.arguments.named(binding))
+                entry.stages |= STAGE_FLAGS[stage.stage]
+                entry.compares |= binding.variable in compared
+    return bindings
+
+
 class Inputs:
     """Everything that a run binds. The buffers are packed, but for the addresses in their pointers."""
+
+    command: Command | None = None
 
     def __init__(
         self, program: Program, buffers: Mapping[Any, Any], images: Mapping[Any, Any], push: Mapping[Any, Any]
     ) -> None:
-        self.packer = Packer(
+        self._packer = Packer(
             (layout for item in program.stages for layout in item.reflection.pointees),
             has_signless_integers=program.arguments.has_signless_integers,
         )
-        self.bindings: dict[BindingKey, LayoutBinding] = {}
-        """Those that the shaders use, without the record buffer."""
+        self.buffers, self.bindings = self._packer.buffers, used_bindings(program)
+        members = program.manifest.members if program.manifest else ()
+        self._guarded = {item.slot for member in members for item in member.bound_sizes}
         self._results: dict[Any, Descriptor | list[Descriptor]] = {}
         self._given: dict[BindingKey, Any] = {}
-        self._declared = declared = self._survey(program)
-        self.undefined: dict[Any, Descriptor | list[Descriptor]] = {}
-        """The buffers that `mark_undefined` was given, by those keys."""
+        self._declared = declared = self._nameable(program)
+        self._undefined: dict[Any, Descriptor | list[Descriptor]] = {}
+        """What `mark_undefined` was given, by those keys."""
         absent_arguments = program.arguments.missing(buffers, push)
         buffers, push = program.arguments.translate(buffers, push)
         if not absent_arguments:  # otherwise the blocks that hold them are incomplete
@@ -109,8 +118,8 @@ class Inputs:
         self._push = Buffer("the push constants", bytearray())
         self._is_push_used = bool(blocks)
         self._pushed = self._pack_push(blocks or unused[:1], push)
-        self.packer.pack()
-        paths = self.packer.pointer_titles(self._push)
+        self._packer.pack()
+        paths = self._packer.pointer_titles(self._push)
         self._pushed = {
             key: holder
             for key, holder in self._pushed.items()
@@ -121,24 +130,11 @@ class Inputs:
                 f"{listing(clashes)} names a buffer and a push constant: give the buffer by (set, binding)"
             )
 
-    def _survey(self, program: Program) -> list[Binding]:
-        """Fill in `bindings`, and return every variable that the caller may name."""
-        reserved = program.reserved
-        for item in program.stages:
-            stage = item.stage
-            if stage.resource_heap_accesses or stage.sampler_heap_accesses:
-                raise UsageError("the shader uses a descriptor heap, and only descriptor sets can be bound")
-            compared = {part for pair in stage.sampler_pairs if pair.comparison for part in (pair.image, pair.sampler)}
-            for binding in filter(_is_the_programs, stage.bindings):
-                if (slot := (binding.set, binding.binding)) not in reserved:
-                    entry = self.bindings.setdefault(slot, LayoutBinding())
-                    entry.variables.append(program.arguments.named(binding))
-                    entry.stages |= STAGE_FLAGS[stage.stage]
-                    entry.compares |= binding.variable in compared
+    def _nameable(self, program: Program) -> list[Binding]:
         # Those in use come first, since another entry point may have its own variable on the same binding.
         used = [binding for entry in self.bindings.values() for binding in entry.variables]
         others = [binding for item in program.stages for binding in filter(_is_the_programs, item.reflection.bindings)]
-        return used + [program.arguments.named(item) for item in others if _slot_of(item) not in reserved]
+        return used + [program.arguments.named(item) for item in others if _slot_of(item) not in program.reserved]
 
     def _refuse_missing(
         self, given: Collection[BindingKey | None], arguments: dict[str, Member], pushed: dict[str, Member]
@@ -147,7 +143,7 @@ class Inputs:
         bindings = [item.variables[0] for slot, item in self.bindings.items() if slot not in given]
         noun, absent = ("argument", arguments) if arguments else ("push constant", pushed)
         if bindings or absent:
-            names = [f"the {'buffer' if item.type in _IN_BUFFERS else 'image'} {_described(item)}" for item in bindings]
+            names = [f"the {'buffer' if item.type in _IN_BUFFERS else 'image'} {described(item)}" for item in bindings]
             names += [f"the {noun} {key} ({item.type_name})" for key, item in absent.items()]
             raise MissingInputError(f"no value was given for {listing(names)}, which the shader uses", bindings, absent)
 
@@ -163,7 +159,7 @@ class Inputs:
         for block in blocks:
             keys = member_keys(block.members)
             own = {key: value for key, value in push.items() if str(key) in keys}
-            holder = self.packer.add_members(self._push, own, block.layout, is_strict=self._is_push_used)
+            holder = self._packer.add_members(self._push, own, block.layout, is_strict=self._is_push_used)
             holders |= dict.fromkeys(own, holder)
         return holders
 
@@ -191,7 +187,9 @@ class Inputs:
         if len(value) < count or (is_fixed and len(value) > count):
             wanted = count if is_fixed else f"at least {count}"
             raise UsageError(f"{title} is an array of {wanted} descriptor(s), and was given {len(value)}")
-        entry.descriptors = [add(f"{title}[{at}]", item) for at, item in enumerate(value)]
+        entry.descriptors = [
+            Descriptor(None) if item is None else add(f"{title}[{at}]", item) for at, item in enumerate(value)
+        ]
         return entry.descriptors
 
     def _adder(self, entry: LayoutBinding, type: str, variables: list[Binding]) -> Callable[[str, Any], Descriptor]:
@@ -202,7 +200,10 @@ class Inputs:
             layouts = list({item.layout.declaration: item.layout for item in variables if item.layout}.values())
             names = "".join(f"{item.user_type}{item.layout and item.layout.name}" for item in variables)
             is_raw = "byteaddress" in names.lower()
-            buffer = self.packer.add(title, value, layouts, is_strict=type == "uniform_buffer", is_raw=is_raw)
+            is_bytes = isinstance(value, numpy.ndarray | DeviceBuffer) and _slot_of(variables[0]) in self._guarded
+            if is_bytes and all(is_short(layout, value) for layout in layouts):  # the check finds accesses past its end
+                layouts, is_raw = [], True
+            buffer = self._packer.add(title, value, layouts, is_strict=type == "uniform_buffer", is_raw=is_raw)
             if not buffer.size:
                 raise UsageError(f"{title} is empty, and Vulkan cannot bind an empty buffer")
             return Descriptor(buffer)
@@ -232,20 +233,24 @@ class Inputs:
             raise UsageError(f"{_title(variables[0])} is of type {type}, which cannot be bound")
         return add_buffer if type in BUFFER_TYPES else add_sampler if type == "sampler" else add_image
 
+    def add_pointees(self, residents: Iterable[DeviceBuffer]) -> None:
+        """Buffers that were not given, and that an address in some buffer may lead to."""
+        for resident in residents:
+            self._packer.add_resident(repr(resident), resident).is_addressed = True
+
     def mark_undefined(self, keys: Iterable[Any]) -> tuple[BindingKey, ...]:
-        """Returns every binding that holds one of these buffers."""
+        """Returns every binding that holds one of these buffers or images."""
         for key in keys:
             binding = find_binding(self._declared, key)
-            if binding.type != "storage_buffer" or (slot := _slot_of(binding)) not in self._given:
-                raise UsageError(f"undefined takes storage buffers that are in `buffers`, and {key!r} is not one")
-            self.undefined[key] = result = self._results[self._given[slot]]
-            for content in (item.content for item in (result if isinstance(result, list) else [result])):
-                assert isinstance(content, Buffer)
+            if binding.type not in ("storage_buffer", "storage_image") or _slot_of(binding) not in self._given:
+                raise UsageError(f"undefined takes storage buffers and images that are given, and {key!r} is not one")
+            self._undefined[key] = result = (self._results | self._images)[self._given[_slot_of(binding)]]
+            for content in filter(None, _contents(result)):
                 content.is_undefined = True
         return tuple(
             slot
             for slot, item in self.bindings.items()
-            if any(isinstance(one.content, Buffer) and one.content.is_undefined for one in item.descriptors)
+            if any(x and x.is_undefined for x in _contents(item.descriptors))
         )
 
     @property
@@ -253,21 +258,34 @@ class Inputs:
         """From byte 0. Empty unless a stage uses them."""
         return bytes(self._push.data) if self._is_push_used else b""
 
-    def buffer_results(self) -> dict[Any, Any]:
-        """After the run: the buffers by the keys that they were given by, and the push constants that hold pointers."""
-        self.packer.unpack()
-        return _values(self._results) | {key: holder[str(key)] for key, holder in self._pushed.items()}
+    def link(self, addresses: Mapping[Buffer, int]) -> Mapping[Buffer, int]:
+        self._packer.link(addresses)
+        return {buffer: address for buffer, address in addresses.items() if buffer.size == buffer.whole_size}
 
-    def image_results(self) -> dict[Any, Any]:
-        return _values(self._images)
+    def results(self, unwritten: Mapping[Buffer | BoundImage, Array]) -> dict[str, Any]:
+        self._packer.unpack()
+        notes, masks = list(map(Note, self._packer.notes)), {}
+        for key, given in self._undefined.items():
+            if all(content in unwritten for content in filter(None, _contents(given))):
+                found = [content and unwritten_elements(content, unwritten[content]) for content in _contents(given)]
+                masks[key] = found if isinstance(given, list) else found[0]
+            else:
+                text = f"{key!r} is marked as undefined, and no check follows it; check-uninitialized does that"
+                notes.append(Note(text, is_incomplete=True))
+        buffers = _values(self._results) | {key: holder[str(key)] for key, holder in self._pushed.items()}
+        return {"buffers": buffers, "images": _values(self._images), "unwritten": masks, "notes": notes}
+
+
+def _contents(given: Descriptor | list[Descriptor]) -> list[Any]:
+    return [item.content for item in (given if isinstance(given, list) else [given])]
 
 
 def _values(results: dict[Any, Descriptor | list[Descriptor]]) -> dict[Any, Any]:
     """Samplers hold nothing, so they are left out."""
     found = {}
     for key, result in results.items():
-        contents = [item.content for item in (result if isinstance(result, list) else [result])]
-        if values := [content.value for content in contents if content is not None]:
+        if any(contents := _contents(result)):
+            values = [content and content.value for content in contents]
             found[key] = values if isinstance(result, list) else values[0]
     return found
 

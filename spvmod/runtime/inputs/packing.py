@@ -55,7 +55,7 @@ class Packer:
         self._tasks: list[_Task] = []
         self._views: list[tuple[Any, Any, Array]] = []
         self._pointers: list[tuple[_Task, Buffer]] = []
-        self._by_address: dict[int, Buffer] = {}
+        self._addresses: Mapping[Buffer, int] = {}
         self._converted: list[structured_arrays.FieldPair] = []
         # Each value's buffer by the value's id, so that pointers can share a buffer and form cycles. The value is kept
         # here too, because Python reuses the id of an object that has been freed.
@@ -68,17 +68,17 @@ class Packer:
         """
         if isinstance(value, DeviceBuffer):
             self.notes += block_arrays.check_bytes(title, value.dtype, value.nbytes, layouts, is_raw)
-            return self._add_resident(title, value)
-        buffer, layout = Buffer(title, bytearray()), layouts[0]
+            return self.add_resident(title, value)
+        buffer = Buffer(title, bytearray())
         self.buffers.append(buffer)
         self._known.setdefault(id(value), (value, buffer))
         if isinstance(value, bytes | bytearray | memoryview):
             value = numpy.frombuffer(bytes(value), numpy.uint8)
-        if isinstance(value, numpy.ndarray | numpy.void) and not block_dtypes.needs_padding(
-            layout, numpy.asarray(value)
-        ):
+        is_array = isinstance(value, numpy.ndarray | numpy.void)
+        if is_array and not (layouts and block_dtypes.needs_padding(layouts[0], numpy.asarray(value))):
             self._add_array(buffer, numpy.asarray(value), layouts, is_raw)
             return buffer
+        layout = layouts[0]
         is_fixed = layout.runtime_stride is None and len(layout.members) != 1
         if isinstance(value, Pattern) and value.length is not None and is_fixed:
             raise UsageError(f"{title} has a fixed size, so give it no length")
@@ -133,7 +133,7 @@ class Packer:
         return [task.title for task, _ in self._pointers if task.buffer is buffer]
 
     def link(self, addresses: Mapping[Buffer, int]) -> None:
-        self._by_address = {address: buffer for buffer, address in addresses.items()}
+        self._addresses = addresses
         for task, target in self._pointers:
             task.buffer.data[task.start : task.start + 8] = addresses[target].to_bytes(8, "little")
 
@@ -147,11 +147,13 @@ class Packer:
                 holder.value = view.astype(view.dtype if holder.value is None else holder.value, order="C", copy=False)
             else:
                 holder[key] = view.copy()[()]
-        for task, _ in self._pointers:  # the shader may have stored another address
+        by_address = {address: buffer for buffer, address in self._addresses.items()}
+        for task, given in self._pointers:  # the shader may have stored another address
             address = int.from_bytes(task.buffer.data[task.start : task.start + 8], "little")
-            _store(task, self._by_address[address].value if address in self._by_address else numpy.uint64(address))
+            target = given if address == self._addresses.get(given, 0) else by_address.get(address)
+            _store(task, target.value if target else numpy.uint64(address))
 
-    def _add_resident(self, title: str, resident: DeviceBuffer) -> Buffer:
+    def add_resident(self, title: str, resident: DeviceBuffer) -> Buffer:
         if id(resident) not in self._known:
             self.buffers.append(Buffer(title, bytearray(), value=resident, resident=resident))
             self._known[id(resident)] = resident, self.buffers[-1]
@@ -267,7 +269,7 @@ class Packer:
         elif layout := block_arrays.pointee_layout(task.member, value, self._pointees):
             target = self.add(task.title, value, [layout], is_strict=False)
         elif isinstance(value, DeviceBuffer):
-            target = self._add_resident(task.title, value)
+            target = self.add_resident(task.title, value)
         else:
             if isinstance(value, Pattern):
                 count, words = value.length or 0, numpy.dtype("<u4")
@@ -278,6 +280,8 @@ class Packer:
             self._known[id(value)] = value, target
             self._add_array(target, value, [], True)
         target.is_addressed = True
+        if target.resident:  # a pointer into a slice may reach the whole buffer
+            self.add_resident(task.title, target.resident._whole).is_addressed = True
         self._pointers.append((task, target))
 
 

@@ -27,6 +27,8 @@ def arrays_in(buffers: dict[Any, Any], *, split_records: bool) -> Iterator[tuple
             if id(value) in seen:
                 continue
             seen.add(id(value))
+        if value is None:  # a descriptor that was left unwritten
+            continue
         if isinstance(value, list):
             pending += reversed([(f"{path}[{at}]", item) for at, item in enumerate(value)])
         elif isinstance(value, Image):

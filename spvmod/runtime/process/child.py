@@ -11,7 +11,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, Literal, cast
 
 import attrs
 
@@ -36,17 +36,18 @@ class Launch:
     preloads: tuple[str, ...] = ()
 
 
-class CrashError(DeviceError):
-    """The device's process ended without a reply."""
+class StoppedError(DeviceError):
+    """The device's process has ended in the middle of a call. `activity` says what the call was for."""
 
-    activity = ""
+    cause: Literal["crash", "time limit", "lost device"]
+    activity: str
+    are_records_saved: bool
 
 
-class ExpiredError(DeviceError):
-    """The device's process was ended because it did not reply in time."""
-
-    activity = ""
-    are_records_saved = False
+def _stopped(message: str, cause: Any, activity: str, *, are_records_saved: bool = False) -> StoppedError:
+    error = StoppedError(message)
+    error.cause, error.activity, error.are_records_saved = cause, activity, are_records_saved
+    return error
 
 
 class Child:
@@ -112,7 +113,10 @@ class Child:
             said = self._last_words()
             if reply.is_fatal:
                 self.stop()
-            raise DeviceError(f"{reply.message}\nThe driver or a layer said:\n{said}" if said else reply.message)
+            message = f"{reply.message}\nThe driver or a layer said:\n{said}" if said else reply.message
+            if reply.is_lost:
+                raise _stopped(message, "lost device", activity, are_records_saved=reply.are_records_saved)
+            raise DeviceError(message)
         return reply
 
     def _explain_end(self, activity: str, timeout: float | None) -> DeviceError:
@@ -121,13 +125,10 @@ class Child:
         said, status = self._last_words(), self._process.returncode
         self.stop()
         if self._has_expired:
-            expiry = ExpiredError(f"the time limit of {timeout:g} s ran out while {activity}")
-            expiry.activity, expiry.are_records_saved = activity, status == RECORDS_SAVED
-            return expiry
+            message = f"the time limit of {timeout:g} s ran out while {activity}"
+            return _stopped(message, "time limit", activity, are_records_saved=status == RECORDS_SAVED)
         message = f"the Vulkan driver crashed while {activity}, with {_cause(status)}"
-        crash = CrashError(f"{message}. It said:\n{said}" if said else message)
-        crash.activity = activity
-        return crash
+        return _stopped(f"{message}. It said:\n{said}" if said else message, "crash", activity)
 
     def _last_words(self) -> str:
         return plain(self.take_messages().strip()[-_SHOWN_CHARACTERS:], keep="\n\t")

@@ -43,6 +43,8 @@ class Failure:
     message: str
     is_fatal: bool
     """Whether the device cannot be used any more."""
+    is_lost: bool = False
+    are_records_saved: bool = False
 
 
 @attrs.frozen
@@ -64,7 +66,7 @@ class BufferInfo:
     size: int
     is_addressed: bool = False
     is_watched: bool = False
-    """Whether the host has to be able to read it while a shader hangs."""
+    """Whether the host would like to read it while a shader hangs, or after the device is lost."""
 
 
 @attrs.frozen(kw_only=True)
@@ -77,6 +79,9 @@ class Element:
     """One descriptor."""
 
     resource: Handle | None
+    """None for a sampler by itself, and for a descriptor that stays unwritten."""
+    offset: int = 0
+    size: int = 0
     format: str | None = None
     """Of a texel buffer."""
     view: ImageView | None = None
@@ -100,6 +105,8 @@ class LayoutEntry:
     length: int
     stages: int
     """As VkShaderStageFlags."""
+    has_holes: bool = False
+    """Whether some of its descriptors stay unwritten."""
 
 
 @attrs.frozen
@@ -143,6 +150,7 @@ class PipelineInfo:
     layout: tuple[LayoutEntry, ...]
     push_size: int
     graphics: GraphicsInfo | None = None
+    has_base_group: bool = False
 
 
 @attrs.frozen
@@ -165,9 +173,9 @@ class Draw:
     size: tuple[int, int]
     attachments: tuple[Handle, ...]
     """The colors in the order of their locations, then the depth, then the inputs."""
-    vertex_buffers: tuple[Handle, ...]
+    vertex_buffers: tuple[Element, ...]
     """One for each attribute."""
-    indices: Handle | None
+    indices: Element | None
     vertex_count: int
     instances: int
     covers_pixels: bool = True
@@ -187,6 +195,7 @@ class Work:
     push: bytes = b""
     groups: tuple[int, ...] | None = None
     """For a compute or mesh shader."""
+    base_group: tuple[int, ...] = (0, 0, 0)
     draw: Draw | None = None
     watched: Transfer | None = None
     """The download to make if the caller gives up on this work."""

@@ -2,9 +2,10 @@
 
 import itertools
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -41,8 +42,8 @@ class Session:
         self.met: frozenset[str] = frozenset()
         """The versions, extensions, features and properties that shaders can rely on. Empty until `open`."""
         self.pipelines: LRUCache[PipelineInfo, Handle] = LRUCache(_KEPT_PIPELINES)
-        self.addressed: dict[Handle, tuple[int, int]] = {}
-        """The address and size of each resident buffer whose address is known, and so may be in any pointer."""
+        self.addressed: WeakValueDictionary[Handle, Any] = WeakValueDictionary()
+        """Each DeviceBuffer whose address is known, and so may be in any pointer."""
         self.is_closed = False
         self._handles = itertools.count(1)
         self._queued: list[Call] = []
@@ -103,8 +104,6 @@ class Session:
             raise UsageError("the device has been closed")
         calls, self._queued = [*self._queued, Call(method, arguments)], []
         released = [self._released.pop() for _ in range(len(self._released))]
-        for handle in released:
-            self.addressed.pop(handle, None)
         try:
             return self.child.call(Request(calls, released), activity, timeout)
         except DeviceError:
@@ -139,11 +138,6 @@ class Session:
         if self._record_buffer is None:
             self._record_buffer = self.create("buffer", BufferInfo(size, is_watched=True)), size
         return self._record_buffer[0]
-
-    def address_ranges(self) -> Iterable[tuple[int, int]]:
-        """Those of the resident buffers that are still there."""
-        dropped = set(self._released)
-        return [span for handle, span in self.addressed.items() if handle not in dropped]
 
     def close(self) -> str:
         """Returns what the loader, layers and driver wrote last."""
