@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from spvmod.errors import MissingToolError
 
 __all__ = [
+    "Blend",
     "Device",
     "DeviceBuffer",
     "DeviceImage",
@@ -21,6 +22,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from spvmod.runtime.device import Device
+    from spvmod.runtime.graphics.blending import Blend
     from spvmod.runtime.inputs.images import Image, Sampler
     from spvmod.runtime.one_call import dispatch, draw
     from spvmod.runtime.resident import DeviceBuffer, DeviceImage
@@ -36,7 +38,8 @@ else:
                 f"running a shader needs {' and '.join(missing)}: install spvmod with its `run` extra, as spvmod[run]"
             )
         homes = (
-            import_module(f"spvmod.runtime.{home}") for home in ("one_call", "inputs.images", "resident", "result")
+            import_module(f"spvmod.runtime.{home}")
+            for home in ("one_call", "graphics.blending", "inputs.images", "resident", "result")
         )
         globals()[name] = next(getattr(home, name) for home in homes if hasattr(home, name))
         return globals()[name]

@@ -180,6 +180,9 @@ class Device:
         groups: int | Iterable[int] | None = None,
         attachments: Values = None,
         depth: Any = False,
+        blend: Any = None,
+        layers: int | None = None,
+        views: int | None = None,
         entry: str | Mapping[str, str] | None = None,
         repeat: int = 1,
         timeout: float | None = 60,
@@ -195,7 +198,11 @@ class Device:
         shader, `groups` is the number of workgroups. The passes are applied to every stage.
 
         Each output has an attachment that starts as zeros, unless `attachments` gives an image for it by name or
-        location. `depth` is True for a depth test, or an image to start from. `entry` names the fragment shader's
+        location. `depth` is True for a depth test, or an image to start from. `blend` is a Blend or a name such as
+        `add` or `alpha`, for all outputs or in a dictionary for some. With `layers`, the attachments are layered, and
+        the shaders choose the layer. With `views` they are too, and multiview draws into each.
+
+        `entry` names the fragment shader's
         entry point, or is a dictionary by stage. The other arguments are those of `dispatch`.
         """
         stages = {"vertex": vertex, "geometry": geometry, "task": task, "mesh": mesh, "fragment": shader}
@@ -206,6 +213,9 @@ class Device:
             raise UsageError("vertices, indices, instances and topology are for a draw with a vertex shader")
         if mesh is None and groups is not None:
             raise UsageError("groups is for a draw with a mesh shader")
+        if layers is not None and views is not None:
+            raise UsageError("a draw has either layers or views, not both")
+        layers = None if layers is None else arguments.count_from("layers", layers, 1)
         counts = None if mesh is None else arguments.groups_from(1 if groups is None else groups)
         with self._lock:
             sources = self._load(given, SourceOptions(defines, include_dirs))
@@ -216,11 +226,15 @@ class Device:
                 size=extent,
                 vertices=vertices,
                 indices=indices,
-                instances=arguments.count_from("instances", instances, 0),
+                instances=arguments.count_from("instances", instances, 0) if given[1:] else layers or 1,
                 topology=topology,
                 attachments=arguments.mapping_from("attachments", attachments),
                 depth=False if depth is None else depth,
+                blend=blend,
+                layers=layers,
+                views=None if views is None else arguments.count_from("views", views, 1),
             )
+            request = attrs.evolve(request, is_layered=layers is not None)
             return self._run(request, bind, self._launch(counts, repeat), timeout, options)
 
     def _load(self, stages: list[arguments.GivenStage], options: SourceOptions) -> list[StageSource]:

@@ -260,3 +260,34 @@ def test_wrong_draws(device, options, message):
     usual = {"size": (2, 1), "vertex": glsl(PLACE, "vert"), "vertices": {0: COVER, 1: COVER}}
     with pytest.raises(spvmod.UsageError, match=message):
         device.draw(frag(SHOW), **usual | options)
+
+
+def test_colors_are_blended_into_the_attachments(device):
+    two = glsl(
+        """layout(location = 0) out vec4 color; layout(location = 1) out uint id;
+        void main() { color = vec4(1, 0, 0, 0.25); id = 7; }""",
+        "frag",
+    )
+
+    def drawn(blend):
+        below = numpy.array([[[0, 1, 0, 1]]], "float32")
+        result = device.draw(two, size=(1, 1), attachments={"color": below}, blend=blend, repeat=2)
+        assert result.attachments[1][0, 0, 0] == 7
+        return result.color[0, 0].tolist()
+
+    assert [drawn("add"), drawn({"color": "alpha"})] == [[1, 1, 0, 1.25], [0.25, 0.75, 0, 1]]
+    assert drawn(runtime.Blend("one", "one", "reverse_subtract", alpha=runtime.Blend("zero", "one"))) == [-1, 1, 0, 1]
+    with pytest.raises(spvmod.UsageError, match=r"blend takes a runtime\.Blend or one of add, alpha"):
+        drawn("over")
+    with pytest.raises(spvmod.DeviceError, match="lacks COLOR_ATTACHMENT_BLEND"):
+        drawn({"id": "add"})
+
+
+@pytest.mark.parametrize(("option", "builtin"), [("layers", "gl_Layer"), ("views", "gl_ViewIndex")])
+def test_each_layer_or_view_is_drawn(device, option, builtin):
+    source = f"""#extension GL_EXT_multiview : require
+        layout(location = 0) out int id; void main() {{ id = 10 + {builtin}; }}"""
+    result = device.draw(glsl(source, "frag"), size=(2, 1), depth=True, **{option: 3})
+    assert result.color[..., 0].tolist() == [[[10, 10]], [[11, 11]], [[12, 12]]] and result.depth.shape == (3, 1, 2)
+    with pytest.raises(spvmod.UsageError, match=r"which is \(layers, height, width\) = \(3, 1, 2\)"):
+        device.draw(glsl(source, "frag"), size=(2, 1), attachments={0: numpy.zeros((2, 1, 2, 4), "i4")}, **{option: 3})

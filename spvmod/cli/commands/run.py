@@ -50,7 +50,7 @@ examples:
   spvmod run tint.frag --size 640x480 -i scene=photo.png -o out
 """
 _USUAL_SIZE = "256x256"
-_FOR_DRAWING = "size", "vertices", "indices", "instances", "topology", "depth"
+_FOR_DRAWING = "size", "vertices", "indices", "instances", "topology", "depth", "blend", "layers", "views"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -87,6 +87,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     drawing.add_argument("--instances", type=int, metavar="N", help="how many (default: 1)")
     drawing.add_argument("--topology", metavar="NAME", help="such as point_list (default: triangle_list)")
     drawing.add_argument("--depth", action="store_true", default=None, help="test and keep each pixel's depth")
+    drawing.add_argument("--blend", metavar="NAME", help="add, alpha, premultiplied, multiply, min or max")
+    drawing.add_argument("--layers", type=int, metavar="N", help="of each attachment; the shaders choose among them")
+    drawing.add_argument("--views", type=int, metavar="N", help="draw into this many layers with multiview")
     parser.add_argument(
         "-o", "--output", metavar="FOLDER", help="write NAME.npy for each array, NAME.png for pictures, and faults.png"
     )
@@ -167,7 +170,7 @@ def _drawing_options(arguments: argparse.Namespace) -> dict[str, Any]:
         "vertices": int(texts[0]) if is_count else _assignments("--vertices", texts, _number_or_name) or None,
         "indices": arguments.indices and parse_value(arguments.indices),
         "instances": 1 if arguments.instances is None else arguments.instances,
-        "topology": arguments.topology,
+        **{name: getattr(arguments, name) for name in ("topology", "blend", "layers", "views")},
         "depth": bool(arguments.depth),
     }
 

@@ -142,15 +142,15 @@ class Host:
     def _draw(
         self, commands: Any, pipeline: Pipeline, draw: Draw, groups: tuple[int, ...] | None, temporary: Owner
     ) -> None:
-        width, height = draw.size
+        (width, height), view = draw.size, ImageView(type="2d_array" if draw.layers else "2d")
         framebuffer = temporary.create(
             "Framebuffer",
             renderPass=pipeline.render_pass,
             attachmentCount=len(draw.attachments),
-            pAttachments=[self._objects[handle].view(ImageView(type="2d")) for handle in draw.attachments],
+            pAttachments=[self._objects[handle].view(view) for handle in draw.attachments],
             width=width,
             height=height,
-            layers=1,
+            layers=1 if pipeline.has_views else draw.layers or 1,
         )
         area = new("VkRect2D", [(0, 0), draw.size])
         begin = new(

@@ -10,6 +10,7 @@ _NEWEST = 1, 4
 # Further structs of limits, with the versions and extensions that have them.
 _MORE_LIMITS = {
     "VkPhysicalDeviceSubgroupProperties": {"1.1"},
+    "VkPhysicalDeviceMultiviewProperties": {"1.1"},
     "VkPhysicalDeviceFloatControlsProperties": {"1.2"},
     "VkPhysicalDeviceSubgroupSizeControlProperties": {"1.3", "VK_EXT_subgroup_size_control"},
     "VkPhysicalDeviceMeshShaderPropertiesEXT": {"VK_EXT_mesh_shader"},

@@ -7,7 +7,7 @@ from spvmod.errors import DeviceError
 from spvmod.runtime.driver.api import NULL, check, constant, lib, new
 from spvmod.runtime.driver.logical import Owner
 from spvmod.runtime.driver.resources import GENERAL, require_feature
-from spvmod.runtime.process.protocol import GraphicsInfo, LayoutEntry, PipelineInfo, StageInfo
+from spvmod.runtime.process.protocol import BlendEquation, GraphicsInfo, LayoutEntry, PipelineInfo, StageInfo
 
 _UNUSED = 0xFFFFFFFF  # VK_ATTACHMENT_UNUSED
 
@@ -109,13 +109,22 @@ class Pipeline(Owner):
         subpass = new(
             "VkSubpassDescription",
             colorAttachmentCount=len(info.colors),
-            pColorAttachments=[reference(format, "COLOR_ATTACHMENT") for format in info.colors],
+            pColorAttachments=[
+                reference(format, "COLOR_ATTACHMENT" + "_BLEND" * bool(blend))
+                for format, blend in zip(info.colors, info.blends, strict=True)
+            ],
             pDepthStencilAttachment=reference(info.depth, "DEPTH_STENCIL_ATTACHMENT"),
             inputAttachmentCount=len(info.inputs),
             pInputAttachments=[reference(format) for format in info.inputs],
         )
+        views = new("VkRenderPassMultiviewCreateInfo", subpassCount=1, pViewMasks=[(1 << info.views) - 1])
         return self.create(
-            "RenderPass", attachmentCount=len(attachments), pAttachments=attachments, subpassCount=1, pSubpasses=subpass
+            "RenderPass",
+            pNext=views if info.views else NULL,
+            attachmentCount=len(attachments),
+            pAttachments=attachments,
+            subpassCount=1,
+            pSubpasses=subpass,
         )
 
     def _vertex_input(self, info: GraphicsInfo) -> Any:
@@ -135,11 +144,11 @@ class Pipeline(Owner):
         )
 
     def _state(self, info: GraphicsInfo) -> dict[str, Any]:
-        """The members of VkGraphicsPipelineCreateInfo for one sample, with no culling and no blending."""
+        """The members of VkGraphicsPipelineCreateInfo for one sample, with no culling."""
         if not self.device.can_draw:
             raise DeviceError(f"{self.device.description.name} has no queue that can draw")
-        self.render_pass = self._create_render_pass(info)
-        blends = [new("VkPipelineColorBlendAttachmentState", colorWriteMask=mask) for mask in info.write_masks]
+        self.render_pass, self.has_views = self._create_render_pass(info), bool(info.views)
+        blends = list(map(_blend_state, info.write_masks, info.blends))
         topology = constant("PRIMITIVE_TOPOLOGY", info.topology)
         dynamic = [lib.VK_DYNAMIC_STATE_VIEWPORT, lib.VK_DYNAMIC_STATE_SCISSOR]
         return {
@@ -161,3 +170,12 @@ class Pipeline(Owner):
             "pDynamicState": new("VkPipelineDynamicStateCreateInfo", dynamicStateCount=2, pDynamicStates=dynamic),
             "renderPass": self.render_pass,
         }
+
+
+def _blend_state(write_mask: int, equations: tuple[BlendEquation, BlendEquation] | None) -> Any:
+    members = {}
+    for part, equation in zip(("Color", "Alpha"), equations or (), strict=False):
+        members[f"src{part}BlendFactor"] = constant("BLEND_FACTOR", equation.source)
+        members[f"dst{part}BlendFactor"] = constant("BLEND_FACTOR", equation.destination)
+        members[f"{part.lower()}BlendOp"] = constant("BLEND_OP", equation.op)
+    return new("VkPipelineColorBlendAttachmentState", blendEnable=bool(members), colorWriteMask=write_mask, **members)

@@ -96,7 +96,8 @@ def check_groups(device: Description, stage: str, groups: Sequence[int]) -> None
         check_limit(device, f"max{stage.title()}WorkGroupTotalCount", math.prod(groups), "the number of workgroups")
 
 
-def check_picture(device: Description, size: tuple[int, int], marks: Buffer | None) -> None:
+def check_picture(device: Description, size: tuple[int, int], layers: int, marks: Buffer | None) -> None:
+    check_limit(device, "maxFramebufferLayers", layers, "the number of layers")
     for name, length in zip(("Width", "Height"), size, strict=True):
         check_limit(device, f"maxFramebuffer{name}", length, f"the {name.lower()} of the picture")
     if marks:
@@ -156,6 +157,7 @@ def check_pipeline(device: Description, info: PipelineInfo) -> None:
             check_limit(device, f"maxPerStageDescriptor{name}", count, f"the number of {types[0].replace('_', ' ')}s")
     if graphics := info.graphics:
         check_limit(device, "maxColorAttachments", len(graphics.colors), "the number of color attachments")
+        check_limit(device, "maxMultiviewViewCount", graphics.views, "the number of views")
         locations = max((item.location + 1 for item in graphics.attributes), default=0)
         check_limit(device, "maxVertexInputAttributes", locations, "the number of vertex inputs")
         check_limit(device, "maxVertexInputBindings", len(graphics.attributes), "the number of vertex inputs")

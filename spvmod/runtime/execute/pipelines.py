@@ -1,5 +1,7 @@
 """Describing a pipeline to the device's process, and having it compiled once the device is known to suit it."""
 
+from collections.abc import Iterator
+
 from spvmod.enums import Capability
 from spvmod.errors import DeviceError
 from spvmod.reflection import Requirement
@@ -55,10 +57,20 @@ def requirements(program: Program, info: PipelineInfo, *, has_addresses: bool) -
         ("bufferDeviceAddress", "an acceleration structure", _has_triangles(info)),
         ("subgroupSizeControl", "a chosen subgroup size", any(stage.subgroup_size for stage in info.stages)),
         ("computeFullSubgroups", "cooperative matrices", any(stage.needs_full_subgroups for stage in info.stages)),
-        ("independentBlend", "outputs of different sizes", info.graphics and len({*info.graphics.write_masks}) > 1),
+        *(_graphics_needs(program, info.graphics) if info.graphics else ()),
     ):
         found += [feature_requirement(feature, reason)] if is_needed else []
     return found
+
+
+def _graphics_needs(program: Program, info: GraphicsInfo) -> Iterator[tuple[str, str, bool]]:
+    states = set(zip(info.write_masks, info.blends, strict=True))
+    yield "independentBlend", "outputs of different sizes or blends", len(states) > 1
+    factors = [item.source + item.destination for pair in info.blends for item in pair or ()]
+    yield "dualSrcBlend", "a blend with the second output", any("src1" in text for text in factors)
+    for stage in (item.stage.stage.partition("_")[0] for item in program.stages):
+        suffix = f"{stage.title()}Shader" if stage in ("geometry", "tessellation", "mesh") else ""
+        yield f"multiview{suffix}", "a draw with views", info.views > 0
 
 
 def _has_triangles(info: PipelineInfo) -> bool:

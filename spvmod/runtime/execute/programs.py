@@ -56,12 +56,14 @@ class ProgramRequest:
     spec: Mapping[Any, Any]
     target: Target
     validation: ValidationOptions | None
+    is_layered: bool = False
+    """Whether the runtime's own vertex shader has to send each instance to a layer."""
 
     def cache_key(self) -> Hashable | None:
         """None if a pass may act differently each time."""
         stages = [(item.stage, item.entry, *item.shader.identity()) for item in self.sources]
         # By repr, because 1 and 1.0 are equal in Python, and so are the two zeros.
-        key = *stages, *self.passes, repr(list(self.spec.items())), self.target, self.validation
+        key = *stages, *self.passes, repr(list(self.spec.items())), self.target, self.validation, self.is_layered
         try:
             hash(key)
         except TypeError:  # an option of a pass is a list
@@ -153,7 +155,7 @@ def _prepare(request: ProgramRequest) -> Program:
         Note(text) for item in stages for text in conflicting_defaults(item.reflection.spec_constants, item.values)
     ]
     if [source.stage for source in sources] == ["fragment"]:
-        vertex = LoadedShader(fullscreen_vertex(stages[0].stage))
+        vertex = LoadedShader(fullscreen_vertex(stages[0].stage, is_layered=request.is_layered))
         stages.insert(0, _specialized(StageSource("vertex", vertex, None), vertex.module, reflect(vertex.module), {}))
     elif stages[1:]:
         notes += _mismatches(stages, is_fatal=validation is not None)

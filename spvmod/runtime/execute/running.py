@@ -71,7 +71,7 @@ class Run:
         if self._launch.groups is not None:
             limits.check_groups(session.device, program.stages[0].stage.stage, self._launch.groups)
         if drawing:
-            limits.check_picture(session.device, drawing.size, drawing.marks)
+            limits.check_picture(session.device, drawing.size, drawing.layers or 1, drawing.marks)
         limits.check_inputs(session.device, inputs)
         if is_new:
             pipelines.compile_pipeline(session, program, info, self._job.timeout)

@@ -11,7 +11,7 @@ from spvmod.reflection import ImageTraits, Stage
 from spvmod.runtime.execute.placement import Placement
 from spvmod.runtime.execute.programs import Program
 from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Descriptor, bind_image
-from spvmod.runtime.graphics import faulty_pixels
+from spvmod.runtime.graphics import blending, faulty_pixels
 from spvmod.runtime.graphics.vertices import Located, Vertices, locations_of, vertex_data
 from spvmod.runtime.inputs import formats
 from spvmod.runtime.inputs.images import ArrayForm, Texture
@@ -60,6 +60,9 @@ class DrawOptions:
     topology: str | None
     attachments: Mapping[Any, Any]
     depth: Any
+    blend: Any
+    layers: int | None
+    views: int | None
 
 
 class Drawing:
@@ -67,6 +70,9 @@ class Drawing:
         stages = {item.stage.stage: item.stage for item in program.stages}
         fragment = stages["fragment"]
         self.size, self.instances, depth = options.size, options.instances, options.depth
+        self.layers = options.layers or options.views
+        """Of each attachment, or None where it has no axis for them."""
+        self._shape = (self.layers, *self.size[::-1]) if self.layers else self.size[::-1]
         self.vertices = (
             vertex_data(stages["vertex"], options.vertices, options.indices) if "vertex" in stages else Vertices()
         )
@@ -87,24 +93,24 @@ class Drawing:
         for item in outputs:
             masks[item.location] |= ((1 << item.format.channels) - 1) << item.component
         patches = [stages[name].output_vertices for name in stages if name.startswith("tessellation")]
+        if isinstance(options.blend, Mapping):
+            blends = _by_location(outputs, options.blend)
+        else:  # integers cannot be blended
+            blends = {item.location: options.blend for item in outputs if item.format.seen_as == "float"}
         self.info = GraphicsInfo(
-            self.vertices.attributes,
-            _topology(stages, options.topology),
-            next(filter(None, patches), 3),
-            tuple(_format_of(self._colors.get(location)) for location in range(len(masks))),
-            tuple(masks),
-            _format_of(self._depth),
-            tuple(map(_format_of, read)),
+            attributes=self.vertices.attributes,
+            topology=_topology(stages, options.topology),
+            patch_size=next(filter(None, patches), 3),
+            colors=tuple(_format_of(self._colors.get(location)) for location in range(len(masks))),
+            write_masks=tuple(masks),
+            blends=tuple(blending.equations(blends.get(location)) for location in range(len(masks))),
+            depth=_format_of(self._depth),
+            inputs=tuple(map(_format_of, read)),
+            views=options.views or 0,
         )
 
     def _color_attachments(self, outputs: list[Located], given: Mapping[Any, Any]) -> dict[int, BoundImage]:
-        values = {}
-        for key, value in given.items():
-            found = [item.location for item in outputs if key in (item.location, item.variable.name)]
-            if not found:
-                known = listing(f"{item.variable.name or 'unnamed'} (location {item.location})" for item in outputs)
-                raise UsageError(f"the fragment shader has no output {key!r}; there are: {known}")
-            values[found[0]] = value
+        values = _by_location(outputs, given)
         colors = {}
         for item in sorted(outputs, key=lambda item: item.location):
             title = f"the attachment {plain(item.variable.name or str(item.location))}"
@@ -114,14 +120,16 @@ class Drawing:
 
     def _attachment(self, title: str, value: Any, seen_as: str | None) -> BoundImage:
         """For colors of the kind `seen_as`, or else for depth. Without a value it starts cleared."""
-        width, height = self.size
+        shape = self._shape
         if value is None:
             dtype = numpy.dtype(f"{seen_as or 'float'}32")
             format = formats.plain_format(dtype, 4, seen_as) if seen_as else formats.format_named("D32_SFLOAT")
-            form = ArrayForm(dtype, (height, width, 4) if seen_as else (height, width))
-            info = ImageInfo(title=title, format=format.name, dimensions=2, extent=(width, height, 1))
-            return BoundImage(title, Texture(info, format, [form], 2, []), None, is_written=True)
-        traits = ImageTraits("2d", False, False, seen_as is None, None, f"{seen_as or 'float'}32")
+            form = ArrayForm(dtype, (*shape, 4) if seen_as else shape)
+            info = ImageInfo(
+                title=title, format=format.name, dimensions=2, extent=(*self.size, 1), layers=self.layers or 1
+            )
+            return BoundImage(title, Texture(info, format, [form], len(shape), []), None, is_written=True)
+        traits = ImageTraits("2d", bool(self.layers), False, seen_as is None, None, f"{seen_as or 'float'}32")
         image = self._checked(title, bind_image(title, value, traits, is_written=True))
         if image.texture.format.name.startswith("D") != traits.depth:
             wanted = "one depth for each pixel" if traits.depth else "colors"
@@ -129,11 +137,12 @@ class Drawing:
         return image
 
     def _checked(self, title: str, image: BoundImage) -> BoundImage:
-        info = image.texture.info
-        if info.extent[:2] != self.size or info.levels > 1:
+        texture = image.texture
+        if texture.forms[0].shape[: texture.axes] != self._shape or texture.info.levels > 1:
+            axes = "(layers, height, width)" if self.layers else "(height, width)"
             raise UsageError(
-                f"{title} takes one level of the picture's size, which is (height, width) = {self.size[::-1]}, "
-                f"and was given {image.texture.forms[0].shape}"
+                f"{title} takes one level of the picture's size, which is {axes} = {self._shape}, "
+                f"and was given {texture.forms[0].shape}"
             )
         return image
 
@@ -161,6 +170,7 @@ class Drawing:
             placement.element(Descriptor(vertices.indices), is_written=False) if vertices.indices else None,
             vertices.length,
             self.instances,
+            self.layers,
         )
 
     def results(self) -> dict[str, Any]:
@@ -168,6 +178,17 @@ class Drawing:
         colors = {location: image.value for location, image in self._colors.items()}
         marked = faulty_pixels.marked(self.marks, self.size) if self.marks else None
         return {"attachments": colors, "depth": self._depth and self._depth.value, "faulty_pixels": marked}
+
+
+def _by_location(outputs: list[Located], given: Mapping[Any, Any]) -> dict[int, Any]:
+    values = {}
+    for key, value in given.items():
+        found = [item.location for item in outputs if key in (item.location, item.variable.name)]
+        if not found:
+            known = listing(f"{item.variable.name or 'unnamed'} (location {item.location})" for item in outputs)
+            raise UsageError(f"the fragment shader has no output {key!r}; there are: {known}")
+        values[found[0]] = value
+    return values
 
 
 def _format_of(image: BoundImage | None) -> str | None:

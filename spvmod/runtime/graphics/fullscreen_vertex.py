@@ -9,8 +9,8 @@ from spvmod.reflection import Stage
 from spvmod.runtime.graphics.vertices import Located, locations_of
 
 
-def fullscreen_vertex(fragment: Stage) -> Module:
-    """A vertex shader for one triangle that covers the picture.
+def fullscreen_vertex(fragment: Stage, *, is_layered: bool) -> Module:
+    """A vertex shader for one triangle that covers the picture, or with `is_layered` the layer of its instance.
 
     Each float input of the fragment shader gets (u, v, 0, 1), where u and v run from 0 at the top left to 1 at the
     bottom right. Other inputs get zeros.
@@ -24,6 +24,11 @@ def fullscreen_vertex(fragment: Stage) -> Module:
         x, y = (builder.f_sub(builder.f_add(item, item), 1.0) for item in (u, v))
         zero, one, position = builder.constant(0.0), builder.constant(1.0), builtin_output(builder, BuiltIn.Position)
         builder.store(position, builder.composite_construct(x, y, zero, one, type=position.result_type.pointee))
+        if is_layered:
+            layer = builtin_output(builder, BuiltIn.Layer)
+            builder.store(
+                layer, builder.bitcast(builder.builtin(BuiltIn.InstanceIndex), type=layer.result_type.pointee)
+            )
         for located in locations_of(fragment.inputs):
             _add_output(builder, located, [u, v, zero, one][: located.format.channels])
     return module

@@ -131,6 +131,13 @@ class Attribute:
 
 
 @attrs.frozen
+class BlendEquation:
+    source: str
+    destination: str
+    op: str
+
+
+@attrs.frozen(kw_only=True)
 class GraphicsInfo:
     attributes: tuple[Attribute, ...]
     topology: str
@@ -139,9 +146,13 @@ class GraphicsInfo:
     """The format of the attachment at each location, or None where there is none."""
     write_masks: tuple[int, ...]
     """For each location, a bit for each channel that the shader has an output for."""
+    blends: tuple[tuple[BlendEquation, BlendEquation] | None, ...]
+    """For each location, those of the color and of the alpha."""
     depth: str | None
     inputs: tuple[str | None, ...]
     """The format of each input attachment."""
+    views: int
+    """0 without multiview."""
 
 
 @attrs.frozen
@@ -178,6 +189,8 @@ class Draw:
     indices: Element | None
     vertex_count: int
     instances: int
+    layers: int | None
+    """Of the attachments, if they are layered."""
     covers_pixels: bool = True
     """False for an empty scissor rectangle."""
 
