@@ -29,10 +29,6 @@ Values = Mapping[Any, Any] | None
 Binder = Callable[[Program], BoundInputs]
 
 
-def _follows_buffers(step: Pass) -> bool:
-    return attrs.has(type(step)) and getattr(step, "undefined_buffers", None) is not None
-
-
 class Device:
     """A Vulkan device in another process, which keeps its pipelines, buffers and images between calls.
 
@@ -252,7 +248,7 @@ class Device:
             sources=sources,
             passes=arguments.list_from("passes", passes, "passes"),
             spec=arguments.mapping_from("spec", spec),
-            target=attrs.evolve(self._live_session().target, gives_sizes=True),
+            target=attrs.evolve(self._live_session().target, gives_sizes=True, gives_shadows=True),
             validation=arguments.validation_from(validate),
         )
 
@@ -275,8 +271,7 @@ class Device:
 
         if keys:  # only the program can tell which bindings hold them
             slots = Inputs(self._programs.get(request), *given).mark_undefined(keys)
-            steps = [attrs.evolve(x, undefined_buffers=slots) if _follows_buffers(x) else x for x in request.passes]  # type: ignore
-            request = attrs.evolve(request, passes=steps, target=attrs.evolve(request.target, undefined_buffers=slots))
+            request = attrs.evolve(request, target=attrs.evolve(request.target, undefined_buffers=slots))
         return request, bind
 
     def _run(

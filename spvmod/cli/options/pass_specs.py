@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib.machinery import SourceFileLoader
@@ -122,18 +122,15 @@ def resolve(spec: str) -> "_Resolved":
             step: Any = factory.from_text(text) if reads_text else factory(**values)  # type: ignore[attr-defined]
         else:
             step = partial(factory, **values)
-    undefined_buffers = getattr(step, "undefined_buffers", None) if attrs.has(type(step)) else None
-    return _Resolved(title, step, undefined_buffers)
+    return _Resolved(title, step)
 
 
 @attrs.frozen(eq=False)
 class _Resolved:
-    """A pass whose errors name it as the user did. A runtime fills in the last two fields as it would the pass's."""
+    """A pass whose errors name it as the user did."""
 
     title: str
     step: Callable[[Module], object]
-    undefined_buffers: Sequence[object] | None
-    """None for a pass without that option."""
 
     @property
     def __name__(self) -> str:
@@ -150,8 +147,5 @@ class _Resolved:
         raise AttributeError(name)
 
     def __call__(self, module: Module) -> list[Note]:
-        step: Any = self.step
-        if self.undefined_buffers:
-            step = attrs.evolve(step, undefined_buffers=self.undefined_buffers)
         with foreign_code(f"the pass {self.title}", EditError):
-            return run_pass(step, module)
+            return run_pass(self.step, module)

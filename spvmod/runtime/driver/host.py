@@ -132,16 +132,14 @@ class Host:
         writes = [write[0] for item in work.descriptors for write in self._descriptor_writes(pipeline, item)]
         if writes:
             lib.vkUpdateDescriptorSets(self._device.handle, len(writes), new("VkWriteDescriptorSet[]", writes), 0, NULL)
-        pipeline.bind(commands, work.push)
         with self._device.timed(commands):
             if work.draw is not None:
-                self._draw(commands, pipeline, work.draw, work.groups, temporary)
+                self._draw(commands, pipeline, work.draw, work, temporary)
             else:
+                pipeline.bind(commands, work.push)
                 lib.vkCmdDispatchBase(commands, *work.base_group, *work.groups or ())
 
-    def _draw(
-        self, commands: Any, pipeline: Pipeline, draw: Draw, groups: tuple[int, ...] | None, temporary: Owner
-    ) -> None:
+    def _draw(self, commands: Any, pipeline: Pipeline, draw: Draw, work: Work, temporary: Owner) -> None:
         (width, height), view = draw.size, ImageView(type="2d_array" if draw.layers else "2d")
         framebuffer = temporary.create(
             "Framebuffer",
@@ -157,14 +155,15 @@ class Host:
             "VkRenderPassBeginInfo", renderPass=pipeline.render_pass, framebuffer=framebuffer, renderArea=area[0]
         )
         lib.vkCmdBeginRenderPass(commands, begin, lib.VK_SUBPASS_CONTENTS_INLINE)
+        pipeline.bind(commands, work.push)  # only now, since a multiview pass starts with no state
         lib.vkCmdSetViewport(commands, 0, 1, new("VkViewport", [0, 0, width, height, 0, 1]))
         lib.vkCmdSetScissor(commands, 0, 1, area if draw.covers_pixels else new("VkRect2D"))
         if buffers := [self._objects[item.resource or 0].handle for item in draw.vertex_buffers]:
             lib.vkCmdBindVertexBuffers(
                 commands, 0, len(buffers), buffers, [item.offset for item in draw.vertex_buffers]
             )
-        if groups is not None:
-            self._device.function("vkCmdDrawMeshTasksEXT")(commands, *groups)
+        if work.groups is not None:
+            self._device.function("vkCmdDrawMeshTasksEXT")(commands, *work.groups)
         elif draw.indices is not None:
             indices = self._objects[draw.indices.resource or 0]
             lib.vkCmdBindIndexBuffer(commands, indices.handle, draw.indices.offset, lib.VK_INDEX_TYPE_UINT32)

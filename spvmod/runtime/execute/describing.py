@@ -52,7 +52,9 @@ def _bound(descriptor: Descriptor, placement: Placement) -> BoundBuffer | None:
     width, height, depth = info.extent_of(view.base_level)
     texels, layers = width * height * depth, view.layers or info.layers - view.base_layer
     identity = placement.place(content), view.base_level
-    return BoundBuffer(texels * layers, identity, content.is_undefined, texels * view.base_layer, extent=(width, height))
+    return BoundBuffer(
+        texels * layers, identity, content.is_undefined, texels * view.base_layer, extent=(width, height)
+    )
 
 
 def bound_content(buffer: Buffer, placement: Placement) -> BoundBuffer:
