@@ -1,17 +1,18 @@
 """Modules that share one record buffer, and modules whose buffers keep out of each other's way."""
 
 import json
-import pickle
 import struct
 
+import attrs
 import pytest
 import support
 from instrument.kit import FOUR
 
 import spvmod
 from spvmod import Manifest, RecordSet, passes, runtime
+from spvmod.instrument.format.structuring import structure
 from spvmod.instrument.placement.record_set import PartSet
-from spvmod.instrument.placement.relocatable import Part
+from spvmod.instrument.placement.relocatable import Needs, Part
 
 VERTEX = """layout(binding = 0) uniform V { vec4 bones[2]; } v;
     layout(set = 1, binding = 0) uniform W { vec4 shift; } w;
@@ -143,7 +144,8 @@ def test_a_part_that_was_stored_gives_the_same_code_and_manifest():
     whole, parted = RecordSet(address=4096), PartSet(address=4096)
     for source, stage in ((VERTEX, "vert"), (FRAGMENT, "frag")):
         whole.add(module := checked(source, stage), stage)
-        part = pickle.loads(pickle.dumps(Part.of(checked(source, stage), by_address=True)))
+        part = Part.of(checked(source, stage), by_address=True)
+        assert structure(json.loads(json.dumps(attrs.asdict(part.needs))), Needs) == part.needs
         assert parted.place(part, stage) == module.to_bytes()
     assert parted.manifest() == whole.manifest()
 

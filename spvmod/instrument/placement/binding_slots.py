@@ -37,10 +37,12 @@ def taken_slots(module: Module, leave_out: Variable | None = None) -> list[Taken
     ]
 
 
-def free_slot(slots: Iterable[TakenSlot], set: int | None = None, binding: int | None = None) -> tuple[int, int]:
+def free_slot(
+    slots: Iterable[tuple[int, int, bool]], set: int | None = None, binding: int | None = None
+) -> tuple[int, int]:
     """A set of its own where every device has one left, so that no existing set layout changes."""
     taken: dict[int, dict[int, bool]] = {}  # by set and binding: whether it is open-ended
-    for slot in slots:
+    for slot in map(TakenSlot._make, slots):
         in_set = taken.setdefault(slot.set, {})
         in_set[slot.binding] = slot.is_open_ended or in_set.get(slot.binding, False)
     if set is None:

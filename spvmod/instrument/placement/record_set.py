@@ -71,7 +71,7 @@ class RecordSet:
         self._features: dict[str, None] = {}
         self._properties: dict[str, None] = {}
         self._fingerprint = 0
-        self._beside = [slot for module in beside for slot in _own_slots(module)]
+        self._beside: list[tuple[int, int, bool]] = [slot for module in beside for slot in _own_slots(module)]
         if log_size is not None:
             self._add_regions({symbols.LOG: symbols.checked_size("log_size", log_size) // 4})
         if address_ranges is not None:
@@ -167,7 +167,7 @@ class PartSet(RecordSet):
         self._place(module, part.needs, name)
         return module.to_bytes()
 
-    def keep_clear_of(self, taken: Iterable[TakenSlot]) -> None:
+    def keep_clear_of(self, taken: Iterable[tuple[int, int, bool]]) -> None:
         """As the argument `beside`."""
         self._beside += taken
 

@@ -9,7 +9,7 @@ import attrs
 from spvmod.instrument.codegen.templates import RECORDS
 from spvmod.instrument.format.descriptions import Member
 from spvmod.instrument.placement.addressing import reach_by_address
-from spvmod.instrument.placement.binding_slots import TakenSlot, taken_slots
+from spvmod.instrument.placement.binding_slots import taken_slots
 from spvmod.instrument.probes.module_probes import Records
 from spvmod.module import Module, attach_companion, companion_of
 
@@ -29,8 +29,8 @@ class Needs:
     """The id of the record buffer, where that is reached by a descriptor."""
     address: tuple[int, int] | None = None
     """The ids of the constants for its low and high word, where it is reached by an address."""
-    taken: tuple[TakenSlot, ...] = ()
-    """The bindings of the shader's own."""
+    taken: tuple[tuple[int, int, bool], ...] = ()
+    """The shader's own bindings, as the fields of TakenSlots."""
     wanted_slot: tuple[int | None, int | None] = (None, None)
     """The set and the binding that the passes' options named."""
 
@@ -39,7 +39,7 @@ def detach(module: Module, by_address: bool) -> Needs:
     """End the module's instrumentation: it takes no more probes, and has no manifest of its own any more."""
     records = companion_of(module)
     if not isinstance(records, Records):
-        return Needs(taken=tuple(taken_slots(module)))
+        return Needs(taken=tuple(slot[:] for slot in taken_slots(module)))
     linkage, variable = records.linkage, records.linkage.find(RECORDS)
     needs = Needs(
         member=records.member(),
@@ -48,7 +48,7 @@ def detach(module: Module, by_address: bool) -> Needs:
         properties=records.properties(),
         symbols={name: item.id for name, item in linkage.symbol_variables.items()},
         variable=variable.id if variable else None,
-        taken=tuple(linkage.own_slots()),
+        taken=tuple(slot[:] for slot in linkage.own_slots()),
         wanted_slot=records.wanted_slot,
     )
     if variable is not None and by_address:

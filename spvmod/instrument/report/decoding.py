@@ -171,6 +171,10 @@ class Decoder:
             **self._event(site, site.label, details),
         )
 
+    def event_fields(self, place: Position, label: str) -> dict[str, Any]:
+        """Those of an Event at a site or a mark, for a finding that the host makes."""
+        return self._event(place, label, (0,))
+
     def _event(self, place: Position, label: str, who: Sequence[int], element: int | None = None) -> dict[str, Any]:
         invocation = None
         if 0 < who[0] <= len(self.member.entry_points):
