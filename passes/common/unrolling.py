@@ -43,7 +43,7 @@ def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -
         for item in post_order(indexes, lambda item: _ingredients(item, graph), allow_cycles=True)
         if item.function in loops and (item.opcode == Op.Phi or (item.opcode == Op.Store and item.object.block))
     }
-    for loop in post_order(checked, around, allow_cycles=True):
+    for loop in post_order(list[Instruction | Loop](checked), around, allow_cycles=True):
         if isinstance(loop, Loop) and loop not in counting and _is_unrolled(loop.merge):
             loop.merge.loop_control = LoopControl.DontUnroll
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spvmod.analysis.debug_markers import MarkerIndex
 from spvmod.enums import Op
 from spvmod.errors import MalformedModuleError
-from spvmod.ir.accessors import string_bytes
+from spvmod.ir.accessors import previous_of, string_bytes
 from spvmod.ir.contents import editor_of
 from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Instruction
@@ -106,3 +106,17 @@ def source_location(instruction: Instruction) -> SourceLocation | None:
     else:
         return None
     return SourceLocation(file, number, column, editor.index(_Sources).files.get(file, {}).get(number))
+
+
+def nearest_location(instruction: Instruction) -> SourceLocation | None:
+    """As `source_location`, or else the last line before it in its function.
+
+    Slang does not repeat a line at the start of a block, so the rest of a statement with a `?:` in it has none.
+    """
+    item: Instruction | None = instruction
+    has_lines = editor_of(instruction.module).index(MarkerIndex).any
+    while has_lines and item is not None and item.function is instruction.function:
+        if location := source_location(item):
+            return location
+        item = previous_of(item.block) if item.block else None
+    return None
