@@ -62,7 +62,8 @@ class LogicalDevice:
         info = new("VkCommandBufferAllocateInfo", commandPool=self._pool, commandBufferCount=1)
         check("vkAllocateCommandBuffers", self.handle, info, commands)
         self._commands = commands[0]
-        self._queries = self._own.create("QueryPool", queryType=lib.VK_QUERY_TYPE_TIMESTAMP, queryCount=2)
+        # Two are used. After a multiview pass has ended, lavapipe still writes a timestamp for each of up to 32 views.
+        self._queries = self._own.create("QueryPool", queryType=lib.VK_QUERY_TYPE_TIMESTAMP, queryCount=33)
         self._memories = ffi.new("VkPhysicalDeviceMemoryProperties*")
         lib.vkGetPhysicalDeviceMemoryProperties(physical, self._memories)
 
