@@ -26,7 +26,7 @@ from spvmod.layer.commands.submission import NUMBER, Run, Submission
 from spvmod.layer.commands.tables import Tables
 from spvmod.layer.compiling import Compiler
 from spvmod.layer.context import Context
-from spvmod.layer.followers import Wants, followers_for
+from spvmod.layer.followers import Wants, followers_for, step_readers
 from spvmod.layer.rewrite.workers import SLOW_SECONDS
 from spvmod.layer.session import Session
 from spvmod.layer.state.addresses import Addresses
@@ -80,11 +80,12 @@ class Device:
         )
         self._followers = followers_for(context, wants) if made.address else []
         self._reader = Reader(self._describe, self._buffer_at, session.passes, self._followers)
+        added = [*step_readers(objects, wants), *self._followers]
         self._handlers: dict[type, list[Callable[[Any], Any]]] = {}
-        for owner in self._addresses, descriptors, objects, self.compiler, self._recordings, *self._followers, self:
+        for owner in self._addresses, descriptors, objects, self.compiler, self._recordings, *added, self:
             for kind, method in handlers_of(owner, "on_").items():
                 self._handlers.setdefault(kind, []).append(method)
-        for reader in *self._followers, self:
+        for reader in *added, self:
             self._recordings.add_reader(reader)
         self._counts = Counts()
         self._queues: dict[int, Queue] = {}

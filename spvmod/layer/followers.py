@@ -4,14 +4,18 @@ from collections.abc import Sequence
 
 import attrs
 
+from spvmod import passes as stock
 from spvmod.layer.capturing.follower import Capturing
 from spvmod.layer.commands.follower import Follower
 from spvmod.layer.context import Context
 from spvmod.layer.session import Options
+from spvmod.layer.shadows.follower import Shadows
 from spvmod.layer.state.barriers import Barriers
 from spvmod.layer.state.objects import Objects
 from spvmod.layer.state.render_passes import RenderPasses
 from spvmod.layer.state.transfers import Transfers
+from spvmod.layer.state.vertices import Vertices
+from spvmod.layer.vertex_bounds import VertexBounds
 
 _BOUND_USAGE = 0x2003C  # texel, uniform and storage buffers, and those with addresses
 _DRAW_USAGE = 0x140  # index and indirect buffers
@@ -35,14 +39,33 @@ class Wants:
         return _BOUND_USAGE * self.captures | _DRAW_USAGE * (self.vertices or self.captures)
 
 
-def step_readers(objects: Objects, wants: Wants) -> list[object]:
-    """They add the steps that followers of memory need. They have the `on_` and `in_` methods of a follower."""
-    return [Transfers(objects), Barriers(objects), RenderPasses(objects)] if wants.shadows or wants.barriers else []
+def _checks_in(passes: Sequence[object]) -> set[str]:
+    """The stock checks among them, by the names that Sanitize has for its own."""
+    kinds = {stock.CheckBounds: "bounds", stock.CheckRaces: "races", stock.CheckUninitialized: "uninitialized"}
+    found = {name for step in passes for kind, name in kinds.items() if isinstance(step, kind)}
+    for step in passes:
+        found |= {*kinds.values(), "barriers"} - set(step.skip) if isinstance(step, stock.Sanitize) else set()
+    return found
 
 
 def wants_of(passes: Sequence[object], options: Options) -> Wants:
-    return Wants(captures=options.captures is not None)
+    checks = _checks_in(passes)
+    return Wants(
+        shadows=bool(checks & {"races", "uninitialized"}),
+        barriers="barriers" in checks,
+        vertices="bounds" in checks,
+        captures=options.captures is not None,
+    )
+
+
+def step_readers(objects: Objects, wants: Wants) -> list[object]:
+    """They add what followers need to the recordings. They have the `on_` and `in_` methods of a follower."""
+    follows_memory = wants.shadows or wants.barriers
+    readers: list[object] = [Transfers(objects), Barriers(objects), RenderPasses(objects)] if follows_memory else []
+    return [*readers, Vertices(objects)] if wants.vertices or wants.barriers else readers
 
 
 def followers_for(context: Context, wants: Wants) -> list[Follower]:
-    return [Capturing(context)] if wants.captures else []
+    followers: list[Follower] = [Shadows(context)] if wants.shadows else []
+    followers += [VertexBounds()] if wants.vertices else []
+    return [*followers, Capturing(context)] if wants.captures else followers

@@ -1,6 +1,7 @@
 """`spvmod exec` as a user runs it, on wgpu and on host.c. The validation layer is always beneath ours, and with host.c
 both the program and the layer are under AddressSanitizer."""
 
+import functools
 import hashlib
 import json
 import os
@@ -15,6 +16,7 @@ from support import compiled
 
 from spvmod.toolchain.c_compiler import find_c_compiler
 
+collect_ignore_glob = [] if sys.platform == "linux" else ["*"]
 HERE = Path(__file__).parent
 TOOLS = Path(os.environ["SPVMOD_TOOLS"])
 SANITIZED = [*find_c_compiler(), "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -30,6 +32,7 @@ class Run(NamedTuple):
     output: str
     text: str
     report: dict
+    folder: Path
 
     @property
     def results(self):
@@ -38,6 +41,14 @@ class Run(NamedTuple):
     @property
     def counts(self):
         return {(item["module"], item["kind"]): item["count"] for item in self.report["findings"]}
+
+    def left_by(self, scene):
+        """The first numbers of the buffer that it returned."""
+        return [float(number) for number in re.search(rf"(?m)^{scene} (.*)", self.output)[1].split()]
+
+    def found(self, scene):
+        """The findings whose first command was within a scene."""
+        return [item for item in self.report["findings"] if item["command"] and scene in item["command"]["labels"][:1]]
 
 
 class Shader(NamedTuple):
@@ -76,7 +87,9 @@ class Exec:
             output + messages
         )
         path = self.folder / "report.json"
-        return Run(process.returncode, output, messages, json.loads(path.read_text()) if path.exists() else None)
+        return Run(
+            process.returncode, output, messages, json.loads(path.read_text()) if path.exists() else None, self.folder
+        )
 
     def __call__(self, options, program):
         return self.finish(self.start(options, program))
@@ -95,12 +108,29 @@ def variables(tmp_path_factory):
     }
 
 
+def build_host(folder, compiler):
+    libraries = [f"-L{TOOLS / 'lib'}", "-lvulkan", "-pthread"]
+    subprocess.run(
+        [*compiler, f"-I{TOOLS / 'include'}", HERE / "host.c", "-o", folder / "host", *libraries], check=True
+    )
+    return folder / "host"
+
+
 @pytest.fixture(scope="session")
 def host(tmp_path_factory):
-    path = tmp_path_factory.mktemp("host") / "host"
-    libraries = [f"-L{TOOLS / 'lib'}", "-lvulkan", "-pthread"]
-    subprocess.run([*SANITIZED, f"-I{TOOLS / 'include'}", HERE / "host.c", "-o", path, *libraries], check=True)
-    return path
+    return build_host(tmp_path_factory.mktemp("host"), SANITIZED)
+
+
+@pytest.fixture(scope="session")
+def odd_driver(tmp_path_factory, variables):
+    """Gives the variables that put odd_driver.c, in one of its modes, beneath the other layers."""
+    folder = tmp_path_factory.mktemp("odd")
+    build = ["-shared", "-fPIC", f"-I{TOOLS / 'include'}", HERE / "odd_driver.c", "-o", folder / "odd.so"]
+    subprocess.run([*find_c_compiler(), *build], check=True)
+    layer = {"name": "VK_LAYER_odd", "type": "GLOBAL", "library_path": str(folder / "odd.so"), "description": ""}
+    layer |= {"api_version": "1.4.0", "implementation_version": "1"}
+    (folder / "odd.json").write_text(json.dumps({"file_format_version": "1.0.0", "layer": layer}))
+    return lambda mode: {"VK_ADD_LAYER_PATH": str(folder), "VK_INSTANCE_LAYERS": layer["name"], "ODD_DRIVER": mode}
 
 
 @pytest.fixture
@@ -110,4 +140,20 @@ def sanitized(tmp_path, variables):
 
 @pytest.fixture
 def plain(tmp_path, variables):
-    return Exec(tmp_path, variables)
+    return Exec(tmp_path, dict(variables))
+
+
+@pytest.fixture(scope="session")
+def scenes(tmp_path_factory, variables):
+    """Runs functions of a file beside this one in one process, each within a debug label of its name.
+
+    A run is kept for the other tests that ask for it, since starting one takes far longer than a scene does.
+    """
+
+    @functools.cache
+    def run(script, *options, **settings):
+        runner = Exec(tmp_path_factory.mktemp("scenes"), variables | settings)
+        name, *chosen = script.split()
+        return runner(list(options), [sys.executable, "-B", HERE / name, *chosen])
+
+    return run

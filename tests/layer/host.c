@@ -356,6 +356,19 @@ static void run(const char *how) {
     printf("result %u\n", data.words[0]);
 }
 
+/* Many small buffers with addresses. The pointer then leads to the last. */
+static void add_addresses(int count) {
+    Buffer all = make_buffer(256 * (VkDeviceSize)count, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+    vkDestroyBuffer(device, all.buffer, NULL);
+    VkBufferCreateInfo info = {TYPE(BUFFER_CREATE_INFO), .size = 64, .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+    for (int i = 0; i < count; i++) {
+        VkBufferDeviceAddressInfo which = {TYPE(BUFFER_DEVICE_ADDRESS_INFO)};
+        CHECK(vkCreateBuffer(device, &info, NULL, &which.buffer));
+        CHECK(vkBindBufferMemory(device, which.buffer, all.memory, 256 * (VkDeviceSize)i));
+        push.pointer = vkGetBufferDeviceAddress(device, &which);
+    }
+}
+
 static void step(const char *verb, char *value) {
 #define IS(name) !strcmp(verb, name)
     if (IS("device")) make_device(value);
@@ -367,6 +380,7 @@ static void step(const char *verb, char *value) {
     else if (IS("index")) push.index = atoi(value);
     else if (IS("pointer"))
         push.pointer = (pointee = make_buffer(64, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT)).address;
+    else if (IS("addresses")) add_addresses(atoi(value));
     else if (IS("free-buffer")) vkDestroyBuffer(device, pointee.buffer, NULL);
     else if (IS("free-memory")) vkFreeMemory(device, pointee.memory, NULL);
     else if (IS("free-cache")) vkDestroyPipelineCache(device, cache, NULL);

@@ -1,6 +1,5 @@
 """The ways in which programs use Vulkan. host.c fills its buffers with 100, 101 and so on."""
 
-import json
 import os
 import re
 import subprocess
@@ -8,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from layer.conftest import build_host
 from support import ROOT, tool
 
 from spvmod.layer import building
@@ -41,6 +41,8 @@ def test_modules_arrive_three_ways_and_keep_their_names(sanitized, host):
         (third.hash, ["three"]),
     ]
     assert {item["line"] for item in run.report["findings"]} == {5}
+    commands = [(item["command"]["number"], item["command"]["pipeline"]) for item in run.report["findings"]]
+    assert commands == [(1, None), (2, None), (3, "three")]
     assert f'"one" {first.hash}' in run.text
 
 
@@ -82,6 +84,8 @@ def test_every_stage(sanitized, host):
     steps = [f"inline={','.join(map(str, classic))}", "run", f"module={task},{mesh}", "run=suspended"]
     run = sanitized(["--strict"], [host, "device", "index=16", f"inline={rays}", "run", *steps])
     assert {module for module, _ in run.counts} == {item.hash for item in (*classic, task, mesh, rays)}
+    commands = {(item["command"]["number"], item["command"]["name"]) for item in run.report["findings"]}
+    assert commands == {(1, "vkCmdTraceRaysKHR"), (2, "vkCmdDraw"), (3, "vkCmdDrawMeshTasksEXT")}
 
 
 def test_threads_and_child_processes(sanitized, host):
@@ -106,6 +110,31 @@ def test_a_pointer_is_good_until_its_buffer_or_its_memory_is_freed(sanitized, ho
     assert run.counts == {(shader.hash, "device-address"): 3}
 
 
+def test_any_number_of_buffers_may_have_addresses(plain, host):
+    del plain.variables["VK_INSTANCE_LAYERS"]  # which is slow with so many
+    shader = plain.shader(POINTER % "words[0] = pointer.at[index];")
+    run = plain([], [host, "device", "addresses=66000", f"module={shader}", "index=15", "run", "index=16", "run"])
+    assert (run.counts, run.report["warnings"]) == ({(shader.hash, "device-address"): 1}, [])
+    assert run.report["findings"][0]["command"]["number"] == 2
+
+
+def test_threads_share_the_layer_without_races(plain, tmp_path):
+    compiler = [*find_c_compiler(), "-g1", "-fsanitize=thread"]
+    host = build_host(tmp_path, compiler)
+    # The driver is not built for ThreadSanitizer, which therefore cannot see how it orders its own threads.
+    options = {
+        "SPVMOD_CC": " ".join(compiler),
+        "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 report_thread_leaks=0",
+    }
+    plain.variables = plain.variables | options | {"VK_INSTANCE_LAYERS": ""}
+    (plain.folder / "driver.supp").write_text("called_from_lib:libvulkan_lvp.so\ncalled_from_lib:libLLVM\n")
+    plain.variables["TSAN_OPTIONS"] += " suppressions=driver.supp"
+    shaders = [plain.shader(f"words[0] = words[index] + {number};") for number in (1, 2)]
+    steps = ["device", "index=16", f"threads={','.join(map(str, shaders * 2))}", "run=churn", "destroy"]
+    run = plain([], ["setarch", "--addr-no-randomize", host, *steps])
+    assert (run.report["status"], sum(run.counts.values())) == (0, 5)
+
+
 def test_checks_read_their_records_safely_where_no_lane_is_active(sanitized, host):
     body = "uint i = gl_LocalInvocationIndex; if (i < index) return; words[i - 1] = pointer.at[i] + pointer.at[i - 1];"
     shader = sanitized.shader(POINTER.replace("void", "layout(local_size_x = 16) in; void") % body)
@@ -113,7 +142,7 @@ def test_checks_read_their_records_safely_where_no_lane_is_active(sanitized, hos
     assert (run.status, run.results, run.counts) == (0, [201], {})
 
 
-def test_an_unbounded_descriptor_array_has_the_count_of_its_layout(sanitized, host):
+def test_an_unbounded_descriptor_array_has_the_count_of_the_set_that_is_bound(sanitized, host):
     source = """#version 460
         #extension GL_EXT_nonuniform_qualifier : require
         layout(binding = 0) buffer Data { uint words[]; } all[];
@@ -147,7 +176,7 @@ def test_checked_and_plain_code_never_meet_in_what_a_program_saves(sanitized, ho
 
 
 @pytest.mark.parametrize("is_whole", [True, False])
-def test_records_that_are_copied(sanitized, host, is_whole):
+def test_records_in_memory_that_python_cannot_map(sanitized, host, is_whole):
     shader = sanitized.shader(POINTER % "words[0] = pointer.at[index];")
     work = ["device", "pointer", f"module={shader}", "index=3", "run", "index=16", "run"]
     times, ending = (2, ["destroy", *work]) if is_whole else (1, ["pause", "signal=9"])
@@ -157,24 +186,6 @@ def test_records_that_are_copied(sanitized, host, is_whole):
     run = sanitized.finish(process)
     assert (run.results, run.counts) == ([103, 0] * times, {(shader.hash, "device-address"): times})
     assert run.report["warnings"] == []
-
-
-def test_records_are_copied_where_the_driver_has_the_extension_but_imports_for_no_buffer(plain, host, tmp_path):
-    library, include = tmp_path / "no_import.so", Path(os.environ["SPVMOD_TOOLS"], "include")
-    source = Path(__file__).with_name("no_import.c")
-    subprocess.run([*find_c_compiler(), "-shared", "-fPIC", f"-I{include}", source, "-o", library], check=True)
-    layer = {"name": "VK_LAYER_no_import", "type": "GLOBAL", "library_path": str(library), "description": ""}
-    layer |= {"api_version": "1.4.0", "implementation_version": "1"}
-    (tmp_path / "no_import.json").write_text(json.dumps({"file_format_version": "1.0.0", "layer": layer}))
-    plain.variables = plain.variables | {
-        "VK_ADD_LAYER_PATH": f"{plain.variables['VK_ADD_LAYER_PATH']}:{tmp_path}",
-        "VK_INSTANCE_LAYERS": f"{plain.variables['VK_INSTANCE_LAYERS']}:{layer['name']}",
-    }
-    shader = plain.shader("words[0] = words[index];")
-    process = plain.start([], [host, "device", f"module={shader}", "index=16", "run", "pause", "signal=9"])
-    assert "[buffer-bounds]" in process.stderr.readline()
-    run = plain.finish(process)
-    assert run.counts == {(shader.hash, "buffer-bounds"): 1} and run.report["warnings"] == []
 
 
 def test_the_layer_is_warning_free_and_needs_libc_alone(tmp_path):

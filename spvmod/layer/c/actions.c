@@ -63,8 +63,6 @@ ACTION(vkCmdDrawIndexedIndirect, GRAPHICS, buffer, offset, drawCount, stride)
 ACTION(vkCmdDrawIndirectCount, GRAPHICS, buffer, offset, maxDrawCount, stride, countBuffer, countBufferOffset)
 ACTION(vkCmdDrawIndexedIndirectCount, GRAPHICS, buffer, offset, maxDrawCount, stride, countBuffer, countBufferOffset)
 ACTION(vkCmdDrawIndirectByteCountEXT, GRAPHICS, counterBuffer, counterBufferOffset)
-ACTION(vkCmdDrawMultiEXT, GRAPHICS, drawCount, instanceCount, firstInstance)
-ACTION(vkCmdDrawMultiIndexedEXT, GRAPHICS, drawCount, instanceCount, firstInstance)
 ACTION(vkCmdDrawMeshTasksEXT, GRAPHICS, groupCountX, groupCountY, groupCountZ)
 ACTION(vkCmdDrawMeshTasksIndirectEXT, GRAPHICS, buffer, offset, drawCount, stride)
 ACTION(vkCmdDrawMeshTasksIndirectCountEXT, GRAPHICS, buffer, offset, maxDrawCount, stride, countBuffer, countBufferOffset)
@@ -75,6 +73,17 @@ ACTION(vkCmdTraceRaysKHR, RAYS, width, height, depth)
 ACTION(vkCmdTraceRaysNV, RAYS, width, height, depth)
 ACTION(vkCmdTraceRaysIndirectKHR, RAYS, indirectDeviceAddress)
 ACTION(vkCmdTraceRaysIndirect2KHR, RAYS, indirectDeviceAddress)
+
+#define MULTI_DRAW(name, items, is_indexed, vertex_offset) \
+    HOOK(name) { \
+        Recording *recording = recording_of(commandBuffer); \
+        const uint64_t arguments[] = {drawCount, instanceCount, firstInstance}; \
+        emit_multi_draws(&recording->events, drawCount, items, stride, instanceCount, firstInstance, is_indexed, vertex_offset); \
+        before_action(recording, ACTION_##name, GRAPHICS, arguments, sizeof arguments); \
+        NEXT(recording->device, name); \
+    }
+MULTI_DRAW(vkCmdDrawMultiEXT, pVertexInfo, false, NULL)
+MULTI_DRAW(vkCmdDrawMultiIndexedEXT, pIndexInfo, true, pVertexOffset)
 
 /* The device makes up these commands, and may bind other pipelines for them. */
 #define GENERATED(name, point) \

@@ -200,6 +200,11 @@ void set_mark(Recording *);
 void before_pass(Recording *, VkRenderingFlags);
 void after_pass(Recording *);
 
+/* vertices.c */
+void emit_vertex_input(Stream *, const VkGraphicsPipelineCreateInfo *);
+void emit_multi_draws(Stream *, uint32_t count, const void *items, uint32_t stride, uint32_t instances,
+                      uint32_t first_instance, bool is_indexed, const int32_t *vertex_offset);
+
 /* results.c: submissions that are under way. */
 typedef struct Pending {
     struct Pending *next;

@@ -78,8 +78,9 @@ static uint64_t take_code(Call *call, const void **code, size_t *size) {
 }
 
 static void tell_made(Call *call, PipelineMadeMessage made, const uint64_t *numbers, uint32_t count,
-                      const VkPipelineLibraryCreateInfoKHR *libraries) {
+                      const VkPipelineLibraryCreateInfoKHR *libraries, const VkGraphicsPipelineCreateInfo *fetching) {
     Stream *stream = telling(call->device);
+    if (fetching) emit_vertex_input(stream, fetching);
     for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) EMIT(stream, Library, libraries->pLibraries[i]);
     emit(stream, KIND_PipelineMade, &made, sizeof made, numbers, count * sizeof *numbers);
     if (asked(call->device, &call->scratch)->kind == KIND_KeepConstants)
@@ -102,18 +103,24 @@ typedef struct {
     VkPipelineShaderStageCreateInfo *stages; /* What the driver gets. */
     uint32_t count;
     const VkPipelineLibraryCreateInfoKHR *libraries;
+    const VkGraphicsPipelineCreateInfo *fetching; /* Its own, if that says how vertices are fetched. */
     uint64_t *numbers;
     VkShaderModule *modules; /* The layer's own, which last for the call. */
     bool is_changed;
     VkResult refusal;
 } Pipeline;
 
-static void describe_stages(Call *call, Pipeline *pipeline, uint32_t position, const void *chain, uint64_t flags,
-                            VkPipelineLayout layout) {
-    Stream *stream = &call->channel.events;
+static uint64_t flags_of(const void *chain, uint64_t flags) {
     const VkPipelineCreateFlags2CreateInfo *wide = find_struct(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
-    if (wide) flags = wide->flags;
-    bool is_whole = !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !(pipeline->libraries && pipeline->libraries->libraryCount);
+    return wide ? wide->flags : flags;
+}
+
+static bool is_whole(uint64_t flags, const VkPipelineLibraryCreateInfoKHR *libraries) {
+    return !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !(libraries && libraries->libraryCount);
+}
+
+static void describe_stages(Call *call, Pipeline *pipeline, uint32_t position, uint64_t flags, VkPipelineLayout layout) {
+    Stream *stream = &call->channel.events;
     pipeline->originals = duplicate(&call->scratch, pipeline->stages, pipeline->count * sizeof *pipeline->stages);
     for (uint32_t i = 0; i < pipeline->count; i++) {
         const VkPipelineShaderStageCreateInfo *stage = &pipeline->stages[i];
@@ -122,7 +129,7 @@ static void describe_stages(Call *call, Pipeline *pipeline, uint32_t position, c
         if (code) EMIT_DATA(stream, ModuleMade, code->pCode, code->codeSize, 0);
         if (code && name) EMIT_TEXT(stream, Named, name->pObjectName, 0, VK_OBJECT_TYPE_SHADER_MODULE);
         emit_constants(stream, stage->pSpecializationInfo);
-        EMIT_TEXT(stream, Stage, stage->pName, position, stage->module, stage->stage, layout, is_whole,
+        EMIT_TEXT(stream, Stage, stage->pName, position, stage->module, stage->stage, layout, is_whole(flags, pipeline->libraries),
                   !!(flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT), stage->flags, required_size(stage->pNext));
     }
 }
@@ -175,7 +182,7 @@ static void finish_pipeline(Call *call, const Pipeline *pipeline, VkPipeline mad
     for (uint32_t i = 0; i < pipeline->count; i++)
         call->device->vkDestroyShaderModule(call->device->handle, pipeline->modules[i], NULL);
     PipelineMadeMessage fields = {made, VK_OBJECT_TYPE_PIPELINE, result, pipeline->refusal};
-    tell_made(call, fields, pipeline->numbers, pipeline->count, pipeline->libraries);
+    tell_made(call, fields, pipeline->numbers, pipeline->count, pipeline->libraries, pipeline->fetching);
 }
 
 /* `described` gives the Pipeline of `info`, a copy of one of the program's structs. The driver gets no pipeline cache,
@@ -188,7 +195,7 @@ static void finish_pipeline(Call *call, const Pipeline *pipeline, VkPipeline mad
     pipelineCache = 0; \
     for (uint32_t i = 0; i < createInfoCount; i++, info++) { \
         pipelines[i] = described; \
-        describe_stages(&call, &pipelines[i], i, info->pNext, info->flags, info->layout); \
+        describe_stages(&call, &pipelines[i], i, flags_of(info->pNext, info->flags), info->layout); \
     } \
     call.codes = ask(&call.channel, &call.scratch); \
     for (uint32_t i = 0; i < createInfoCount; i++) change_stages(&call, &pipelines[i]); \
@@ -206,12 +213,18 @@ static Pipeline with_stages(Call *call, const VkPipelineShaderStageCreateInfo **
     return pipeline;
 }
 
-/* A library without shaders may have any value for its stages. */
-static uint32_t graphics_stage_count(const VkGraphicsPipelineCreateInfo *info) {
-    const VkGraphicsPipelineLibraryCreateInfoEXT *part = FIND(info, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+/* The members for a part that a pipeline lacks may have any value. */
+static Pipeline graphics_pipeline(Call *call, VkGraphicsPipelineCreateInfo *info) {
+    const VkGraphicsPipelineLibraryCreateInfoEXT *given = FIND(info, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    const VkPipelineLibraryCreateInfoKHR *libraries = FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    uint32_t parts = given ? given->flags : is_whole(flags_of(info->pNext, info->flags), libraries) ? UINT32_MAX : 0;
     const uint32_t shaders = VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
                              VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT;
-    return !part || part->flags & shaders ? info->stageCount : 0;
+    Pipeline pipeline = with_stages(call, &info->pStages, parts & shaders ? info->stageCount : 0, libraries);
+    if (parts & VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) pipeline.fetching = info;
+    for (uint32_t i = 0; i < pipeline.count; i++)
+        if (pipeline.stages[i].stage == VK_SHADER_STAGE_MESH_BIT_EXT) pipeline.fetching = NULL;
+    return pipeline;
 }
 
 HOOK(vkCreateComputePipelines) {
@@ -220,8 +233,7 @@ HOOK(vkCreateComputePipelines) {
 }
 
 HOOK(vkCreateGraphicsPipelines) {
-    CREATE_PIPELINES(vkCreateGraphicsPipelines, with_stages(&call, &info->pStages, graphics_stage_count(info),
-                                                            FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR)))
+    CREATE_PIPELINES(vkCreateGraphicsPipelines, graphics_pipeline(&call, info))
     return result;
 }
 
@@ -302,7 +314,7 @@ HOOK(vkCreateShadersEXT) {
         result = call.device->vkCreateShadersEXT(device, createInfoCount, originals, pAllocator, pShaders);
     }
     for (uint32_t i = 0; i < createInfoCount; i++)
-        tell_made(&call, (PipelineMadeMessage){pShaders[i], VK_OBJECT_TYPE_SHADER_EXT, result, refusal}, &numbers[i], 1, NULL);
+        tell_made(&call, (PipelineMadeMessage){pShaders[i], VK_OBJECT_TYPE_SHADER_EXT, result, refusal}, &numbers[i], 1, NULL, NULL);
     close_call(&call);
     return result;
 }

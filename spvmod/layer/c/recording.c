@@ -179,10 +179,11 @@ USES_HEAPS(vkCmdPushDataEXT)
 
 void add_job_point(Recording *recording) {
     Device *device = recording->device;
-    if (!recording->can_compute || !recording->cell || recording->uses_heaps) return;
     recording->owes_job_point = recording->is_in_pass;
     if (recording->is_in_pass) return;
-    EMIT(&recording->events, JobPoint, recording->ordinals);
+    bool is_missing = !recording->can_compute || !recording->cell || recording->uses_heaps;
+    EMIT(&recording->events, JobPoint, recording->ordinals, is_missing);
+    if (is_missing) return;
     record_barrier(device, recording->handle);
     record_jobs(device, recording->handle, recording->cell, recording->ordinals++);
     record_barrier(device, recording->handle);

@@ -116,6 +116,8 @@ class Capturing(Follower):
         try:
             if not is_dispatch:
                 raise Refusal(f"it is a {run.call.name}, and only dispatches can be captured yet")
+            if not submission.has_job_point:
+                raise Refusal("its command buffer uses descriptor heaps")
             if self._dispatch.refusal:
                 raise Refusal(self._dispatch.refusal)
             snapshot = Snapshot(self._context, run, self._dispatch.places, self._dispatch.indirect)

@@ -405,6 +405,8 @@ class JobPoint:
     """A place at which the device does the jobs that Python gives it for each run, between two full barriers."""
 
     ordinal: int
+    is_missing: int
+    """Whether the command buffer cannot have one here after all."""
 
 
 @message

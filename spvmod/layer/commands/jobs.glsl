@@ -10,7 +10,7 @@ layout(constant_id = 1) const uint RECORDS_HIGH = 0;
 layout(push_constant) uniform Where { uint cell, ordinal; };
 
 const uint CELLS = 65536, JOB_WORDS = 8;
-const uint FILL = 0, COPY = 1, DRAIN = 2, COPY_BYTES = 3, RESAMPLE = 4, SKIP_IF = 5, SKIP_UNLESS_COUNTED = 6;
+const uint FILL = 0, COPY = 1, DRAIN = 2, COPY_BYTES = 3, RESAMPLE = 4, SKIP_IF = 5, SKIP_UNLESS_COUNTED = 6, CHECK_DRAWS = 7;
 
 uvec2 plus(uvec2 a, uvec2 b) {
     uint carry, low = uaddCarry(a.x, b.x, carry);
@@ -36,6 +36,58 @@ bool has_counted(Words records, Words record, uint list) {
     uint slots = record.at[1], counts = 0;
     for (uint i = 1; slots != 0 && i <= records.at[list]; i++) counts |= records.at[slots + records.at[list + i]];
     return counts != 0;
+}
+
+shared uint first_outside, outside;
+
+// The words of a plan, from vertex_bounds.py. A length and a divisor follow for each buffer that goes by instance.
+const uint POSITION = 0, STRIDE = 1, COUNT_ADDRESS = 2, INDEX_BYTES = 4, INDEX_ADDRESS = 5, INDEXES = 7, RESTARTS = 8;
+const uint VERTICES = 9, CAPACITY = 10, INSTANCE_BUFFERS = 11;
+
+bool passes(uint first, uint count, uint length) { return first >= length || count > length - first; }
+
+uint index_at(Words plan, uint position) {
+    uint bytes = plan.at[INDEX_BYTES], low = plan.at[INDEX_ADDRESS], byte = (low & 3u) + bytes * position;
+    uint word = Words(uvec2(low & ~3u, plan.at[INDEX_ADDRESS + 1])).at[byte / 4];
+    return word >> 8 * (byte % 4) & ~0u >> 32 - 8 * bytes;
+}
+
+// Adds the first of the draws that goes past a buffer to the faults, behind their count of words.
+void check_draws(Words draws, uint count, Words plan, Words faults) {
+    uint bytes = plan.at[INDEX_BYTES], vertices = plan.at[VERTICES], indexes = plan.at[INDEXES];
+    uvec2 count_address = uvec2(plan.at[COUNT_ADDRESS], plan.at[COUNT_ADDRESS + 1]);
+    if (count_address != uvec2(0)) count = min(count, Words(count_address).at[0]);
+    for (uint draw = 0, at = 0; draw < count; draw++, at += plan.at[STRIDE]) {
+        uint drawn = draws.at[at], instances = draws.at[at + 1], first = draws.at[at + 2];
+        uint offset = bytes != 0 ? draws.at[at + 3] : 0, first_instance = draws.at[at + 3 + min(bytes, 1)];
+        if (drawn == 0 || instances == 0) continue;
+        bool is_faulty = passes(first, drawn, bytes != 0 ? indexes : vertices);
+        for (uint i = 0; i < plan.at[INSTANCE_BUFFERS]; i++) {
+            uint length = plan.at[INSTANCE_BUFFERS + 1 + 2 * i], divisor = plan.at[INSTANCE_BUFFERS + 2 + 2 * i];
+            is_faulty = is_faulty || passes(first_instance, divisor != 0 ? (instances - 1) / divisor + 1 : 1, length);
+        }
+        if (gl_LocalInvocationIndex == 0) first_outside = ~0u, outside = 0;
+        barrier();
+        uint held = bytes != 0 && vertices != ~0u && first < indexes ? min(drawn, indexes - first) : 0;
+        for (uint i = gl_LocalInvocationIndex; i < held; i += gl_WorkGroupSize.x) {
+            uint index = index_at(plan, first + i);
+            if (index + offset < vertices || (plan.at[RESTARTS] != 0 && index == ~0u >> 32 - 8 * bytes)) continue;
+            atomicMin(first_outside, i);
+            atomicAdd(outside, 1);
+        }
+        barrier();
+        uint found = outside, position = first_outside;
+        barrier();
+        if (!is_faulty && found == 0) continue;
+        uint used = gl_LocalInvocationIndex == 0 ? faults.at[0] : ~0u;
+        if (used < plan.at[CAPACITY]) {
+            uint index = found != 0 ? index_at(plan, first + position) : 0;
+            uint fault[] = {plan.at[POSITION], drawn, instances, first, offset, first_instance, index, found};
+            for (uint i = 0; i < fault.length(); i++) faults.at[1 + used + i] = fault[i];
+            faults.at[0] = used + fault.length();
+        }
+        break;
+    }
 }
 
 void main() {
@@ -65,6 +117,8 @@ void main() {
             job += source.at[0] != 0 ? JOB_WORDS * count : 0;
         } else if (kind == SKIP_UNLESS_COUNTED) {
             job += has_counted(records, source, value) ? 0 : JOB_WORDS * count;
+        } else if (kind == CHECK_DRAWS) {
+            check_draws(source, count, Words(plus(uvec2(RECORDS_LOW, RECORDS_HIGH), uvec2(4 * value, 0))), target);
         } else if (kind == DRAIN) {
             count = min(source.at[0], count) + value;
             for (uint i = 1 + first; i <= count; i += gl_WorkGroupSize.x) {

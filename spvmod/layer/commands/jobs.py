@@ -13,7 +13,7 @@ from spvmod.layer.rewrite.lookup import with_numbers
 from spvmod.module import load
 from spvmod.target import Target
 
-FILL, COPY, DRAIN, COPY_BYTES, RESAMPLE, SKIP_IF, SKIP_UNLESS_COUNTED = range(7)
+FILL, COPY, DRAIN, COPY_BYTES, RESAMPLE, SKIP_IF, SKIP_UNLESS_COUNTED, CHECK_DRAWS = range(8)
 _LOW = 0xFFFFFFFF
 
 
@@ -29,6 +29,7 @@ class Job(NamedTuple):
     SKIP_IF              passes over `count` jobs if the word at the source is not 0.
     SKIP_UNLESS_COUNTED  does so unless the record at the source has a count in one of the slots that are listed, behind
                          their number, at the word `value`.
+    CHECK_DRAWS          holds the arguments of `count` draws against the plan at the word `value`.
     """
 
     kind: int

@@ -70,8 +70,10 @@ class Planner:
             kind = type(step)
             if kind is Call:
                 self._run(step, table, serial)
+            elif kind is events.JobPoint and step.is_missing:
+                submission.has_job_point = False
             elif kind is events.JobPoint:
-                submission.jobs = []
+                submission.jobs, submission.has_job_point = [], table > 0
                 submission.job_lists.append((table + 1 + step.ordinal if table > 0 else 0, submission.jobs))
                 self._job_points += 1
             elif kind is OpenLabel:

@@ -51,6 +51,10 @@ class Submission:
         """By the position of the command buffer that they precede. Those of one position must not overlap."""
         self.jobs: list[Job] = []
         """Those of the latest job point. The first are done before any command buffer."""
+        self.may_run_late = False
+        """Whether it may wait for work that has not been submitted yet."""
+        self.has_job_point = False
+        """Whether `jobs` are done just before the command at hand, or before its render pass."""
         self.job_lists: list[tuple[int | None, list[Job]]] = [(None, self.jobs)]
         """Each with the place in `words` that has to lead to it."""
         self.last_jobs: list[Job] = []

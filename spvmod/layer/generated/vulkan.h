@@ -30,6 +30,9 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER 6
 #define VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER 4
 #define VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT 1
+#define VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE 1000377004
+#define VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE 1000267005
+#define VK_DYNAMIC_STATE_VERTEX_INPUT_EXT 1000352000
 #define VK_ERROR_DEVICE_LOST -4
 #define VK_EVENT_SET 3
 #define VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT 4
@@ -37,6 +40,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT 1
 #define VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT 4
 #define VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT 2
+#define VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT 1
 #define VK_IMAGE_ASPECT_COLOR_BIT 1
 #define VK_IMAGE_ASPECT_DEPTH_BIT 2
 #define VK_IMAGE_ASPECT_STENCIL_BIT 4
@@ -148,6 +152,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO 18
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT 1000462002
 #define VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO 1000225001
+#define VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO 1000190001
 #define VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO 1000108003
 #define VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO 1000053000
 #define VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO 1000130001
@@ -578,6 +583,7 @@ struct VkDeviceQueueInfo2 {
     uint32_t queueFamilyIndex;
     uint32_t queueIndex;
 };
+typedef int32_t VkDynamicState;
 typedef struct VkExtensionProperties VkExtensionProperties;
 #define VK_MAX_EXTENSION_NAME_SIZE 256
 struct VkExtensionProperties {
@@ -1267,6 +1273,23 @@ struct VkPipelineCreateFlags2CreateInfo {
     const void* pNext;
     VkPipelineCreateFlags2 flags;
 };
+typedef VkFlags VkPipelineDynamicStateCreateFlags;
+struct VkPipelineDynamicStateCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineDynamicStateCreateFlags flags;
+    uint32_t dynamicStateCount;
+    const VkDynamicState* pDynamicStates;
+};
+typedef VkFlags VkPipelineInputAssemblyStateCreateFlags;
+typedef int32_t VkPrimitiveTopology;
+struct VkPipelineInputAssemblyStateCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineInputAssemblyStateCreateFlags flags;
+    VkPrimitiveTopology topology;
+    VkBool32 primitiveRestartEnable;
+};
 typedef struct VkPipelineLayoutCreateInfo VkPipelineLayoutCreateInfo;
 typedef VkFlags VkPipelineLayoutCreateFlags;
 typedef uint64_t VkDescriptorSetLayout;
@@ -1299,6 +1322,26 @@ struct VkPipelineShaderStageRequiredSubgroupSizeCreateInfo {
     VkStructureType sType;
     const void* pNext;
     uint32_t requiredSubgroupSize;
+};
+typedef struct VkPipelineVertexInputDivisorStateCreateInfo VkPipelineVertexInputDivisorStateCreateInfo;
+typedef struct VkVertexInputBindingDivisorDescription VkVertexInputBindingDivisorDescription;
+struct VkPipelineVertexInputDivisorStateCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t vertexBindingDivisorCount;
+    const VkVertexInputBindingDivisorDescription* pVertexBindingDivisors;
+};
+typedef VkFlags VkPipelineVertexInputStateCreateFlags;
+typedef struct VkVertexInputBindingDescription VkVertexInputBindingDescription;
+typedef struct VkVertexInputAttributeDescription VkVertexInputAttributeDescription;
+struct VkPipelineVertexInputStateCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineVertexInputStateCreateFlags flags;
+    uint32_t vertexBindingDescriptionCount;
+    const VkVertexInputBindingDescription* pVertexBindingDescriptions;
+    uint32_t vertexAttributeDescriptionCount;
+    const VkVertexInputAttributeDescription* pVertexAttributeDescriptions;
 };
 struct VkPushConstantRange {
     VkShaderStageFlags stageFlags;
@@ -1597,6 +1640,40 @@ struct VkSubpassDescriptionDepthStencilResolve {
     VkResolveModeFlagBits stencilResolveMode;
     const VkAttachmentReference2* pDepthStencilResolveAttachment;
 };
+struct VkVertexInputAttributeDescription {
+    uint32_t location;
+    uint32_t binding;
+    VkFormat format;
+    uint32_t offset;
+};
+typedef struct VkVertexInputAttributeDescription2EXT VkVertexInputAttributeDescription2EXT;
+struct VkVertexInputAttributeDescription2EXT {
+    VkStructureType sType;
+    void* pNext;
+    uint32_t location;
+    uint32_t binding;
+    VkFormat format;
+    uint32_t offset;
+};
+typedef int32_t VkVertexInputRate;
+struct VkVertexInputBindingDescription {
+    uint32_t binding;
+    uint32_t stride;
+    VkVertexInputRate inputRate;
+};
+typedef struct VkVertexInputBindingDescription2EXT VkVertexInputBindingDescription2EXT;
+struct VkVertexInputBindingDescription2EXT {
+    VkStructureType sType;
+    void* pNext;
+    uint32_t binding;
+    uint32_t stride;
+    VkVertexInputRate inputRate;
+    uint32_t divisor;
+};
+struct VkVertexInputBindingDivisorDescription {
+    uint32_t binding;
+    uint32_t divisor;
+};
 typedef struct VkDescriptorImageInfo VkDescriptorImageInfo;
 typedef struct VkDescriptorBufferInfo VkDescriptorBufferInfo;
 typedef uint64_t VkBufferView;
@@ -1638,11 +1715,16 @@ typedef void (*PFN_vkCmdBeginRenderPass2)(VkCommandBuffer commandBuffer, const V
 typedef void (*PFN_vkCmdBeginRendering)(VkCommandBuffer commandBuffer, const VkRenderingInfo* pRenderingInfo);
 typedef void (*PFN_vkCmdBindDescriptorSets)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t* pDynamicOffsets);
 typedef void (*PFN_vkCmdBindDescriptorSets2)(VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo);
+typedef int32_t VkIndexType;
+typedef void (*PFN_vkCmdBindIndexBuffer)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkIndexType indexType);
+typedef void (*PFN_vkCmdBindIndexBuffer2)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size, VkIndexType indexType);
 typedef void (*PFN_vkCmdBindPipeline)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipeline pipeline);
 typedef struct VkBindHeapInfoEXT VkBindHeapInfoEXT;
 typedef void (*PFN_vkCmdBindResourceHeapEXT)(VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo);
 typedef void (*PFN_vkCmdBindSamplerHeapEXT)(VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo);
 typedef void (*PFN_vkCmdBindShadersEXT)(VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders);
+typedef void (*PFN_vkCmdBindVertexBuffers)(VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets);
+typedef void (*PFN_vkCmdBindVertexBuffers2)(VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets, const VkDeviceSize* pSizes, const VkDeviceSize* pStrides);
 typedef void (*PFN_vkCmdBlitImage)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageBlit* pRegions, VkFilter filter);
 typedef struct VkBlitImageInfo2 VkBlitImageInfo2;
 typedef void (*PFN_vkCmdBlitImage2)(VkCommandBuffer commandBuffer, const VkBlitImageInfo2* pBlitImageInfo);
@@ -1741,6 +1823,8 @@ typedef void (*PFN_vkCmdSetDescriptorBufferOffsets2EXT)(VkCommandBuffer commandB
 typedef void (*PFN_vkCmdSetDescriptorBufferOffsetsEXT)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t setCount, const uint32_t* pBufferIndices, const VkDeviceSize* pOffsets);
 typedef void (*PFN_vkCmdSetEvent)(VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags stageMask);
 typedef void (*PFN_vkCmdSetEvent2)(VkCommandBuffer commandBuffer, VkEvent event, const VkDependencyInfo* pDependencyInfo);
+typedef void (*PFN_vkCmdSetPrimitiveRestartEnable)(VkCommandBuffer commandBuffer, VkBool32 primitiveRestartEnable);
+typedef void (*PFN_vkCmdSetVertexInputEXT)(VkCommandBuffer commandBuffer, uint32_t vertexBindingDescriptionCount, const VkVertexInputBindingDescription2EXT* pVertexBindingDescriptions, uint32_t vertexAttributeDescriptionCount, const VkVertexInputAttributeDescription2EXT* pVertexAttributeDescriptions);
 typedef void (*PFN_vkCmdTraceRaysIndirect2KHR)(VkCommandBuffer commandBuffer, VkDeviceAddress indirectDeviceAddress);
 typedef struct VkStridedDeviceAddressRegionKHR VkStridedDeviceAddressRegionKHR;
 typedef void (*PFN_vkCmdTraceRaysIndirectKHR)(VkCommandBuffer commandBuffer, const VkStridedDeviceAddressRegionKHR* pRaygenShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pMissShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pHitShaderBindingTable, const VkStridedDeviceAddressRegionKHR* pCallableShaderBindingTable, VkDeviceAddress indirectDeviceAddress);
@@ -2374,6 +2458,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdBindDescriptorSets2 void
 #define PARAMETERS_vkCmdBindDescriptorSets2 VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo
 #define ARGUMENTS_vkCmdBindDescriptorSets2 commandBuffer, pBindDescriptorSetsInfo
+#define RESULT_vkCmdBindIndexBuffer void
+#define PARAMETERS_vkCmdBindIndexBuffer VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkIndexType indexType
+#define ARGUMENTS_vkCmdBindIndexBuffer commandBuffer, buffer, offset, indexType
+#define RESULT_vkCmdBindIndexBuffer2 void
+#define PARAMETERS_vkCmdBindIndexBuffer2 VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size, VkIndexType indexType
+#define ARGUMENTS_vkCmdBindIndexBuffer2 commandBuffer, buffer, offset, size, indexType
 #define RESULT_vkCmdBindPipeline void
 #define PARAMETERS_vkCmdBindPipeline VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipeline pipeline
 #define ARGUMENTS_vkCmdBindPipeline commandBuffer, pipelineBindPoint, pipeline
@@ -2386,6 +2476,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdBindShadersEXT void
 #define PARAMETERS_vkCmdBindShadersEXT VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders
 #define ARGUMENTS_vkCmdBindShadersEXT commandBuffer, stageCount, pStages, pShaders
+#define RESULT_vkCmdBindVertexBuffers void
+#define PARAMETERS_vkCmdBindVertexBuffers VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets
+#define ARGUMENTS_vkCmdBindVertexBuffers commandBuffer, firstBinding, bindingCount, pBuffers, pOffsets
+#define RESULT_vkCmdBindVertexBuffers2 void
+#define PARAMETERS_vkCmdBindVertexBuffers2 VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets, const VkDeviceSize* pSizes, const VkDeviceSize* pStrides
+#define ARGUMENTS_vkCmdBindVertexBuffers2 commandBuffer, firstBinding, bindingCount, pBuffers, pOffsets, pSizes, pStrides
 #define RESULT_vkCmdBlitImage void
 #define PARAMETERS_vkCmdBlitImage VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageBlit* pRegions, VkFilter filter
 #define ARGUMENTS_vkCmdBlitImage commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter
@@ -2602,6 +2698,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdSetEvent2 void
 #define PARAMETERS_vkCmdSetEvent2 VkCommandBuffer commandBuffer, VkEvent event, const VkDependencyInfo* pDependencyInfo
 #define ARGUMENTS_vkCmdSetEvent2 commandBuffer, event, pDependencyInfo
+#define RESULT_vkCmdSetPrimitiveRestartEnable void
+#define PARAMETERS_vkCmdSetPrimitiveRestartEnable VkCommandBuffer commandBuffer, VkBool32 primitiveRestartEnable
+#define ARGUMENTS_vkCmdSetPrimitiveRestartEnable commandBuffer, primitiveRestartEnable
+#define RESULT_vkCmdSetVertexInputEXT void
+#define PARAMETERS_vkCmdSetVertexInputEXT VkCommandBuffer commandBuffer, uint32_t vertexBindingDescriptionCount, const VkVertexInputBindingDescription2EXT* pVertexBindingDescriptions, uint32_t vertexAttributeDescriptionCount, const VkVertexInputAttributeDescription2EXT* pVertexAttributeDescriptions
+#define ARGUMENTS_vkCmdSetVertexInputEXT commandBuffer, vertexBindingDescriptionCount, pVertexBindingDescriptions, vertexAttributeDescriptionCount, pVertexAttributeDescriptions
 #define RESULT_vkCmdTraceRaysIndirect2KHR void
 #define PARAMETERS_vkCmdTraceRaysIndirect2KHR VkCommandBuffer commandBuffer, VkDeviceAddress indirectDeviceAddress
 #define ARGUMENTS_vkCmdTraceRaysIndirect2KHR commandBuffer, indirectDeviceAddress
@@ -2857,10 +2959,14 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdBeginRendering) \
     X(vkCmdBindDescriptorSets) \
     X(vkCmdBindDescriptorSets2) \
+    X(vkCmdBindIndexBuffer) \
+    X(vkCmdBindIndexBuffer2) \
     X(vkCmdBindPipeline) \
     X(vkCmdBindResourceHeapEXT) \
     X(vkCmdBindSamplerHeapEXT) \
     X(vkCmdBindShadersEXT) \
+    X(vkCmdBindVertexBuffers) \
+    X(vkCmdBindVertexBuffers2) \
     X(vkCmdBlitImage) \
     X(vkCmdBlitImage2) \
     X(vkCmdClearColorImage) \
@@ -2933,6 +3039,8 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdSetDescriptorBufferOffsetsEXT) \
     X(vkCmdSetEvent) \
     X(vkCmdSetEvent2) \
+    X(vkCmdSetPrimitiveRestartEnable) \
+    X(vkCmdSetVertexInputEXT) \
     X(vkCmdTraceRaysIndirect2KHR) \
     X(vkCmdTraceRaysIndirectKHR) \
     X(vkCmdTraceRaysKHR) \
@@ -3037,10 +3145,14 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdBeginRendering) \
     X(vkCmdBindDescriptorSets) \
     X(vkCmdBindDescriptorSets2) \
+    X(vkCmdBindIndexBuffer) \
+    X(vkCmdBindIndexBuffer2) \
     X(vkCmdBindPipeline) \
     X(vkCmdBindResourceHeapEXT) \
     X(vkCmdBindSamplerHeapEXT) \
     X(vkCmdBindShadersEXT) \
+    X(vkCmdBindVertexBuffers) \
+    X(vkCmdBindVertexBuffers2) \
     X(vkCmdBlitImage) \
     X(vkCmdBlitImage2) \
     X(vkCmdClearColorImage) \
@@ -3113,6 +3225,8 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdSetDescriptorBufferOffsetsEXT) \
     X(vkCmdSetEvent) \
     X(vkCmdSetEvent2) \
+    X(vkCmdSetPrimitiveRestartEnable) \
+    X(vkCmdSetVertexInputEXT) \
     X(vkCmdTraceRaysIndirect2KHR) \
     X(vkCmdTraceRaysIndirectKHR) \
     X(vkCmdTraceRaysKHR) \

@@ -1,11 +1,12 @@
 """Rewritten modules, kept between runs. It is for passes whose result depends on nothing but the module and the target.
 
-The cache is only ever a short cut: an entry that is damaged is ignored, and one that cannot be written is dropped.
+The cache is only ever a short cut: an entry that is damaged is ignored, and one that cannot be written is dropped. The
+folder is trusted, as is the compiled layer beside it.
 """
 
 import hashlib
-import json
 import os
+import pickle
 import sys
 import zlib
 from collections.abc import Sequence
@@ -13,11 +14,8 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-import attrs
-
 from spvmod.errors import SpvmodError
 from spvmod.files import make_folder, read_file, write_file
-from spvmod.instrument.format.structuring import structure
 from spvmod.layer.rewrite.rewriting import Job, Plan, Rewritten
 from spvmod.toolchain.programs import cache_folder
 
@@ -44,9 +42,8 @@ class Cache:
 
     def find(self, job: Job) -> Rewritten | None:
         path = self._path(job)
-        with suppress(SpvmodError, OSError, ValueError, zlib.error):
-            head, _, code = zlib.decompress(read_file(path)).partition(b"\n")
-            found = attrs.evolve(structure(json.loads(head), Rewritten), code=code)
+        with suppress(SpvmodError, OSError, zlib.error):
+            found: Rewritten = pickle.loads(zlib.decompress(read_file(path)))
             os.utime(path)  # so that `trim` takes it for recent
             return found
         return None
@@ -54,10 +51,9 @@ class Cache:
     def add(self, job: Job, result: Rewritten) -> None:
         if result.gaps or (result.reason and result.is_selected):  # a missing tool or a full disk may be the cause
             return
-        head = json.dumps(attrs.asdict(result, filter=lambda field, value: not isinstance(value, bytes)))
         with suppress(SpvmodError):
             make_folder(str(self._folder))
-            write_file(self._path(job), zlib.compress(head.encode() + b"\n" + result.code, 1))
+            write_file(self._path(job), zlib.compress(pickle.dumps(result), 1))
             self._has_grown = True
 
     def trim(self) -> None:

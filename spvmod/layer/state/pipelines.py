@@ -11,6 +11,7 @@ from spvmod.instrument.report.decoding import Decoder
 from spvmod.layer.rewrite.shaders import Shader
 from spvmod.layer.state.descriptors import SetLayout
 from spvmod.layer.state.objects import Object
+from spvmod.reflection import Stage
 
 Slot = tuple[int, int]
 """A set and a binding."""
@@ -65,24 +66,30 @@ class Variant:
     def slots(self) -> tuple[Slot, ...]:
         """The bindings that its module declares."""
         if self.needs:
-            return tuple(dict.fromkeys((set, binding) for set, binding, _ in self.needs.taken))
+            return tuple(dict.fromkeys((slot.set, slot.binding) for slot in self.needs.taken))
         found = self.shader and self.shader.reflection
         return tuple(dict.fromkeys((item.set, item.binding) for item in found.bindings)) if found else ()
 
     @cached_property
+    def _reflected(self) -> Stage | None:
+        stages = self.shader.reflection.entry_points if self.shader and self.shader.reflection else ()
+        return next((item for item in stages if (item.name, item.stage) == (self.entry_point, self.stage)), None)
+
+    @cached_property
     def accesses(self) -> Mapping[Slot, frozenset[str]] | None:
         """What its entry point does with each binding that it uses, in reflection's words. None if that is unknown."""
-        reflection = self.shader and self.shader.reflection
-        stages = (
-            [x for x in reflection.entry_points if (x.name, x.stage) == (self.entry_point, self.stage)]
-            if reflection
-            else []
-        )
+        if self._reflected is None:
+            return None
         found: dict[Slot, frozenset[str]] = {}
-        for item in stages[0].bindings if stages else ():
+        for item in self._reflected.bindings:
             if item.used:
                 found[item.set, item.binding] = found.get((item.set, item.binding), frozenset()) | set(item.access)
-        return found if stages else None
+        return found
+
+    @cached_property
+    def input_locations(self) -> frozenset[int]:
+        inputs = [item for item in self._reflected.inputs if item.used] if self._reflected else []
+        return frozenset(x.location + at for x in inputs if x.location is not None for at in range(x.locations or 1))
 
     @cached_property
     def written_slots(self) -> frozenset[Slot]:
@@ -100,3 +107,5 @@ class Pipeline(Object):
     """A shader object is one too."""
 
     variants: tuple[Variant, ...]
+    vertex_input: object = None
+    """Where vertices are followed: its state.vertices.VertexInput."""

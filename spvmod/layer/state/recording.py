@@ -36,6 +36,8 @@ class Call:
     sets: Mapping[int, BoundSet]
     push_bytes: bytes
     stack: bytes
+    fetch: object = None
+    """For a draw of vertices, where those are followed: its state.vertices.Fetch."""
 
     def bound(self, slot: Slot, losses: int) -> Bound | None:
         """What a binding holds now. None if no set with such a binding is bound."""
@@ -153,7 +155,7 @@ class Recordings:
 
     def in_job_point(self, recording: Recording, event: events.JobPoint) -> None:
         recording.steps.append(event)
-        recording.ordinals = event.ordinal + 1
+        recording.ordinals = event.ordinal + (not event.is_missing)
 
     def in_executed(self, recording: Recording, event: events.Executed) -> None:
         recording.steps.append(self.by_handle[event.commands])
