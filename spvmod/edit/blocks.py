@@ -3,14 +3,14 @@
 A split also repairs what depends on the block: phis, loop headers, sampled images, and line and scope markers.
 """
 
-from typing import NamedTuple
+import attrs
 
-from spvmod.analysis.debug_markers import NO_MARKERS, MarkerIndex, Markers, is_marker
+from spvmod.analysis.debug_markers import NO_MARKERS, MarkerIndex, Markers
 from spvmod.enums import Op
 from spvmod.errors import EditError
 from spvmod.ir.accessors import next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
-from spvmod.ir.debug_info import debug_name
+from spvmod.ir.debug_info import debug_name, is_debug_information
 from spvmod.ir.instruction import Block, Instruction
 from spvmod.ir.sections import TERMINATORS
 from spvmod.ir.walk import post_order
@@ -22,8 +22,12 @@ LEADING = frozenset({Op.Phi, Op.Variable, Op.UntypedVariableKHR})
 _PASSIVE = frozenset({Op.Line, Op.NoLine, Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
 _BEFORE_PHI = _PASSIVE | {Op.Phi}
 _OUT_OF_LINE = LEADING | _PASSIVE | TERMINATORS | {Op.Label}
-_LABEL, _BRANCH, _LOOP_MERGE = Op.Label, Op.Branch, Op.LoopMerge
-_SELECTION_MERGE, _CONDITIONAL = Op.SelectionMerge, Op.BranchConditional
+
+
+def block_of(instruction: Instruction) -> Block:
+    if (block := instruction.block) is None or next_of(instruction) is None:
+        raise EditError(f"{instruction!r} is not in a block")
+    return block
 
 
 def has_images(module: Module) -> bool:
@@ -55,14 +59,12 @@ def code_point(instruction: Instruction) -> Instruction:
 
     Phis and variables lead their block, and a merge instruction stays with its branch.
     """
-    block = instruction.block
-    if block is None or next_of(instruction) is None:
-        raise EditError(f"{instruction!r} is not in a block")
+    block = block_of(instruction)
     if instruction.opcode not in _OUT_OF_LINE:
         return instruction
     point: Instruction = next_of(instruction) if instruction is block else instruction
     probe = point
-    while probe.opcode in LEADING or (probe.opcode in _PASSIVE and _is_passive(probe)):
+    while probe.opcode in LEADING or is_debug_information(probe):
         if probe.opcode in LEADING:
             point = next_of(probe)
         probe = next_of(probe)
@@ -71,10 +73,6 @@ def code_point(instruction: Instruction) -> Instruction:
             raise EditError(f"the block {block!r} has no terminator")
         return code_point(block.terminator)
     return (block.merge or point) if probe.opcode in TERMINATORS else point
-
-
-def _is_passive(instruction: Instruction) -> bool:
-    return is_marker(instruction) or debug_name(instruction) is not None
 
 
 def can_split_before(instruction: Instruction) -> bool:
@@ -96,7 +94,7 @@ def split_block(instruction: Instruction) -> Block:
     if _is_loop_header(point):
         return _leave_header(point)[0]
     head, tail = _cut(point, markers_at(point))
-    editor_of(instruction.module).append(head, _BRANCH, tail.id)
+    editor_of(instruction.module).append(head, Op.Branch, tail.id)
     return tail
 
 
@@ -106,26 +104,24 @@ def markers_at(point: Instruction) -> Markers:
 
 
 def _is_loop_header(point: Instruction) -> bool:
-    merge = point.block.merge if point.block else None
-    return merge is not None and merge.opcode == _LOOP_MERGE
+    merge = block_of(point).merge
+    return merge is not None and merge.opcode == Op.LoopMerge
 
 
 def _cut(point: Instruction, markers: Markers) -> tuple[Block, Block]:
     """Put a label before `point`. The head is left without a terminator."""
-    module: Module = point.module
-    head = point.block
-    assert head is not None
+    module, editor, head = point.module, editor_of(point.module), block_of(point)
     phis = [phi for successor in head.successors if next_of(successor).opcode in _BEFORE_PHI for phi in successor.phis]
-    index, definitions = editor_of(module).index(MarkerIndex), editor_of(module).index(_Definitions).by_function
+    index, definitions = editor.index(MarkerIndex), editor.index(_Definitions).by_function
     index.is_repeating = True
     try:
-        tail: Block = editor_of(module).put(previous_of(point), _LABEL, None, ())
+        tail: Block = editor.put(previous_of(point), Op.Label, None, ())
         if index.any:
             _repeat(markers, tail)
     finally:
         index.is_repeating = False
     for phi in phis:
-        editor_of(module).retarget(phi, head, tail)
+        editor.retarget(phi, head, tail)
     if (definition := definitions.get(point.function)) and definition.block is tail:
         module.move(definition, into=head)
     if has_images(module):
@@ -156,7 +152,7 @@ def localize_images(user: Instruction) -> None:
     """Bring the sampled images that an instruction uses into its block: by moving them or making them again."""
     if user.opcode == Op.Phi:
         return
-    module: Module = user.module
+    module = user.module
     list(post_order([user], _images_used))  # raises for an image that is made from itself, which would never end
     pending = [user]
     while pending:
@@ -178,21 +174,21 @@ def _images_used(item: Instruction) -> list[Instruction]:
 
 def _leave_header(point: Instruction) -> tuple[Block, Instruction]:
     """Split a loop header and leave its OpLoopMerge in it. Returns the new block, and where code for `point` goes."""
-    module: Module = point.module
-    assert point.block is not None
-    merge, terminator = point.block.merge, point.block.terminator
+    module, block = point.module, block_of(point)
+    merge, terminator = block.merge, block.terminator
     assert merge is not None and terminator is not None
-    is_whole_loop = point.block in point.block.successors and merge.continue_target is point.block
+    is_whole_loop = block in block.successors and merge.continue_target is block
     header, body = _cut(point, markers_at(point))
     module.move(merge, into=header)
-    editor_of(module).append(header, _BRANCH, body.id)
+    editor_of(module).append(header, Op.Branch, body.id)
     if is_whole_loop:
         merge.continue_target = _cut(terminator, markers_at(terminator))[1]
-        editor_of(module).append(body, _BRANCH, merge.continue_target.id)
+        editor_of(module).append(body, Op.Branch, merge.continue_target.id)
     return body, terminator if point is merge else point
 
 
-class Gap(NamedTuple):
+@attrs.frozen
+class BlockGap:
     """Room for control flow: `head` has no terminator yet, and whatever is built has to end up at `tail`."""
 
     module: Module
@@ -204,29 +200,29 @@ class Gap(NamedTuple):
 
     def new_block(self) -> Block:
         """An empty block, after the others in the gap."""
-        block: Block = editor_of(self.module).put(previous_of(self.tail), _LABEL, None, ())
+        block: Block = editor_of(self.module).put(previous_of(self.tail), Op.Label, None, ())
         if self.markers is not NO_MARKERS:
             _repeat(self.markers, block)
         return block
 
     def new_arm(self) -> Instruction:
         """A block that branches to the tail. Returns that branch."""
-        return editor_of(self.module).put(parent_of(self.new_block()).last, _BRANCH, None, (self.tail.id,))  # type: ignore[no-any-return]
+        return editor_of(self.module).append(self.new_block(), Op.Branch, self.tail.id)
 
     def select(self, condition: Instruction, true_label: Instruction, false_label: Instruction) -> Instruction:
         """End the head as the header of a selection. Returns its branch."""
-        module, head, tail, _, _ = self
-        merge = editor_of(module).put(parent_of(head).last, _SELECTION_MERGE, None, (tail.id, 0))
-        return editor_of(module).put(merge, _CONDITIONAL, None, (condition.id, true_label.id, false_label.id))  # type: ignore[no-any-return]
+        editor = editor_of(self.module)
+        editor.append(self.head, Op.SelectionMerge, self.tail.id, 0)
+        return editor.append(self.head, Op.BranchConditional, condition.id, true_label.id, false_label.id)
 
 
-def open_gap(point: Instruction) -> Gap:
+def open_gap(point: Instruction) -> BlockGap:
     """Make room for control flow before an instruction that `code_point` returned."""
     if _is_loop_header(point):  # one block cannot head two constructs
         _, point = _leave_header(point)
     markers = markers_at(point)
     head, tail = _cut(point, markers)
-    return Gap(point.module, head, tail, point, markers)
+    return BlockGap(point.module, head, tail, point, markers)
 
 
 def replace_terminator(block: Block, terminator: Instruction) -> None:

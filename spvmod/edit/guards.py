@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 from spvmod.analysis.calls import CallGraph
-from spvmod.edit.blocks import LEADING, SAME_BLOCK, has_images, localize_images, open_gap
+from spvmod.edit.blocks import LEADING, SAME_BLOCK, block_of, has_images, localize_images, open_gap
 from spvmod.edit.building.builder import Builder
-from spvmod.edit.building.call import shaped_like
+from spvmod.edit.building.call import is_value, shaped_like
 from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
@@ -17,10 +17,11 @@ from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.instruction_list import every_opcode
 from spvmod.ir.requirements import arithmetic_capability
-from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS, Section, home_of
-from spvmod.ir.type_kinds import VectorLikeType, VectorType, types_within
+from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS
+from spvmod.ir.type_kinds import NumberType, types_within
 from spvmod.ir.values import ExtendedInstruction
 from spvmod.module import Module
+from spvmod.types.manager import TypeManager
 
 _STRUCTURAL = TERMINATORS | MERGES | LEADING | LINE_MARKERS | {Op.Label}
 _CONVERGENT_WORDS = (
@@ -28,9 +29,6 @@ _CONVERGENT_WORDS = (
     *("CooperativeMatrix", "SetMeshOutputs", "ImageSampleWeighted", "ImageSampleFootprint", "ImageBoxFilter"),
 )
 _CARRIED_OVER = (Decoration.NonUniform, Decoration.RelaxedPrecision)
-_ACCESSES = frozenset({Op.Load, Op.Store})
-_F_CONVERT, _S_CONVERT, _U_CONVERT = Op.FConvert, Op.SConvert, Op.UConvert
-_CALL, _PHI, _SELECT = Op.FunctionCall, Op.Phi, Op.Select
 
 
 @cache
@@ -51,28 +49,9 @@ def _is_convergent(instruction: Instruction) -> bool:
     return is_computing and instruction.result_type.opcode.name.startswith("TypeCooperativeMatrix")
 
 
-class _TypeFacts:
-    """Answers about types, kept until a type or constant changes."""
+class _Convergence:
+    """For each function that was asked about, an instruction of it that depends on neighbouring invocations."""
 
-    @staticmethod
-    @cache
-    def watches(opcode: Op) -> bool:
-        return home_of(opcode) in (Section.GLOBALS, Section.ANNOTATIONS, Section.CAPABILITIES)
-
-    def __init__(self, module: Module) -> None:
-        self.unmergeable: dict[Type, Type | None] = {}
-        self.zeros: dict[Type, tuple[Type, Instruction]] = {}  # the type that `_carrier` chose, and its zero
-
-    def added(self, instruction: Instruction) -> None:
-        if not instruction.id:
-            self.zeros.clear()
-
-    def removed(self, instruction: Instruction) -> None:
-        self.unmergeable.clear()
-        self.zeros.clear()
-
-
-class _FunctionFacts:
     watches = every_opcode
 
     def __init__(self, module: Module) -> None:
@@ -87,35 +66,31 @@ class _FunctionFacts:
             del self.convergent[instruction.function]
 
 
-def can_merge(type: Type) -> bool:
-    """Whether a phi can choose between values of a type, if it can for the type's parts."""
-    if type.is_pointer:
-        return type.is_device_pointer
-    return type.is_scalar or type.is_void or type.is_struct or bool(type.parts)
+def unmergeable_part(type: Type) -> Type | None:
+    """The part of a type, if any, that keeps a phi from choosing between its values: a logical pointer or a handle."""
+    parts = types_within(type) if type.parts else [type]
+    return next(
+        (x for x in parts if not (x.is_scalar or x.is_void or x.is_struct or x.parts or x.is_device_pointer)), None
+    )
 
 
 def why_not_guardable(instruction: Instruction, *, uniform: bool = False) -> str | None:
     """The reason for which `guard` would refuse an instruction, or None."""
     if instruction.block is None or instruction.opcode in _STRUCTURAL:
         return "it is part of the module's or its block's structure"
-    is_access = instruction.opcode in _ACCESSES and instruction.memory_access is None
-    if not is_access and debug_name(instruction):
+    if debug_name(instruction):
         return "it is debug information"
-    if not is_access and instruction.is_opaque:
+    if instruction.is_opaque:
         return "it is newer than the grammar"
     module: Module = instruction.module
-    if type := instruction.type:
-        unmergeable = editor_of(module).index(_TypeFacts).unmergeable
-        if type not in unmergeable:
-            unmergeable[type] = next((part for part in types_within(type) if not can_merge(part)), None)
-        if (part := unmergeable[type]) or instruction.opcode in SAME_BLOCK:
-            return f"its result, a {(part or type).spelling}, cannot pass through a phi; guard what uses it instead"
-    if uniform or is_access:
+    if (type := instruction.type) and ((part := unmergeable_part(type)) or instruction.opcode in SAME_BLOCK):
+        return f"its result, a {(part or type).spelling}, cannot pass through a phi; guard what uses it instead"
+    if uniform:
         return None
     if _is_convergent(instruction):
         return "it depends on neighbouring invocations, so it misbehaves under a condition that differs between them"
-    for callee in CallGraph(module).reachable(instruction.callee) if instruction.opcode == _CALL else ():
-        convergent = editor_of(module).index(_FunctionFacts).convergent
+    for callee in CallGraph(module).reachable(instruction.callee) if instruction.opcode == Op.FunctionCall else ():
+        convergent = editor_of(module).index(_Convergence).convergent
         if callee not in convergent:
             convergent[callee] = next(filter(_is_convergent, callee.instructions()), None)
         if found := convergent[callee]:
@@ -169,18 +144,6 @@ def refuse_if_unguardable(instruction: Instruction, uniform: bool = False) -> No
 Replacement = tuple[Instruction, Instruction] | tuple[None, None]
 
 
-def _other_value(builder: Builder, type: Type, fallback: Any) -> tuple[Type, Instruction]:
-    """The type that `_carrier` chooses, and the fallback value converted to it."""
-    zeros = editor_of(builder.module).index(_TypeFacts).zeros
-    if fallback is None and type in zeros:
-        return zeros[type]
-    carrier = _carrier(builder, type)
-    found = carrier, _fallback(builder, fallback, type, carrier)
-    if fallback is None and found[1].function is None:
-        zeros[type] = found
-    return found
-
-
 def _carry_over(instruction: Instruction, *others: Instruction) -> None:
     for applied in instruction.decorations:
         for other in others if applied.kind in _CARRIED_OVER else ():
@@ -191,34 +154,29 @@ def wrap(
     instruction: Instruction, condition: Instruction, fallback: Any, otherwise: Callable[[Builder], object] | None
 ) -> Replacement:
     """Put an instruction under a condition. Unlike `guard`, this refuses nothing and does not replace its uses."""
-    module = instruction.module
-    builder = Builder(instruction, instruction)
+    editor, builder = editor_of(instruction.module), Builder(instruction, instruction)
     condition = builder._point.condition("guard", condition)
-    type = instruction.type
-    carrier, other = _other_value(builder, type, fallback) if type and not type.is_void else (None, None)
-
+    other = _fallback(builder, instruction, fallback) if is_value(instruction) else None
     gap = open_gap(instruction)
     taken, skipped = gap.new_arm(), gap.new_arm() if otherwise else None
-    inside: Any = taken.block
-    gap.select(condition, inside, skipped.block if skipped else gap.tail)  # type: ignore[arg-type]
-    editor_of(module).unlink(instruction)
-    editor_of(module).link(instruction, previous_of(taken))
-    if has_images(module):
+    gap.select(condition, block_of(taken), block_of(skipped) if skipped else gap.tail)
+    editor.unlink(instruction)
+    editor.link(instruction, previous_of(taken))
+    if has_images(instruction.module):
         localize_images(instruction)
     if otherwise and skipped:
         builder._point.before = skipped
         otherwise(builder)
-    if type is None or carrier is None or other is None:
+    if other is None:
         return None, None
-
-    value = instruction if carrier is type else _convert(Builder(taken, instruction), instruction, carrier)
-    incoming = [value.id, inside.id]
+    value = _as(other.result_type, instruction, taken)
+    incoming = [value.id, block_of(taken).id]
     if not (skipped and skipped.is_erased):  # `otherwise` may have returned or killed
-        incoming += [other.id, (skipped.block if skipped else gap.head).id]  # type: ignore[union-attr]
-    merged: Instruction = editor_of(module).put(gap.tail, _PHI, carrier, tuple(incoming))
-    result = merged if carrier is type else _convert(Builder.before(gap.tail), merged, type)
+        incoming += [other.id, (block_of(skipped) if skipped else gap.head).id]
+    merged: Instruction = editor.put(gap.tail, Op.Phi, other.result_type, tuple(incoming))
+    result = _as(instruction.result_type, merged, next_of(merged))
     _carry_over(instruction, merged, result)
-    return result, merged if carrier is type else value
+    return result, merged if value is instruction else value
 
 
 def can_mask(instruction: Instruction) -> bool:
@@ -229,46 +187,37 @@ def can_mask(instruction: Instruction) -> bool:
 
 def mask(instruction: Instruction, condition: Instruction, fallback: Any) -> Replacement:
     """As `wrap`, but the instruction runs in any case, and only its result depends on the condition."""
-    type = instruction.result_type
-    builder = Builder(next_of(instruction), instruction)
-    carrier, other = _other_value(builder, type, fallback)
-    value = instruction if carrier is type else _convert(builder, instruction, carrier)
-    if carrier.is_scalar or builder.module.version >= (1, 4):
-        chosen = builder._point.put(_SELECT, carrier, condition.id, value.id, other.id)
-    else:
-        chosen = builder.select(condition, value, other)
-    result = chosen if carrier is type else _convert(builder, chosen, type)
+    builder = Builder(following := next_of(instruction), instruction)
+    other = _fallback(builder, instruction, fallback)
+    value = _as(other.result_type, instruction, following)
+    chosen = builder.select(condition, value, other)
+    result = _as(instruction.result_type, chosen, following)
     _carry_over(instruction, chosen, result)
-    return result, chosen if carrier is type else value
+    return result, chosen if value is instruction else value
 
 
-def _carrier(builder: Builder, type: Type) -> Type:
+def _merged_type(types: TypeManager, type: Type) -> Type:
     """The type of the phi. It is 32 bits wide if the module may only load and store the value's narrower type."""
     scalar = type.scalar_type
-    if (scalar.is_int or scalar.is_float) and scalar.width >= 32:
+    if isinstance(scalar, NumberType) and scalar.width >= 32:
         return type
     capability = arithmetic_capability(scalar)
-    is_plain = isinstance(type, VectorType) or not (type.is_matrix or isinstance(type, VectorLikeType))
-    if capability is None or builder.module.has_capability(capability) or not is_plain:
-        builder.types.require_arithmetic(type)
+    if capability is None or type.module.has_capability(capability) or not (type.is_scalar or type.is_vector):
+        types.require_arithmetic(type)
         return type
-    wide = builder.types.get_float(32) if scalar.is_float else builder.types.get_int(32, signed=type.is_signed)
-    return shaped_like(builder.types, wide, type)
+    return shaped_like(types, types.get_float(32) if scalar.is_float else types.get_int(32, type.is_signed), type)
 
 
-def _fallback(builder: Builder, fallback: Any, type: Type, carrier: Type) -> Instruction:
+def _fallback(builder: Builder, instruction: Instruction, fallback: Any) -> Instruction:
+    """The value for where the condition fails, in the type of the phi."""
+    type = _merged_type(builder.types, instruction.result_type)
     if fallback is None:
-        return builder.types.get_zero(carrier) if carrier.scalar_type.is_scalar else builder.zero(carrier)
-    if not isinstance(fallback, Instruction):
-        return builder._coerce("guard", "fallback", fallback, carrier)
-    value = builder._coerce("guard", "fallback", fallback, type)
-    if value is builder._point.origin:
+        return builder.types.get_zero(type) if type.scalar_type.is_scalar else builder.zero(type)
+    if fallback is instruction:
         raise EditError("an instruction cannot be its own fallback")
-    return value if carrier is type else _convert(builder, value, carrier)
+    given = instruction.result_type if isinstance(fallback, Instruction) else type
+    return _as(type, builder._coerce("guard", "fallback", fallback, given), builder._point.before)
 
 
-def _convert(builder: Builder, value: Instruction, type: Type) -> Instruction:
-    scalar = type.scalar_type
-    return builder._point.put(
-        _F_CONVERT if scalar.is_float else _S_CONVERT if scalar.signedness else _U_CONVERT, type, value.id
-    )
+def _as(type: Type, value: Instruction, before: Instruction) -> Instruction:
+    return value if value.type is type else Builder.before(before).convert(value, type)

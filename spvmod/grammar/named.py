@@ -8,7 +8,7 @@ from spvmod.binary import Words, decode_string, string_bytes, string_end
 from spvmod.enums import Op, enum_class
 from spvmod.errors import MalformedModuleError, OperandError
 from spvmod.grammar import flags
-from spvmod.grammar.operands import PAIRS, Definitions, Field, decode, encode, finish, id_positions, split
+from spvmod.grammar.operands import PAIRS, Definitions, Field, decode, encode, finish, id_positions, split, title_of
 from spvmod.grammar.syntax import ID_KINDS, Operand, enumerant_rows, is_mask, syntax_of
 
 Shortcut = Callable[[Words, Definitions, int], Any]
@@ -23,10 +23,6 @@ def _plain_operation(head: int, operation: int) -> Any:
     return Op(operation) if is_plain and operands and operation <= 0xFFFF else None
 
 
-# In these, an id operand decides how the other words are read, so replacing it needs the general path.
-_SELECTING = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR, Op.Switch})
-
-
 def values(words: Words, definitions: Definitions) -> tuple[Any, ...]:
     if words[0] & 0xFFFF == _SPEC_OP and (operation := _plain_operation(words[0], words[3])):
         found = (operation, *map(definitions.get, words[4:]))
@@ -39,8 +35,7 @@ def references(words: Words, definitions: Definitions) -> tuple[Any, ...]:
     try:
         return tuple([definitions[words[at]] for at in id_positions(words, definitions)[0]])
     except KeyError as error:
-        name = syntax_of(words[0] & 0xFFFF).name
-        raise MalformedModuleError(f"Op{name} uses %{error.args[0]}, but nothing defines that id") from None
+        raise MalformedModuleError(f"{title_of(words)} uses %{error.args[0]}, but nothing defines that id") from None
 
 
 def declares(words: Words, definitions: Definitions, name: str) -> bool:
@@ -53,9 +48,8 @@ def _locate(words: Words, definitions: Definitions, name: str) -> tuple[Operand,
     for operand in reversed(declared):
         if operand.name == name:
             return operand, [field for field in fields if field.operand is operand]
-    title = f"Op{syntax_of(words[0] & 0xFFFF).name}"
     names = ", ".join(dict.fromkeys(operand.name for operand in declared)) or "none"
-    raise OperandError(f"{title} has no operand `{name}`; it has {names}")
+    raise OperandError(f"{title_of(words)} has no operand `{name}`; it has {names}")
 
 
 def get(words: Words, definitions: Definitions, name: str) -> Any:
@@ -104,12 +98,6 @@ def raw_string(words: Words, definitions: Definitions, name: str) -> bytes:
 def replaced(words: Words, definitions: Definitions, name: str, value: Any) -> Words:
     if name in flags.flags_of(words[0] & 0xFFFF):
         return _with_flag(words, definitions, name, value)
-    plan = shortcut(words[0] & 0xFFFF, name)
-    if plan and plan[0] in (None, _SHORTCUTS["IdRef", "*"]):  # ids, at a known place
-        items = value if plan[0] and isinstance(value, list | tuple) else [value]
-        ids = [item._id for item in items if definitions.get(getattr(item, "_id", 0)) is item and item is not None]
-        if len(ids) == len(items) and words[0] & 0xFFFF not in _SELECTING:
-            return finish([*words[: plan[1]], *ids, *(() if plan[0] else words[plan[1] + 1 :])])
     if name == "result_type" and syntax_of(words[0] & 0xFFFF).has_type:
         operand, start, end = Operand("IdRef", name, ""), 1, 2
     else:

@@ -1,7 +1,7 @@
 """The codec: which words of an instruction make up which operand, in both directions."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
@@ -35,7 +35,6 @@ PAIRS = {
     "PairIdRefLiteralInteger": ("IdRef", "LiteralInteger"),
     "PairLiteralIntegerIdRef": (NUMBER, "IdRef"),  # OpSwitch: the literal is as wide as the selector
 }
-_ONE_WORD_CONSTANT = 4 << 16 | Op.Constant
 _FLOAT32 = NumberFormat(32, floating=True)
 
 
@@ -109,7 +108,7 @@ def literal_format(words: Sequence[int], definitions: Definitions) -> NumberForm
         found = definitions.get(found._words[1])
     number = None if found is None else number_format(found._words)
     if number is None:
-        raise MalformedModuleError(f"the literal in Op{syntax_of(words[0] & 0xFFFF).name} has no numeric type")
+        raise MalformedModuleError(f"the literal in {title_of(words)} has no numeric type")
     return number
 
 
@@ -148,8 +147,9 @@ def decode(field: Field, words: Words, definitions: Definitions) -> Any:
     kind, word = field.kind, words[field.start]
     if kind in ID_KINDS:
         if word not in definitions:
-            name = syntax_of(words[0] & 0xFFFF).name
-            raise MalformedModuleError(f"Op{name} uses %{word} as `{field.operand.name}`, but nothing defines that id")
+            raise MalformedModuleError(
+                f"{title_of(words)} uses %{word} as `{field.operand.name}`, but nothing defines that id"
+            )
         return definitions[word]
     if kind == "LiteralString":
         return binary.decode_string(words[field.start : field.end])
@@ -165,12 +165,14 @@ def decode(field: Field, words: Words, definitions: Definitions) -> Any:
     return enum_class(kind)(word) if enumerant_rows(kind) else word
 
 
-def flatten(values: Iterable[Any]) -> Iterator[Any]:
+def flatten(values: Iterable[Any]) -> list[Any]:
+    flat = []
     for value in values:
-        if isinstance(value, tuple | list):
-            yield from flatten(value)
+        if isinstance(value, (tuple, list)):
+            flat += flatten(value)
         else:
-            yield value
+            flat.append(value)
+    return flat
 
 
 def encode(words: list[int], operands: Sequence[Operand], values: Iterable[Any], definitions: Definitions) -> None:
@@ -178,16 +180,13 @@ def encode(words: list[int], operands: Sequence[Operand], values: Iterable[Any],
 
     Nested sequences are flattened, so an enumerant's parameters follow it either way. Trailing None is left out.
     """
-    title = f"Op{syntax_of(words[0] & 0xFFFF).name}"
-    pending = _Pending(operands, definitions)
-    flat = list(flatten(values))
+    pending, flat = _Pending(operands, definitions), flatten(values)
     while flat and flat[-1] is None:
         flat.pop()
     for value in flat:
-        coming = pending.next(True)
-        if coming is None:
+        if (coming := pending.next(True)) is None:
             takes = ", ".join(item.name for item in pending.declared if item.name != "arguments") or "no operands"
-            raise OperandError(f"{title} was given too many operands, from {value!r} on; it takes {takes}")
+            raise OperandError(f"{title_of(words)} was given too many operands, from {value!r} on; it takes {takes}")
         owner, kind, _ = coming
         if kind == "Opaque":
             pending.stack.append((OPAQUE._replace(quantifier="?"), owner, True))
@@ -195,11 +194,15 @@ def encode(words: list[int], operands: Sequence[Operand], values: Iterable[Any],
         try:
             words += _encode_value(kind, value, words, definitions)
         except OperandError as error:
-            raise OperandError(f"{title}, operand `{owner.name}`: {error}") from None
+            raise OperandError(f"{title_of(words)}, operand `{owner.name}`: {error}") from None
         if kind != "IdRef":
             pending.follow(owner, kind, words, at)
-    if missing := pending.next(False):
-        raise OperandError(f"{title} lacks {'a parameter of ' * missing[2]}its operand `{missing[0].name}`")
+    if pending.stack and (missing := pending.next(False)):
+        raise OperandError(f"{title_of(words)} lacks {'a parameter of ' * missing[2]}its operand `{missing[0].name}`")
+
+
+def title_of(words: Sequence[int]) -> str:
+    return f"Op{syntax_of(words[0] & 0xFFFF).name}"
 
 
 def _encode_value(kind: str, value: Any, words: list[int], definitions: Definitions) -> Sequence[int]:
@@ -230,8 +233,7 @@ def _encode_value(kind: str, value: Any, words: list[int], definitions: Definiti
 def finish(words: list[int]) -> Words:
     """Set the word count."""
     if len(words) > binary.MAX_INSTRUCTION_WORDS:
-        name = syntax_of(words[0] & 0xFFFF).name
-        raise OperandError(f"Op{name} would take {len(words):,} words; an instruction holds at most 65,535")
+        raise OperandError(f"{title_of(words)} would take {len(words):,} words; an instruction holds at most 65,535")
     words[0] = len(words) << 16 | words[0] & 0xFFFF
     return tuple(words)
 
@@ -288,15 +290,6 @@ def with_result(words: Words, result_id: int) -> Words:
 
 def opcode_of(words: Words) -> int:
     return words[0] & 0xFFFF
-
-
-def literal_key(words: Words) -> tuple[int, int] | None:
-    """(type id, value) of an OpConstant of up to 32 bits; None for anything else."""
-    return (words[1], words[3]) if words[0] == _ONE_WORD_CONSTANT else None
-
-
-def constant_words(type_id: int, value: int) -> Words:
-    return _ONE_WORD_CONSTANT, type_id, 0, value
 
 
 def without_result(words: Words) -> Words:

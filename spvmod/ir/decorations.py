@@ -97,10 +97,6 @@ class DecorationIndex:
 
     # Reading
 
-    def decorated(self) -> set[int]:
-        """The ids that have decorations, and perhaps some whose last one has been removed."""
-        return self._direct.keys() | self._groups.keys()
-
     def affected_by(self, instruction: Instruction) -> list[int]:
         """The ids whose decorations depend on a decorating instruction."""
         if instruction._opcode in _GROUPED:

@@ -42,21 +42,11 @@ _HOMES: dict[int, Section] = {
     for opcode in opcodes
 }
 
+RETURNS = (Op.Return, Op.ReturnValue)
+ABANDONING = (Op.Kill, Op.TerminateInvocation, Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.EmitMeshTasksEXT)
+"""These end the invocation, and not only the function."""
 TERMINATORS = frozenset(
-    {
-        Op.Branch,
-        Op.BranchConditional,
-        Op.Switch,
-        Op.Return,
-        Op.ReturnValue,
-        Op.Kill,
-        Op.Unreachable,
-        Op.TerminateInvocation,
-        Op.IgnoreIntersectionKHR,
-        Op.TerminateRayKHR,
-        Op.EmitMeshTasksEXT,
-        Op.AbortKHR,
-    }
+    {Op.Branch, Op.BranchConditional, Op.Switch, Op.Unreachable, Op.AbortKHR, *RETURNS, *ABANDONING}
 )
 MERGES = frozenset({Op.SelectionMerge, Op.LoopMerge})
 LINE_MARKERS = frozenset({Op.Line, Op.NoLine})

@@ -2,22 +2,25 @@
 
 import os
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+import time
+from collections.abc import Hashable, Sequence
+
+from cachetools import LRUCache
 
 from spvmod.enums import Decoration
 from spvmod.errors import ToolError
 from spvmod.files import read_file
 from spvmod.ir.values import EntryPoint
 from spvmod.module import load
-from spvmod.toolchain.compiling import compile_source, restore_source
+from spvmod.toolchain.compiling import compile_shader, restore_source
 from spvmod.toolchain.sources import SourceOptions, without_comments
 
 # glslang folds gl_WorkGroupSize into literals unless it is made of specialization constants. These stand in for it.
 SIZE_SPEC_IDS = (0xFFFFFFFD, 0xFFFFFFFE, 0xFFFFFFFF)
 _SIZE_IDS_IN_GLSL = (2044, 2045, 2046)  # the highest that glslang takes
 
-_INCLUDE = re.compile(rb'include\b[^"<\n]*["<]([^">\n\0]+)')
+# By what was asked for: the binary, and the content (or None) of each file on which it depends.
+_COMPILED: LRUCache[Hashable, tuple[bytes, dict[str, bytes | None]]] = LRUCache(maxsize=128)
 _SCRATCH_NAME = "linked.glsl"
 _RAYS = "#extension GL_EXT_ray_tracing : enable\n"
 _MESHES = "#extension GL_EXT_mesh_shader : enable\n"
@@ -54,32 +57,32 @@ def _stage_for(entries: Sequence[EntryPoint]) -> str:
 
 def compile_functions(text: str, path: str | None, version: tuple[int, int], entries: Sequence[EntryPoint]) -> bytes:
     """A module with every function of the text. `path` is where the text came from, if from a file."""
-    folder = os.path.abspath(os.path.dirname(path or ""))
-    return _compiled(text, path, version, _stage_for(entries), _includable(text, folder))
+    folder, model = os.path.abspath(os.path.dirname(path or "")), _stage_for(entries)
+    key = text, path, folder, version, model
+    code, files = _COMPILED.get(key, (b"", {}))
+    if not code or any(_content(name) != content for name, content in files.items()):
+        start = time.time()
+        code, includes = _compile(text, path, version, model)
+        files = {name: _content(name) for name in _include_candidates(folder, includes)}
+        # A file that changed meanwhile may not be what the compiler saw.
+        if all(files[name] is not None and os.path.getmtime(name) < start for name in includes):
+            _COMPILED[key] = code, files
+    return code
 
 
-def _includable(text: str, folder: str) -> frozenset[tuple[str, bytes]]:
-    """The path and content of each file that an `#include` may find, at any depth.
-
-    glslang looks in the folder of every file that led to the directive. A list of the files that it did read would miss
-    a new one that hides another of the same name.
-    """
-    found: dict[str, bytes] = {}
-    names, folders = set(_INCLUDE.findall(text.encode(errors="surrogateescape"))), {folder}
-    while True:
-        spelled = [os.path.split(os.path.join(place, os.fsdecode(name))) for place in folders for name in names]
-        paths = {os.path.join(os.path.realpath(place), name) for place, name in spelled}
-        if not (new := list(filter(os.path.isfile, paths - found.keys()))):
-            return frozenset(found.items())
-        for path in new:
-            found[path] = read_file(path)
-            names.update(_INCLUDE.findall(found[path]))
-            folders.add(os.path.dirname(path))
+def _include_candidates(folder: str, includes: Sequence[str]) -> set[str]:
+    """The included files, and those that would hide one: glslang looks beside every file that led to the directive."""
+    folders = {folder, *map(os.path.dirname, includes)}
+    names = {name.removeprefix(place + os.sep) for name in includes for place in folders}
+    return {*includes, *(os.path.join(place, name) for place in folders for name in names)}
 
 
-@lru_cache(maxsize=128)
-def _compiled(text: str, path: str | None, version: tuple[int, int], model: str, includes: object) -> bytes:
-    """`includes` is only part of the key, so that an edit to one of those files compiles the text again."""
+def _content(path: str) -> bytes | None:
+    return read_file(path) if os.path.isfile(path) else None
+
+
+def _compile(text: str, path: str | None, version: tuple[int, int], model: str) -> tuple[bytes, Sequence[str]]:
+    """The binary, and the files that were included."""
     stage, extension, layout = _STAGES[model]
     code = without_comments(text)
     preamble = extension
@@ -98,13 +101,14 @@ def _compiled(text: str, path: str | None, version: tuple[int, int], model: str,
     name = os.path.join(os.path.dirname(title), _SCRATCH_NAME)
     try:
         data = (text + stub).encode(errors="surrogateescape")
-        compiled = load(compile_source(data, "glsl", options, path=name, is_saved=False))
+        result = compile_shader(data, "glsl", options, path=name, is_saved=False)
     except ToolError as error:
         context = f"It was compiled as a .{stage} shader for SPIR-V {version[0]}.{version[1]}, to suit the module."
         error.args = (f"{str(error).replace(name, _SCRATCH_NAME).replace(_SCRATCH_NAME, title)}\n{context}",)
         raise
+    compiled = load(result.code)
     for constant in compiled.types.constants if borrows_size else ():
         if constant.spec_id in _SIZE_IDS_IN_GLSL and not constant.name:
             constant.decorate(Decoration.SpecId, SIZE_SPEC_IDS[_SIZE_IDS_IN_GLSL.index(constant.spec_id)])
     restore_source(compiled, _SCRATCH_NAME, title, text)
-    return compiled.to_bytes()
+    return compiled.to_bytes(), result.includes

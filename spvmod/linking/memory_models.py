@@ -5,7 +5,8 @@ of a buffer is marked, all of it is taken to be: that can cost speed, never corr
 """
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.edit.accesses import SHARED_CLASSES, qualify
 from spvmod.edit.building.conversions import split_copy
@@ -26,7 +27,8 @@ from spvmod.ir.walk import post_order
 from spvmod.module import Module
 
 
-class _Operands(NamedTuple):
+@attrs.frozen
+class _Operands:
     """The names of what an instruction accesses, and of its flags."""
 
     accessed: str
@@ -41,7 +43,7 @@ _ACCESSES = {
     Op.Store: _Operands("pointer", "make_pointer_available"),
     Op.ImageRead: _READ_TEXEL,
     Op.ImageSparseRead: _READ_TEXEL,
-    Op.ImageWrite: _READ_TEXEL._replace(make_coherent="make_texel_available"),
+    Op.ImageWrite: attrs.evolve(_READ_TEXEL, make_coherent="make_texel_available"),
 }
 _ONLY_VULKAN = (
     MemorySemantics.MakeAvailable

@@ -1,11 +1,12 @@
 """What linked code must share with the module: built-ins, the local size, push constants and bindings in use."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.analysis import local_size as sizes
 from spvmod.analysis.memory.pointers import PLAIN_CHAINS
-from spvmod.edit.reshape.retyping import Retyping, Target
+from spvmod.edit.reshape.retyping import PointerTarget, Retyping
 from spvmod.enums import BuiltIn, Decoration, ExecutionModel, Op, StorageClass
 from spvmod.errors import EditError, MalformedModuleError
 from spvmod.ir.instruction import Instruction, Type
@@ -15,6 +16,7 @@ from spvmod.linking.capabilities import is_shared_block
 from spvmod.module import Module
 from spvmod.types.compare import correspondence
 from spvmod.types.evaluate import Evaluator
+from spvmod.types.variables import needs_flat
 
 _PRIVATE_TO_THE_CODE = ("Private", "Workgroup", "CrossWorkgroup", "RayPayloadKHR", "CallableDataKHR")
 _DESCRIPTORS = ("UniformConstant", "Uniform", "StorageBuffer")
@@ -22,7 +24,8 @@ _LAYOUT = (Decoration.Offset, Decoration.ArrayStride, Decoration.MatrixStride, D
 _CHOOSE = "link it once for each, with entry_point="
 
 
-class Shared(NamedTuple):
+@attrs.frozen
+class Shared:
     """A variable of the module that linked code uses instead of its own. `members` renumbers a block's members."""
 
     variable: Variable
@@ -79,9 +82,7 @@ def _builtin(module: Module, foreign: Variable, builtin: BuiltIn, entries: Seque
 
 
 def is_flat(builtin: Variable, entries: Sequence[EntryPoint]) -> bool:
-    type = builtin.resource_type
-    is_integer = builtin.storage_class == StorageClass.Input and type is not None and type.scalar_type.is_int
-    return is_integer and any(entry.execution_model == ExecutionModel.Fragment for entry in entries)
+    return any(needs_flat(entry, builtin.storage_class, builtin.resource_type) for entry in entries)
 
 
 def _push_constant(module: Module, foreign: Variable, entries: Sequence[EntryPoint]) -> Shared | None:
@@ -188,7 +189,7 @@ def _matching_members(foreign: Variable, own: Variable) -> tuple[int, ...] | Non
 
 def adopt(shared: Shared, foreign: Variable, users: list[Instruction]) -> None:
     """Make freshly copied users of the source's variable fit the module's."""
-    variable, members = shared
+    variable, members = shared.variable, shared.members
     types = variable.module.types
     for kind in (Decoration.Coherent, Decoration.Volatile):
         if _has(foreign, kind, range(len(members))):
@@ -211,7 +212,7 @@ def adopt(shared: Shared, foreign: Variable, users: list[Instruction]) -> None:
                 f"{user!r} uses the whole of {_title(foreign)}, which must then have all the module's members"
             )
     if variable.opcode == Op.Variable:
-        Retyping({variable: Target(variable.storage_class, variable.result_type.pointee)}, users=users).run()
+        Retyping({variable: PointerTarget(variable.storage_class, variable.result_type.pointee)}, users=users).run()
 
 
 def local_size(module: Module, entries: Sequence[EntryPoint]) -> tuple[Instruction, ...]:

@@ -55,10 +55,6 @@ def _assembled(data: bytes) -> bytes:
     return load(data).to_bytes()
 
 
-def read_source(source: Source, version: tuple[int, int], entries: Sequence[EntryPoint]) -> Module:
-    return load(binary_of(source, version, entries))
-
-
 def choose_function(source: Module, name: str | None) -> Function:
     """By name or export name; without a name, the only one that is neither an entry point nor another's callee."""
     functions = [item for item in source.functions if item.entry_block]

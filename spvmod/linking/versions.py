@@ -4,7 +4,7 @@ What has no counterpart is refused here, or when it is inserted into a module th
 """
 
 from spvmod.edit.building.conversions import converted, converted_constant, extracted, is_aggregate, split_copy
-from spvmod.edit.reshape.retyping import Retyping, Target
+from spvmod.edit.reshape.retyping import PointerTarget, Retyping
 from spvmod.enums import BuiltIn, Capability, Decoration, Dim, Op, StorageClass
 from spvmod.errors import EditError
 from spvmod.grammar.flags import flags_of
@@ -121,7 +121,7 @@ def _drop_local_layout(source: Module) -> None:
             continue
         if item.opcode == Op.Variable and item.initializer is not None:
             item.initializer = converted_constant(item.initializer, plain)
-        changed[item] = Target(pointer.storage_class, plain)
+        changed[item] = PointerTarget(pointer.storage_class, plain)
     Retyping(changed).run()
 
 
@@ -149,7 +149,7 @@ def _move_buffers(
     """Storage buffers are Uniform with BufferBlock through 1.3, and StorageBuffer with Block from 1.3."""
     found = [(item, item.resource_type) for item in source.types.variables if item.storage_class == old_class]
     buffers = [(item, block) for item, block in found if block is not None and block.has_decoration(old_mark)]
-    Retyping({variable: Target(new_class, variable.result_type.pointee) for variable, _ in buffers}).run()
+    Retyping({variable: PointerTarget(new_class, variable.result_type.pointee) for variable, _ in buffers}).run()
     for variable, block in buffers:
         block.undecorate(old_mark)
         block.decorate(new_mark)

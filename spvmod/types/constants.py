@@ -34,8 +34,10 @@ class _SpecIds(KeyedIndex):
 
 
 class Constants:
-    def __init__(self, module: ModuleContents, table: Table) -> None:
-        self._module, self._table = module, table
+    """The part of the TypeManager that makes constants."""
+
+    def __init__(self, module: ModuleContents) -> None:
+        self._module, self._editor, self._table = module, editor_of(module), Table(module)
 
     def find_constant(self, type: Type, value: Any = None, *, bits: int | None = None) -> Constant | None:
         """The ordinary, undecorated constant with this value, as for `get_constant`."""
@@ -47,16 +49,12 @@ class Constants:
 
         A composite takes a sequence of values or constants; a vector also takes one value for all its components.
         """
-        if value.__class__ is not int or bits is not None:  # only an int is its own bit pattern
+        if value.__class__ is not int or bits is not None:  # as keys, 0.0 and -0.0 would be the same
             return self._get_constant(type, self._made_words(type, value, bits))
-        known, key = self._table.declarations, (type, value)
-        return known.answers.get(key) or known.remember(key, self._get_number(type, value))  # type: ignore[return-value]
-
-    def _get_number(self, type: Type, value: int) -> Instruction:
-        is_own = isinstance(type, NumberType) and editor_of(self._module).definitions.get(type.id) is type
-        if is_own and type.width == 32 and (value == 0 or (type.is_int and 0 < value < 1 << 31)):
-            return self._table.declarations.literal(type, value)
-        return self._get_constant(type, self._made_words(type, value, None))
+        answers = self._table.declarations.answers
+        if (found := answers.get((type, value))) is None:
+            found = answers[type, value] = self._get_constant(type, self._made_words(type, value, None))
+        return found
 
     def _get_constant(self, type: Type, words: Words) -> Constant:
         if words[0] & 0xFFFF == Op.SpecConstantComposite:
@@ -72,7 +70,7 @@ class Constants:
 
     def find_spec_constant(self, spec_id: int) -> Constant | None:
         """The first specialization constant with a SpecId. Several may share one."""
-        return next(iter(editor_of(self._module).index(_SpecIds).lookup(spec_id)), None)  # type: ignore[return-value]
+        return next(iter(self._editor.index(_SpecIds).lookup(spec_id)), None)  # type: ignore[return-value]
 
     def create_spec_constant(
         self, type: Type, default: Any, *, spec_id: int | None = None, name: str | None = None
@@ -92,7 +90,7 @@ class Constants:
 
     def find_null(self, type: Type) -> Constant | None:
         """The OpConstantNull of a type."""
-        return self._table.find_words(editor_of(self._module).encode(Op.ConstantNull, (), type))  # type: ignore[no-any-return]
+        return self._table.find_words(self._editor.encode(Op.ConstantNull, (), type))  # type: ignore[no-any-return]
 
     def get_null(self, type: Type) -> Constant:
         """The OpConstantNull of a type. Images, runtime arrays and device pointers have none."""
@@ -102,7 +100,7 @@ class Constants:
             has_parts = part.is_struct or (part.parts and not isinstance(part, RuntimeArrayType))
             if part.is_device_pointer or not (has_parts or part.opcode in _NULLABLE):
                 raise EditError(f"SPIR-V has no null constant of {part.spelling}")
-        return self._declare_constant(type, editor_of(self._module).encode(Op.ConstantNull, (), type))
+        return self._declare_constant(type, self._editor.encode(Op.ConstantNull, (), type))
 
     def get_zero(self, type: Type) -> Constant:
         """The zero of any type that has one: a literal for a scalar, and OpConstantNull otherwise."""
@@ -112,7 +110,7 @@ class Constants:
 
     def get_undef(self, type: Type) -> Instruction:
         """A global OpUndef."""
-        words = editor_of(self._module).encode(Op.Undef, (), type)
+        words = self._editor.encode(Op.Undef, (), type)
         return self._table.find_words(words) or self._declare_constant(type, words)
 
     def require_arithmetic(self, type: Type) -> None:
@@ -123,7 +121,7 @@ class Constants:
 
     def _declare_constant(self, type: Type, words: Words) -> Constant:
         self.require_arithmetic(type)
-        return editor_of(self._module).insert_words(words)  # type: ignore[return-value]
+        return self._editor.insert_words(words)  # type: ignore[return-value]
 
     def _made_words(self, type: Type, value: Any, bits: int | None) -> Words:
         words = self._constant_words(type, value, bits, self._get_constant)
@@ -134,7 +132,7 @@ class Constants:
         self, type: Type, value: Any, bits: int | None, part: Callable[[Type, Words], Constant | None]
     ) -> Words | None:
         """`part` turns the words of a constituent into its constant; where it finds none, the result is None."""
-        if not isinstance(type, Type) or editor_of(self._module).definitions.get(type.id) is not type:
+        if not isinstance(type, Type) or self._editor.definitions.get(type.id) is not type:
             raise OperandError(f"a constant needs a type of this module, got {type!r}")
         if type.is_scalar or bits is not None:
             return _scalar_words(type, value, bits)
@@ -167,9 +165,7 @@ class Constants:
                     f"part {index} of {type.spelling} takes a constant {type.part(index).spelling}, not {item!r}"
                 )
         is_special = any(isinstance(item, Constant) and item.is_specialization for item in constituents)
-        return editor_of(self._module).encode(
-            Op.SpecConstantComposite if is_special else Op.ConstantComposite, constituents, type
-        )
+        return self._editor.encode(Op.SpecConstantComposite if is_special else Op.ConstantComposite, constituents, type)
 
 
 def _scalar_words(type: Type, value: Any, bits: int | None) -> Words:

@@ -1,16 +1,16 @@
 """Find, Get and Create for each kind of type."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import wraps
 from operator import attrgetter
 from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import attrs
 
 from spvmod.enums import Decoration, Op, StorageClass
 from spvmod.errors import LayoutError, OperandError
 from spvmod.grammar import named
 from spvmod.grammar.operands import finish
 from spvmod.ir.accessors import raw_words
-from spvmod.ir.contents import ModuleContents, editor_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import (
     ArrayLikeType,
@@ -54,8 +54,10 @@ def _getting(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P],
 
     def method(self: Any, /, *arguments: Any, **options: Any) -> Any:
         key = (describe, arguments, *options.items()) if options else (describe, arguments)
-        known = self._table.declarations
-        return known.answers.get(key) or known.remember(key, self._table.get(describe(*arguments, **options)))
+        answers = self._table.declarations.answers
+        if (found := answers.get(key)) is None:
+            found = answers[key] = self._table.get(describe(*arguments, **options))
+        return found
 
     method.__doc__ = describe.__doc__
     return method
@@ -65,33 +67,8 @@ def _creating(describe: Callable[P, Request[T]]) -> Callable[Concatenate[Any, P]
     return _verb(Table.create, describe)  # type: ignore[no-any-return]
 
 
-def forwarded(part: str, method: Callable[Concatenate[Any, P], T]) -> Callable[Concatenate[Any, P], T]:
-    """A method of the part held in the attribute `part`, offered by its holder with the same signature and text."""
-
-    @wraps(method)
-    def forward(self: Any, /, *arguments: P.args, **options: P.kwargs) -> T:
-        return method(getattr(self, part), *arguments, **options)
-
-    return forward
-
-
-class Types:
-    """The TypeManager without variables. `create_*` exists for the types that SPIR-V lets a module declare twice."""
-
-    def __init__(self, module: ModuleContents) -> None:
-        self._module, self._table = module, Table(module)
-        self._constants = Constants(module, self._table)
-
-    find_constant = forwarded("_constants", Constants.find_constant)
-    get_constant = forwarded("_constants", Constants.get_constant)
-    create_constant = forwarded("_constants", Constants.create_constant)
-    find_spec_constant = forwarded("_constants", Constants.find_spec_constant)
-    create_spec_constant = forwarded("_constants", Constants.create_spec_constant)
-    find_null = forwarded("_constants", Constants.find_null)
-    get_null = forwarded("_constants", Constants.get_null)
-    get_zero = forwarded("_constants", Constants.get_zero)
-    get_undef = forwarded("_constants", Constants.get_undef)
-    require_arithmetic = forwarded("_constants", Constants.require_arithmetic)
+class Types(Constants):
+    """The part of the TypeManager that makes types. `create_*` exists for those that a module may declare twice."""
 
     find_void = _finding(requests.void)
     get_void = _getting(requests.void)
@@ -141,7 +118,7 @@ class Types:
             return self._table.find(requests.array(element, self._length(length), stride))
         for integer in filter(None, (self.find_int(32, signed=False), self.find_int(32, signed=True))):
             if 0 < length < 1 << 31:
-                for constant in list(self._table.matches(self._constants._made_words(integer, length, None))):
+                for constant in list(self._table.matches(self._made_words(integer, length, None))):
                     if found := self._table.find(requests.array(element, constant, stride)):
                         return found
         return None
@@ -229,10 +206,8 @@ class Types:
         """
         storage_class = StorageClass.PhysicalStorageBuffer if storage_class is None else storage_class
         # Until then it points to itself, which needs no placeholder type and cannot be mistaken for a finished one.
-        pointer = editor_of(self._module).insert_words(finish([Op.TypePointer, 0, storage_class, 0]))
-        editor_of(self._module).rewrite(
-            pointer, named.replaced(raw_words(pointer), editor_of(self._module).definitions, "pointee", pointer)
-        )
+        pointer = self._editor.insert_words(finish([Op.TypePointer, 0, storage_class, 0]))
+        self._editor.rewrite(pointer, named.replaced(raw_words(pointer), self._editor.definitions, "pointee", pointer))
         self._module.insert(Op.TypeForwardPointer, pointer, storage_class, before=pointer)
         self._table.allow(pointer)
         self._table.set_exclusive(pointer)
@@ -268,7 +243,7 @@ class Types:
                 is_own = block is not None and type is root
                 request = _relaid_struct(type, parts, placed, block=is_own and bool(block))
                 if rule:
-                    request = request._replace(decorations=[*request.decorations, *_kept(type, not is_own)])
+                    request = attrs.evolve(request, decorations=[*request.decorations, *_kept(type, not is_own)])
                 found = None if is_own else self._table.find(request)
                 made[node] = found or _named_like(
                     self._table.create(request) if is_own else self._table.declare(request), type

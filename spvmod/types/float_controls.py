@@ -1,7 +1,8 @@
 """The rounding mode and the treatment of denormals that a module asks for, which constant folding has to respect."""
 
 import math
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.enums import Decoration, ExecutionMode, FPRoundingMode, Op
 from spvmod.errors import LayoutError, OperandError
@@ -10,7 +11,8 @@ from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import FloatType
 
 
-class FloatControls(NamedTuple):
+@attrs.frozen
+class FloatControls:
     rounding: FPRoundingMode = FPRoundingMode.RTE
     flushed_widths: frozenset[int] = frozenset()
     """The widths whose denormals count as zero, in operands and results."""

@@ -54,7 +54,7 @@ def _is_forward(item: Instruction) -> bool:
 def _match_cycle(types: Types, pointer: Instruction) -> Imported | None:
     for candidate in types._module.instructions(pointer.opcode):
         matched = correspondence(pointer, candidate)
-        if matched and types._table.declarations.exclusive.isdisjoint(matched.values()):
+        if matched and types._table.exclusive.isdisjoint(matched.values()):
             return matched
     return None
 

@@ -30,18 +30,15 @@ class KeyedIndex:
         self._stale: dict[int, None] = {}
         self._unsorted: set[Hashable] = set()
         editor_of(module).settle()
-        self._start(editor_of(module).run(_GLOBALS, _GLOBALS))
+        for instruction in editor_of(module).run(_GLOBALS, _GLOBALS):
+            if isinstance(instruction, self.kinds):
+                self._file(instruction)
 
     @classmethod
     @cache
     def watches(cls, opcode: Op) -> bool:
         is_declaration = home_of(opcode) == _GLOBALS or opcode in _GLOBAL_TOO
         return issubclass(shape_of(opcode)[1], cls.kinds) if is_declaration else opcode in DECORATING or opcode == _NAME
-
-    def _start(self, declarations: list[Instruction]) -> None:
-        for instruction in declarations:
-            if isinstance(instruction, self.kinds):
-                self._file(instruction)
 
     def keys_of(self, instruction: Instruction) -> Iterable[Hashable]:
         raise NotImplementedError

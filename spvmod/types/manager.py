@@ -1,16 +1,14 @@
-"""The TypeManager: the verbs of its parts, and the questions that can be asked of any type or constant."""
+"""The TypeManager: Find, Get and Create, with the questions that can be asked of any type or constant."""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from spvmod.errors import OperandError
-from spvmod.ir.contents import ModuleContents, editor_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import ArrayLikeType
 from spvmod.ir.values import Constant, Variable
 from spvmod.types.compare import correspondence
-from spvmod.types.declare import Types, forwarded
 from spvmod.types.evaluate import Evaluator, SpecValues
 from spvmod.types.importing import import_declaration
 from spvmod.types.layout import ExplicitLayout, LayoutRule, Placement, place
@@ -19,34 +17,13 @@ from spvmod.types.variables import Variables
 T = TypeVar("T", bound=Instruction)
 
 
-class TypeManager(Types):
+class TypeManager(Variables):
     """A module's types, constants and global variables, at `module.types`.
 
     `find_*` searches and may return None, `get_*` finds or creates, and `create_*` always creates. What `create_*`
     makes is never handed to another caller. Whatever something new needs (a capability, an extension, an interface
     entry) is added with it.
     """
-
-    def __init__(self, module: ModuleContents) -> None:
-        super().__init__(module)
-        self._variables = Variables(self)
-
-    find_variables = forwarded("_variables", Variables.find_variables)
-    find_variable = forwarded("_variables", Variables.find_variable)
-    variables_on = forwarded("_variables", Variables.variables_on)
-    find_push_constant = forwarded("_variables", Variables.find_push_constant)
-    find_builtin = forwarded("_variables", Variables.find_builtin)
-    get_builtin = forwarded("_variables", Variables.get_builtin)
-    get_builtin_pointer = forwarded("_variables", Variables.get_builtin_pointer)
-    create_variable = forwarded("_variables", Variables.create_variable)
-    create_private_variable = forwarded("_variables", Variables.create_private_variable)
-    create_uniform_buffer = forwarded("_variables", Variables.create_uniform_buffer)
-    create_storage_buffer = forwarded("_variables", Variables.create_storage_buffer)
-
-    @property
-    def variables(self) -> list[Variable]:
-        """Every global variable."""
-        return self._variables.all()
 
     def __iter__(self) -> Iterator[Type]:
         """Every type, in order of declaration."""
@@ -58,7 +35,7 @@ class TypeManager(Types):
         return [item for item in self._module.section(Section.GLOBALS) if isinstance(item, Constant)]
 
     def _by_id(self, result_id: int, kind: type[T]) -> T | None:
-        found = editor_of(self._module).definitions.get(result_id)
+        found = self._editor.definitions.get(result_id)
         return found if isinstance(found, kind) and found.function is None else None
 
     def find_type_by_id(self, result_id: int) -> Type | None:

@@ -3,11 +3,12 @@
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from numbers import Integral
 
 from spvmod.enums import BuiltIn, Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError, MalformedModuleError, NotFoundError, OperandError, UsageError
-from spvmod.ir.contents import ModuleContents, editor_of
+from spvmod.ir.contents import ModuleContents
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.requirements import STORAGE_CAPABILITIES, arithmetic_capability
 from spvmod.ir.sections import Section
@@ -88,22 +89,33 @@ def declare_aliasing(variable: Variable) -> None:
         variable.decorate(Decoration.AliasedPointer)
 
 
+def builtin_member(block: Type | None, builtin: BuiltIn) -> int | None:
+    """The member of a block such as gl_PerVertex that is a built-in."""
+    decorations = block.decorations if block else []
+    return next((x.member for x in decorations if x.kind == Decoration.BuiltIn and x.operands == (builtin,)), None)
+
+
+def needs_flat(entry: EntryPoint, storage_class: StorageClass, type: Type) -> bool:
+    """Whether it would be a fragment stage's input of a type that cannot be interpolated."""
+    is_whole = any(isinstance(part, NumberType) and (part.is_int or part.width == 64) for part in types_within(type))
+    return is_whole and entry.stage == "fragment" and storage_class == StorageClass.Input
+
+
 def check_slot_numbers(slot: tuple[int, int]) -> None:
     if not all(isinstance(number, Integral) and 0 <= int(number) <= 0xFFFFFFFF for number in slot):
         raise OperandError(f"a set and a binding are 32-bit numbers, not {slot}")
 
 
-class Variables:
-    def __init__(self, types: Types) -> None:
-        self._types, self._module, self._table = types, types._module, types._table
+class Variables(Types):
+    """The part of the TypeManager that finds and makes global variables."""
 
     def _variables(self, kind: str, key: Hashable) -> list[Variable]:
-        return list(editor_of(self._module).index(_Variables).lookup((kind, key)))  # type: ignore[arg-type]
+        return list(self._editor.index(_Variables).lookup((kind, key)))  # type: ignore[arg-type]
 
     def _of_blocks(self, kind: str, key: Hashable) -> list[Variable]:
         """The variables that hold the structs with that key, or arrays of them."""
 
-        index = editor_of(self._module).index(_Blocks)
+        index = self._editor.index(_Blocks)
 
         def holders(item: Instruction) -> list[Instruction]:
             return [] if isinstance(item, Variable) else list(index.lookup(("holder", item)))
@@ -112,9 +124,11 @@ class Variables:
         reached = post_order(blocks, holders, allow_cycles=True)
         return [item for item in reached if isinstance(item, Variable) and item.resource_type in blocks]
 
-    def all(self) -> list[Variable]:
-        editor_of(self._module).settle()
-        return editor_of(self._module).run(Section.GLOBALS, Section.GLOBALS, _VARIABLES)  # type: ignore[return-value]
+    @property
+    def variables(self) -> list[Variable]:
+        """Every global variable."""
+        self._editor.settle()
+        return self._editor.run(Section.GLOBALS, Section.GLOBALS, _VARIABLES)  # type: ignore[return-value]
 
     def find_variables(self, name: str | None = None, *, set: int = 0, binding: int | None = None) -> list[Variable]:
         """The global variables with a name (their block's, where they have none), or on a set and binding."""
@@ -135,14 +149,16 @@ class Variables:
         """
         if isinstance(key, str):
             slots = list(dict.fromkeys(item.slot for item in self.find_variables(key) if item.slot))
-            slots = slots or list({item.slot: None for item in self.all() if item.slot and item.display_name == key})
+            slots = slots or list(
+                {item.slot: None for item in self.variables if item.slot and item.display_name == key}
+            )
         elif isinstance(key, tuple) and len(key) == 2:
             slots = [key] if self._variables("slot", key) else []
         else:
             raise UsageError(f"a binding is given by its name or as (set, binding), not as {key!r}")
         if len(slots) == 1:
             return self._variables("slot", slots[0])
-        known = [item for item in self.all() if item.slot and (not slots or item.slot in slots)]
+        known = [item for item in self.variables if item.slot and (not slots or item.slot in slots)]
         names = listing("{} ({}.{})".format(item.display_name or "unnamed", *item.slot or ()) for item in known)
         if slots:
             raise NotFoundError(f"several bindings are called {key!r}; choose by set and binding among: {names}")
@@ -167,21 +183,16 @@ class Variables:
     ) -> Variable | None:
         """The variable of a built-in input or output. For a member of a block such as gl_PerVertex, the block's."""
         storage_class = StorageClass.Output if output else StorageClass.Input
-        listed = None if entry_point is None else entry_point.interface
-        for variable in self._variables("builtin", builtin) if listed is None else listed:
-            if (
-                isinstance(variable, Variable)
-                and variable.storage_class == storage_class
-                and variable.builtin == builtin
+        candidates: Iterable[Variable] = (
+            entry_point.interface
+            if entry_point
+            else chain.from_iterable(find("builtin", builtin) for find in (self._variables, self._of_blocks))
+        )
+        for variable in candidates:
+            is_candidate = isinstance(variable, Variable) and variable.storage_class == storage_class
+            if is_candidate and (
+                variable.builtin == builtin or builtin_member(variable.resource_type, builtin) is not None
             ):
-                return variable
-        for variable in self._of_blocks("builtin", builtin) if listed is None else listed:
-            block = (
-                variable.resource_type
-                if isinstance(variable, Variable) and variable.storage_class == storage_class
-                else None
-            )
-            if block and any(item.kind.name == "BuiltIn" and item.operands == (builtin,) for item in block.decorations):
                 return variable
         return None
 
@@ -203,13 +214,13 @@ class Variables:
             self._module.require_capability(Capability.MultiViewport)
         elif name in SUBGROUP_INPUTS and self._module.version < (1, 3):
             self._module.require_capability(Capability.SubgroupBallotKHR)
-        editor_of(self._module).requirements.satisfy(
+        self._editor.requirements.satisfy(
             (4 << 16 | Op.Decorate, 0, Decoration.BuiltIn, builtin)
         )  # fail before any change
         variable = self.create_variable(StorageClass.Input, type, entry_points=[entry_point] if entry_point else [])
         variable.decorate(Decoration.BuiltIn, builtin)
         stage = entry_point.execution_model.name if entry_point else None
-        if stage == "Fragment" and any(part.is_int for part in types_within(type)):
+        if entry_point and needs_flat(entry_point, StorageClass.Input, type):
             variable.decorate(Decoration.Flat)
         if name.startswith("TessLevel"):
             variable.decorate(Decoration.Patch)
@@ -224,7 +235,7 @@ class Variables:
         found = self.find_builtin(builtin)
         if found is not None and found.builtin == builtin and isinstance(found.type, PointerType):
             return found.type
-        return self._types.get_pointer(StorageClass.Input, self._builtin_type(builtin))
+        return self.get_pointer(StorageClass.Input, self._builtin_type(builtin))
 
     def _builtin_type(self, builtin: BuiltIn, given: Type | None = None) -> Type:
         name = BuiltIn(builtin).name
@@ -235,7 +246,7 @@ class Variables:
             raise EditError(
                 f"the type of the input {name} depends on the stage; give its type. For the output, use {advice}"
             )
-        return given or builtin_type(self._types, builtin)
+        return given or builtin_type(self, builtin)
 
     # Creation
 
@@ -254,7 +265,7 @@ class Variables:
         self._check_variable(storage_class, type, entry_points)
         if initializer is not None and initializer.type is not type:
             raise OperandError(f"a variable of {type.spelling} cannot be initialized with {initializer!r}")
-        pointer = self._types.get_pointer(storage_class, type)
+        pointer = self.get_pointer(storage_class, type)
         require_storage(self._module, storage_class, type)
         variable = self._module.insert(Op.Variable, storage_class, initializer, type=pointer)
         assert isinstance(variable, Variable)
@@ -296,7 +307,7 @@ class Variables:
         block = self._as_block(block, "std140")
         if feature := uniform_layout_feature(block):
             message = f"{block.spelling} is not laid out by std140, so as a uniform buffer it needs the device feature"
-            warnings.warn(f"{message} {feature}; types.get_with_layout(type, 'std140') avoids that", stacklevel=3)
+            warnings.warn(f"{message} {feature}; types.get_with_layout(type, 'std140') avoids that", stacklevel=2)
         return self._create_buffer(StorageClass.Uniform, block, (set, binding), name, count)
 
     def create_storage_buffer(
@@ -318,7 +329,7 @@ class Variables:
         if not isinstance(struct, StructType):
             raise OperandError(f"a buffer holds a struct, not {struct!r}")
         if not any(item.kind.name.startswith("Offset") for item in struct.decorations):
-            return self._types._relaid(struct, rule, block=True)  # type: ignore[return-value]
+            return self._relaid(struct, rule, block=True)  # type: ignore[return-value]
         _require_layout(struct)
         if struct.is_block:
             return struct
@@ -336,13 +347,7 @@ class Variables:
     def _create_buffer(
         self, storage_class: StorageClass, block: StructType, slot: tuple[int, int], name: str | None, count: int | None
     ) -> Variable:
-        type = (
-            self._types.get_runtime_array(block)
-            if count is None
-            else block
-            if count == 1
-            else self._types.get_array(block, count)
-        )
+        type = self.get_runtime_array(block) if count is None else block if count == 1 else self.get_array(block, count)
         variable = self.create_variable(storage_class, type, name=name)
         variable.slot = slot
         return variable

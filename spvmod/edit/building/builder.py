@@ -10,25 +10,22 @@ import attrs
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.control_flow import ControlFlow
-from spvmod.edit.blocks import Gap, code_point, open_gap
+from spvmod.edit.blocks import BlockGap, block_of, code_point, open_gap
 from spvmod.edit.building.arithmetic import Arithmetic
 from spvmod.edit.building.call import Call, default_type, is_value
 from spvmod.enums import BuiltIn, Decoration, FunctionControl, Op, StorageClass
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.accessors import next_of, parent_of
-from spvmod.ir.debug_info import debug_name
+from spvmod.ir.debug_info import is_debug_information
 from spvmod.ir.instruction import Block, Function, Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
-from spvmod.ir.sections import MERGES, TERMINATORS
-from spvmod.ir.type_kinds import ArrayType, PointerType, StructType, types_within
+from spvmod.ir.sections import ABANDONING, MERGES, RETURNS, TERMINATORS
+from spvmod.ir.type_kinds import ArrayType, PointerType, types_within
 from spvmod.ir.values import Constant, EntryPoint, Variable, literal_count
 from spvmod.ir.walk import post_order
 from spvmod.module import Module
 from spvmod.text import listing
-from spvmod.types.variables import declare_aliasing
-
-_RETURNS = (Op.Return, Op.ReturnValue)
-_ABANDONING = (Op.Kill, Op.TerminateInvocation, Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.EmitMeshTasksEXT)
+from spvmod.types.variables import builtin_member, declare_aliasing
 
 
 @attrs.define
@@ -36,18 +33,15 @@ class Branch:
     """An `if_`, with its `else_` if it has one."""
 
     _builder: Builder
-    _gap: Gap
+    _gap: BlockGap
     _header: Instruction  # the conditional branch
     _ends: list[Instruction]  # for the true and the false side, the instruction that branches to the merge block
 
     def value(self, if_true: Any, if_false: Any, *, type: Type | None = None) -> Instruction:
         """A phi that gives the value from whichever side ran. Call it after the `with` blocks."""
-        sides = [
-            (value, end.block) for value, end in zip((if_true, if_false), self._ends, strict=True) if not end.is_erased
-        ]
-        phi = Builder(self._gap.point, self._gap.point)
-        phi._point.before = next_of(self._gap.tail)
-        made = phi.phi(*sides, type=type)  # type: ignore[arg-type]
+        sides = zip((if_true, if_false), self._ends, strict=True)
+        incoming = [(value, block_of(end)) for value, end in sides if not end.is_erased]
+        made = Builder(next_of(self._gap.tail), self._gap.point).phi(*incoming, type=type)
         self._builder._point.made.append(made)
         return made
 
@@ -87,23 +81,20 @@ class Builder(Arithmetic):
         if block is None:
             raise EditError(f"{function!r} has no body")
         point = probe = code_point(block)
-        while debug_name(probe) or probe.opcode in (Op.Line, Op.NoLine):  # so that the code is in the function's scope
+        while is_debug_information(probe):  # so that the code is in the function's scope
             probe = next_of(probe)
         return cls(code_point(probe) if probe is not point else point, probe)
 
     @classmethod
     def at_exits(cls, function: Function | EntryPoint, *, abandoning: bool = False) -> list[Builder]:
         """A Builder before each return. With `abandoning`, also before each OpKill and its like in this function."""
-        exits = _function_of(function).instructions(*_RETURNS, *(_ABANDONING if abandoning else ()))
+        exits = _function_of(function).instructions(*RETURNS, *(ABANDONING if abandoning else ()))
         return [cls.before(item) for item in exits]
 
     @classmethod
     def at_end(cls, block: Block) -> Builder:
         """Before a block's terminator. Making another terminator there replaces it."""
-        if block.terminator is None:
-            block.module.insert(Op.Unreachable, into=block)
-        assert block.terminator is not None
-        return cls.before(block.terminator)
+        return cls.before(block.terminator or block.module.insert(Op.Unreachable, into=block))
 
     # Functions
 
@@ -236,13 +227,9 @@ class Builder(Arithmetic):
         variable = anywhere or self.types.get_builtin(builtin, entries[0] if entries else None)
         if variable.builtin is not None:
             return self.load(variable)
-        block = variable.data_type
-        if not isinstance(block, StructType):
+        if (member := builtin_member(variable.data_type, builtin)) is None:
             raise EditError(f"{builtin.name} is a member of the per-vertex array {variable!r}; index that")
-        member = next(
-            item.member for item in block.decorations if item.kind == Decoration.BuiltIn and item.operands == (builtin,)
-        )
-        return self.load(self.access_chain(variable, member or 0))
+        return self.load(self.access_chain(variable, member))
 
     # Control flow
 
@@ -269,8 +256,7 @@ class Builder(Arithmetic):
         value = self._point.condition("if_", condition)
         gap = open_gap(self._point.require_open())
         end = gap.new_arm()
-        assert end.block is not None
-        header = gap.select(value, end.block, gap.tail)
+        header = gap.select(value, block_of(end), gap.tail)
         branch = Branch(self, gap, header, [end, header])
         with self._inside(end, gap.point):
             yield branch
@@ -303,7 +289,7 @@ class Builder(Arithmetic):
     def for_(self, start: Any, stop: Any = None, step: int = 1) -> Iterator[Instruction]:
         """Repeat the `with` block as `range` would, and give the counter."""
         start, stop = (0, start) if stop is None else (start, stop)
-        call = Call("for_", (), (), {}, None, self.types)
+        call = Call("for_", self.types)
         call.values.update(start=start, stop=stop)
         signed = self.types.get_int(32, signed=True) if step < 0 else None
         type = call.peers(["start", "stop"], "i", signed)
@@ -316,7 +302,7 @@ class Builder(Arithmetic):
             self._point.made.append(counter)
             advance = Builder.before(back_edge)
             following = advance.i_add(counter, step) if step > 0 else advance.i_sub(counter, -step)
-            counter.set_operand("incoming", [(first, entry), (following, back_edge.block)])
+            counter.incoming = [(first, entry), (following, block_of(back_edge))]
             test = f"{'S' if type.is_signed or step < 0 else 'U'}{'Less' if step > 0 else 'Greater'}Than"
             self._leave_unless(self.emit(Op[test], counter, limit))
             yield counter

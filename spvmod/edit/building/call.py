@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from spvmod.enums import Op
 from spvmod.errors import OperandError
 from spvmod.grammar.syntax import Operand
-from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.type_kinds import PointerType, VectorType
 from spvmod.types.evaluate import Evaluator
 from spvmod.types.layout import vector_length
@@ -63,44 +63,45 @@ def default_type(types: TypeManager, value: Any, kind: str = "") -> Type:
 
 
 def is_value(item: Instruction) -> bool:
-    return not isinstance(item, Type | Block | Function) and item.type is not None and not item.result_type.is_void
+    return (type := item.type) is not None and not type.is_void and not isinstance(item, Function)
 
 
 class Call:
+    """A call's operands by name, which the rules check and complete."""
+
     def __init__(
-        self,
-        title: str,
-        operands: Sequence[Operand],
-        positional: Sequence[Any],
-        named: Mapping[str, Any],
-        type: Type | None,
-        types: TypeManager,
+        self, title: str, types: TypeManager, operands: Sequence[Operand] = (), type: Type | None = None
     ) -> None:
-        self.title, self.operands, self.type, self.types = title, operands, type, types
-        self.values: dict[str, Any] = dict(zip([item.name for item in operands], positional, strict=False))
-        if operands and operands[-1].quantifier == "*":
-            rest = list(positional[len(operands) - 1 :])
-            self.values[operands[-1].name] = list(named.get(operands[-1].name, rest))
-        elif len(positional) > len(operands):
+        self.title, self.types, self.operands, self.type = title, types, operands, type
+        self.names = [item.name for item in operands]
+        self.values: dict[str, Any] = {}
+
+    def bind(self, positional: Sequence[Any], named: Mapping[str, Any]) -> None:
+        names = self.names
+        self.values.update(zip(names, positional, strict=False))
+        if names and self.operands[-1].quantifier == "*":
+            self.values[names[-1]] = list(named.get(names[-1], positional[len(names) - 1 :]))
+        elif len(positional) > len(names):
             self.fail(f"it takes {self._signature()}, but was given {len(positional)} operands")
         for name, value in named.items():
-            at = next((at for at, item in enumerate(operands) if item.name == name), None)
-            if at is None or at < len(positional):
-                self.fail(f"it takes {self._signature()}, and `{name}` is {'unknown' if at is None else 'given twice'}")
+            if name not in names[len(positional) :]:
+                self.fail(
+                    f"it takes {self._signature()}, and `{name}` is {'given twice' if name in names else 'unknown'}"
+                )
             self.values.setdefault(name, value)
-        if type is not None and not isinstance(type, Type):
-            self.fail(f"`type` takes a type, not {type!r}")
+        if self.type is not None and not isinstance(self.type, Type):
+            self.fail(f"`type` takes a type, not {self.type!r}")
 
     def _signature(self) -> str:
-        return f"({', '.join(item.name for item in self.operands)})"
+        return f"({', '.join(self.names)})"
 
     def fail(self, message: str) -> NoReturn:
         raise OperandError(f"{self.title}: {message}")
 
     def given(self, name: str) -> Any:
-        if self.values.get(name) is None:
+        if (value := self.values.get(name)) is None:
             self.fail(f"it takes {self._signature()}, and `{name}` is missing")
-        return self.values[name]
+        return value
 
     def coerce(self, name: str, value: Any, type: Type | None = None, kind: str = "") -> Instruction:
         """`value` as an instruction: of exactly `type` if one is given, and of that `kind` of scalar."""
@@ -125,17 +126,16 @@ class Call:
 
     def peers(self, names: Sequence[str], kind: str = "", fallback: Type | None = None) -> Type:
         """Operands of one type, which numbers among them take from the others. Integers may differ in signedness."""
-        given = [self.given(name) for name in names]
-        lead = next((at for at, item in enumerate(given) if isinstance(item, Instruction)), None)
-        if lead is None:
-            model = widest(given)
-            type = fallback or default_type(self.types, model, kind)
+        given = {name: self.given(name) for name in names}
+        for lead, item in given.items():
+            if isinstance(item, Instruction):
+                type = self.coerce(lead, given.pop(lead), kind=kind).result_type
+                break
         else:
-            type = self.value(names[lead], kind=kind).result_type
-        for name, item in zip(names, given, strict=True):
-            if kind == "i" and isinstance(item, Instruction) and is_value(item) and same_bits(item.result_type, type):
-                continue
-            self.value(name, type, kind)
+            type = fallback or default_type(self.types, widest(list(given.values())), kind)
+        for name, item in given.items():
+            if not (isinstance(item, Instruction) and is_value(item) and same_bits(item.result_type, type, kind)):
+                self.values[name] = self.coerce(name, item, type, kind)
         return type
 
     def pointee(self, name: str) -> Type | None:
@@ -147,7 +147,9 @@ class Call:
         return type.pointee if isinstance(type, PointerType) else None
 
 
-def same_bits(a: Type, b: Type) -> bool:
+def same_bits(a: Type, b: Type, kind: str) -> bool:
+    """Whether the types are the same, or differ only in signedness where an operation of that `kind` allows it."""
     return a is b or (
-        kind_of(a) == "i" == kind_of(b) and a.scalar_type.width == b.scalar_type.width and count_of(a) == count_of(b)
+        kind == kind_of(a) == kind_of(b) == "i"
+        and (a.scalar_type.width, count_of(a)) == (b.scalar_type.width, count_of(b))
     )

@@ -1,7 +1,6 @@
 """The base of the Builder, which makes one instruction at a time and checks its operands."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
@@ -10,7 +9,6 @@ from spvmod.edit import interfaces
 from spvmod.edit.accesses import align
 from spvmod.edit.blocks import SAME_BLOCK, localize_images, replace_terminator
 from spvmod.edit.building.call import Call, count_of
-from spvmod.edit.building.common_forms import COMMON_FORMS
 from spvmod.edit.building.insertion_point import InsertionPoint
 from spvmod.edit.building.opcodes import CoreMethods, GlslMethods
 from spvmod.edit.rules import Rule, glsl_rule_for, rule_for
@@ -22,7 +20,9 @@ from spvmod.grammar.operands import flatten
 from spvmod.grammar.syntax import ID_KINDS, extended_syntax, syntax_of
 from spvmod.ir.accessors import next_of
 from spvmod.ir.instruction import Block, Function, Instruction, Type
+from spvmod.ir.nodes import shape_of
 from spvmod.ir.sections import MERGES, TERMINATORS, home_of
+from spvmod.ir.type_kinds import NumberType
 from spvmod.ir.values import Constant, Variable, literal_count
 from spvmod.module import Module
 from spvmod.types.manager import TypeManager
@@ -39,11 +39,7 @@ _ONLY_IN = {
     **dict.fromkeys((Op.EmitVertex, Op.EndPrimitive, Op.EmitStreamVertex, Op.EndStreamPrimitive), "Geometry"),
 }
 _RARE = TERMINATORS | MERGES | set(_ONLY_IN) | {Op.Phi, Op.Select, Op.FunctionCall}
-
-
-@cache
-def _plan(opcode: int) -> tuple[Op, Rule | None, bool]:
-    return Op(opcode), rule_for(syntax_of(opcode).name), home_of(opcode) is not None
+_PHI, _RETURN_VALUE = Op.Phi, Op.ReturnValue
 
 
 class Emitter(CoreMethods):
@@ -74,24 +70,19 @@ class Emitter(CoreMethods):
         return self._emit_core(f"Op{syntax_of(opcode).name}", opcode, operands, named)
 
     def _coerce(self, title: str, name: str, value: Any, type: Type | None = None, kind: str = "") -> Instruction:
-        return Call(title, (), (), {}, None, self.types).coerce(name, value, type, kind)
+        return Call(title, self.types).coerce(name, value, type, kind)
 
     def _emit_core(self, title: str, opcode: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
-        if opcode in COMMON_FORMS and not named:
-            count, make = COMMON_FORMS[opcode]
-            if len(positional) == count and (made := make(self._point, opcode, positional)):
-                return made
-        member, rule, is_declaration = _plan(opcode)
-        syntax = syntax_of(opcode)
-        type = named.pop("type", None)
-        by_name = {name: named.pop(name) for name in flags_of(opcode) if name in named} if named else {}
-        call = Call(title, syntax.operands, positional, named, type, self.types)
-        if by_name:
-            member = set_flags(call, member, by_name)
-        if member == Op.ReturnValue and not self.function.return_type.is_void:
+        member, syntax = shape_of(opcode)[0], syntax_of(opcode)
+        call = Call(title, self.types, syntax.operands, named.pop("type", None))
+        flags = {name: named.pop(name) for name in list(named) if name in flags_of(opcode)} if named else None
+        call.bind(positional, named)
+        if flags:
+            member = set_flags(call, member, flags)
+        if member is _RETURN_VALUE and not self.function.return_type.is_void:
             call.value("value", self.function.return_type)
-        operands, type = self._resolve(call, rule, syntax.has_type)
-        if not is_declaration:
+        operands, type = self._resolve(call, rule_for(syntax.name), syntax.has_type)
+        if home_of(opcode) is None:
             return self._place(call, member, operands, type)
         if syntax.name.startswith("Type") and syntax.has_result:
             return self.types.get_type(member, *operands)
@@ -99,8 +90,8 @@ class Emitter(CoreMethods):
 
     def _emit_glsl(self, title: str, number: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Instruction:
         syntax = extended_syntax("GLSL.std.450", number)
-        type = named.pop("type", None)
-        call = Call(f"glsl.{title}", syntax.operands, positional, named, type, self.types)
+        call = Call(f"glsl.{title}", self.types, syntax.operands, named.pop("type", None))
+        call.bind(positional, named)
         operands, type = self._resolve(call, glsl_rule_for(syntax.name), True)
         return self._place(call, Op.ExtInst, [self.module.require_import("GLSL.std.450"), number, *operands], type)
 
@@ -113,14 +104,14 @@ class Emitter(CoreMethods):
         operands = []
         for kind, name, quantifier in call.operands:
             value = call.values.get(name) if quantifier or kind == "ImageOperands" else call.given(name)
-            if kind in ID_KINDS and value is not None and not isinstance(value, Instruction):
-                items = value if quantifier == "*" else [value]
-                items = [item if isinstance(item, Instruction) else call.coerce(name, item) for item in items]
-                value = items if quantifier == "*" else items[0]
+            if kind in ID_KINDS and quantifier == "*":
+                value = [item if isinstance(item, Instruction) else call.coerce(name, item) for item in value or ()]
+            elif kind in ID_KINDS and not isinstance(value, Instruction) and value is not None:
+                value = call.coerce(name, value)
             if kind == "IdScope" and name == "memory":
                 self._allow_scope(call, value)
             operands.append(value)
-        return list(flatten(operands)), type
+        return flatten(operands), type
 
     def _allow_scope(self, call: Call, scope: object) -> None:
         value = scope.value if isinstance(scope, Constant) and not scope.is_specialization else None
@@ -131,30 +122,36 @@ class Emitter(CoreMethods):
             call.fail("the QueueFamily scope exists only under the Vulkan memory model; use Scope.Device")
 
     def _place(self, call: Call, opcode: Op, operands: list[Any], type: Type | None) -> Instruction:
-        module, function = self.module, self.function
+        point = self._point
         used = [item for item in operands if isinstance(item, Instruction)]
-        if opcode != Op.Phi:
-            self._point.check_reach(call, used)
-        before = self._prepare(call, opcode, operands, type) if opcode in _RARE else self._point.before
+        if opcode is not _PHI:
+            point.check_reach(call, used)
+        before = self._prepare(call, opcode, operands, type) if opcode in _RARE else point.before
         try:
-            made = module.insert(opcode, *operands, type=type, before=before)
+            made = point.editor.insert_words(point.editor.encode(opcode, operands, type), before)
         except OperandError as error:
             call.fail(str(error))
-        self._point.made.append(made)
+        point.made.append(made)
+        types = {type: None}
         for item in used:
+            types[item.type] = None
             if item.opcode in SAME_BLOCK:
                 localize_images(made)
             elif isinstance(item, Variable) and item.function is None:
-                interfaces.note_use(function, item)
-            elif item.type and item.type.is_device_pointer:
+                interfaces.note_use(point.function, item)
+        for each in filter(None, types):
+            if each.is_pointer and each.is_device_pointer:
                 align(made)
-        if opcode not in _STORAGE_ONLY:
-            self._allow_narrow([type, *(item.type for item in used)])
-        if opcode in _PASS_NON_UNIFORM and module.has_capability(Capability.ShaderNonUniform):
-            self._pass_non_uniform(made, used)
+            elif (
+                isinstance(scalar := each.scalar_type, NumberType) and scalar.width < 32 and opcode not in _STORAGE_ONLY
+            ):
+                self.types.require_arithmetic(scalar)
+        may_differ = opcode in _PASS_NON_UNIFORM and self.module.has_capability(Capability.ShaderNonUniform)
+        if may_differ and any(item.has_decoration(Decoration.NonUniform) for item in used):
+            made.decorate(Decoration.NonUniform)
         if opcode in TERMINATORS:
             replace_terminator(self.block, made)
-            self._point.before, self._point.is_ended = made, True
+            point.before, point.is_ended = made, True
         return made
 
     def _prepare(self, call: Call, opcode: Op, operands: list[Any], type: Type | None) -> Instruction:
@@ -186,17 +183,6 @@ class Emitter(CoreMethods):
             if opcode in (Op.Return, Op.ReturnValue) and self.function.return_type.is_void != (opcode == Op.Return):
                 call.fail(f"the function returns {self.function.return_type.spelling}")
         return self._point.before
-
-    def _allow_narrow(self, types: Sequence[Type | None]) -> None:
-        for type in types:
-            scalar = type.scalar_type if type else None
-            if scalar and (scalar.is_int or scalar.is_float) and scalar.width < 32:
-                self.types.require_arithmetic(scalar)
-
-    @staticmethod
-    def _pass_non_uniform(made: Instruction, used: Sequence[Instruction]) -> None:
-        if any(item.has_decoration(Decoration.NonUniform) for item in used):
-            made.decorate(Decoration.NonUniform)
 
 
 point_of: Callable[[Emitter], InsertionPoint] = attrgetter("_point")

@@ -50,9 +50,7 @@ class InsertionPoint:
 
     def put(self, opcode: int, type: Type | None, *operands: int) -> Instruction:
         """Add an instruction whose operands are words already. Nothing is checked or declared for it."""
-        if self.is_ended or next_of(self.before) is None:
-            self.require_open()
-        made: Instruction = self.editor.put(previous_of(self.before), opcode, type, operands)
+        made: Instruction = self.editor.put(previous_of(self.require_open()), opcode, type, operands)
         self.made.append(made)
         return made
 
@@ -73,13 +71,11 @@ class InsertionPoint:
 
     def value(self, title: str, name: str, value: Any, type: Type | None = None) -> Instruction:
         """An instruction or a Python number, as a value that can be used here. `title` and `name` are for errors."""
-        call = Call(title, (), (), {}, None, self.module.types)
+        call = Call(title, self.module.types)
         found = call.coerce(name, value, type)
         self.check_reach(call, [found])
         return found
 
     def condition(self, title: str, condition: Any) -> Instruction:
         """As `value`, for a bool."""
-        if (type := self.type_at_hand(condition)) and type.is_bool:
-            return condition  # type: ignore[no-any-return]
         return self.value(title, "condition", condition, self.module.types.get_bool())

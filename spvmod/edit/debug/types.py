@@ -5,7 +5,8 @@ descending through both types together. In the older debug sets, a variable that
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.edit.debug.values import add_debug
 from spvmod.enums import Decoration, Op
@@ -23,7 +24,8 @@ _STRUCTURE, _PUBLIC = 1, 3
 _SUBJECTS = {"DebugGlobalVariable": "variable", "DebugDeclare": "variable", "DebugValue": "value"}
 
 
-class _Wanted(NamedTuple):
+@attrs.frozen
+class _Wanted:
     """A type to describe, with the type that it replaces and the description of that, where there are any."""
 
     type: Type
@@ -92,7 +94,7 @@ def _describe(root: _Wanted, near: Instruction) -> Instruction:
     """A debug type, which keeps what it can of the old one. `near` gives new structs their place in the source."""
 
     def parts(wanted: _Wanted) -> list[_Wanted]:
-        type, old, old_debug = wanted
+        type, old, old_debug = wanted.type, wanted.old, wanted.old_debug
         if type is old:
             return []
         before = _parts(old, old_debug) if old and old_debug and old.opcode == type.opcode else []
@@ -103,7 +105,7 @@ def _describe(root: _Wanted, near: Instruction) -> Instruction:
     made: dict[_Wanted, Instruction] = {}
     for wanted in post_order([root], parts):
         inner = parts(wanted)
-        type, old, old_debug = wanted
+        type, old, old_debug = wanted.type, wanted.old, wanted.old_debug
         is_alike = bool(inner) and all(made[part] is part.old_debug for part in inner)
         if old_debug and (type is old or (is_alike and _is_still_true(type, old, old_debug))):
             made[wanted] = old_debug

@@ -6,27 +6,29 @@ early is wrapped in a loop that runs once. A return inside one of the callee's o
 new block after the loop breaks out of the next.
 """
 
-from typing import NamedTuple
+import attrs
 
 from spvmod.analysis.calls import CallGraph
-from spvmod.edit.blocks import SAME_BLOCK, Gap, localize_images, markers_at, open_gap
+from spvmod.analysis.control_flow import ControlFlow
+from spvmod.analysis.loops import Loops
+from spvmod.edit.blocks import SAME_BLOCK, BlockGap, block_of, localize_images, markers_at, open_gap
 from spvmod.edit.cloning import Cloner, Code
 from spvmod.edit.debug import scopes, values
-from spvmod.edit.guards import can_merge
+from spvmod.edit.guards import unmergeable_part
 from spvmod.enums import Op
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.accessors import previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Block, Function, Instruction, Type
-from spvmod.ir.type_kinds import types_within
+from spvmod.ir.sections import ABANDONING, RETURNS
 from spvmod.ir.values import Variable
-from spvmod.ir.walk import post_order
 
-_RETURNS = (Op.Return, Op.ReturnValue)
-_ABORTS = (Op.Kill, Op.TerminateInvocation, Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.EmitMeshTasksEXT)
+_Loops = dict[Instruction, dict[Block, None]]
+"""The blocks of each loop, by its OpLoopMerge. Inner loops come first."""
 
 
-class _Exit(NamedTuple):
+@attrs.frozen
+class _Exit:
     """A branch by which the callee returns. Its target is set once that is known."""
 
     branch: Instruction
@@ -55,6 +57,7 @@ def inline_call(call: Instruction) -> Instruction | None:
     cloner.copy_code(code, after=previous_of(gap.tail))
     copies = [cloner.copies[item] for item in code.instructions]
     blocks = [item for item in copies if isinstance(item, Block)]
+    loops = _copied_loops(callee, cloner)
     module.insert(Op.Branch, header or blocks[0], into=gap.head)
     if header:
         continuing = gap.new_block()
@@ -67,21 +70,20 @@ def inline_call(call: Instruction) -> Instruction | None:
         values.mend_declarations(argument)
         for user in argument.uses if argument.opcode in SAME_BLOCK else ():
             localize_images(user)
-    result = _join_returns(gap, blocks, call.result_type)
+    result = _join_returns(gap, blocks, loops, call.result_type)
     if result is not None:
         call.replace_uses_with(result)
     module.erase(call, placeholder)
     return result
 
 
-def _construct(start: Block, stop: Instruction | None) -> dict[Block, None]:
-    """The blocks from `start` up to `stop`, with the merge blocks and continue targets that no branch leads to."""
-
-    def onward(block: Block) -> list[Block]:
-        declared = [item for item in block.merge.references if isinstance(item, Block)] if block.merge else []
-        return [other for other in (*block.successors, *declared) if other is not stop]
-
-    return dict.fromkeys(post_order([start], onward, allow_cycles=True))
+def _copied_loops(callee: Function, cloner: Cloner) -> _Loops:
+    loops, copies = Loops(callee), cloner.copies
+    bodies: _Loops = {copies[loop.merge]: {} for loop in reversed(list(loops))}
+    for block in callee.blocks:
+        for loop in loops.around(block):
+            bodies[copies[loop.merge]][block_of(copies[block])] = None
+    return bodies
 
 
 def _returns_early(function: Function) -> bool:
@@ -90,11 +92,7 @@ def _returns_early(function: Function) -> bool:
     while block is not None and block not in outermost:
         outermost.add(block)
         block = block.merge.merge_block if block.merge else next(iter(block.successors), None)
-    return any(item.block not in outermost for item in function.instructions(*_RETURNS))
-
-
-def _is_mergeable(type: Type) -> bool:
-    return all(map(can_merge, types_within(type)))
+    return any(item.block not in outermost for item in function.instructions(*RETURNS))
 
 
 def _check(call: Instruction, callee: Function) -> None:
@@ -104,14 +102,13 @@ def _check(call: Instruction, callee: Function) -> None:
         raise EditError(f"cannot inline {title}: it is declared but has no body")
     if call.function in CallGraph(call.module).reachable(callee):
         raise EditError(f"cannot inline {title}: it is recursive")
-    if _returns_early(callee) and not _is_mergeable(callee.return_type):
+    if _returns_early(callee) and unmergeable_part(callee.return_type):
         raise EditError(
             f"cannot inline {title}: it returns early, and no phi can choose a {callee.return_type.spelling}"
         )
-    for loop in call.function.instructions(Op.LoopMerge) if callee.instructions(*_ABORTS) else ():
-        header = loop.block
-        is_continuing = loop.continue_target is not header and call.block in _construct(loop.continue_target, header)
-        if is_continuing and call.block not in _construct(loop.merge_block, header):
+    for loop in Loops(call.function).around(call) if callee.instructions(*ABANDONING) else ():
+        continuing, flow = loop.merge.continue_target, ControlFlow(call.function)
+        if continuing is not loop.header and (call.block is continuing or flow.dominates(continuing, call)):
             raise EditError(f"cannot inline {title} into a loop's continue construct, where no invocation may end")
 
 
@@ -127,29 +124,25 @@ def _hoist_variables(code: list[Instruction], caller: Function) -> None:
             caller.module.insert(Op.Store, variable, initializer, before=following)
 
 
-def _join_returns(gap: Gap, blocks: list[Block], type: Type) -> Instruction | None:
+def _join_returns(gap: BlockGap, blocks: list[Block], loops: _Loops, type: Type) -> Instruction | None:
     module = gap.module
-    loops = {
-        block.merge: _construct(block, block.merge.merge_block)
-        for block in blocks
-        if block.merge and block.merge.opcode == Op.LoopMerge
-    }
     exits = []
-    for end in [block.terminator for block in blocks if block.terminator and block.terminator.opcode in _RETURNS]:
+    for end in [block.terminator for block in blocks if block.terminator and block.terminator.opcode in RETURNS]:
         value = end.value if end.opcode == Op.ReturnValue else None
-        if value and loops and _is_mergeable(type):  # the copy keeps it in use, so that `_leave_loop` sees to it
+        if value and loops and not unmergeable_part(type):  # the copy keeps it in use, so that `_leave_loop` sees to it
             value = module.insert(Op.CopyObject, value, type=type, before=end)
         exits.append(_Exit(module.insert(Op.Branch, gap.tail, before=end), "target_label", value))
         end.erase()
-    for loop in sorted(loops, key=lambda loop: len(loops[loop])):  # inner loops first
-        if inside := [each for each in exits if each.branch.block in loops[loop]]:
-            onward = _leave_loop(loop, loops[loop], inside, gap.tail, type)
+    for loop, body in loops.items():
+        if inside := [each for each in exits if each.branch.block in body]:
+            onward = _leave_loop(loop, body, inside, gap.tail, type)
             exits = [*(each for each in exits if each not in inside), onward]
             for outer in loops.values():
-                outer.update({onward.branch.block: None} if loop.block in outer else {})  # type: ignore[dict-item]
+                if loop.block in outer:
+                    outer[block_of(onward.branch)] = None
     if type.is_void:
         return None
-    if len(exits) == 1 and not _is_mergeable(type):
+    if len(exits) == 1 and unmergeable_part(type):
         return exits[0].value
     incoming = [(each.value, each.branch.block) for each in exits]
     return module.insert(Op.Phi, incoming, type=type, after=gap.tail) if exits else module.types.get_undef(type)
@@ -181,7 +174,7 @@ def _leave_loop(loop: Instruction, body: dict[Block, None], exits: list[_Exit], 
     while pending:
         value = pending.pop()
         users = [user for user in value.uses if user.block and user.block not in body and user.block is not merge]
-        if users and _is_mergeable(value.result_type):
+        if users and not unmergeable_part(value.result_type):
             merged = phi([value] * len(breaks), nothing, value.result_type)
             value.replace_uses_with(merged, keep=set(value.uses).difference(users))
         elif users:  # a pointer or an image cannot pass through a phi, so it is made again where it is used

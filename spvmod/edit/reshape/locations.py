@@ -6,6 +6,7 @@ from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import NumberType, StructType, types_within
 from spvmod.ir.values import EntryPoint, Variable
 from spvmod.reflection import InterfaceVariable, reflect
+from spvmod.types.variables import needs_flat
 
 _MAX_PATCH_VERTICES = 32  # the least maxTessellationPatchSize that Vulkan allows, and the length that glslang declares
 _VERTICES = {"InputPoints": 1, "InputLines": 2, "Triangles": 3, "InputLinesAdjacency": 4, "InputTrianglesAdjacency": 6}
@@ -44,12 +45,6 @@ def _taken(item: InterfaceVariable) -> set[int]:
 
 def _first_free(entry: EntryPoint, storage_class: StorageClass) -> int:
     return 1 + max((location for item in _located(entry, storage_class) for location in _taken(item)), default=-1)
-
-
-def needs_flat(entry: EntryPoint, storage_class: StorageClass, type: Type) -> bool:
-    """Whether it would be a fragment stage's input of a type that cannot be interpolated."""
-    is_whole = any(isinstance(part, NumberType) and (part.is_int or part.width == 64) for part in types_within(type))
-    return is_whole and entry.stage == "fragment" and storage_class == StorageClass.Input
 
 
 def add_input(

@@ -15,6 +15,7 @@ from spvmod.ir.type_kinds import StructType
 from spvmod.ir.values import EntryPoint, Variable
 from spvmod.text import listing
 from spvmod.types.builtins import OUTPUT_STAGES, PER_VERTEX, builtin_type
+from spvmod.types.variables import builtin_member
 
 _EMITS = (Op.EmitVertex, Op.EmitStreamVertex)
 _MODES = {"FragDepth": ExecutionMode.DepthReplacing, "FragStencilRefEXT": ExecutionMode.StencilRefReplacingEXT}
@@ -98,12 +99,8 @@ def builtin_output(builder: Builder, builtin: BuiltIn, *indexes: Any, type: Type
     path = list(indexes)
     if entry.stage == "tessellation_control" and builtin.name in PER_VERTEX:
         path.insert(0, builder.builtin(BuiltIn.InvocationId))
-    if variable.builtin is None:
-        block = variable.resource_type
+    if (member := builtin_member(block := variable.resource_type, builtin)) is not None:
         assert isinstance(block, StructType)
-        member = next(
-            at for at in range(block.member_count) if block.get_decoration(Decoration.BuiltIn, member=at) == builtin
-        )
         path.insert(variable.data_type is not block, member)
         if type is not None and type is not block.part(member):
             retype_member(block, member, type)

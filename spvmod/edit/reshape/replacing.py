@@ -15,7 +15,7 @@ from spvmod.edit.building.conversions import converted, split_copy
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.debug.values import replace_value
 from spvmod.edit.interfaces import note_use
-from spvmod.edit.reshape.retyping import Target, adapt, check_use
+from spvmod.edit.reshape.retyping import PointerTarget, adapt, check_use
 from spvmod.edit.reshape.variable_paths import Indexes, Path, bind_arguments, final_uses, paths_from
 from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError, OperandError
@@ -144,7 +144,7 @@ def _new_pointer(access: Access, builder: Builder, hooks: Hooks) -> Instruction:
     if not (isinstance(new, Instruction) and new.type and new.result_type.opcode == Op.TypePointer):
         raise OperandError(f"the `pointer` hook has to give a pointer, not {new!r}")
     storage_class, root = new.result_type.storage_class, trace_pointer(new).root
-    check_use(access.base, Target(storage_class, new.result_type.pointee), access.user)
+    check_use(access.base, PointerTarget(storage_class, new.result_type.pointee), access.user)
     block = root.resource_type if isinstance(root, Variable) else None
     is_uniform = storage_class.name == "Uniform" and block and block.has_decoration(Decoration.Block)
     kinds = {operand.access for operand in memory_operands_of(access.user)}

@@ -6,7 +6,8 @@ type and the old, so no value in the program changes its type.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+
+import attrs
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.memory.pointers import TYPED_CHAINS, WITH_ELEMENT, literal_index, role_of, uses_below
@@ -25,7 +26,8 @@ _INDIFFERENT = (Op.ConvertPtrToU, Op.Bitcast)
 _MEASURABLE = ("StorageBuffer", "Uniform")
 
 
-class Target(NamedTuple):
+@attrs.frozen
+class PointerTarget:
     """What a pointer is going to point to."""
 
     storage_class: StorageClass
@@ -40,7 +42,7 @@ class Retyping:
 
     def __init__(
         self,
-        roots: Mapping[Instruction, Target],
+        roots: Mapping[Instruction, PointerTarget],
         convert: Convert | None = None,
         users: Iterable[Instruction] | None = None,
     ) -> None:
@@ -48,8 +50,8 @@ class Retyping:
         self._users = None if users is None else list(users)
 
     def _follow(
-        self, roots: Mapping[Instruction, Target]
-    ) -> tuple[dict[Instruction, Target], list[tuple[Instruction, Instruction]]]:
+        self, roots: Mapping[Instruction, PointerTarget]
+    ) -> tuple[dict[Instruction, PointerTarget], list[tuple[Instruction, Instruction]]]:
         """Within functions: the target of each pointer that derives from the roots, and each (pointer, other user)."""
         targets, uses, pending = dict(roots), [], list(roots)
         while pending:
@@ -57,7 +59,7 @@ class Retyping:
             for base, user in uses_below(root, self._users if root in self._roots else None):
                 target = targets[base]
                 if user.opcode in TYPED_CHAINS or user.opcode == Op.CopyObject:
-                    targets[user] = target._replace(pointee=_stepped(user, target.pointee))
+                    targets[user] = attrs.evolve(target, pointee=_stepped(user, target.pointee))
                 elif role_of(user.opcode) == "index":
                     raise EditError(f"cannot change the type of the pointer that the untyped {user!r} starts from")
                 else:
@@ -70,7 +72,7 @@ class Retyping:
     def check(self) -> None:
         """Raise EditError for anything that cannot follow."""
         pending, seen = [self._roots], set()
-        outermost: dict[Instruction, Target] = {}
+        outermost: dict[Instruction, PointerTarget] = {}
         while pending:
             targets, uses = self._follow(pending.pop())
             outermost = outermost or targets
@@ -98,10 +100,12 @@ class Retyping:
         for callee in callers_first(module) if callees else ():
             for function, arguments in _variants(callee) if callee in callees else ():
                 pairs = zip(function.parameters, arguments, strict=True)
-                changed = {old: Target(new.storage_class, new.pointee) for old, new in pairs if old.type is not new}
+                changed = {
+                    old: PointerTarget(new.storage_class, new.pointee) for old, new in pairs if old.type is not new
+                }
                 callees |= self._retype(changed)
 
-    def _retype(self, roots: Mapping[Instruction, Target]) -> set[Function]:
+    def _retype(self, roots: Mapping[Instruction, PointerTarget]) -> set[Function]:
         """Change the roots and the code of their functions. Returns the functions that changed pointers go to."""
         targets, uses = self._follow(roots)
         for pointer, target in targets.items():
@@ -110,7 +114,7 @@ class Retyping:
                 continue
             is_stepped = old.pointee is target.pointee and target.storage_class.name.endswith("StorageBuffer")
             stride = pointer.result_type.get_decoration(Decoration.ArrayStride) if is_stepped else None
-            pointer.result_type = pointer.module.types.get_pointer(*target, stride=stride)
+            pointer.result_type = pointer.module.types.get_pointer(target.storage_class, target.pointee, stride=stride)
             if pointer in roots:
                 redescribe(pointer, old.pointee)
         for function in {root.function: None for root in roots if root.opcode == Op.FunctionParameter}:
@@ -122,7 +126,7 @@ class Retyping:
         return {user.callee for _, user in uses if user.opcode == Op.FunctionCall}
 
 
-def check_use(pointer: Instruction, target: Target, user: Instruction, convert: Convert | None = None) -> None:
+def check_use(pointer: Instruction, target: PointerTarget, user: Instruction, convert: Convert | None = None) -> None:
     """Raise EditError unless `adapt` can make a user, which is no chain, choice or call, take another pointer."""
     present = _present(pointer)
     if present == target or debug_name(user) or user.opcode in _INDIFFERENT:
@@ -165,8 +169,8 @@ def adapt(pointer: Instruction, user: Instruction, convert: Convert | None = Non
         fit_memory_operands(access)
 
 
-def _present(pointer: Instruction) -> Target:
-    return Target(pointer.result_type.storage_class, pointer.result_type.pointee)
+def _present(pointer: Instruction) -> PointerTarget:
+    return PointerTarget(pointer.result_type.storage_class, pointer.result_type.pointee)
 
 
 def _choices(choice: Instruction) -> list[Instruction]:

@@ -4,7 +4,9 @@ The struct changes in place, so every variable, pointer and value of its type ch
 in the instructions that select a member by its index, and in those that build the struct from its members.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
 
 from spvmod.analysis.memory.pointers import CHAINS, UNTYPED_CHAINS, literal_index, trace_pointer
 from spvmod.edit.accesses import least_alignment
@@ -14,7 +16,7 @@ from spvmod.edit.debug.types import StructDescriptions
 from spvmod.edit.debug.values import real_uses
 from spvmod.edit.reshape.locations import locate_member
 from spvmod.edit.reshape.member_layout import Relayout
-from spvmod.edit.reshape.retyping import Retyping, Target, indexed
+from spvmod.edit.reshape.retyping import PointerTarget, Retyping, indexed
 from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.contents import editor_of
@@ -39,7 +41,8 @@ _OF_BLOCKS = (
 _OF_MATRICES = (Decoration.RowMajor, Decoration.ColMajor, Decoration.MatrixStride)
 
 
-class _Selection(NamedTuple):
+@attrs.frozen
+class _Selection:
     """An access chain, extraction or insertion that goes through the struct."""
 
     instruction: Instruction
@@ -103,7 +106,8 @@ class _Edit:
     def splice(self, index: int, removed: int, added: list[Type]) -> None:
         """Insert or remove a member, and renumber those after it wherever they are referred to."""
         struct, types, shift = self.struct, self.module.types, len(added) - removed
-        for item, position, member in self.selections():
+        for selection in self.selections():
+            item, position, member = selection.instruction, selection.position, selection.member
             if member >= index + removed:
                 indexes = list(item.indexes)
                 is_chain = item.opcode in CHAINS
@@ -278,10 +282,12 @@ def retype_member(
 
     def selected() -> dict[Instruction, Type]:
         """The new type of what each chain, extraction or insertion through the member reaches."""
-        return {item: _part(type, item, position) for item, position, at in edit.selections() if at == index}
+        return {x.instruction: _part(type, x.instruction, x.position) for x in edit.selections() if x.member == index}
 
     chains = {
-        item: Target(item.result_type.storage_class, part) for item, part in selected().items() if item.opcode in CHAINS
+        item: PointerTarget(item.result_type.storage_class, part)
+        for item, part in selected().items()
+        if item.opcode in CHAINS
     }
     change = Retyping(chains, convert)
     change.check()

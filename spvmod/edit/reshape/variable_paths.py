@@ -5,7 +5,7 @@ gets the variable as an argument, the function is first specialized: it refers t
 the indexes. Images and samplers are never written, so a loaded one is followed as a pointer to it would be.
 """
 
-from typing import NamedTuple
+import attrs
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.memory.pointers import PLAIN_CHAINS
@@ -20,7 +20,8 @@ from spvmod.ir.walk import post_order
 Indexes = tuple[Instruction, ...]
 
 
-class Path(NamedTuple):
+@attrs.frozen
+class Path:
     """How a pointer, or a loaded image or sampler, derives from the variable."""
 
     indexes: Indexes = ()
@@ -95,7 +96,8 @@ def bind_arguments(variable: Variable) -> None:
             item.erase()
 
 
-class _Shape(NamedTuple):
+@attrs.frozen
+class _Shape:
     """What the calls of one specialized function have in common."""
 
     steps: tuple[Instruction, ...]

@@ -8,8 +8,7 @@ from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.conversions import Convert, converted_constant
 from spvmod.edit.debug.values import add_debug, real_uses
 from spvmod.edit.interfaces import note_use
-from spvmod.edit.reshape.locations import needs_flat
-from spvmod.edit.reshape.retyping import Retyping, Target
+from spvmod.edit.reshape.retyping import PointerTarget, Retyping
 from spvmod.edit.reshape.variable_paths import bind_arguments
 from spvmod.enums import Capability, Decoration, Op, StorageClass
 from spvmod.errors import EditError, OperandError
@@ -19,7 +18,7 @@ from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.type_kinds import StructType, types_within, without_arrays
 from spvmod.ir.values import Variable
 from spvmod.types.layout import missing_layout, obeys
-from spvmod.types.variables import declare_aliasing, require_storage
+from spvmod.types.variables import declare_aliasing, needs_flat, require_storage
 
 _BUFFERS = ("Uniform", "StorageBuffer", "PushConstant", "ShaderRecordBufferKHR")
 _READ_ONLY = ("Input", "UniformConstant", "Uniform", "PushConstant", "ShaderRecordBufferKHR")
@@ -50,13 +49,13 @@ def retype_variable(
     where a phi or select chooses between them. If something cannot follow, EditError says so before the code changes.
     """
     variables = [variable] if isinstance(variable, Instruction) else list(variable)
-    targets: dict[Instruction, Target] = {}
+    targets: dict[Instruction, PointerTarget] = {}
     for item in variables:
         if not isinstance(item, Variable) or item.opcode != Op.Variable:
             raise OperandError(f"expected a variable with a typed pointer, got {item!r}")
         editor_of(item.module).check_present(item)
         new_class = item.storage_class if storage_class is None else StorageClass(storage_class)
-        targets[item] = Target(new_class, _fitted(item, type or item.result_type.pointee, new_class))
+        targets[item] = PointerTarget(new_class, _fitted(item, type or item.result_type.pointee, new_class))
     change = Retyping(targets, convert)
     change.check()
     moved = [item for item in variables if item.storage_class != targets[item].storage_class]
@@ -71,13 +70,13 @@ def retype_variable(
     for item in variables:
         if item in initializers:
             item.initializer = initializers[item]
-        require_storage(item.module, *targets[item])
+        require_storage(item.module, targets[item].storage_class, targets[item].pointee)
         declare_aliasing(item)
     for item in moved:
         _settle_in(item, targets[item].storage_class)
     for item in variables:
         entries = [entry for entry in item.module.entry_points if item in entry.interface]
-        if any(needs_flat(entry, *targets[item]) for entry in entries):
+        if any(needs_flat(entry, item.storage_class, item.data_type) for entry in entries):
             item.decorate(Decoration.Flat)
 
 
@@ -109,7 +108,7 @@ def _functions_using(variable: Variable) -> list[Function]:
     return list({user.function: None for user in real_uses(variable) if user.function})
 
 
-def _check_move(variable: Variable, target: Target) -> None:
+def _check_move(variable: Variable, target: PointerTarget) -> None:
     module, name, title = variable.module, target.storage_class.name, variable.display_name or repr(variable)
 
     def refuse(reason: str) -> None:

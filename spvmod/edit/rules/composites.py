@@ -2,20 +2,16 @@
 
 from spvmod.analysis.memory.pointers import literal_index
 from spvmod.edit.building.call import Call, count_of, is_any_vector, widest
-from spvmod.edit.rules.table import exactly, float_shape, names_of, rule_of
+from spvmod.edit.rules.table import exactly, float_shape, rule_of
 from spvmod.errors import OperandError
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.type_kinds import (
-    MatrixType,
-    StructType,
-    VectorType,
-)
+from spvmod.ir.type_kinds import MatrixType, StructType, VectorType
 from spvmod.ir.values import literal_count
 
 
 @rule_of("VectorTimesScalar MatrixTimesScalar")
 def _scale(call: Call) -> Type:
-    type = call.value(names_of(call)[0]).result_type
+    type = call.value(call.names[0]).result_type
     call.value("scalar", type.scalar_type)
     return type
 
@@ -64,7 +60,7 @@ def _outer_product(call: Call) -> Type:
 def _dynamic_component(call: Call) -> Type:
     vector = call.value("vector").result_type
     call.value("index", kind="i")
-    if "component" not in names_of(call):
+    if "component" not in call.names:
         return vector.part(None)
     call.value("component", vector.part(None))
     return vector

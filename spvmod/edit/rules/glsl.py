@@ -1,11 +1,9 @@
 """Rules for GLSL.std.450."""
 
 from spvmod.edit.building.call import Call, shaped_like
-from spvmod.edit.rules.table import GLSL_RULES, Rule, float_shape, names_of, rule_of, uniform
+from spvmod.edit.rules.table import GLSL_RULES, Rule, float_shape, rule_of, uniform
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.type_kinds import (
-    MatrixType,
-)
+from spvmod.ir.type_kinds import MatrixType
 
 
 def _square(call: Call) -> Type:
@@ -29,7 +27,7 @@ def pack(call: Call) -> Type:
         call.types.get_int(32),
     )
     if "unpack" in call.title:
-        call.value(names_of(call)[0], kind="i")
+        call.value(call.names[0], kind="i")
         return floats
     call.value("v", floats)
     return word
@@ -38,7 +36,7 @@ def pack(call: Call) -> Type:
 def _mixed(shared: str, others_kind: str) -> Rule:
     def rule(call: Call) -> Type:
         type = call.peers(shared.split(), "f", call.type)
-        last = names_of(call)[-1]
+        last = call.names[-1]
         scalar = (
             type.scalar_type
             if others_kind == "f"
@@ -51,7 +49,7 @@ def _mixed(shared: str, others_kind: str) -> Rule:
 
 
 rule_of("SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb FindSMsb FindUMsb", GLSL_RULES)(uniform("i"))
-rule_of("Length Distance", GLSL_RULES)(lambda call: call.peers(names_of(call), "f").scalar_type)
+rule_of("Length Distance", GLSL_RULES)(lambda call: call.peers(call.names, "f").scalar_type)
 rule_of("Determinant", GLSL_RULES)(lambda call: _square(call).scalar_type)
 rule_of("MatrixInverse", GLSL_RULES)(_square)
 rule_of("Modf Frexp", GLSL_RULES)(lambda call: call.value("x", kind="f").result_type)

@@ -3,22 +3,19 @@
 from typing import Any
 
 from spvmod.edit.building.call import Call, default_type, shaped_like
-from spvmod.edit.rules.table import names_of, rule_of
+from spvmod.edit.rules.table import rule_of
 from spvmod.enums import Op, StorageClass
 from spvmod.grammar import flags
 from spvmod.grammar.operands import flatten
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.type_kinds import (
-    ImageType,
-    SampledImageType,
-)
+from spvmod.ir.type_kinds import ImageType, SampledImageType
 
 
 def _image_of(call: Call) -> ImageType:
-    type = call.value(names_of(call)[0]).result_type
+    type = call.value(call.names[0]).result_type
     type = type.image_type if isinstance(type, SampledImageType) else type
     if not isinstance(type, ImageType):
-        call.fail(f"`{names_of(call)[0]}` has to be an image, but it is {type.spelling}")
+        call.fail(f"`{call.names[0]}` has to be an image, but it is {type.spelling}")
     return type
 
 
@@ -67,4 +64,4 @@ def set_flags(call: Call, opcode: Op, by_name: dict[str, Any]) -> Op:
 
 
 def subgroup_value(call: Call) -> Type | None:
-    return call.peers(["value"], fallback=call.type) if "value" in names_of(call) else None
+    return call.peers(["value"], fallback=call.type) if "value" in call.names else None

@@ -2,19 +2,16 @@
 
 from spvmod.edit.building.call import Call
 from spvmod.edit.rules.composites import descend
-from spvmod.edit.rules.table import exactly, names_of, rule_of
+from spvmod.edit.rules.table import exactly, rule_of
 from spvmod.enums import Capability, MemoryModel, Scope, StorageClass
 from spvmod.ir.instruction import Function, Type
-from spvmod.ir.type_kinds import (
-    NumberType,
-    StructType,
-)
+from spvmod.ir.type_kinds import NumberType, StructType
 
 
 @rule_of("AccessChain InBoundsAccessChain PtrAccessChain InBoundsPtrAccessChain")
 def _access_chain(call: Call) -> Type:
     pointee = call.pointee("base") or call.fail("an untyped pointer takes untyped_access_chain_khr")
-    if "element" in names_of(call):
+    if "element" in call.names:
         call.value("element", kind="i")
     target = descend(call, pointee, as_ids=True)
     base = call.value("base").result_type
@@ -61,7 +58,7 @@ def atomic(call: Call) -> Type | None:
         is_shared = call.value("pointer").result_type.storage_class == StorageClass.Workgroup
         is_vulkan = module.memory_model.memory_model == MemoryModel.Vulkan
         call.values["memory"] = Scope.Workgroup if is_shared else Scope.QueueFamily if is_vulkan else Scope.Device
-    for name in names_of(call):
+    for name in call.names:
         if name in ("value", "comparator"):
             type = call.value(name, type).result_type
         elif name in ("semantics", "equal", "unequal") and call.values.get(name) is None:

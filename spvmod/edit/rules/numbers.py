@@ -3,20 +3,18 @@
 from numbers import Real
 
 from spvmod.edit.building.call import Call, count_of, default_type, is_any_vector, kind_of, shaped_like
-from spvmod.edit.rules.table import Rule, exactly, names_of, rule_of, uniform
+from spvmod.edit.rules.table import Rule, exactly, rule_of, uniform
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.ir.type_kinds import (
-    NumberType,
-)
+from spvmod.ir.type_kinds import NumberType
 
 
 def _comparing(kind: str) -> Rule:
-    return lambda call: exactly(call, shaped_like(call.types, call.types.get_bool(), call.peers(names_of(call), kind)))
+    return lambda call: exactly(call, shaped_like(call.types, call.types.get_bool(), call.peers(call.names, kind)))
 
 
 def _converting(source: str, result: str, signed: bool = False) -> Rule:
     def rule(call: Call) -> Type:
-        type = call.value(names_of(call)[0], kind=source).result_type
+        type = call.value(call.names[0], kind=source).result_type
         scalar = call.types.get_float(32) if result == "f" else call.types.get_int(32, signed=signed)
         wanted = call.type or shaped_like(call.types, scalar, type)
         if kind_of(wanted) != result or count_of(wanted) != count_of(type):
@@ -50,8 +48,8 @@ rule_of("FConvert")(_converting("f", "f"))
 
 @rule_of("UDiv UMod")
 def _unsigned(call: Call) -> Type:
-    type = call.peers(names_of(call), "i", call.type)
-    for name in names_of(call):
+    type = call.peers(call.names, "i", call.type)
+    for name in call.names:
         if call.value(name).result_type.is_signed:
             call.fail(f"`{name}` has to be unsigned, but it is {call.value(name).result_type.spelling}")
     return exactly(call, type)
@@ -69,7 +67,7 @@ def _shift(call: Call) -> Type:
 
 @rule_of("BitFieldInsert BitFieldSExtract BitFieldUExtract")
 def _bit_field(call: Call) -> Type:
-    return call.peers([name for name in names_of(call) if name in ("base", "insert")], "i", call.type)
+    return call.peers([name for name in call.names if name in ("base", "insert")], "i", call.type)
 
 
 @rule_of("Bitcast")

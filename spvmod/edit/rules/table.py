@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 from spvmod.edit.building.call import Call, same_bits
 from spvmod.ir.instruction import Type
-from spvmod.ir.type_kinds import (
-    MatrixType,
-    VectorType,
-)
+from spvmod.ir.type_kinds import MatrixType, VectorType
 
 Rule = Callable[[Call], Type | None]
 
@@ -23,10 +20,6 @@ def rule_of(names: str, table: dict[str, Rule] = RULES) -> Callable[[Rule], Rule
     return register
 
 
-def names_of(call: Call) -> list[str]:
-    return [item.name for item in call.operands]
-
-
 def exactly(call: Call, type: Type) -> Type:
     if call.type not in (None, type):
         call.fail(f"the result is {type.spelling}, not {call.type.spelling}")
@@ -37,10 +30,10 @@ def uniform(kind: str) -> Rule:
     """Operands and result are all of one type; an integer result may have the other signedness."""
 
     def rule(call: Call) -> Type:
-        type = call.peers(names_of(call), kind, call.type)
+        type = call.peers(call.names, kind, call.type)
         if type.is_matrix:
             call.fail(f"it takes scalars or vectors, not {type.spelling}")
-        if kind == "i" and call.type and (same_bits(call.type, type) or call.title == "bit_count"):
+        if kind == "i" and call.type and (same_bits(call.type, type, kind) or call.title == "bit_count"):
             return call.type
         return exactly(call, type)
 
