@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import struct
 import subprocess
@@ -279,6 +280,7 @@ def test_every_failure_has_status_255(arguments, cause, capsys):
     assert cause in errors
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="only Linux has that device")
 def test_a_full_disk_is_a_failure():
     with open("/dev/full", "w") as full:
         result = command("clspv-reflection", BUFFERS, capture_output=False, stdout=full, stderr=subprocess.PIPE)
