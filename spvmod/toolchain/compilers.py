@@ -127,6 +127,8 @@ def dxc(job: Job) -> Compiled:
     arguments += [] if any(flag.startswith("-T") for flag in job.flags) else ["-T", f"{profile or 'lib'}_6_6"]
     command = [find_program("dxc", remedy=GETTING_DXC), *arguments]
     (code,) = _run(command, job, {"-Fo": "compiled.spv"})
+    if b"include" not in read_file(os.path.join(job.folder or "", job.path)):
+        return Compiled(code, ())
     # DXC either compiles or lists the files that it reads. The list has a path on each line, and escapes nothing.
     (rule,) = _run(command, job, {"-MF": "files.d"})
     return _compiled(job, code, re.split(r" \\\r?\n ", os.fsdecode(rule).partition(": ")[2].strip()))

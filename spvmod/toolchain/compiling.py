@@ -9,10 +9,12 @@ from contextlib import contextmanager
 import attrs
 
 from spvmod import binary
-from spvmod.enums import Op
+from spvmod.enums import Op, SourceLanguage
 from spvmod.errors import MissingToolError, ToolError, UsageError
 from spvmod.files import read_file, write_file
-from spvmod.ir.contents import ModuleContents
+from spvmod.ir.contents import ModuleContents, editor_of
+from spvmod.ir.debug_info import is_debug_set
+from spvmod.ir.parse import parse
 from spvmod.toolchain import compilers
 from spvmod.toolchain.compilers import Compiled, Job
 from spvmod.toolchain.hlsl_entry_points import choose_entry_point, entry_points_in
@@ -63,7 +65,8 @@ def compile_shader(data: bytes, language: str, options: SourceOptions, *, path: 
             if compiler != "slang" or options.entry_point is not None or not _has_marked_entry_points(code, stage):
                 entry_point, stage = choose_entry_point(code, options.entry_point, stage)
                 job = attrs.evolve(job, entry_point=entry_point, stage=stage)
-            return _hlsl(job, code, compiler, options.compiler_flags)
+            compiled = _hlsl(job, code, compiler, options.compiler_flags)
+            return _with_source_text(compiled, job) if compiler == "slang" else compiled
     except MissingToolError:
         raise
     except ToolError as error:
@@ -174,3 +177,27 @@ def _hlsl(job: Job, code: str, compiler: str, users_flags: Sequence[str]) -> Com
     if _registers_collide(whole, users_flags):
         return run(job.with_flags(*compilers.register_shifts(compiler)))
     return compiled
+
+
+def _with_source_text(compiled: Compiled, job: Job) -> Compiled:
+    """Add the text of each file, for reports to quote. Slang embeds it only along with full debug information."""
+    module = ModuleContents()
+    parse(editor_of(module), compiled.code)
+    has_text = any(item.source for item in module.instructions(Op.Source)) or any(
+        is_debug_set(item.name or "") for item in module.instructions(Op.ExtInstImport)
+    )
+    main = os.path.realpath(os.path.join(job.folder or "", job.path))
+    files, done = {main, *map(os.path.realpath, compiled.includes)}, set()
+    for string in module.instructions(Op.String):
+        # A printf's format is a string too, so only names that look like Slang's absolute paths count.
+        if not os.path.isabs(string.string) or (path := os.path.realpath(string.string)) not in files:
+            continue
+        if path == main and job.folder:
+            string.string = job.path  # the scratch folder's name would differ each time
+        if not has_text and string.string not in done:
+            done.add(string.string)
+            text = read_file(path).decode("utf-8-sig", "replace").replace("\0", " ")
+            module.insert(Op.Source, SourceLanguage.Slang, 1, string, text[:MAX_TEXT_LENGTH])
+            for start in range(MAX_TEXT_LENGTH, len(text), MAX_TEXT_LENGTH):
+                module.insert(Op.SourceContinued, text[start : start + MAX_TEXT_LENGTH])
+    return attrs.evolve(compiled, code=module.to_bytes())

@@ -57,7 +57,8 @@ def test_a_depfile_lists_sources_includes_and_all_that_a_pass_reads():
 
 def test_reflect_writes_what_it_would_print_and_only_if_all_is_well(capsys):
     arguments = ["reflect", "shaders/blur.comp", "-DWIDTH=8", "--header"]
-    assert main([*arguments, "-o", "blur.h", "--depfile", "blur.d"]) == 0
+    for target in [], ["--depfile-target", "blur.h"]:
+        assert main([*arguments, "-o", "blur.h", "--depfile", "blur.d", *target]) == 0
     assert inputs_in("blur.d") == ("blur.h:", ["shaders/blur.comp", "shaders/settings.glsl"])
     assert (capsys.readouterr().out, main(arguments)) == ("", 0)
     header = capsys.readouterr().out

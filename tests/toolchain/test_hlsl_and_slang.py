@@ -84,6 +84,7 @@ else:
 """)
     (tmp_path / "dxc").chmod(0o755)
     (tmp_path / "my types.h").touch()
+    (tmp_path / "a.hlsl").write_text('#include "my types.h"')
     monkeypatch.setenv("SPVMOD_TOOLS", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     options = SourceOptions(stage="fragment", defines={"A": True}, include_dirs=["inc"])
@@ -105,7 +106,7 @@ def test_slang_compiles_every_marked_entry_point_unless_one_is_chosen():
 
 def test_slang_takes_macros_imports_and_includes_and_gives_lines(tmp_path):
     (tmp_path / "my lib$").mkdir()
-    (tmp_path / "my lib$/scaling.slang").write_text("public float twice(float x) { return 2 * x; }")
+    (tmp_path / "my lib$/scaling.slang").write_text("// pad\n" * 9000 + "public float twice(float x) { return 2 * x; }")
     (tmp_path / "data.h").write_text("RWStructuredBuffer<TYPE> data; cbuffer C { float4x3 m; };")
     source = tmp_path / "main.slang"
     source.write_bytes(b"""\xef\xbb\xbfimport scaling;\r\n#include "data.h"\r
@@ -120,7 +121,8 @@ def test_slang_takes_macros_imports_and_includes_and_gives_lines(tmp_path):
     assert (module.version, entry.local_size, entry.binding("data").runtime_stride) == ((1, 6), (4, 1, 1), 4)
     assert entry.binding("C").size == 48  # three columns of four; row-major would take 60 bytes
     place = spvmod.source_location(module.instructions(spvmod.Op.FSub)[0])
-    assert (os.path.basename(place.file), place.line) == ("main.slang", 4)
+    assert (os.path.basename(place.file), place.line, place.text.strip()[:10]) == ("main.slang", 4, "data[id.x]")
+    assert spvmod.source_location(module.instructions(spvmod.Op.FMul)[0]).text.startswith("public float twice")
 
 
 def test_a_string_of_slang_has_its_text_and_the_same_bytes_every_time():

@@ -6,6 +6,9 @@ import os
 from spvmod.errors import UsageError
 from spvmod.files import is_stream, refuse_replacing, require_writable
 
+# The arguments of any command that name its inputs.
+_INPUTS = ("paths", "shader", "others", "manifest", "records", "suppressions")
+
 
 class OutputFile(str):
     """The `type` of such an option."""
@@ -13,10 +16,10 @@ class OutputFile(str):
 
 def check_output_files(arguments: argparse.Namespace) -> None:
     """Each has to be writable, and to be neither an input nor another output."""
-    values = [item for value in vars(arguments).values() for item in (value if isinstance(value, list) else [value])]
-    inputs = [value for value in values if type(value) is str]
+    given = [getattr(arguments, name, None) or [] for name in _INPUTS]
+    inputs = [path for value in given for path in ([value] if isinstance(value, str) else value)]
     taken = set()
-    for path in (value for value in values if isinstance(value, OutputFile)):
+    for path in (value for value in vars(arguments).values() if isinstance(value, OutputFile)):
         if path in ("", "-"):
             raise UsageError(f"give a file to write to, not {path!r}")
         if (real := os.path.normcase(os.path.realpath(path))) in taken and not is_stream(path):

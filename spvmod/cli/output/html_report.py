@@ -2,7 +2,7 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from itertools import groupby, islice
 
@@ -34,6 +34,8 @@ class Timeline:
     left_out: int = 0
     faults: Mapping[Command, Collection[str]] = attrs.Factory(dict)
     """The kinds of finding in each command. A Finding itself knows only the first command in which it happened."""
+    disassembly: Callable[[Event], Iterable[Line]] = lambda event: ()
+    """The instructions around an event, for a module without source."""
 
 
 def html_report(report: Report, title: str, verdict: Verdict, timeline: Timeline) -> str:
@@ -145,6 +147,7 @@ class _Page:
             place = f'<a href="#line-{self._file_ids[file]}-{line}">{place}</a>'
         yield f'<p class="place">{place}</p>'
         if event.source_text is None:
+            yield _lines(iter(self._timeline.disassembly(event)))
             return
         source = self._report.sources.get(file, {})
         if source.get(str(line)) != event.source_text:  # another module has a file of the same name
