@@ -11,6 +11,7 @@ from .deduplicate_types import DeduplicateTypes
 from .extract_entry_point import ExtractEntryPoint
 from .limit_loops import LimitLoops
 from .lower_printf import LowerPrintf
+from .profile import Profile
 from .remap_bindings import RemapBindings
 from .remove_unused import RemoveUnused
 from .sanitize import Sanitize
@@ -33,6 +34,7 @@ __all__ = [
     "InjectUserType",
     "LimitLoops",
     "LowerPrintf",
+    "Profile",
     "RemapBindings",
     "RemoveUnused",
     "Sanitize",

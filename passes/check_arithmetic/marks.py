@@ -7,8 +7,9 @@ integer or the result of comparing a NaN, has a bool that travels beside it: its
 from collections.abc import Set
 from functools import cache, reduce
 
-from spvmod import Builder, Instruction, Op, StorageClass, Variable
+from spvmod import Builder, Instruction, Op
 
+from ..common.variables import zeroed_private
 from .components import Test
 from .float_bits import any_float, is_nan, is_not_finite, is_quick_to_search
 from .flows import CELLS, Flow, local_root
@@ -22,12 +23,7 @@ def follow_faults(uses: Uses) -> None:
     hiding = [flow.at for flow in uses.flows.all if flow.target in suspect and _test_for_hidden(flow, suspect)]
     marked = uses.reached_from([*hiding, *(result for result, own in uses.faults.items() if own)])
     marks: dict[Instruction, Instruction] = {}
-
-    @cache
-    def variable_for(cell: Instruction) -> Variable:
-        types = cell.module.types
-        false = types.get_zero(types.get_bool())
-        return types.create_variable(StorageClass.Private, false.result_type, initializer=false, entry_points=())
+    variable_for = cache(lambda cell: zeroed_private(cell.module.types.get_bool()))
 
     def mark_of(builder: Builder, value: Instruction) -> Instruction | None:
         return builder.load(variable_for(value)) if value in marked and value.opcode in CELLS else marks.get(value)

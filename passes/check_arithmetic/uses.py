@@ -12,10 +12,11 @@ counts as used too: kernels have hundreds, and each would hold registers until t
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from spvmod import Builder, Instruction, Instrumenter, Op, StorageClass, Variable, trace_pointer
+from spvmod import Builder, Instruction, Instrumenter, Op, Variable, trace_pointer
 from spvmod.analysis.dataflow import Equation, Solver
 from spvmod.ir.walk import post_order
 
+from ..common.variables import zeroed_private
 from .flows import Flow, Flows
 from .operations import ABSORBING, SPREADING, is_computation, named, operation_of
 
@@ -42,9 +43,8 @@ class Uses:
 
     @cached_property
     def word(self) -> Variable:
-        """It holds the bits. The Builder lists it in just the entry points that use it."""
-        zero = self._types.get_zero(self._types.get_int(32))
-        return self._types.create_variable(StorageClass.Private, zero.result_type, initializer=zero, entry_points=())
+        """It holds the bits."""
+        return zeroed_private(self._types.get_int(32))
 
     def is_surely_used(self, result: Instruction, is_infinity: bool) -> bool:
         """Whether a wrong result is bound to reach a use, so that it need not be followed."""

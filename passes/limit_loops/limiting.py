@@ -25,7 +25,6 @@ from spvmod import (
     Module,
     Note,
     Selection,
-    StorageClass,
     UsageError,
     Variable,
 )
@@ -34,6 +33,7 @@ from spvmod.analysis.loops import Exit, Loop, Loops
 from spvmod.enums import LoopControl
 from spvmod.ir.debug_info import is_debug_information
 
+from ..common.variables import zeroed_private
 from .new_exit import placeholder, prepare_exit
 from .progress import iteration_bounds, makes_progress
 
@@ -100,10 +100,7 @@ def _count(loop: Loop, back_edge: Block, ranges: IntegerRanges, limit: int, excu
     exit = next((item for item in loop.exits if _only_leaves(item.target, after)), None)
     open_bound = next((item for item in iteration_bounds(loop, ranges) if item.block is None), None)
     builder = Builder.at_end(loop.flow.immediate_dominator(header) or header)
-    # The Builder lists it in just the entry points that use it.
-    was_ended = types.create_variable(
-        StorageClass.Private, types.get_bool(), initializer=builder.constant(False), entry_points=()
-    )
+    was_ended = zeroed_private(types.get_bool())
     allowed = builder.select(builder.load(was_ended), min(limit, _GRACE), limit)
     # This is known when the pipeline is made, so the driver removes the count from a short loop.
     may_be_long = open_bound and builder.u_greater_than(open_bound, min(limit, 1 << 30))
@@ -160,11 +157,10 @@ def _watch_cap(probes: Instrumenter, loops: dict[Loop, Block], cap: int) -> None
 
     It has one budget for all the loops of a subgroup, ours too, so the record is written at once and at half of that.
     """
-    types, total = probes.module.types, None
+    total = zeroed_private(probes.module.types.get_int(32)) if loops else None
     label = f"loops passed {cap // 2:,} iterations in one invocation, and this driver silently ends them at {cap:,}"
     for loop, back_edge in loops.items():
         builder = Builder.at_end(back_edge)
-        total = total or types.create_private_variable(types.get_int(32), initializer=builder.constant(0))
         builder.store(total, turns := builder.i_add(builder.load(total), 1))
         check = Check(builder.i_not_equal(turns, cap // 2), "unchecked", label, severity="warning", at_once=True)
         probes.check_all(builder, [check], about=loop.merge)
