@@ -10,18 +10,21 @@ It assumes that all of a workgroup's invocations pass the same workgroup barrier
 counts cannot follow a hand-off through atomic flags, so where the code could hold one, a race is only a warning.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 import attrs
 
 from spvmod import CallGraph, Instrumenter, InstrumentingPass, Module, Note, Selection, paused_collector
 from spvmod.instrument.shadows.workgroup_scratch import WORKGROUP_STAGES
 
+from ..common.unrolling import keep_rolled
 from .accesses import Access, Kind, Space, find_accesses
 from .atomics import refine_atomics
 from .clocks import Clock
 from .neighbours import stretches_of
 from .ordering import Ordering
+from .ownership import Ownership
 from .probing import Prober
 from .shadows import regions_of, shadow_of_bound, shadows_of_shared
 
@@ -61,6 +64,7 @@ class CheckRaces(InstrumentingPass):
             ):
                 plans.append((Clock(probes, ordering, [access for region in regions for access in region]), regions))
         wanted = {access.instruction for _, regions in plans for region in regions for access in region}
+        keep_rolled(probes.functions(), wanted)
         holders = dict.fromkeys(item.function for item in wanted)
         stretches = [x for function in functions if function in holders for x in stretches_of(probes, function, wanted)]
         stamp_bits = max(
@@ -86,13 +90,16 @@ def _rival_accesses(accesses: Sequence[Access], ordering: Ordering) -> list[list
         access.doubt = ordering.doubt_about(access)
     refine_atomics(accesses, ordering)
     late = [x for x in accesses if x.kind is Kind.WRITE and x.instruction in ordering.late_writes]
-    regions = []
+    ownership, regions = Ownership(ordering.entries), []
     for region in regions_of([*accesses, *(attrs.evolve(access, kind=Kind.LATE_WRITE) for access in late)]):
-        phases = dict.fromkeys(Kind, 0)
-        for access in region:
-            phases[access.kind] |= ordering.phases_of(access)
-        for access in (item for item in region if item.kind is not Kind.LATE_WRITE):
-            own = ordering.phases_of(access)
-            access.rivals = frozenset(kind for kind in Kind if own & phases[kind] and access.kind.conflicts_with(kind))
-        regions.append([access for access in region if access.rivals or access.kind is Kind.LATE_WRITE])
+        keys = {access: ownership.key_of(access) if access.space is Space.SHARED else None for access in region}
+        phases: dict[tuple[Kind, Hashable], int] = defaultdict(int)
+        for access, key in keys.items():
+            phases[access.kind, key] |= ordering.phases_of(access)
+        for access, key in keys.items():
+            own = ordering.phases_of(access) if access.kind is not Kind.LATE_WRITE else 0
+            met = {kind for (kind, other), theirs in phases.items() if own & theirs and (key is None or key != other)}
+            access.rivals = frozenset(filter(access.kind.conflicts_with, met))
+        is_met = any(Kind.LATE_WRITE in access.rivals for access in region)
+        regions.append([x for x in region if x.rivals or (x.kind is Kind.LATE_WRITE and is_met)])
     return list(filter(None, regions))

@@ -149,7 +149,7 @@ uint seal_of(const uint stamp) {
 
 // As in verdicts.py, from the mildest to the worst.
 const uint NO_RACE = 0u, ATOMIC_ORDER = 1u, MATRIX_LANES = 2u, UNPUBLISHED = 3u, DOUBTED = 4u, SAME_VALUE = 5u, RACE = 6u;
-#define IS_IN(mask, bit) ((mask >> bit & 1u) != 0u)
+#define IS_IN(mask, bit) ((mask & 1u << bit) != 0u)
 
 // The masks of a cell's records that are of plain writes, of any plain accesses, and of any reads, and that this access
 // may race with.
@@ -181,15 +181,18 @@ uint judge(
     return verdict;
 }
 
-// Adds an access to the histories at the record `own` of `count` cells from the word `first` on, unless that is 0, and
-// looks in them for rivals. A write that the next barrier will not publish `is_late`, and counts as made after that.
-void probe(
-    const uint space, const uint cell_words, const uint own, const bool is_late, const uvec4 masks, const uint possible,
-    const uvec2 scopes, const uint site_bits, const uint first, const uint count, const uint site, const uint value
+// An access's traits have the number of its history's first record, and these flags. A write that the next barrier will
+// not publish is late, and counts as made after that.
+const uint OWN_AT = 8u, IS_LATE = 1u << 16, IS_LAST = 1u << 17;
+
+// Adds an access to its histories in `count` cells from the word `first` on, and looks in them for rivals.
+void probe_cells(
+    const uint space, const uint cell_words, const uvec4 masks, const uvec2 scopes, const uint site_bits,
+    const uint possible, const uint traits, const uint site, const uint first, const uint count, const uint value
 ) {
-    if (first == 0u) return;
+    uint own = traits >> OWN_AT & 31u;
     uint stamp = clocks[space].stamp;
-    if (is_late) stamp = (stamp & ~clocks[space].subgroup_time) + lowest_bit(clocks[space].workgroup_time);
+    if ((traits & IS_LATE) != 0u) stamp = (stamp & ~clocks[space].subgroup_time) + lowest_bit(clocks[space].workgroup_time);
     uint hash = max((value ^ value >> 15u) * SCATTER >> 8u + site_bits, 1u);
     uint witness = (IS_IN(masks.WRITES, own) ? hash : min(clocks[space].waits + 1u, ~SEAL >> site_bits)) << site_bits | site;
     uint at = first, end = first + count * cell_words;
@@ -219,10 +222,15 @@ void probe(
     } while (count != 1u && at < end);
 }
 
-// After the last `probe` of an access, `worst`. Before that, nothing.
-uvec3 conclude(const bool is_last) {
-    uvec3 found = is_last ? worst : uvec3(NO_RACE);
-    worst = is_last ? uvec3(NO_RACE) : worst;
+// The same unless `first` is 0. An access may take several calls, and its last returns the worst that any has found.
+uvec3 probe(
+    const uint space, const uint cell_words, const uvec4 masks, const uvec2 scopes, const uint site_bits,
+    const uint possible, const uint traits, const uint site, const uint first, const uint count, const uint value
+) {
+    if (first != 0u) probe_cells(space, cell_words, masks, scopes, site_bits, possible, traits, site, first, count, value);
+    bool is_last = (traits & IS_LAST) != 0u;
+    uvec3 found = uvec3(is_last ? worst.x : NO_RACE, worst.yz);
+    worst.x = is_last ? NO_RACE : worst.x;
     return found;
 }
 

@@ -32,6 +32,7 @@ from spvmod import (
 )
 from spvmod.types.layout_tree import is_composite
 
+from ..common.unrolling import keep_rolled
 from .accesses import Accesses
 from .bound_memory import BoundMemory, can_have_mirror
 from .calls import Reach
@@ -82,6 +83,7 @@ class CheckUninitialized(InstrumentingPass):
             flow.follow(function)
         graph.prune()
         effects.note_gaps()
+        keep_rolled(functions, graph.points)
         graph.emit()
 
     def _buffers(self, module: Module, probes: Instrumenter) -> list[Variable]:

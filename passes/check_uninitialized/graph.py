@@ -120,6 +120,11 @@ class Graph:
             node.holds = holds[node]
         self.needed = set(post_order(_live(self._goals), lambda x: _live([*x.inputs, *x.operands]), allow_cycles=True))
 
+    @property
+    def points(self) -> list[Instruction]:
+        """Once pruned: the instructions that get code."""
+        return [node.point.instruction for node in self._nodes if node.point and node in self.needed]
+
     def emit(self) -> None:
         placed = [(node.point, node) for node in self._nodes if node.point and node in self.needed]
         code, block = Code(), None

@@ -20,6 +20,7 @@ from spvmod.enums import BuiltIn, MemorySemantics, Op, Scope
 from spvmod.errors import EditError
 from spvmod.instrument.codegen import device_memory
 from spvmod.instrument.codegen.declarations import private_variable
+from spvmod.instrument.format.descriptions import UNCHECKED
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.probes import sites
 from spvmod.instrument.probes.module_probes import Records
@@ -38,6 +39,7 @@ _LEDGER = "workgroup pages", _PAGES // 32 + _PAGES + 1
 # In words. Modules whose pools have one size share them, so there are only a few sizes.
 _POOL_SIZES = (1 << 18, 1 << 20, 1 << 22, 1 << 23, 3 << 23, 3 << 24)
 _USUAL_POOL = 1 << 23
+_POOL_IN_USE = "a workgroup was not checked: the pool stayed in use, as it does once a device has abandoned workgroups"
 _BUFFERS, _SHARED = MemorySemantics.UniformMemory, MemorySemantics.WorkgroupMemory
 
 
@@ -131,17 +133,21 @@ def _lend(
     claimed = builder.load(_state(records, "claimed"))
     invocation = unsigned_builtin(builder, BuiltIn.LocalInvocationIndex)
     pool, has_pool = _region(records, builder, f"{name} pool", _PAGES * page_words)
-    has_slice = builder.logical_and(builder.logical_and(fits, has_pool), builder.i_not_equal(claimed, 0))
+    fits = builder.logical_and(fits, has_pool)
+    has_slice = builder.logical_and(fits, builder.i_not_equal(claimed, 0))
     first = builder.select(has_slice, builder.i_add(pool, builder.i_mul(builder.i_sub(claimed, 1), page_words)), 0)
     length = builder.select(has_slice, length, 0)
     builder.store(_state(records, f"{name} first"), first)
     builder.store(_state(records, f"{name} length"), length)
     made = call_routine(builder, _ROUTINES, "clear_words", first, length, invocation, _size(builder, entry))
-    is_served = builder.logical_or(has_slice, builder.i_not_equal(invocation, 0))
-    about = next(filter(source_location, filter(records.is_original, function.instructions())), function)
-    # At once, since the pool runs dry when a device abandons workgroups, and it may abandon this one too.
-    sites.check(records, builder, about, [sites.Check(is_served, "unchecked", warning, None, "warning", at_once=True)])
+    _report_unless(records, builder, builder.logical_or(fits, builder.i_not_equal(invocation, 0)), function, warning)
     return made
+
+
+def _report_unless(records: Records, builder: Builder, holds: Instruction, function: Function, warning: str) -> None:
+    """At once, since the pool runs dry when a device abandons workgroups, and it may abandon this one too."""
+    about = next(filter(source_location, filter(records.is_original, function.instructions())), function)
+    sites.check(records, builder, about, [sites.Check(holds, UNCHECKED, warning, None, "warning", at_once=True)])
 
 
 def _start_of(records: Records, function: Function) -> Instruction:
@@ -164,7 +170,10 @@ def _add_claim(records: Records, entry: EntryPoint) -> Instruction:
         group = unsigned_builtin(builder, BuiltIn.WorkgroupId)
         with builder.if_(builder.logical_and(is_leader, _region(records, builder, *_LEDGER)[1])) as branch:
             page = call_routine(builder, _ROUTINES, "claim_pages", *run_of(builder), _size(builder, entry), group)
-        builder.store(claimed, broadcast(builder, function, is_leader, branch.value(page, 0)))
+        page = branch.value(page, 0)
+        is_served = builder.logical_or(builder.logical_not(is_leader), builder.i_not_equal(page, 0))
+        _report_unless(records, builder, is_served, function, _POOL_IN_USE)
+        builder.store(claimed, broadcast(builder, function, is_leader, page))
         records.linkage.parts["cleared", function] = wait(builder)
 
     launches = [item for other in reached for item in other.instructions(Op.EmitMeshTasksEXT)]

@@ -11,12 +11,26 @@ from spvmod.passes import CheckRaces
 
 def test_reads_that_barriers_keep_from_every_write_need_no_probe():
     body = """for (uint turn = 0; turn < a[0]; turn++) {
-            tile[l] = turn; // write
+            tile[l ^ 1] = turn; // write
             barrier();
             l = tile[l]; // read
             barrier();
         }"""
     assert set(checked_lines(kernel(body, "shared uint tile[16];"), CheckRaces())) - {""} == {"write"}
+
+
+@pytest.mark.parametrize(
+    ("size", "other", "is_probed"),
+    [
+        ("4, local_size_y = 4", "tile[at.y][at.x]", False),
+        ("4, local_size_y = 4", "tile[at.x][at.y]", True),
+        ("4, local_size_y = 4, local_size_z = 2", "tile[at.y][at.x]", True),
+        ("4, local_size_y_id = 0", "tile[0][at.x]", True),
+    ],
+)
+def test_an_invocations_own_element_needs_no_probe(size, other, is_probed):
+    body = f"uvec3 at = gl_LocalInvocationID;\ntile[at.y][at.x] = l; // write\n{other} += 1;"
+    assert ("write" in checked_lines(kernel(body, "shared uint tile[4][4];", size), CheckRaces())) == is_probed
 
 
 @pytest.mark.parametrize(
