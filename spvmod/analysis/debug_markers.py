@@ -5,8 +5,7 @@ from typing import NamedTuple
 from spvmod.enums import Op
 from spvmod.ir.accessors import next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
-from spvmod.ir.debug_info import debug_name as debug_name
-from spvmod.ir.debug_info import is_debug_set
+from spvmod.ir.debug_info import debug_name, is_debug_set
 from spvmod.ir.instruction import Instruction
 from spvmod.module import Module
 

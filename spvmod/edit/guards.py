@@ -190,7 +190,10 @@ def mask(instruction: Instruction, condition: Instruction, fallback: Any) -> Rep
     builder = Builder(following := next_of(instruction), instruction)
     other = _fallback(builder, instruction, fallback)
     value = _as(other.result_type, instruction, following)
-    chosen = builder.select(condition, value, other)
+    if other.result_type.is_scalar:
+        chosen = builder._point.put(Op.Select, other.result_type, condition.id, value.id, other.id)
+    else:  # older versions need a vector of conditions
+        chosen = builder.select(condition, value, other)
     result = _as(instruction.result_type, chosen, following)
     _carry_over(instruction, chosen, result)
     return result, chosen if value is instruction else value

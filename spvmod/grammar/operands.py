@@ -51,8 +51,8 @@ class Field(NamedTuple):
 class _Pending:
     """The operands still to come. Those that an enumerant or an embedded opcode brings are added when it is met."""
 
-    def __init__(self, operands: Sequence[Operand], definitions: Definitions) -> None:
-        self.stack = [(item, item, False) for item in reversed(operands)]
+    def __init__(self, operands: Sequence[Operand], definitions: Definitions, done: int = 0) -> None:
+        self.stack = [(item, item, False) for item in reversed(operands[done:])]
         self.declared = list(operands)
         self.definitions = definitions
 
@@ -180,10 +180,18 @@ def encode(words: list[int], operands: Sequence[Operand], values: Iterable[Any],
 
     Nested sequences are flattened, so an enumerant's parameters follow it either way. Trailing None is left out.
     """
-    pending, flat = _Pending(operands, definitions), flatten(values)
+    flat, done = flatten(values), 0
     while flat and flat[-1] is None:
         flat.pop()
-    for value in flat:
+    for (kind, _, quantifier), value in zip(operands, flat, strict=False):  # most instructions have nothing but these
+        if kind != "IdRef" or quantifier or value is None or definitions.get(getattr(value, "_id", 0)) is not value:
+            break
+        words.append(value._id)
+        done += 1
+    if done == len(operands) == len(flat):
+        return
+    pending = _Pending(operands, definitions, done)
+    for value in flat[done:]:
         if (coming := pending.next(True)) is None:
             takes = ", ".join(item.name for item in pending.declared if item.name != "arguments") or "no operands"
             raise OperandError(f"{title_of(words)} was given too many operands, from {value!r} on; it takes {takes}")

@@ -1,6 +1,6 @@
 """What other packages may read of an instruction beyond its public attributes.
 
-These are functions because any attribute without an underscore would be public for good.
+They are functions so that they stay out of the public attributes of Instruction.
 """
 
 from collections.abc import Callable
@@ -19,7 +19,6 @@ parent_of: Callable[[Instruction], Parent] = attrgetter("_parent")
 next_of: Callable[[Instruction], Any] = attrgetter("_next")
 """The next in the module, across blocks and sections. It may be the empty marker of a section; None once erased."""
 previous_of: Callable[[Instruction], Instruction] = attrgetter("_previous")
-type_seen_from = Instruction._type_seen_from
 
 
 def string_bytes(instruction: Instruction, name: str) -> bytes:

@@ -188,15 +188,6 @@ class Instruction(Operands):
     def result_type(self, value: Type) -> None:
         self.set_operand("result_type", value)
 
-    def _type_seen_from(self, point: Instruction) -> Type | None:
-        """For a global of the point's module, or a value in the point's function. None for anything else."""
-        there, here = self._parent, point._parent
-        is_visible = there.function is here.function or (there.function is None and there.owner is here.owner)
-        if not is_visible or self._next is None or self is point:
-            return None
-        found = there.definitions.get(self._words[1]) if self._opcode in _TYPED else None
-        return found if isinstance(found, Type) else self.type
-
     @property
     def operands(self) -> tuple[Any, ...]:
         """Every value after the result type and id, in order: what `Module.insert` takes to make the same again."""

@@ -11,28 +11,22 @@ from spvmod.ir.instruction import Instruction
 from spvmod.ir.instruction_list import every_opcode
 from spvmod.ir.sections import Section
 
-# Being named or decorated is not a use. By opcode: how many of the leading id operands are such targets.
-_ALL = 1 << 16
-_TARGETS: dict[int, int] = {
-    Op.Name: _ALL,
-    Op.MemberName: _ALL,
-    Op.Decorate: _ALL,
-    Op.MemberDecorate: _ALL,
-    Op.DecorateString: _ALL,
-    Op.MemberDecorateString: _ALL,
-    Op.DecorateId: 1,
-    Op.MemberDecorateIdEXT: 1,
+# Being named or decorated is not a use. By opcode: which of the id operands are uses, if not all.
+_NONE = slice(0)
+_USED: dict[int, slice] = {
+    **dict.fromkeys((Op.Name, Op.MemberName, Op.Decorate, Op.MemberDecorate), _NONE),
+    **dict.fromkeys((Op.DecorateString, Op.MemberDecorateString), _NONE),
+    **dict.fromkeys((Op.DecorateId, Op.MemberDecorateIdEXT), slice(1, None)),
+    **dict.fromkeys((Op.GroupDecorate, Op.GroupMemberDecorate), slice(1)),
 }
-_GROUP_USERS = frozenset({Op.GroupDecorate, Op.GroupMemberDecorate})
 
 
 def used_positions(instruction: Instruction) -> tuple[Sequence[int], int]:
     """The indexes of the words that are uses, and where opaque words start, or 0."""
-    skipped = _TARGETS.get(instruction._opcode, 0)
-    if skipped == _ALL:
+    if (used := _USED.get(instruction._opcode)) is _NONE:
         return (), 0
     positions, opaque = instruction._decoded(id_positions)
-    return positions[:1] if instruction._opcode in _GROUP_USERS else positions[skipped:], opaque
+    return positions[used] if used else positions, opaque
 
 
 class Uses:
@@ -47,14 +41,11 @@ class Uses:
                 self.added(instruction)
 
     def added(self, instruction: Instruction) -> None:
-        for at in _possible_uses(instruction):
-            self.users[instruction._words[at]][instruction] = None
+        words, (positions, opaque) = instruction._words, used_positions(instruction)
+        for at in (*positions, *range(opaque, len(words))) if opaque else positions:
+            self.users[words[at]][instruction] = None
 
     def removed(self, instruction: Instruction) -> None:
-        for at in _possible_uses(instruction):
-            self.users[instruction._words[at]].pop(instruction, None)
-
-
-def _possible_uses(instruction: Instruction) -> Sequence[int]:
-    positions, opaque = used_positions(instruction)
-    return [*positions, *range(opaque, len(instruction._words))] if opaque else positions
+        for word in instruction._words[1:]:
+            if word in self.users:
+                self.users[word].pop(instruction, None)

@@ -130,11 +130,6 @@ class Variable(Instruction):
         return found and without_arrays(found)
 
     @property
-    def descriptor_type(self) -> Type | None:
-        """The same as `resource_type`, a SPIR-V type. Vulkan's descriptor type is the `type` of a reflected binding."""
-        return self.resource_type
-
-    @property
     def display_name(self) -> str | None:
         """The variable's name, or its block's where it has none."""
         if name := self.name:

@@ -7,5 +7,4 @@ __all__ = ["link"]
 INNER_API = (
     "linker",  # Linking with given blocks, and without a trial run
     "sources",  # Reading what a caller gives as the source of a function
-    "sharing",  # An entry point's local size
 )

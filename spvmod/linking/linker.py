@@ -169,7 +169,7 @@ class _Linker(Cloner):
         parts = [item for item in constants if item.spec_id in SIZE_SPEC_IDS]
         if not (whole or parts):
             return ()
-        size = sharing.local_size(self.module, self.entries)
+        size = sharing.size_constants(self.module, self.entries)
         if all(self._earlier(item, size) for item in (*whole, *parts)):
             self.copies.update({item: self.known[_identity(item), size] for item in (*whole, *parts)})
             return size

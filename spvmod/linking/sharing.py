@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from spvmod.analysis import local_size as sizes
+from spvmod.analysis.local_size import local_size
 from spvmod.analysis.memory.pointers import PLAIN_CHAINS
 from spvmod.edit.reshape.retyping import PointerTarget, Retyping
 from spvmod.enums import BuiltIn, Decoration, ExecutionModel, Op, StorageClass
@@ -215,10 +215,10 @@ def adopt(shared: Shared, foreign: Variable, users: list[Instruction]) -> None:
         Retyping({variable: PointerTarget(variable.storage_class, variable.result_type.pointee)}, users=users).run()
 
 
-def local_size(module: Module, entries: Sequence[EntryPoint]) -> tuple[Instruction, ...]:
+def size_constants(module: Module, entries: Sequence[EntryPoint]) -> tuple[Instruction, ...]:
     """The three constants that gl_WorkGroupSize is made of in the module."""
     u32 = module.types.get_int(32)
-    found = set(filter(None, map(sizes.local_size, entries)))
+    found = set(filter(None, map(local_size, entries)))
     if len(found) != 1:
         raise EditError(
             f"the function uses gl_WorkGroupSize, and the entry points have {len(found)} local sizes; {_CHOOSE}"

@@ -92,9 +92,6 @@ class _Declarations:
         self._unsorted.update(words for words, alike in self._by_words.items() if alike[1:])
         self.answers.clear()
 
-    def literal(self, type: Type, word: int) -> Instruction:
-        return type.module.types.get_constant(type, word)
-
     def with_words(self, words: Words) -> list[Instruction]:
         if words in self._unsorted:
             self._unsorted.remove(words)

@@ -110,9 +110,8 @@ class Call:
                 value = self.types.get_constant(type or default_type(self.types, value, kind), value)
             except OperandError as error:
                 self.fail(f"`{name}`: {error}")
-        elif not is_value(value):
+        if (found := value.type) is None or found.is_void or value.__class__ is Function:
             self.fail(f"`{name}` takes a value, and {value!r} is none")
-        found = value.result_type
         if (type is not None and found is not type) or (kind and kind_of(found) != kind):
             wanted = type.spelling if type is not None and found is not type else f"of {_KIND_NAMES[kind]} type"
             twin = " (another type of the same shape)" if wanted == found.spelling else ""
@@ -134,8 +133,8 @@ class Call:
         else:
             type = fallback or default_type(self.types, widest(list(given.values())), kind)
         for name, item in given.items():
-            if not (isinstance(item, Instruction) and is_value(item) and same_bits(item.result_type, type, kind)):
-                self.values[name] = self.coerce(name, item, type, kind)
+            own = item.type if isinstance(item, Instruction) else None
+            self.values[name] = self.coerce(name, item, own if own and same_bits(own, type, kind) else type)
         return type
 
     def pointee(self, name: str) -> Type | None:

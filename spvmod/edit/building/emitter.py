@@ -103,7 +103,8 @@ class Emitter(CoreMethods):
             call.fail("its result type does not follow from the operands; give `type=`")
         operands = []
         for kind, name, quantifier in call.operands:
-            value = call.values.get(name) if quantifier or kind == "ImageOperands" else call.given(name)
+            if (value := call.values.get(name)) is None and not quantifier and kind != "ImageOperands":
+                call.given(name)
             if kind in ID_KINDS and quantifier == "*":
                 value = [item if isinstance(item, Instruction) else call.coerce(name, item) for item in value or ()]
             elif kind in ID_KINDS and not isinstance(value, Instruction) and value is not None:

@@ -5,13 +5,10 @@ from typing import Any
 
 from spvmod.edit.building.call import Call
 from spvmod.errors import EditError
-from spvmod.ir.accessors import next_of, parent_of, previous_of, type_seen_from
+from spvmod.ir.accessors import next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Block, Function, Instruction, Type
-from spvmod.ir.values import Constant, ExtendedInstruction
 from spvmod.module import Module
-
-_VALUES = frozenset({Instruction, Constant, ExtendedInstruction})
 
 
 class InsertionPoint:
@@ -53,10 +50,6 @@ class InsertionPoint:
         made: Instruction = self.editor.put(previous_of(self.require_open()), opcode, type, operands)
         self.made.append(made)
         return made
-
-    def type_at_hand(self, item: Any) -> Type | None:
-        """The type of an ordinary value that `check_reach` would accept. None for anything else."""
-        return None if type(item) not in _VALUES or item in self.out_of_scope else type_seen_from(item, self.before)
 
     def check_reach(self, call: Call, used: Sequence[Instruction]) -> None:
         """Catch the common uses of a value where it is not defined. Dominance in general is left to spirv-val."""
