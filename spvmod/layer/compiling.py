@@ -238,7 +238,7 @@ class Compiler:
         if found := self._objects.by_type[ObjectType.PIPELINE].get(event.pipeline):
             self._libraries.append(found)
 
-    def on_pipeline_made(self, event: events.PipelineMade) -> list[orders.KeepConstants]:
+    def on_pipeline_made(self, event: events.PipelineMade) -> list[orders.PushWords]:
         variants = [self.variants[number] for number in words_of(event.data) if number]
         for variant in variants:
             self._with_driver.pop(variant.number, None)
@@ -248,7 +248,7 @@ class Compiler:
         variants += [variant for library in libraries for variant in library.variants]
         if event.pipeline:
             self._objects.by_type[event.type][event.pipeline] = Pipeline(tuple(variants))
-        return [] if all(variant.knows_command for variant in variants) else [orders.KeepConstants()]
+        return [orders.PushWords()] if all(variant.knows_command for variant in variants) else []
 
     def _refused(self, variant: Variant, event: events.PipelineMade) -> Variant:
         if variant.shader and variant.code and event.pipeline:  # the original did work

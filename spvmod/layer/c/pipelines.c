@@ -83,7 +83,8 @@ static void tell_made(Call *call, PipelineMadeMessage made, const uint64_t *numb
     if (fetching) emit_vertex_input(stream, fetching);
     for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) EMIT(stream, Library, libraries->pLibraries[i]);
     emit(stream, KIND_PipelineMade, &made, sizeof made, numbers, count * sizeof *numbers);
-    if (asked(call->device, &call->scratch)->kind == KIND_KeepConstants)
+    /* Without Python, nobody can say that the pipeline has room for the layer's words. */
+    if (asked(call->device, &call->scratch)->kind != KIND_PushWords)
         map_swap(&call->device->keep_constants, made.pipeline, call->device);
 }
 

@@ -34,8 +34,8 @@ class Code:
 
 
 @message
-class KeepConstants:
-    """The pipeline or shader object needs all the push constants for itself."""
+class PushWords:
+    """The pipeline or shader object leaves the last of the push constants to the layer."""
 
 
 @message

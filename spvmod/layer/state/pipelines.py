@@ -66,7 +66,7 @@ class Variant:
     def slots(self) -> tuple[Slot, ...]:
         """The bindings that its module declares."""
         if self.needs:
-            return tuple(dict.fromkeys((slot.set, slot.binding) for slot in self.needs.taken))
+            return tuple(dict.fromkeys((set, binding) for set, binding, _ in self.needs.taken))
         found = self.shader and self.shader.reflection
         return tuple(dict.fromkeys((item.set, item.binding) for item in found.bindings)) if found else ()
 

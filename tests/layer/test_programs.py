@@ -28,7 +28,15 @@ def test_overruns_that_robust_access_hides_are_found_in_compute_and_graphics(pla
         "fragment": ("buffer-bounds", 8),
     }
     assert found["compute"]["invocation"]["coordinates"]["GlobalInvocationId.x"] == 255
+    assert [found[stage]["command"]["name"] for stage in ("compute", "fragment")] == ["vkCmdDispatch", "vkCmdDraw"]
     # naga writes no lines, so the report shows the instruction among its neighbours.
     assert " = OpLoad " in found["compute"]["instruction"]
     assert f"    > | {found['compute']['instruction']}\n      | " in run.text
     assert run.text.endswith("spvmod: 3 errors\n")
+
+
+def test_slangpy_is_followed_from_command_to_command(plain):
+    run = plain(["-p", "sanitize"], [sys.executable, Path(__file__).with_name("slangpy_program.py"), "faulty"])
+    (finding,) = run.report["findings"]
+    assert (finding["kind"], finding["command"]["number"], finding["resource"]["size"]) == ("buffer-bounds", 2, 256)
+    assert (run.output, run.report["warnings"]) == ("sum 4032.0\n", [])
