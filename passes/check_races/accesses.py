@@ -19,14 +19,14 @@ from spvmod import (
     trace_pointer,
 )
 from spvmod.analysis.memory.pointers import literal_index
+from spvmod.edit.extents import is_laid_out
+from spvmod.edit.routes import Routes
 from spvmod.enums import MemorySemantics, Scope
 from spvmod.instrument.shadows.bound import has_texel_shadow
-from spvmod.instrument.shadows.matrices import is_laid_out
-from spvmod.instrument.shadows.roots import Destination, Destinations
+from spvmod.instrument.shadows.destinations import Destination, destination_of
 from spvmod.ir.type_kinds import without_arrays
 
 SHARED_CLASSES = (StorageClass.Workgroup, StorageClass.TaskPayloadWorkgroupEXT)
-_BEHIND_POINTER = Destination((), None, None, None)
 
 
 class Space(Enum):
@@ -106,7 +106,7 @@ class Access:
 
 def find_accesses(selection: Selection, with_workgroups: Collection[Function]) -> list[Access]:
     """Those in the functions that only workgroups run. Each kind of write that is left out gets one note."""
-    destinations, found = Destinations(), []
+    routes, found = Routes(), []
     left_out: dict[str, Instruction] = {}
     for function, _, instructions in selection.blocks():
         for memory in (x for item in instructions if not item.is_opaque for x in MemoryAnalysis.accesses_by(item)):
@@ -114,14 +114,13 @@ def find_accesses(selection: Selection, with_workgroups: Collection[Function]) -
                 left_out.setdefault("in a mesh's outputs", memory.instruction)
             if memory.kind == "query" or not (space := _space_of(memory)):
                 continue
-            is_pointer = memory.operand.result_type.is_device_pointer
-            destination = _BEHIND_POINTER if is_pointer else destinations.of(memory.operand)
+            destination = destination_of(routes[memory.operand][0])
             variables = destination.variables if destination else ()
             if any(map(_is_uniform_buffer, variables)) or (
                 selection.variables and selection.variables.isdisjoint(variables)
             ):
                 continue
-            access = Access(memory, _kind_of(memory), space, destination or _BEHIND_POINTER)
+            access = Access(memory, _kind_of(memory), space, destination or Destination())
             reason = _obstacle(access, is_known=destination is not None, has_workgroup=function in with_workgroups)
             if reason is None:
                 found.append(access)

@@ -65,7 +65,7 @@ class Prober:
 
     def _form_of(self, access: Access) -> _Form:
         destination = access.destination
-        place_words = bool(destination.binding and destination.element) if destination.variables else 2
+        place_words = bool(destination.element) if destination.variables else 2
         return _Form(self._shadows[access].histories, access.doubt.reach if access.doubt else Scope.Device, place_words)
 
     def probe(self, stretch: Sequence[Neighbour]) -> None:
@@ -118,7 +118,7 @@ class Prober:
             address = builder.address_of(access.memory.operand)
             return [builder.composite_extract(address, at) for at in range(2)]
         element = access.destination.element
-        return [as_word(builder, element)] if element and access.destination.binding else []
+        return [as_word(builder, element)] if element else []
 
     def _function(self, form: _Form) -> Function:
         if form not in self._functions:

@@ -154,12 +154,11 @@ def _cell_bytes(accesses: Sequence[Access]) -> int:
         distances = address.offset, *(term.stride for term in address.terms)
         edges += [distance if isinstance(distance, int) else 1 for distance in distances]
     for access in accesses:
-        type = access.memory.type
-        assert type is not None
-        if is_small(type) and access.destination.variables:
-            found = address_of(access.memory.operand, layouts).layout
-            scalars = list((found if found and found.type is type else layouts.of(type)).scalars())
+        layout = address_of(access.memory.operand, layouts).layout_of(access.memory.type, layouts)
+        assert layout is not None
+        if is_small(layout.type) and access.destination.variables:
+            scalars = list(layout.scalars())
             edges += {start for start, _ in scalars} ^ {start + fixed(leaf.size) for start, leaf in scalars}
         else:  # a device address is only sure to be a multiple of its scalars' size
-            edges += [layouts.size(part) for part in types_within(type) if not is_composite(part)]
+            edges += [layouts.size(part) for part in types_within(layout.type) if not is_composite(part)]
     return math.gcd(*edges)

@@ -10,14 +10,16 @@ from functools import partial
 from pathlib import Path
 
 from spvmod import Function, Instruction, MemoryAccess, MemoryAnalysis, Op, StorageClass, Type, Variable
+from spvmod.edit.extents import is_laid_out
+from spvmod.edit.routes import Routes
 from spvmod.edit.words import Word
 from spvmod.enums import Dim
 from spvmod.instrument.format.descriptions import Shadow
 from spvmod.instrument.format.shadows import WRITTEN
 from spvmod.instrument.shadows.bound import BoundShadow, has_texel_shadow, slot_of
-from spvmod.instrument.shadows.matrices import is_laid_out, own_lines
+from spvmod.instrument.shadows.destinations import Destination, destination_of
+from spvmod.instrument.shadows.matrices import own_lines
 from spvmod.instrument.shadows.memory import Place
-from spvmod.instrument.shadows.roots import Destinations
 from spvmod.instrument.shadows.routines import call_routine
 from spvmod.ir.type_kinds import without_arrays
 from spvmod.types.layout_tree import fixed
@@ -40,9 +42,9 @@ class BoundMemory(Contents):
     def __init__(self, values: Values, functions: Sequence[Function], undefined: Collection[Variable]) -> None:
         super().__init__(values)
         module, probes = values.probes.module, values.probes
-        self._destinations, target = Destinations(), module.target
+        self._routes, target = Routes(), module.target
         # By source: the device pointer, or the index into an array of descriptors, by which a finding names it.
-        self._locators: dict[Node, Instruction] = {}
+        self._locators: dict[Node, Instruction | None] = {}
         is_wanted = target.follows_memory or bool(undefined)
         accesses = list(_accesses_in(functions, values)) if is_wanted else []
         candidates: list[Variable | None] = list(undefined)
@@ -68,9 +70,7 @@ class BoundMemory(Contents):
         return self._shadow
 
     def _variables_of(self, value: Instruction) -> Sequence[Variable | None] | None:
-        if value.result_type.is_device_pointer:
-            return [None]
-        return destination.variables if (destination := self._destinations.of(value)) else None
+        return (destination.variables or [None]) if (destination := destination_of(self._routes[value][0])) else None
 
     @staticmethod
     def _possible_variables(access: MemoryAccess, candidates: Sequence[Variable | None]) -> Sequence[Variable | None]:
@@ -104,13 +104,11 @@ class BoundMemory(Contents):
 
     def source(self, item: Instruction, value: Instruction) -> Node:
         """The origin of what an instruction reads through a pointer or from an image, if that is unwritten."""
-        destination = None if value.result_type.is_device_pointer else self._destinations.of(value)
-        label = unwritten_label((destination and destination.name) or "memory")
-        is_located = destination is None or (destination.binding and destination.element)
-        holds = UNWRITTEN | (LOCATED if is_located else 0)
-        node = self._values.source(item, label, holds, destination.binding if destination else None)
-        if is_located:
-            self._locators[node] = value if destination is None or destination.element is None else destination.element
+        destination = destination_of(self._routes[value][0]) or Destination()
+        locator = destination.element if destination.variables else value
+        holds = UNWRITTEN | (LOCATED if locator else 0)
+        node = self._values.source(item, unwritten_label(destination.name or "memory"), holds, destination.binding)
+        self._locators[node] = locator
         return node
 
     def read(self, spot: Node, count: int, if_unwritten: Node) -> Cells:

@@ -9,8 +9,9 @@ import attrs
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.memory.operands import MemoryAccess, Texel
 from spvmod.edit.building.builder import Builder
-from spvmod.edit.carrying import Carrier, sources_of
+from spvmod.edit.carrying import Carrier
 from spvmod.edit.extents import texel_coordinates
+from spvmod.edit.routes import Routes
 from spvmod.edit.words import Truth, Word, apply, as_word
 from spvmod.enums import Dim, ImageFormat, Op
 from spvmod.errors import EditError, OperandError
@@ -20,8 +21,8 @@ from spvmod.instrument.codegen.declarations import private_variable
 from spvmod.instrument.codegen.values import words_of
 from spvmod.instrument.format.descriptions import UNKNOWN, Shadow
 from spvmod.instrument.placement import symbols
+from spvmod.instrument.shadows.destinations import is_array
 from spvmod.instrument.shadows.memory import Place, ShadowMemory
-from spvmod.instrument.shadows.roots import is_descriptor_array, root_of
 from spvmod.instrument.shadows.routines import records_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.values import Variable
@@ -112,7 +113,7 @@ class BoundShadow(ShadowMemory):
             variable: request(module, attrs.evolve(shadow, entry_words=entry_words), variable)
             for variable, shadow in shadows.items()
         }
-        self._images = Carrier(4, self._window_of_image)
+        self._routes, self._images = Routes(), Carrier(4, self._window_of_image)
 
     def start_of(self, builder: Builder, variable: Variable, descriptor: Instruction | None) -> Place:
         first, length, skipped, _ = self._window(builder, variable, descriptor)
@@ -145,21 +146,21 @@ class BoundShadow(ShadowMemory):
         )
 
     def _window_of_image(self, builder: Builder, image: Instruction) -> list[Word]:
-        root, element = root_of(image)
-        if isinstance(root, Variable):
-            return self._window(builder, root, element)
-        return list(self._images.beside(root)) if sources_of(root) else [0] * 4
+        route = self._routes[image][0]
+        if isinstance(route.root, Variable):
+            return self._window(builder, route.root, route.descriptor.value if route.descriptor else None)
+        return list(self._images.beside(route.root)) if route.is_carried else [0] * 4
 
     def _window(self, builder: Builder, variable: Variable, element: Instruction | None) -> list[Word]:
         """A table's entry, with its length in cells. A lone descriptor's is read once, as the invocation starts."""
-        if (shadow := self._shadows.get(variable)) is None:
+        if (shadow := self._shadows.get(variable)) is None or (element is None and is_array(variable)):
             return [0] * 4
 
         def read(at: Builder) -> list[Instruction]:
             first, length, *more = table_entry(at, shadow, element or 0)
             return [first, at.u_div(length, self.cell_words), *(more or [at.constant(0)] * 2)]
 
-        if is_descriptor_array(variable):
+        if element:
             return list(read(builder))
         module, parts = builder.module, records_of(builder.module).linkage
         type = module.types.get_vector(module.types.get_int(32), 4)

@@ -32,15 +32,6 @@ def scope_of(access: MemoryAccess) -> Scope | None:
     return Scope.Subgroup if literal_index(matrix.operands[1]) == Scope.Subgroup else Scope.Workgroup
 
 
-def is_laid_out(access: MemoryAccess) -> bool:
-    """Whether it is a matrix's, by rows or by columns of numbers."""
-    item, type = access.instruction, access.operand.result_type
-    if access.extent != "matrix" or type.opcode != Op.TypePointer or item.get_operand("stride") is None:
-        return False
-    layout = literal_index(item.memory_layout) if item.has_operand("memory_layout") else 0
-    return (layout or 0) < 2 and (type.pointee.is_scalar or type.pointee.is_vector)
-
-
 @contextmanager
 def own_lines(
     builder: Builder, access: MemoryAccess, memory: ShadowMemory, start: Place

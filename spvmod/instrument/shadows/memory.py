@@ -46,8 +46,7 @@ class ShadowMemory:
 
     def layout_of(self, pointer: Instruction, type: Type) -> Layout:
         """That of the `type` which an access finds at the pointer."""
-        found = address_of(pointer, self.layouts).layout
-        return found if found and found.type is type else self.layouts.of(type)
+        return address_of(pointer, self.layouts).layout_of(type, self.layouts) or self.layouts.of(type)
 
     def place_of(self, builder: Builder, pointer: Instruction) -> Place:
         address = address_of(pointer, self.layouts)
