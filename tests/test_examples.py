@@ -46,8 +46,8 @@ def test_a_custom_probe_after_a_stock_pass():
     assert [line for line in done.stdout.splitlines() if line.startswith("writes to")] == ["writes to smoothed: 12"]
 
 
-def test_the_page_of_findings_shows_every_faulty_shader_as_it_is():
+def test_the_page_of_findings_runs_every_faulty_shader():
     page = (support.ROOT / "docs/findings.md").read_text()
-    shaders = sorted((EXAMPLES / "findings").glob("*.comp"))
+    shaders = sorted((EXAMPLES / "findings").iterdir())
     assert len(shaders) > 15
-    assert [path.name for path in shaders if path.read_text() not in page] == []
+    assert [path.name for path in shaders if f"$ spvmod run examples/findings/{path.name} " not in page] == []
