@@ -89,7 +89,7 @@ class Effects:
             cases.setdefault(origin, (f"part of what {effect} is {subject}", "warning"))
             for word, (label, level) in cases.items():
                 if (holds := code.either(code.is_zero(word), is_other)) is not True:
-                    checks.append(Check(code.instruction(holds), name, label, None, level, related))
+                    checks.append(Check(code.instruction(holds), name, label, None, level, related, is_ordered=True))
         self._probes.check_all(code.builder, checks, about=instruction)
 
     def lose(self, instruction: Instruction, nodes: Iterable[Node], reason: str) -> None:

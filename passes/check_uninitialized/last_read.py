@@ -18,9 +18,9 @@ class LastRead:
 
     @cached_property
     def _variables(self) -> list[Variable]:
-        """The origin, and the low and the high word of the place."""
+        """The origin, the index, and the low and the high word of the address."""
         word = self._types.get_int(32)
-        return [self._types.create_private_variable(word, initializer=self._types.get_zero(word)) for _ in range(3)]
+        return [self._types.create_private_variable(word, initializer=self._types.get_zero(word)) for _ in range(4)]
 
     def note(self, code: Code, is_undefined: Truth, origin: Word, locator: Instruction) -> None:
         """`locator` is a device pointer or an index."""
@@ -28,17 +28,17 @@ class LastRead:
         place: list[Word]
         if locator.result_type.is_device_pointer:
             address = builder.address_of(locator)
-            place = [builder.composite_extract(address, at) for at in range(2)]
+            place = [0, *(builder.composite_extract(address, at) for at in range(2))]
         else:
-            place = [code.word(locator), 0]
+            place = [code.word(locator), 0, 0]
         known = [builder.load(variable) for variable in self._variables]
         is_kept = code.both(is_undefined, code.apply(Op.ULessThanEqual, known[0], origin))
         for variable, new, old in zip(self._variables, (origin, *place), known, strict=True):
             builder.store(variable, code.select(is_kept, new, old))
 
-    def place_of(self, code: Code, origin: Word) -> tuple[Instruction, Instruction]:
-        """As an index, which is all ones if it is not known, and as an address."""
-        known, low, high = map(code.builder.load, self._variables)
+    def place_of(self, code: Code, origin: Word) -> tuple[Word, Instruction]:
+        """An index that is not known is all ones, and such an address is zero."""
+        known, index, *address = map(code.builder.load, self._variables)
         is_same = code.apply(Op.IEqual, known, origin)
-        element, high = (code.instruction(code.select(is_same, word, ALL_BITS)) for word in (low, high))
-        return element, code.builder.composite_construct(element, high)
+        halves = [code.instruction(code.select(is_same, half, 0)) for half in address]
+        return code.select(is_same, index, ALL_BITS), code.builder.composite_construct(*halves)
