@@ -1,6 +1,7 @@
 """The stock passes. Each is a callable that edits a module in place, written on the public API alone."""
 
 from .check_arithmetic import CheckArithmetic
+from .check_barriers import CheckBarriers
 from .check_bounds import CheckBounds
 from .check_divergence import CheckDivergence
 from .check_races import CheckRaces
@@ -23,6 +24,7 @@ from .watch import Watch
 
 __all__ = [
     "CheckArithmetic",
+    "CheckBarriers",
     "CheckBounds",
     "CheckDivergence",
     "CheckRaces",

@@ -5,9 +5,10 @@ them. So the checks that only look come first, and those that change what the pr
 
 1. CheckUninitialized and CheckRaces follow values and addresses as the program computes them.
 2. CheckDivergence judges the program's own indexes and branches, before any are clamped or added.
-3. CheckArithmetic replaces the results of divisions by zero.
-4. CheckBounds clamps indexes, and drops writes.
-5. LimitLoops adds a way out of each loop.
+3. CheckBarriers records the program's own accesses, under `exec`.
+4. CheckArithmetic replaces the results of divisions by zero.
+5. CheckBounds clamps indexes, and drops writes.
+6. LimitLoops adds a way out of each loop.
 
 A check that fails on a module is left out and makes the run incomplete. The others still apply.
 """
@@ -20,18 +21,19 @@ import attrs
 from spvmod import InstrumentingPass, Module, Note, UsageError, paused_collector
 
 from .check_arithmetic import CheckArithmetic
+from .check_barriers import CheckBarriers
 from .check_bounds import CheckBounds
 from .check_divergence import CheckDivergence
 from .check_races import CheckRaces
 from .check_uninitialized import CheckUninitialized
 from .limit_loops import LimitLoops
 
-Name = Literal["uninitialized", "races", "divergence", "arithmetic", "bounds", "loops"]
+Name = Literal["uninitialized", "races", "divergence", "barriers", "arithmetic", "bounds", "loops"]
 
 
 @attrs.frozen(kw_only=True)
 class Sanitize(InstrumentingPass):
-    """Apply every check: undefined values, races, divergence, arithmetic, bounds and endless loops."""
+    """Apply every check: undefined values, races, divergence, barriers, arithmetic, bounds and endless loops."""
 
     skip: Sequence[Name] = attrs.field(default=(), metadata={"help": "the checks to leave out"})
     limit: int | None = attrs.field(default=None, metadata={"help": "as for limit-loops"})
@@ -54,6 +56,7 @@ class Sanitize(InstrumentingPass):
             ),
             "races": CheckRaces(**shared, shared_pool=self.shared_pool, buffer_races=self.buffer_races),
             "divergence": CheckDivergence(**shared),
+            "barriers": CheckBarriers(**shared),
             "arithmetic": CheckArithmetic(**shared, kinds=["all"], preserve=self.preserve),
             "bounds": CheckBounds(**shared, address_ranges=self.address_ranges),
             "loops": LimitLoops(**shared, limit=self.limit),

@@ -13,8 +13,11 @@ from spvmod.layer.shadows.follower import Shadows
 from spvmod.layer.state.barriers import Barriers
 from spvmod.layer.state.objects import Objects
 from spvmod.layer.state.render_passes import RenderPasses
+from spvmod.layer.state.swapchains import Swapchains
 from spvmod.layer.state.transfers import Transfers
 from spvmod.layer.state.vertices import Vertices
+from spvmod.layer.sync.follower import MissingBarriers
+from spvmod.layer.sync.schedule import Schedule
 from spvmod.layer.vertex_bounds import VertexBounds
 
 _BOUND_USAGE = 0x2003C  # texel, uniform and storage buffers, and those with addresses
@@ -42,9 +45,10 @@ class Wants:
 def _checks_in(passes: Sequence[object]) -> set[str]:
     """The stock checks among them, by the names that Sanitize has for its own."""
     kinds = {stock.CheckBounds: "bounds", stock.CheckRaces: "races", stock.CheckUninitialized: "uninitialized"}
+    kinds |= {stock.CheckBarriers: "barriers"}
     found = {name for step in passes for kind, name in kinds.items() if isinstance(step, kind)}
     for step in passes:
-        found |= {*kinds.values(), "barriers"} - set(step.skip) if isinstance(step, stock.Sanitize) else set()
+        found |= set(kinds.values()) - set(step.skip) if isinstance(step, stock.Sanitize) else set()
     return found
 
 
@@ -62,10 +66,14 @@ def step_readers(objects: Objects, wants: Wants) -> list[object]:
     """They add what followers need to the recordings. They have the `on_` and `in_` methods of a follower."""
     follows_memory = wants.shadows or wants.barriers
     readers: list[object] = [Transfers(objects), Barriers(objects), RenderPasses(objects)] if follows_memory else []
+    readers += [Swapchains(objects)] if wants.barriers else []
     return [*readers, Vertices(objects)] if wants.vertices or wants.barriers else readers
 
 
 def followers_for(context: Context, wants: Wants) -> list[Follower]:
-    followers: list[Follower] = [Shadows(context)] if wants.shadows else []
+    schedule = Schedule()
+    followers: list[Follower] = [schedule] if wants.shadows or wants.barriers else []
+    followers += [Shadows(context)] if wants.shadows else []
+    followers += [MissingBarriers(context, schedule)] if wants.barriers else []
     followers += [VertexBounds()] if wants.vertices else []
     return [*followers, Capturing(context)] if wants.captures else followers

@@ -168,6 +168,17 @@ static const Message *reset_orders(Device *device, Scratch *scratch, uint32_t ba
     return copy;
 }
 
+/* For a VkSubmitInfo or a VkBindSparseInfo. `stages` may use `at`, which counts the waits. */
+#define EMIT_SEMAPHORES(stream, info, stages) \
+    const VkTimelineSemaphoreSubmitInfo *values = FIND(info, TIMELINE_SEMAPHORE_SUBMIT_INFO); \
+    for (uint32_t at = 0; at < (info)->waitSemaphoreCount; at++) \
+        EMIT(stream, SemaphoreAwaited, (info)->pWaitSemaphores[at], \
+             values && at < values->waitSemaphoreValueCount ? values->pWaitSemaphoreValues[at] : 0, stages); \
+    for (uint32_t at = 0; at < (info)->signalSemaphoreCount; at++) \
+        EMIT(stream, SemaphoreSignalled, (info)->pSignalSemaphores[at], \
+             values && at < values->signalSemaphoreValueCount ? values->pSignalSemaphoreValues[at] : 0, \
+             VK_PIPELINE_STAGE_ALL_COMMANDS_BIT)
+
 static void emit_batch(Queue *queue, Stream *stream, const Batch *batch) {
     EMIT_DATA(stream, Batch, batch->commands, batch->count * sizeof *batch->commands, (uintptr_t)queue->handle,
               queue->device->families[queue->family].queueFlags);
@@ -221,8 +232,10 @@ HOOK(vkQueueSubmit) {
     Stream *stream = telling(owner);
     for (uint32_t i = 0; i < submitCount; i++) {
         batches[i] = (Batch){.commands = (VkCommandBuffer *)infos[i].pCommandBuffers, .count = infos[i].commandBufferCount};
+        EMIT_SEMAPHORES(stream, &infos[i], infos[i].pWaitDstStageMask[at]);
         emit_batch(known, stream, &batches[i]);
     }
+    if (fence) EMIT(stream, FenceSubmitted, (uintptr_t)queue, fence);
     add_commands(known, &scratch, batches, submitCount);
     for (uint32_t i = 0; i < submitCount; i++) {
         infos[i].pCommandBuffers = batches[i].commands;
@@ -250,8 +263,14 @@ HOOK(vkQueueSubmit2) {
         batch->count = infos[i].commandBufferInfoCount;
         batch->commands = allocate(&scratch, batch->count * sizeof *batch->commands);
         for (uint32_t j = 0; j < batch->count; j++) batch->commands[j] = infos[i].pCommandBufferInfos[j].commandBuffer;
+        const VkSemaphoreSubmitInfo *waits = infos[i].pWaitSemaphoreInfos, *signals = infos[i].pSignalSemaphoreInfos;
+        for (uint32_t j = 0; j < infos[i].waitSemaphoreInfoCount; j++)
+            EMIT(stream, SemaphoreAwaited, waits[j].semaphore, waits[j].value, waits[j].stageMask);
+        for (uint32_t j = 0; j < infos[i].signalSemaphoreInfoCount; j++)
+            EMIT(stream, SemaphoreSignalled, signals[j].semaphore, signals[j].value, signals[j].stageMask);
         emit_batch(known, stream, batch);
     }
+    if (fence) EMIT(stream, FenceSubmitted, (uintptr_t)queue, fence);
     add_commands(known, &scratch, batches, submitCount);
     for (uint32_t i = 0; i < submitCount; i++) {
         const Batch *batch = &batches[i];
@@ -269,8 +288,30 @@ HOOK(vkQueueSubmit2) {
     return result;
 }
 
+HOOK(vkQueueBindSparse) {
+    Device *owner = owner_of(queue);
+    Stream *stream = telling(owner);
+    for (uint32_t i = 0; i < bindInfoCount; i++) {
+        EMIT_SEMAPHORES(stream, &pBindInfo[i], 0);
+        if (fence && i + 1 == bindInfoCount) EMIT(stream, FenceSignalled, fence);
+        EMIT(stream, Linked, (uintptr_t)queue);
+    }
+    told(owner);
+    return NEXT(owner, vkQueueBindSparse);
+}
+
 HOOK(vkQueuePresentKHR) {
     Device *owner = owner_of(queue);
-    TELL(owner, Presented, (uintptr_t)queue);
+    const VkSwapchainPresentFenceInfoKHR *fences = FIND(pPresentInfo, SWAPCHAIN_PRESENT_FENCE_INFO_KHR);
+    Stream *stream = telling(owner);
+    for (uint32_t i = 0; i < pPresentInfo->waitSemaphoreCount; i++)
+        EMIT(stream, SemaphoreAwaited, pPresentInfo->pWaitSemaphores[i], 0, 0);
+    for (uint32_t i = 0; i < pPresentInfo->swapchainCount; i++) {
+        EMIT(stream, ImagePresented, pPresentInfo->pSwapchains[i], pPresentInfo->pImageIndices[i]);
+        if (fences && fences->pFences[i]) EMIT(stream, FenceSignalled, fences->pFences[i]);
+    }
+    EMIT(stream, Linked, (uintptr_t)queue);
+    EMIT(stream, Presented, (uintptr_t)queue);
+    told(owner);
     return deliver(owner, NEXT(owner, vkQueuePresentKHR));
 }

@@ -90,6 +90,8 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_QUEUE_GRAPHICS_BIT 1
 #define VK_RENDERING_RESUMING_BIT 4
 #define VK_RENDERING_SUSPENDING_BIT 2
+#define VK_SEMAPHORE_TYPE_TIMELINE 1
+#define VK_SEMAPHORE_WAIT_ANY_BIT 1
 #define VK_SHADER_CODE_TYPE_SPIRV_EXT 1
 #define VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT 1024
 #define VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT 4
@@ -156,10 +158,14 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO 1000108003
 #define VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO 1000053000
 #define VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO 1000130001
+#define VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO 1000207002
 #define VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO 16
 #define VK_STRUCTURE_TYPE_SUBMIT_INFO 4
 #define VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE 1000199001
+#define VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_FENCE_INFO_KHR 1000275001
+#define VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO 1000207003
 #define VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK 1000138002
+#define VK_SUBOPTIMAL_KHR 1000001003
 #define VK_SUCCESS 0
 #define VK_TRUE 1
 typedef struct VkApplicationInfo VkApplicationInfo;
@@ -1499,6 +1505,24 @@ struct VkSamplerReductionModeCreateInfo {
     const void* pNext;
     VkSamplerReductionMode reductionMode;
 };
+typedef uint64_t VkSemaphore;
+typedef struct VkSemaphoreSubmitInfo VkSemaphoreSubmitInfo;
+struct VkSemaphoreSubmitInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkSemaphore semaphore;
+    uint64_t value;
+    VkPipelineStageFlags2 stageMask;
+    uint32_t deviceIndex;
+};
+typedef struct VkSemaphoreTypeCreateInfo VkSemaphoreTypeCreateInfo;
+typedef int32_t VkSemaphoreType;
+struct VkSemaphoreTypeCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkSemaphoreType semaphoreType;
+    uint64_t initialValue;
+};
 typedef struct VkSetDescriptorBufferOffsetsInfoEXT VkSetDescriptorBufferOffsetsInfoEXT;
 struct VkSetDescriptorBufferOffsetsInfoEXT {
     VkStructureType sType;
@@ -1552,7 +1576,6 @@ struct VkSpecializationMapEntry {
     size_t size;
 };
 typedef struct VkSubmitInfo VkSubmitInfo;
-typedef uint64_t VkSemaphore;
 typedef VkFlags VkPipelineStageFlags;
 struct VkSubmitInfo {
     VkStructureType sType;
@@ -1567,7 +1590,6 @@ struct VkSubmitInfo {
 };
 typedef struct VkSubmitInfo2 VkSubmitInfo2;
 typedef VkFlags VkSubmitFlags;
-typedef struct VkSemaphoreSubmitInfo VkSemaphoreSubmitInfo;
 struct VkSubmitInfo2 {
     VkStructureType sType;
     const void* pNext;
@@ -1640,6 +1662,50 @@ struct VkSubpassDescriptionDepthStencilResolve {
     VkResolveModeFlagBits stencilResolveMode;
     const VkAttachmentReference2* pDepthStencilResolveAttachment;
 };
+typedef struct VkSwapchainCreateInfoKHR VkSwapchainCreateInfoKHR;
+typedef VkFlags VkSwapchainCreateFlagsKHR;
+typedef uint64_t VkSurfaceKHR;
+typedef int32_t VkColorSpaceKHR;
+typedef int32_t VkSurfaceTransformFlagBitsKHR;
+typedef int32_t VkCompositeAlphaFlagBitsKHR;
+typedef int32_t VkPresentModeKHR;
+typedef uint64_t VkSwapchainKHR;
+struct VkSwapchainCreateInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkSwapchainCreateFlagsKHR flags;
+    VkSurfaceKHR surface;
+    uint32_t minImageCount;
+    VkFormat imageFormat;
+    VkColorSpaceKHR imageColorSpace;
+    VkExtent2D imageExtent;
+    uint32_t imageArrayLayers;
+    VkImageUsageFlags imageUsage;
+    VkSharingMode imageSharingMode;
+    uint32_t queueFamilyIndexCount;
+    const uint32_t* pQueueFamilyIndices;
+    VkSurfaceTransformFlagBitsKHR preTransform;
+    VkCompositeAlphaFlagBitsKHR compositeAlpha;
+    VkPresentModeKHR presentMode;
+    VkBool32 clipped;
+    VkSwapchainKHR oldSwapchain;
+};
+typedef struct VkSwapchainPresentFenceInfoKHR VkSwapchainPresentFenceInfoKHR;
+struct VkSwapchainPresentFenceInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t swapchainCount;
+    const VkFence* pFences;
+};
+typedef struct VkTimelineSemaphoreSubmitInfo VkTimelineSemaphoreSubmitInfo;
+struct VkTimelineSemaphoreSubmitInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t waitSemaphoreValueCount;
+    const uint64_t* pWaitSemaphoreValues;
+    uint32_t signalSemaphoreValueCount;
+    const uint64_t* pSignalSemaphoreValues;
+};
 struct VkVertexInputAttributeDescription {
     uint32_t location;
     uint32_t binding;
@@ -1696,6 +1762,9 @@ struct VkWriteDescriptorSetInlineUniformBlock {
     uint32_t dataSize;
     const void* pData;
 };
+typedef struct VkAcquireNextImageInfoKHR VkAcquireNextImageInfoKHR;
+typedef VkResult (*PFN_vkAcquireNextImage2KHR)(VkDevice device, const VkAcquireNextImageInfoKHR* pAcquireInfo, uint32_t* pImageIndex);
+typedef VkResult (*PFN_vkAcquireNextImageKHR)(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout, VkSemaphore semaphore, VkFence fence, uint32_t* pImageIndex);
 typedef VkResult (*PFN_vkAllocateCommandBuffers)(VkDevice device, const VkCommandBufferAllocateInfo* pAllocateInfo, VkCommandBuffer* pCommandBuffers);
 typedef struct VkDescriptorSetAllocateInfo VkDescriptorSetAllocateInfo;
 typedef VkResult (*PFN_vkAllocateDescriptorSets)(VkDevice device, const VkDescriptorSetAllocateInfo* pAllocateInfo, VkDescriptorSet* pDescriptorSets);
@@ -1869,8 +1938,11 @@ typedef VkResult (*PFN_vkCreateRenderPass)(VkDevice device, const VkRenderPassCr
 typedef struct VkRenderPassCreateInfo2 VkRenderPassCreateInfo2;
 typedef VkResult (*PFN_vkCreateRenderPass2)(VkDevice device, const VkRenderPassCreateInfo2* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkRenderPass* pRenderPass);
 typedef VkResult (*PFN_vkCreateSampler)(VkDevice device, const VkSamplerCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSampler* pSampler);
+typedef struct VkSemaphoreCreateInfo VkSemaphoreCreateInfo;
+typedef VkResult (*PFN_vkCreateSemaphore)(VkDevice device, const VkSemaphoreCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSemaphore* pSemaphore);
 typedef VkResult (*PFN_vkCreateShaderModule)(VkDevice device, const VkShaderModuleCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkShaderModule* pShaderModule);
 typedef VkResult (*PFN_vkCreateShadersEXT)(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders);
+typedef VkResult (*PFN_vkCreateSwapchainKHR)(VkDevice device, const VkSwapchainCreateInfoKHR* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSwapchainKHR* pSwapchain);
 typedef struct VkDebugMarkerObjectNameInfoEXT VkDebugMarkerObjectNameInfoEXT;
 typedef VkResult (*PFN_vkDebugMarkerSetObjectNameEXT)(VkDevice device, const VkDebugMarkerObjectNameInfoEXT* pNameInfo);
 typedef void (*PFN_vkDestroyBuffer)(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks* pAllocator);
@@ -1891,8 +1963,10 @@ typedef void (*PFN_vkDestroyPipeline)(VkDevice device, VkPipeline pipeline, cons
 typedef void (*PFN_vkDestroyPipelineLayout)(VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyRenderPass)(VkDevice device, VkRenderPass renderPass, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroySampler)(VkDevice device, VkSampler sampler, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroySemaphore)(VkDevice device, VkSemaphore semaphore, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyShaderEXT)(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator);
 typedef void (*PFN_vkDestroyShaderModule)(VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks* pAllocator);
+typedef void (*PFN_vkDestroySwapchainKHR)(VkDevice device, VkSwapchainKHR swapchain, const VkAllocationCallbacks* pAllocator);
 typedef VkResult (*PFN_vkDeviceWaitIdle)(VkDevice device);
 typedef VkResult (*PFN_vkEndCommandBuffer)(VkCommandBuffer commandBuffer);
 typedef VkResult (*PFN_vkEnumerateDeviceExtensionProperties)(VkPhysicalDevice physicalDevice, const char* pLayerName, uint32_t* pPropertyCount, VkExtensionProperties* pProperties);
@@ -1908,6 +1982,8 @@ typedef PFN_vkVoidFunction (*PFN_vkGetDeviceProcAddr)(VkDevice device, const cha
 typedef void (*PFN_vkGetDeviceQueue)(VkDevice device, uint32_t queueFamilyIndex, uint32_t queueIndex, VkQueue* pQueue);
 typedef void (*PFN_vkGetDeviceQueue2)(VkDevice device, const VkDeviceQueueInfo2* pQueueInfo, VkQueue* pQueue);
 typedef VkResult (*PFN_vkGetEventStatus)(VkDevice device, VkEvent event);
+typedef struct VkFenceGetFdInfoKHR VkFenceGetFdInfoKHR;
+typedef VkResult (*PFN_vkGetFenceFdKHR)(VkDevice device, const VkFenceGetFdInfoKHR* pGetFdInfo, int* pFd);
 typedef VkResult (*PFN_vkGetFenceStatus)(VkDevice device, VkFence fence);
 typedef void (*PFN_vkGetImageMemoryRequirements)(VkDevice device, VkImage image, VkMemoryRequirements* pMemoryRequirements);
 typedef PFN_vkVoidFunction (*PFN_vkGetInstanceProcAddr)(VkInstance instance, const char* pName);
@@ -1922,12 +1998,19 @@ typedef struct VkPipelineCreateInfoKHR VkPipelineCreateInfoKHR;
 typedef struct VkPipelineBinaryKeyKHR VkPipelineBinaryKeyKHR;
 typedef VkResult (*PFN_vkGetPipelineKeyKHR)(VkDevice device, const VkPipelineCreateInfoKHR* pPipelineCreateInfo, VkPipelineBinaryKeyKHR* pPipelineKey);
 typedef VkResult (*PFN_vkGetSemaphoreCounterValue)(VkDevice device, VkSemaphore semaphore, uint64_t* pValue);
+typedef struct VkSemaphoreGetFdInfoKHR VkSemaphoreGetFdInfoKHR;
+typedef VkResult (*PFN_vkGetSemaphoreFdKHR)(VkDevice device, const VkSemaphoreGetFdInfoKHR* pGetFdInfo, int* pFd);
 typedef VkResult (*PFN_vkGetShaderBinaryDataEXT)(VkDevice device, VkShaderEXT shader, size_t* pDataSize, void* pData);
+typedef VkResult (*PFN_vkGetSwapchainImagesKHR)(VkDevice device, VkSwapchainKHR swapchain, uint32_t* pSwapchainImageCount, VkImage* pSwapchainImages);
+typedef struct VkImportSemaphoreFdInfoKHR VkImportSemaphoreFdInfoKHR;
+typedef VkResult (*PFN_vkImportSemaphoreFdKHR)(VkDevice device, const VkImportSemaphoreFdInfoKHR* pImportSemaphoreFdInfo);
 typedef VkFlags VkMemoryMapFlags;
 typedef VkResult (*PFN_vkMapMemory)(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags, void** ppData);
 typedef struct VkMemoryMapInfo VkMemoryMapInfo;
 typedef VkResult (*PFN_vkMapMemory2)(VkDevice device, const VkMemoryMapInfo* pMemoryMapInfo, void** ppData);
 typedef void (*PFN_vkQueueBeginDebugUtilsLabelEXT)(VkQueue queue, const VkDebugUtilsLabelEXT* pLabelInfo);
+typedef struct VkBindSparseInfo VkBindSparseInfo;
+typedef VkResult (*PFN_vkQueueBindSparse)(VkQueue queue, uint32_t bindInfoCount, const VkBindSparseInfo* pBindInfo, VkFence fence);
 typedef void (*PFN_vkQueueEndDebugUtilsLabelEXT)(VkQueue queue);
 typedef struct VkPresentInfoKHR VkPresentInfoKHR;
 typedef VkResult (*PFN_vkQueuePresentKHR)(VkQueue queue, const VkPresentInfoKHR* pPresentInfo);
@@ -1942,11 +2025,22 @@ typedef VkResult (*PFN_vkResetEvent)(VkDevice device, VkEvent event);
 typedef VkResult (*PFN_vkResetFences)(VkDevice device, uint32_t fenceCount, const VkFence* pFences);
 typedef VkResult (*PFN_vkSetDebugUtilsObjectNameEXT)(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* pNameInfo);
 typedef VkResult (*PFN_vkSetEvent)(VkDevice device, VkEvent event);
+typedef struct VkSemaphoreSignalInfo VkSemaphoreSignalInfo;
+typedef VkResult (*PFN_vkSignalSemaphore)(VkDevice device, const VkSemaphoreSignalInfo* pSignalInfo);
 typedef void (*PFN_vkUpdateDescriptorSetWithTemplate)(VkDevice device, VkDescriptorSet descriptorSet, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const void* pData);
 typedef void (*PFN_vkUpdateDescriptorSets)(VkDevice device, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet* pDescriptorCopies);
 typedef VkResult (*PFN_vkWaitForFences)(VkDevice device, uint32_t fenceCount, const VkFence* pFences, VkBool32 waitAll, uint64_t timeout);
 typedef struct VkSemaphoreWaitInfo VkSemaphoreWaitInfo;
 typedef VkResult (*PFN_vkWaitSemaphores)(VkDevice device, const VkSemaphoreWaitInfo* pWaitInfo, uint64_t timeout);
+struct VkAcquireNextImageInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkSwapchainKHR swapchain;
+    uint64_t timeout;
+    VkSemaphore semaphore;
+    VkFence fence;
+    uint32_t deviceMask;
+};
 struct VkDescriptorSetAllocateInfo {
     VkStructureType sType;
     const void* pNext;
@@ -2327,6 +2421,12 @@ struct VkRenderPassCreateInfo2 {
     uint32_t correlatedViewMaskCount;
     const uint32_t* pCorrelatedViewMasks;
 };
+typedef VkFlags VkSemaphoreCreateFlags;
+struct VkSemaphoreCreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkSemaphoreCreateFlags flags;
+};
 typedef int32_t VkDebugReportObjectTypeEXT;
 struct VkDebugMarkerObjectNameInfoEXT {
     VkStructureType sType;
@@ -2340,6 +2440,13 @@ struct VkMemoryRequirements2 {
     void* pNext;
     VkMemoryRequirements memoryRequirements;
 };
+typedef int32_t VkExternalFenceHandleTypeFlagBits;
+struct VkFenceGetFdInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkFence fence;
+    VkExternalFenceHandleTypeFlagBits handleType;
+};
 struct VkPipelineCreateInfoKHR {
     VkStructureType sType;
     void* pNext;
@@ -2351,6 +2458,22 @@ struct VkPipelineBinaryKeyKHR {
     uint32_t keySize;
     uint8_t key[ VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR];
 };
+typedef int32_t VkExternalSemaphoreHandleTypeFlagBits;
+struct VkSemaphoreGetFdInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkSemaphore semaphore;
+    VkExternalSemaphoreHandleTypeFlagBits handleType;
+};
+typedef VkFlags VkSemaphoreImportFlags;
+struct VkImportSemaphoreFdInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkSemaphore semaphore;
+    VkSemaphoreImportFlags flags;
+    VkExternalSemaphoreHandleTypeFlagBits handleType;
+    int fd;
+};
 struct VkMemoryMapInfo {
     VkStructureType sType;
     const void* pNext;
@@ -2359,7 +2482,23 @@ struct VkMemoryMapInfo {
     VkDeviceSize offset;
     VkDeviceSize size;
 };
-typedef uint64_t VkSwapchainKHR;
+typedef struct VkSparseBufferMemoryBindInfo VkSparseBufferMemoryBindInfo;
+typedef struct VkSparseImageOpaqueMemoryBindInfo VkSparseImageOpaqueMemoryBindInfo;
+typedef struct VkSparseImageMemoryBindInfo VkSparseImageMemoryBindInfo;
+struct VkBindSparseInfo {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t waitSemaphoreCount;
+    const VkSemaphore* pWaitSemaphores;
+    uint32_t bufferBindCount;
+    const VkSparseBufferMemoryBindInfo* pBufferBinds;
+    uint32_t imageOpaqueBindCount;
+    const VkSparseImageOpaqueMemoryBindInfo* pImageOpaqueBinds;
+    uint32_t imageBindCount;
+    const VkSparseImageMemoryBindInfo* pImageBinds;
+    uint32_t signalSemaphoreCount;
+    const VkSemaphore* pSignalSemaphores;
+};
 struct VkPresentInfoKHR {
     VkStructureType sType;
     const void* pNext;
@@ -2369,6 +2508,12 @@ struct VkPresentInfoKHR {
     const VkSwapchainKHR* pSwapchains;
     const uint32_t* pImageIndices;
     VkResult* pResults;
+};
+struct VkSemaphoreSignalInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkSemaphore semaphore;
+    uint64_t value;
 };
 typedef VkFlags VkSemaphoreWaitFlags;
 struct VkSemaphoreWaitInfo {
@@ -2416,6 +2561,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     VkBool32 shaderSubgroupExtendedTypes;
 };
 
+#define RESULT_vkAcquireNextImage2KHR VkResult
+#define PARAMETERS_vkAcquireNextImage2KHR VkDevice device, const VkAcquireNextImageInfoKHR* pAcquireInfo, uint32_t* pImageIndex
+#define ARGUMENTS_vkAcquireNextImage2KHR device, pAcquireInfo, pImageIndex
+#define RESULT_vkAcquireNextImageKHR VkResult
+#define PARAMETERS_vkAcquireNextImageKHR VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout, VkSemaphore semaphore, VkFence fence, uint32_t* pImageIndex
+#define ARGUMENTS_vkAcquireNextImageKHR device, swapchain, timeout, semaphore, fence, pImageIndex
 #define RESULT_vkAllocateCommandBuffers VkResult
 #define PARAMETERS_vkAllocateCommandBuffers VkDevice device, const VkCommandBufferAllocateInfo* pAllocateInfo, VkCommandBuffer* pCommandBuffers
 #define ARGUMENTS_vkAllocateCommandBuffers device, pAllocateInfo, pCommandBuffers
@@ -2785,12 +2936,18 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCreateSampler VkResult
 #define PARAMETERS_vkCreateSampler VkDevice device, const VkSamplerCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSampler* pSampler
 #define ARGUMENTS_vkCreateSampler device, pCreateInfo, pAllocator, pSampler
+#define RESULT_vkCreateSemaphore VkResult
+#define PARAMETERS_vkCreateSemaphore VkDevice device, const VkSemaphoreCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSemaphore* pSemaphore
+#define ARGUMENTS_vkCreateSemaphore device, pCreateInfo, pAllocator, pSemaphore
 #define RESULT_vkCreateShaderModule VkResult
 #define PARAMETERS_vkCreateShaderModule VkDevice device, const VkShaderModuleCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkShaderModule* pShaderModule
 #define ARGUMENTS_vkCreateShaderModule device, pCreateInfo, pAllocator, pShaderModule
 #define RESULT_vkCreateShadersEXT VkResult
 #define PARAMETERS_vkCreateShadersEXT VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders
 #define ARGUMENTS_vkCreateShadersEXT device, createInfoCount, pCreateInfos, pAllocator, pShaders
+#define RESULT_vkCreateSwapchainKHR VkResult
+#define PARAMETERS_vkCreateSwapchainKHR VkDevice device, const VkSwapchainCreateInfoKHR* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkSwapchainKHR* pSwapchain
+#define ARGUMENTS_vkCreateSwapchainKHR device, pCreateInfo, pAllocator, pSwapchain
 #define RESULT_vkDebugMarkerSetObjectNameEXT VkResult
 #define PARAMETERS_vkDebugMarkerSetObjectNameEXT VkDevice device, const VkDebugMarkerObjectNameInfoEXT* pNameInfo
 #define ARGUMENTS_vkDebugMarkerSetObjectNameEXT device, pNameInfo
@@ -2818,6 +2975,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkDestroyEvent void
 #define PARAMETERS_vkDestroyEvent VkDevice device, VkEvent event, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroyEvent device, event, pAllocator
+#define RESULT_vkDestroyFence void
+#define PARAMETERS_vkDestroyFence VkDevice device, VkFence fence, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroyFence device, fence, pAllocator
 #define RESULT_vkDestroyFramebuffer void
 #define PARAMETERS_vkDestroyFramebuffer VkDevice device, VkFramebuffer framebuffer, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroyFramebuffer device, framebuffer, pAllocator
@@ -2842,12 +3002,18 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkDestroySampler void
 #define PARAMETERS_vkDestroySampler VkDevice device, VkSampler sampler, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroySampler device, sampler, pAllocator
+#define RESULT_vkDestroySemaphore void
+#define PARAMETERS_vkDestroySemaphore VkDevice device, VkSemaphore semaphore, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroySemaphore device, semaphore, pAllocator
 #define RESULT_vkDestroyShaderEXT void
 #define PARAMETERS_vkDestroyShaderEXT VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroyShaderEXT device, shader, pAllocator
 #define RESULT_vkDestroyShaderModule void
 #define PARAMETERS_vkDestroyShaderModule VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks* pAllocator
 #define ARGUMENTS_vkDestroyShaderModule device, shaderModule, pAllocator
+#define RESULT_vkDestroySwapchainKHR void
+#define PARAMETERS_vkDestroySwapchainKHR VkDevice device, VkSwapchainKHR swapchain, const VkAllocationCallbacks* pAllocator
+#define ARGUMENTS_vkDestroySwapchainKHR device, swapchain, pAllocator
 #define RESULT_vkDeviceWaitIdle VkResult
 #define PARAMETERS_vkDeviceWaitIdle VkDevice device
 #define ARGUMENTS_vkDeviceWaitIdle device
@@ -2881,6 +3047,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkGetEventStatus VkResult
 #define PARAMETERS_vkGetEventStatus VkDevice device, VkEvent event
 #define ARGUMENTS_vkGetEventStatus device, event
+#define RESULT_vkGetFenceFdKHR VkResult
+#define PARAMETERS_vkGetFenceFdKHR VkDevice device, const VkFenceGetFdInfoKHR* pGetFdInfo, int* pFd
+#define ARGUMENTS_vkGetFenceFdKHR device, pGetFdInfo, pFd
 #define RESULT_vkGetFenceStatus VkResult
 #define PARAMETERS_vkGetFenceStatus VkDevice device, VkFence fence
 #define ARGUMENTS_vkGetFenceStatus device, fence
@@ -2893,9 +3062,18 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkGetSemaphoreCounterValue VkResult
 #define PARAMETERS_vkGetSemaphoreCounterValue VkDevice device, VkSemaphore semaphore, uint64_t* pValue
 #define ARGUMENTS_vkGetSemaphoreCounterValue device, semaphore, pValue
+#define RESULT_vkGetSemaphoreFdKHR VkResult
+#define PARAMETERS_vkGetSemaphoreFdKHR VkDevice device, const VkSemaphoreGetFdInfoKHR* pGetFdInfo, int* pFd
+#define ARGUMENTS_vkGetSemaphoreFdKHR device, pGetFdInfo, pFd
 #define RESULT_vkGetShaderBinaryDataEXT VkResult
 #define PARAMETERS_vkGetShaderBinaryDataEXT VkDevice device, VkShaderEXT shader, size_t* pDataSize, void* pData
 #define ARGUMENTS_vkGetShaderBinaryDataEXT device, shader, pDataSize, pData
+#define RESULT_vkGetSwapchainImagesKHR VkResult
+#define PARAMETERS_vkGetSwapchainImagesKHR VkDevice device, VkSwapchainKHR swapchain, uint32_t* pSwapchainImageCount, VkImage* pSwapchainImages
+#define ARGUMENTS_vkGetSwapchainImagesKHR device, swapchain, pSwapchainImageCount, pSwapchainImages
+#define RESULT_vkImportSemaphoreFdKHR VkResult
+#define PARAMETERS_vkImportSemaphoreFdKHR VkDevice device, const VkImportSemaphoreFdInfoKHR* pImportSemaphoreFdInfo
+#define ARGUMENTS_vkImportSemaphoreFdKHR device, pImportSemaphoreFdInfo
 #define RESULT_vkMapMemory VkResult
 #define PARAMETERS_vkMapMemory VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags, void** ppData
 #define ARGUMENTS_vkMapMemory device, memory, offset, size, flags, ppData
@@ -2905,6 +3083,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkQueueBeginDebugUtilsLabelEXT void
 #define PARAMETERS_vkQueueBeginDebugUtilsLabelEXT VkQueue queue, const VkDebugUtilsLabelEXT* pLabelInfo
 #define ARGUMENTS_vkQueueBeginDebugUtilsLabelEXT queue, pLabelInfo
+#define RESULT_vkQueueBindSparse VkResult
+#define PARAMETERS_vkQueueBindSparse VkQueue queue, uint32_t bindInfoCount, const VkBindSparseInfo* pBindInfo, VkFence fence
+#define ARGUMENTS_vkQueueBindSparse queue, bindInfoCount, pBindInfo, fence
 #define RESULT_vkQueueEndDebugUtilsLabelEXT void
 #define PARAMETERS_vkQueueEndDebugUtilsLabelEXT VkQueue queue
 #define ARGUMENTS_vkQueueEndDebugUtilsLabelEXT queue
@@ -2926,12 +3107,18 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkResetEvent VkResult
 #define PARAMETERS_vkResetEvent VkDevice device, VkEvent event
 #define ARGUMENTS_vkResetEvent device, event
+#define RESULT_vkResetFences VkResult
+#define PARAMETERS_vkResetFences VkDevice device, uint32_t fenceCount, const VkFence* pFences
+#define ARGUMENTS_vkResetFences device, fenceCount, pFences
 #define RESULT_vkSetDebugUtilsObjectNameEXT VkResult
 #define PARAMETERS_vkSetDebugUtilsObjectNameEXT VkDevice device, const VkDebugUtilsObjectNameInfoEXT* pNameInfo
 #define ARGUMENTS_vkSetDebugUtilsObjectNameEXT device, pNameInfo
 #define RESULT_vkSetEvent VkResult
 #define PARAMETERS_vkSetEvent VkDevice device, VkEvent event
 #define ARGUMENTS_vkSetEvent device, event
+#define RESULT_vkSignalSemaphore VkResult
+#define PARAMETERS_vkSignalSemaphore VkDevice device, const VkSemaphoreSignalInfo* pSignalInfo
+#define ARGUMENTS_vkSignalSemaphore device, pSignalInfo
 #define RESULT_vkUpdateDescriptorSetWithTemplate void
 #define PARAMETERS_vkUpdateDescriptorSetWithTemplate VkDevice device, VkDescriptorSet descriptorSet, VkDescriptorUpdateTemplate descriptorUpdateTemplate, const void* pData
 #define ARGUMENTS_vkUpdateDescriptorSetWithTemplate device, descriptorSet, descriptorUpdateTemplate, pData
@@ -2945,6 +3132,8 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define PARAMETERS_vkWaitSemaphores VkDevice device, const VkSemaphoreWaitInfo* pWaitInfo, uint64_t timeout
 #define ARGUMENTS_vkWaitSemaphores device, pWaitInfo, timeout
 #define HOOKS(X) \
+    X(vkAcquireNextImage2KHR) \
+    X(vkAcquireNextImageKHR) \
     X(vkAllocateCommandBuffers) \
     X(vkAllocateDescriptorSets) \
     X(vkAllocateMemory) \
@@ -3068,8 +3257,10 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCreateRenderPass) \
     X(vkCreateRenderPass2) \
     X(vkCreateSampler) \
+    X(vkCreateSemaphore) \
     X(vkCreateShaderModule) \
     X(vkCreateShadersEXT) \
+    X(vkCreateSwapchainKHR) \
     X(vkDebugMarkerSetObjectNameEXT) \
     X(vkDestroyBuffer) \
     X(vkDestroyBufferView) \
@@ -3079,6 +3270,7 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkDestroyDescriptorUpdateTemplate) \
     X(vkDestroyDevice) \
     X(vkDestroyEvent) \
+    X(vkDestroyFence) \
     X(vkDestroyFramebuffer) \
     X(vkDestroyImage) \
     X(vkDestroyImageView) \
@@ -3087,8 +3279,10 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkDestroyPipelineLayout) \
     X(vkDestroyRenderPass) \
     X(vkDestroySampler) \
+    X(vkDestroySemaphore) \
     X(vkDestroyShaderEXT) \
     X(vkDestroyShaderModule) \
+    X(vkDestroySwapchainKHR) \
     X(vkDeviceWaitIdle) \
     X(vkEndCommandBuffer) \
     X(vkFreeCommandBuffers) \
@@ -3100,14 +3294,19 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkGetDeviceQueue) \
     X(vkGetDeviceQueue2) \
     X(vkGetEventStatus) \
+    X(vkGetFenceFdKHR) \
     X(vkGetFenceStatus) \
     X(vkGetPhysicalDeviceProperties2) \
     X(vkGetPipelineKeyKHR) \
     X(vkGetSemaphoreCounterValue) \
+    X(vkGetSemaphoreFdKHR) \
     X(vkGetShaderBinaryDataEXT) \
+    X(vkGetSwapchainImagesKHR) \
+    X(vkImportSemaphoreFdKHR) \
     X(vkMapMemory) \
     X(vkMapMemory2) \
     X(vkQueueBeginDebugUtilsLabelEXT) \
+    X(vkQueueBindSparse) \
     X(vkQueueEndDebugUtilsLabelEXT) \
     X(vkQueuePresentKHR) \
     X(vkQueueSubmit) \
@@ -3115,8 +3314,10 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkQueueWaitIdle) \
     X(vkResetDescriptorPool) \
     X(vkResetEvent) \
+    X(vkResetFences) \
     X(vkSetDebugUtilsObjectNameEXT) \
     X(vkSetEvent) \
+    X(vkSignalSemaphore) \
     X(vkUpdateDescriptorSetWithTemplate) \
     X(vkUpdateDescriptorSets) \
     X(vkWaitForFences) \
@@ -3131,6 +3332,8 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkGetPhysicalDeviceProperties2) \
     X(vkGetPhysicalDeviceQueueFamilyProperties)
 #define DEVICE_CALLS(X) \
+    X(vkAcquireNextImage2KHR) \
+    X(vkAcquireNextImageKHR) \
     X(vkAllocateCommandBuffers) \
     X(vkAllocateDescriptorSets) \
     X(vkAllocateMemory) \
@@ -3255,8 +3458,10 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCreateRenderPass) \
     X(vkCreateRenderPass2) \
     X(vkCreateSampler) \
+    X(vkCreateSemaphore) \
     X(vkCreateShaderModule) \
     X(vkCreateShadersEXT) \
+    X(vkCreateSwapchainKHR) \
     X(vkDebugMarkerSetObjectNameEXT) \
     X(vkDestroyBuffer) \
     X(vkDestroyBufferView) \
@@ -3274,8 +3479,10 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkDestroyPipelineLayout) \
     X(vkDestroyRenderPass) \
     X(vkDestroySampler) \
+    X(vkDestroySemaphore) \
     X(vkDestroyShaderEXT) \
     X(vkDestroyShaderModule) \
+    X(vkDestroySwapchainKHR) \
     X(vkDeviceWaitIdle) \
     X(vkEndCommandBuffer) \
     X(vkFreeCommandBuffers) \
@@ -3288,15 +3495,20 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkGetDeviceQueue) \
     X(vkGetDeviceQueue2) \
     X(vkGetEventStatus) \
+    X(vkGetFenceFdKHR) \
     X(vkGetFenceStatus) \
     X(vkGetImageMemoryRequirements) \
     X(vkGetMemoryHostPointerPropertiesEXT) \
     X(vkGetPipelineKeyKHR) \
     X(vkGetSemaphoreCounterValue) \
+    X(vkGetSemaphoreFdKHR) \
     X(vkGetShaderBinaryDataEXT) \
+    X(vkGetSwapchainImagesKHR) \
+    X(vkImportSemaphoreFdKHR) \
     X(vkMapMemory) \
     X(vkMapMemory2) \
     X(vkQueueBeginDebugUtilsLabelEXT) \
+    X(vkQueueBindSparse) \
     X(vkQueueEndDebugUtilsLabelEXT) \
     X(vkQueuePresentKHR) \
     X(vkQueueSubmit) \
@@ -3308,6 +3520,7 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkResetFences) \
     X(vkSetDebugUtilsObjectNameEXT) \
     X(vkSetEvent) \
+    X(vkSignalSemaphore) \
     X(vkUpdateDescriptorSetWithTemplate) \
     X(vkUpdateDescriptorSets) \
     X(vkWaitForFences) \

@@ -62,9 +62,8 @@ def aspects_of(image: Image) -> int:
     return DEPTH * is_depth(name) | STENCIL * name.endswith("S8_UINT") or COLOR
 
 
-def block_of(image: Image, aspects: int) -> tuple[int, int, int] | None:
-    """The width, height and bytes of a block of texels in a copy. None for the formats of extensions."""
-    number = image.made.format
+def block_of(number: int, aspects: int = COLOR) -> tuple[int, int, int] | None:
+    """The width, height and bytes of a block of texels of a VkFormat. None for the formats of extensions."""
     if number < len(FORMATS):
         side = 4 if FORMATS[number].startswith("BC") else 1
         return side, side, block_bytes(aspect_format(FORMATS[number], is_stencil=aspects == STENCIL))

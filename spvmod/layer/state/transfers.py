@@ -56,7 +56,7 @@ def _buffer_and_texels(buffer: Buffer | None, image: Image | None, region: Seque
     """`region` is a VkBufferImageCopy."""
     (offset, row_length, image_height), (width, height, depth) = region[:3], region[10:]
     texels = _texels(image, region[3:10], region[10:])
-    block = texels and regions.block_of(texels.image, texels.aspects)
+    block = texels and regions.block_of(texels.image.made.format, texels.aspects)
     if buffer is None:
         return Move(None, texels)
     if not (texels and block):
@@ -73,7 +73,7 @@ def _buffer_and_texels(buffer: Buffer | None, image: Image | None, region: Seque
 
 def _scaled(extent: Sequence[int], source: Image | None, target: Image | None) -> Sequence[int]:
     """A copy's extent counts the texels of its source, whose blocks may have another size than the target's."""
-    before, after = (image and regions.block_of(image, regions.COLOR) for image in (source, target))
+    before, after = (image and regions.block_of(image.made.format) for image in (source, target))
     if not (before and after):
         return extent
     return -(-extent[0] // before[0]) * after[0], -(-extent[1] // before[1]) * after[1], extent[2]

@@ -1,0 +1,235 @@
+"""The follower that finds missing barriers.
+
+Every operation goes through two histories. The first has all that each access may touch, as its arguments and bindings
+tell at submission. It makes no findings: it chooses the shaders that have to record what they really touch. The second
+goes through the same operations after the work has finished, with those records, and gives the verdicts. Neither sees
+the barriers that the layer adds, or the order in which the device ran things.
+"""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from functools import partial
+from operator import attrgetter
+
+import attrs
+
+from spvmod.command import Command
+from spvmod.instrument.format.descriptions import Gap
+from spvmod.instrument.format.touches import shadow_of
+from spvmod.instrument.report.report import Report
+from spvmod.layer.channel import events
+from spvmod.layer.channel.barriers import EventReset, EventSet
+from spvmod.layer.channel.render_passes import NextSubpass
+from spvmod.layer.channel.transfers import UnseenWrite
+from spvmod.layer.commands.follower import Follower
+from spvmod.layer.commands.submission import MORE_ROOM, Run, Submission
+from spvmod.layer.context import Context
+from spvmod.layer.state.barriers import Barrier
+from spvmod.layer.state.pipelines import Variant
+from spvmod.layer.state.recording import Recording
+from spvmod.layer.state.render_passes import BeginPass, EndPass
+from spvmod.layer.state.transfers import Transfer
+from spvmod.layer.sync import fetches
+from spvmod.layer.sync.bindings import STORAGE_READ, Binding, bindings_of, forms_of, pointer_reach
+from spvmod.layer.sync.footprints import Access
+from spvmod.layer.sync.history import History, Operation, Retiring, Signal, Touching
+from spvmod.layer.sync.operations import Operations
+from spvmod.layer.sync.pieces import Anywhere, Bag
+from spvmod.layer.sync.places import Aliases
+from spvmod.layer.sync.rooms import Rooms
+from spvmod.layer.sync.schedule import EventWait, Schedule, work_of
+from spvmod.layer.sync.scopes import accesses, stages
+from spvmod.layer.sync.states import Kind, kind_of
+from spvmod.layer.sync.verdicts import Verdicts
+
+MOST_BATCHES, _MOST_PIECES = 256, 1 << 18
+"""That are kept while the host waits for nothing."""
+_MOST_GUESSES = 128  # bindings of one batch that record in case a later batch meets them
+_FIRST_GUESSES = 128  # bindings of a device that do so whatever their barriers
+_GUESS_WORDS, _BITMAP_WORDS = 1 << 11, 1 << 21  # for the bitmaps of one such binding, and of all that are met
+_TOO_LATE = Gap(
+    "a command may meet one of an earlier submission, whose accesses were not recorded; they are from then on", "limit"
+)
+_FORGOTTEN = Gap(
+    "the host waited for none of many submissions, and the oldest were not held against the newest", "limit"
+)
+
+
+@attrs.define(eq=False)
+class _Batch:
+    bindings: list[Binding] = attrs.Factory(list)
+    latest: dict[Variant, list[Binding]] = attrs.Factory(dict)
+    """Those of the command that is being planned."""
+    open: list[Binding] | None = None
+    """Those that a later batch could meet. None until it has its place in the schedule."""
+    rooms: Rooms | None = None
+    is_finished: bool = False
+
+
+def _urgency(binding: Binding) -> tuple[bool, int, int]:
+    return any(kind.write for kind in binding.accesses), binding.run.number, binding.place
+
+
+class MissingBarriers(Follower):
+    def __init__(self, context: Context, schedule: Schedule) -> None:
+        """The schedule has to come before it among the followers."""
+        self._context, self._aliases, self._pointers = context, Aliases(context.objects), pointer_reach()
+        self._verdicts = Verdicts(context.describe, reports_transfers=not context.session.options.commands)
+        self._possible = History[Access](attrgetter("pieces"), self._mark)
+        self._real = History[Access](attrgetter("footprints"), self._verdicts.meet)
+        self._log: deque[Operation | _Batch] = deque()
+        """What the second history has yet to go through. It stops at a batch that has not finished."""
+        self._ends: deque[Signal] = deque()
+        self._kinds: set[Kind] = set()
+        """Of the accesses that later batches are likely to have."""
+        self._met_later: set[Variant] = set()
+        self._batch = _Batch()
+        self._frame = self._subpass = self._binding_count = 0
+        self._pass = BeginPass("", [])
+        self._arguments: fetches.DispatchArguments | None = None
+        schedule.apply = self._apply
+
+    def on_memory_bound(self, event: events.MemoryBound) -> None:
+        self._aliases.note(event)
+
+    def on_presented(self, event: events.Presented) -> None:
+        self._frame += 1
+
+    def in_action(self, recording: Recording, event: events.Action) -> None:
+        fetches.add_dispatch_arguments(recording, self._context.objects)
+
+    def begin(self, submission: Submission) -> None:
+        submission.state[_Batch] = self._batch = batch = _Batch()
+        work, queue = work_of(submission), submission.queue.handle
+        work.on_begin, work.on_end = partial(self._log.append, batch), partial(self._end_batch, batch)
+        self._kinds.add(kind_of(queue, stages("COMPUTE_SHADER"), STORAGE_READ, 0))
+        self._kinds.add(kind_of(queue, stages("COPY"), accesses("TRANSFER_READ"), accesses("TRANSFER_WRITE")))
+
+    def _operations(self, submission: Submission, name: str) -> Operations:
+        command = Command(number=None, name=name, labels=tuple(submission.queue.labels), frame=self._frame)
+        return Operations(submission.queue.handle, command, self._aliases)
+
+    def step(self, submission: Submission, step: object) -> None:
+        steps = work_of(submission).steps
+        match step:
+            case Barrier():
+                ordering = self._operations(submission, step.name).of_barrier(step)
+                steps.append(EventWait(ordering, step.events) if step.events else ordering)
+            case Transfer() if step.stage:
+                steps.append(self._operations(submission, step.name).of_transfer(step))
+            case BeginPass():
+                self._pass, self._subpass = step, 0
+                steps += self._operations(submission, step.name).at_subpass_start(step, 0)
+            case NextSubpass():
+                operations = self._operations(submission, "vkCmdNextSubpass")
+                steps += operations.at_subpass_end(self._pass, self._subpass)
+                self._subpass += 1
+                steps += operations.at_subpass_start(self._pass, self._subpass)
+            case EndPass(begun):
+                operations = self._operations(submission, begun.name.replace("Begin", "End"))
+                steps += [*operations.at_subpass_end(begun, self._subpass), *operations.at_pass_end(begun)]
+            case EventSet() | EventReset():
+                steps.append(step)
+            case fetches.DispatchArguments():
+                self._arguments = step
+            case UnseenWrite():
+                submission.gaps.append(Gap(f"missing barriers are not looked for at {step.data.decode()}", "limit"))
+
+    def run(self, submission: Submission, run: Run) -> None:
+        batch, queue = self._batch, submission.queue.handle
+        made = fetches.accesses_of(run, self._arguments, queue, self._aliases)
+        batch.latest, self._arguments = {}, None
+        for variant in run.call.variants:
+            if variant.knows_command and variant.knows_descriptors:
+                batch.latest[variant] = bindings = list(bindings_of(run, variant, queue, self._aliases, self._pointers))
+                batch.bindings += bindings
+                made += [access for binding in bindings for access in binding.accesses.values()]
+            elif forms_of(variant):
+                text = "missing barriers are not looked for, as the layer cannot tell its commands or descriptors"
+                submission.gaps.append(Gap(text, "limit", module_name=variant.decoder.name))
+        work_of(submission).steps.append(Touching(made, made))
+
+    def host_words(self, submission: Submission, run: Run, variant: Variant) -> Mapping[int, int]:
+        """The words stay zeros unless `end` gives a binding its rooms."""
+        bindings = self._batch.latest.get(variant)
+        if not (bindings and (shadow := shadow_of(variant.member))):
+            return {}
+        count = len(forms_of(variant))
+        place = submission.add_words([count, *[0] * (2 * count)])
+        for binding in bindings:
+            binding.place = place + 1 + 2 * binding.form.number
+        return {shadow.offset: place}
+
+    def _apply(self, operation: Operation) -> None:
+        if isinstance(operation, Touching):
+            self._kinds.update([access.kind for access in operation.checked])
+        self._possible.apply(operation)
+        self._log.append(operation)
+        if len(self._log) == 1:
+            self._catch_up()
+
+    def _mark(self, access: Access, bags: Sequence[Bag]) -> None:
+        for piece in access.pieces:
+            for cluster in (cluster for bag in bags for cluster in bag.meeting(piece)):
+                access.is_met, space = True, cluster.pieces[0].space
+                if isinstance(piece.space, Anywhere):
+                    piece.space.met.add(space)
+                if isinstance(space, Anywhere):
+                    space.met.add(piece.space)
+                for other in cluster.take_new():
+                    other.owner.is_met = True
+                    if (binding := other.owner.shader) and binding.has_room is False:
+                        self._met_later.add(binding.variant)
+                        self._verdicts.gaps[_TOO_LATE] = None
+
+    def _end_batch(self, batch: _Batch, signal: Signal) -> None:
+        pieces = self._possible.unsettled(self._kinds, self._ends[-1] if self._ends else None)
+        owners = dict.fromkeys(piece.owner.shader for piece in pieces)
+        batch.open = [binding for binding in owners if binding and binding.has_room is None]
+        self._apply(signal)
+        self._ends.append(signal)
+        while len(self._ends) > MOST_BATCHES or (len(self._ends) > 1 and self._possible.size > _MOST_PIECES):
+            before = self._possible.size
+            self._apply(Retiring([self._ends.popleft()]))
+            if self._possible.size < before:
+                self._verdicts.gaps[_FORGOTTEN] = None
+
+    def end(self, submission: Submission) -> None:
+        batch = self._batch
+        # What a batch meets that waits for a later one is not known yet.
+        met = [x for x in batch.bindings if batch.open is None or any(item.is_met for item in x.accesses.values())]
+        # At first, nothing is known of what later batches are like.
+        early = batch.bindings[: max(0, _FIRST_GUESSES - self._binding_count)]
+        self._binding_count += len(batch.bindings)
+        guesses = sorted({*early, *(batch.open or ())}.difference(met), key=_urgency, reverse=True)
+        guesses[_MOST_GUESSES:] = [binding for binding in guesses[_MOST_GUESSES:] if binding.variant in self._met_later]
+        for binding in batch.bindings:
+            binding.has_room = False
+        if met or guesses:
+            batch.rooms = rooms = Rooms(submission, self._context.addresses, self._aliases)
+            share = min(_BITMAP_WORDS, len(rooms.free) // 2) // max(1, len(met))
+            for bindings, words in (met, share), (guesses, _GUESS_WORDS):
+                for binding in bindings:
+                    binding.has_room = bool(binding.place) and rooms.give(binding, words)
+        if any(binding.place and not binding.has_room for binding in met):
+            submission.gaps.append(Gap(f"there was no room to look for some missing barriers; {MORE_ROOM}"))
+        batch.bindings, batch.open = [], []
+
+    def finished(self, submission: Submission) -> Mapping[Run | None, Report]:
+        batch = submission.state[_Batch]
+        assert isinstance(batch, _Batch)
+        if batch.rooms:
+            batch.rooms.read()
+        batch.rooms, batch.is_finished = None, True
+        self._catch_up()
+        return self._verdicts.take(submission.runs)
+
+    def _catch_up(self, waits: bool = True) -> None:
+        log = self._log
+        while log and not (waits and isinstance(log[0], _Batch) and not log[0].is_finished):
+            if not isinstance(operation := log.popleft(), _Batch):
+                self._real.apply(operation)
+
+    def closed(self) -> Report | None:
+        self._catch_up(waits=False)
+        return self._verdicts.take(()).get(None)
