@@ -342,11 +342,7 @@ def load_data(data: bytes, path: str | None, options: SourceOptions, *, may_be_s
 
         # A pipe, such as the shell's <(...), cannot be read a second time.
         path = path if path is not None and os.path.isfile(path) else None
-        module = _parsed(compiling.compile_shader(data, language, options, path=path, is_saved=path is not None).code)
-        if path is None and language == "slang":  # Slang writes the scratch file's whole path, and not its text
-            compiling.restore_source(module, "source.slang", "source.slang", data.decode("utf-8-sig", "replace"))
-            module = _parsed(module.to_bytes())  # so that this counts as the input, not as an edit
-        return module
+        return _parsed(compiling.compile_shader(data, language, options, path=path, is_saved=path is not None).code)
     module = assemble(data.decode(errors="surrogateescape")) if binary.is_assembly(data) else _parsed(data)
     if options.defines:
         raise UsageError("macros can be defined only for GLSL, HLSL or Slang source, and this is SPIR-V already")

@@ -22,6 +22,7 @@ COMMANDS = {
     "passes": "list the passes and their options",
     "run": "run a compute shader on a Vulkan device and report its faults",
     "exec": "run a Vulkan program with passes applied to all its shaders",
+    "replay": "run a captured dispatch again, with any passes or an edited shader",
     "report": "decode a record buffer that an instrumented shader filled",
     "clspv-reflection": "write the descriptor map of a module from clspv",
     "setup": "install spirv-tools, glslang and lavapipe in your cache",

@@ -34,6 +34,8 @@ class CapturedImage:
     """For each mip level: all its layers, tightly packed, as vkCmdCopyImageToBuffer gives them."""
     after: tuple[Contents, ...] | None = None
     """None where the dispatch changed nothing."""
+    written: tuple[Contents | None, ...] = ()
+    """By level, where some texels were undefined before the dispatch: a word for each, which is 0 for those."""
 
 
 @attrs.frozen(kw_only=True)

@@ -154,6 +154,8 @@ def _contradictions(capture: Capture) -> Iterator[str]:
             for levels in (image.before, image.after or image.before)
         ):
             yield f"the files of image {at} do not have the sizes of its levels"
+        elif any(x is not None and len(x) != 4 * shape.texel_count(level) for level, x in enumerate(image.written)):
+            yield f"a file of image {at} does not have a word for each texel"
     for item in capture.texel_descriptors:
         if item.image is None:
             continue

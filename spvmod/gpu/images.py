@@ -81,6 +81,9 @@ class ImageShape:
     def extent_of(self, level: int) -> tuple[int, ...]:
         return tuple(max(length >> level, 1) for length in self.extent)
 
+    def texel_count(self, level: int) -> int:
+        return math.prod(self.extent_of(level)) * self.layers
+
     def level_size(self, level: int) -> int:
         """The bytes of all the layers of a mip level, tightly packed."""
         width, height, depth = self.extent_of(level)

@@ -12,19 +12,28 @@ __all__ = [
     "DeviceBuffer",
     "DeviceImage",
     "DeviceLostError",
+    "Difference",
+    "FirstDifference",
     "Image",
+    "ReplayResult",
     "Result",
     "Sampler",
     "TimeLimitError",
     "dispatch",
     "draw",
+    "first_difference",
+    "replay",
 ]
+_HOMES = "one_call graphics.blending inputs.images resident result captures.comparing captures.tracing"
 
 if TYPE_CHECKING:
+    from spvmod.runtime.captures.comparing import Difference
+    from spvmod.runtime.captures.replayed import ReplayResult
+    from spvmod.runtime.captures.tracing import FirstDifference, first_difference
     from spvmod.runtime.device import Device
     from spvmod.runtime.graphics.blending import Blend
     from spvmod.runtime.inputs.images import Image, Sampler
-    from spvmod.runtime.one_call import dispatch, draw
+    from spvmod.runtime.one_call import dispatch, draw, replay
     from spvmod.runtime.resident import DeviceBuffer, DeviceImage
     from spvmod.runtime.result import DeviceLostError, Result, TimeLimitError
 else:
@@ -37,10 +46,7 @@ else:
             raise MissingToolError(
                 f"running a shader needs {' and '.join(missing)}: install spvmod with its `run` extra, as spvmod[run]"
             )
-        homes = (
-            import_module(f"spvmod.runtime.{home}")
-            for home in ("one_call", "graphics.blending", "inputs.images", "resident", "result")
-        )
+        homes = (import_module(f"spvmod.runtime.{home}") for home in _HOMES.split())
         globals()[name] = next(getattr(home, name) for home in homes if hasattr(home, name))
         return globals()[name]
 
@@ -53,5 +59,6 @@ INNER_API = (
     "inputs.block_dtypes",  # The members of a block
     "inputs.member_values",  # Values for the members of a block
     "inputs.missing",  # The error for an input that was not given
+    "result",  # The arrays of a result, each under one key
     "output",  # The arrays that a run leaves, as text and as pictures
 )

@@ -10,11 +10,20 @@ import attrs
 
 from spvmod.errors import UsageError
 from spvmod.files import StrPath
-from spvmod.module import Pass
+from spvmod.gpu import capture_files
+from spvmod.gpu.capture import Capture
+from spvmod.gpu.fitting import fit
+from spvmod.module import Pass, load
+from spvmod.passes import ExtractEntryPoint  # type: ignore[import-not-found]
+from spvmod.runtime.captures.inputs import CapturedInputs
+from spvmod.runtime.captures.recording import recorded
+from spvmod.runtime.captures.relocation import relocate_pointers
+from spvmod.runtime.captures.replayed import ReplayResult, completed
+from spvmod.runtime.execute.pipelines import Launch
 from spvmod.runtime.execute.programs import Program, ProgramRequest, Programs, StageSource
 from spvmod.runtime.execute.resources import BoundInputs
-from spvmod.runtime.execute.running import Launch, Run
-from spvmod.runtime.execute.shaders import Loader, Shader
+from spvmod.runtime.execute.running import Run
+from spvmod.runtime.execute.shaders import LoadedShader, Loader, Shader
 from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.graphics.drawing import Drawing, DrawOptions
 from spvmod.runtime.inputs import arguments
@@ -129,6 +138,7 @@ class Device:
         defines: Mapping[str, object] | None = None,
         include_dirs: Sequence[StrPath] = (),
         undefined: Iterable[Any] = (),
+        capture: StrPath | None = None,
     ) -> Result:
         """Run a compute shader. Neither the caller's module nor its arrays are changed.
 
@@ -138,8 +148,9 @@ class Device:
 
         `buffers` and `images` are by binding name or (set, binding), with a list for an array of descriptors. A buffer
         is an array, or a dictionary by member name. `push` is by member name, and `spec` by id or name. An array or
-        dictionary given for a pointer is uploaded, and its address passed. `undefined` lists the keys of buffers whose
-        first contents the shader must not rely on, for CheckUninitialized.
+        dictionary given for a pointer is uploaded, and its address passed. `undefined` lists the keys of buffers and
+        images whose first contents the shader must not rely on, for CheckUninitialized. `capture` is a folder to save
+        the dispatch in, for `replay`.
 
         Every one of `repeat` dispatches starts from the same contents. `timeout` is the seconds allowed for compiling
         and for each dispatch. A wrong input raises UsageError, an invalid module ValidationError, and a missing
@@ -151,7 +162,7 @@ class Device:
             request, bind = self._binder(
                 self._request(sources, passes, spec, validate), buffers, images, push, undefined
             )
-            return self._run(request, bind, self._launch(counts, repeat), timeout)
+            return self._run(request, bind, self._launch(counts, repeat, capture=capture), timeout)
 
     def draw(
         self,
@@ -233,6 +244,64 @@ class Device:
             request = attrs.evolve(request, is_layered=layers is not None)
             return self._run(request, bind, self._launch(counts, repeat), timeout, options)
 
+    def replay(
+        self,
+        capture: StrPath,
+        *,
+        passes: Iterable[Pass] = (),
+        shader: Shader | None = None,
+        entry: str | None = None,
+        repeat: int = 1,
+        timeout: float | None = 60,
+        validate: bool | ValidationOptions = True,
+        defines: Mapping[str, object] | None = None,
+        include_dirs: Sequence[StrPath] = (),
+    ) -> ReplayResult:
+        """Run the dispatch that was saved in the folder `capture`, from the contents that it had then.
+
+        `shader` takes the place of the captured one, and has to fit its layout. The rest is as for `dispatch`.
+        """
+        loaded = capture if isinstance(capture, Capture) else capture_files.load(capture)
+        name, module = loaded.command.shaders[0].entry_point, load(loaded.code)
+        with self._lock:
+            if shader is not None:
+                (given,) = self._load([("compute", shader, entry)], SourceOptions(defines, include_dirs))
+                original, module = module, given.shader.module.copy()
+                if entry is not None:
+                    ExtractEntryPoint(name=entry)(module)
+                fit(module, original, name)
+            sources = [StageSource("compute", LoadedShader(module), name)]
+            return self._replay(loaded, sources, passes, validate, repeat, timeout)
+
+    def _replay(
+        self,
+        capture: Capture,
+        sources: Sequence[StageSource],
+        passes: Iterable[Pass],
+        validate: bool | ValidationOptions,
+        repeat: int,
+        timeout: float | None,
+    ) -> ReplayResult:
+        with self._lock:
+            session, made = self._live_session(), []
+            session.check_subgroup_size(session.subgroup_size or capture.subgroup_size)
+            request = self._request(list(sources), passes, capture.command.shaders[0].specialization, validate)
+            has_mirrors = any(item.written for item in (*capture.spans, *capture.images))
+            request = attrs.evolve(
+                request,
+                passes=[*request.passes, relocate_pointers],
+                target=attrs.evolve(request.target, follows_memory=has_mirrors),
+                may_be_invalid=True,
+            )
+
+            def bind(program: Program) -> CapturedInputs:
+                made[:] = [CapturedInputs(capture, program, session)]
+                return made[0]
+
+            how = {name: getattr(capture, name) for name in ("base_group", "subgroup_size", "full_subgroups")}
+            result = self._run(request, bind, self._launch(capture.groups, repeat, **how), timeout)
+            return completed(result, made[0], session.subgroup_size)
+
     def _load(self, stages: list[arguments.GivenStage], options: SourceOptions) -> list[StageSource]:
         if wrong := [entry for _, _, entry in stages if not isinstance(entry, str | None)]:
             raise UsageError(f"entry takes the name of an entry point, not {wrong[0]!r}")
@@ -252,8 +321,9 @@ class Device:
             validation=arguments.validation_from(validate),
         )
 
-    def _launch(self, groups: tuple[int, ...] | None, repeat: int) -> Launch:
-        return Launch(number=next(self._commands), groups=groups, repeat=arguments.count_from("repeat", repeat, 1))
+    def _launch(self, groups: tuple[int, ...] | None, repeat: int, **options: Any) -> Launch:
+        repeat = arguments.count_from("repeat", repeat, 1)
+        return Launch(number=next(self._commands), groups=groups, repeat=repeat, **options)
 
     def _binder(
         self, request: ProgramRequest, buffers: Values, images: Values, push: Values, undefined: Iterable[Any]
@@ -290,12 +360,11 @@ class Device:
             drawing = Drawing(program, inputs, draw) if draw else None
             with Job(self._live_session(), timeout) as job:
                 run = Run(job, program, inputs, launch, drawing)
-                run.perform()
-                used = program
-                if size := run.needed_log_size:
-                    program = self._programs.get(
-                        attrs.evolve(request, target=attrs.evolve(request.target, log_size=size))
-                    )
-                if program.log_words <= used.log_words:
-                    return run.result(list(request.passes))
-                run.undo()
+                with recorded(run, launch.capture):
+                    run.perform()
+                    if size := run.needed_log_size:
+                        target = attrs.evolve(request.target, log_size=size)
+                        program = self._programs.get(attrs.evolve(request, target=target))
+                    if program.log_words <= run.program.log_words:
+                        return run.result(list(request.passes))
+                    run.undo()

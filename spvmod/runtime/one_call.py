@@ -1,4 +1,4 @@
-"""`dispatch` and `draw`, which open a Device for a single call."""
+"""`dispatch`, `draw` and `replay`, which open a Device for a single call."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -6,7 +6,9 @@ from typing import Any
 import attrs
 
 from spvmod.files import StrPath
+from spvmod.gpu import capture_files
 from spvmod.module import Pass
+from spvmod.runtime.captures.replayed import ReplayResult
 from spvmod.runtime.device import Device, Values
 from spvmod.runtime.execute.shaders import Shader
 from spvmod.runtime.process.session import Session
@@ -45,6 +47,7 @@ def dispatch(
     defines: Mapping[str, object] | None = None,
     include_dirs: Sequence[StrPath] = (),
     undefined: Iterable[Any] = (),
+    capture: StrPath | None = None,
 ) -> Result:
     """Run a compute shader on a device that is opened for this call alone. See `Device` and `Device.dispatch`."""
     with _DeviceForOneCall(device, subgroup_size=subgroup_size) as opened:
@@ -63,6 +66,7 @@ def dispatch(
             defines=defines,
             include_dirs=include_dirs,
             undefined=undefined,
+            capture=capture,
         )
         return opened.with_last_messages(result)
 
@@ -73,3 +77,15 @@ def draw(
     """Draw on a device that is opened for this call alone. `options` are the other arguments of `Device.draw`."""
     with _DeviceForOneCall(device, subgroup_size=subgroup_size) as opened:
         return opened.with_last_messages(opened.draw(shader, size=size, **options))
+
+
+def replay(
+    capture: StrPath, *, device: str | None = None, subgroup_size: int | None = None, **options: Any
+) -> ReplayResult:
+    """Run a captured dispatch on a device that is opened for this call alone. `options` are those of `Device.replay`.
+
+    By default the subgroup size is the one that the captured pipeline required, if it required one.
+    """
+    loaded: Any = capture_files.load(capture)
+    with Device(device, subgroup_size=subgroup_size or loaded.subgroup_size) as opened:
+        return opened.replay(loaded, **options)

@@ -109,11 +109,14 @@ class DeviceBuffer(Resident):
 
     def read(self) -> Array:
         """A copy of the contents, with the dtype and shape that it was made with."""
+        stored = numpy.frombuffer(self._read_bytes(), self.dtype.newbyteorder("<"))
+        return stored.astype(self.dtype, copy=False).reshape(self.shape)
+
+    def _read_bytes(self) -> bytearray:
         with self._job() as job:
             transfer = job.download(job.reserve(self._handle, self.nbytes, buffer_offset=self._offset))
             job.transfer("reading a buffer")
-            stored = numpy.frombuffer(job.received(transfer), self.dtype.newbyteorder("<"))
-            return stored.astype(self.dtype).reshape(self.shape)
+            return bytearray(job.received(transfer))
 
     @property
     def address(self) -> int:

@@ -95,14 +95,17 @@ class Result:
             # Thousands of printed lines or a coverage listing would bury the findings.
             raise AssertionError(f"the run was not clean:\n{attrs.evolve(report, logs=[], blocks=[], counts=[])}")
 
+    def _listed(self, arrays: dict[Any, Any]) -> dict[Any, Any]:
+        return arrays
+
     def _repr_html_(self) -> str:
         attachments = summaries.named_attachments(self.attachments, self.depth)
         parts: list[display.Part | display.Picture] = [
             display.Heading("Result", f"{self.seconds * 1e3:.3f} ms on {self.device}"),
-            *map(display.line, summaries.summary_lines((self.buffers, self.images, attachments), 110)),
+            *map(display.line, summaries.summary_lines((*listed_arrays(self), attachments), 110)),
         ]
         with suppress(MissingToolError):  # without Pillow, the lines above have to do
-            for group in (attachments, self.images):
+            for group in (attachments, self._listed(self.images)):
                 for path, array in summaries.arrays_in(group, split_records=False):
                     parts += [display.Picture(path, pictures.encode(array))] if pictures.is_picture(array) else []
             if self.faulty_pixels is not None and self.faulty_pixels.any():
@@ -112,6 +115,11 @@ class Result:
         parts.append(display.Heading("Report"))
         nothing = "no findings" if self.report.is_checked else "nothing was checked, since no check was applied"
         return display.to_html([*parts, *(display.styled_lines(report_lines(self.report)) or [display.line(nothing)])])
+
+
+def listed_arrays(result: Result) -> tuple[dict[Any, Any], dict[Any, Any]]:
+    """The buffers and the images, each under one key."""
+    return result._listed(result.buffers), result._listed(result.images)
 
 
 class DeviceLostError(DeviceError):

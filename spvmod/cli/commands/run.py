@@ -16,8 +16,8 @@ from spvmod import runtime
 from spvmod.cli.batch import Source
 from spvmod.cli.commands.validate import add_validation_options, validation_options
 from spvmod.cli.options.pass_specs import add_pass_option, resolve
+from spvmod.cli.options.run_options import add_device_options, add_output_options
 from spvmod.cli.options.source_options import add_source_options, source_options
-from spvmod.cli.output.diagnostics import add_report_options
 from spvmod.errors import MalformedModuleError, UsageError, ValidationError
 from spvmod.reflection import Binding, Member
 from spvmod.runtime.inputs.missing import MissingInputError
@@ -67,17 +67,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ):
         inputs.add_argument(*flags, action="append", default=[], metavar="NAME=VALUE", help=text)
     inputs.add_argument(
-        "--undefined", action="append", default=[], metavar="NAME", help="a buffer that counts as not yet written"
+        "--undefined",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a buffer or image that counts as not yet written",
     )
-    running = parser.add_argument_group("running")
+    running = add_device_options(parser)
     running.add_argument("--groups", metavar="X[,Y[,Z]]", help="how many workgroups (default: 1)")
     running.add_argument("--entry", metavar="NAME", help="the entry point; for a draw, names with commas between")
-    running.add_argument("--repeat", type=int, default=1, metavar="N", help="time N runs and give the median")
-    running.add_argument("--device", metavar="NAME", help="gpu, cpu or part of a name (default: the best there is)")
-    running.add_argument("--subgroup-size", type=int, metavar="N", help="lavapipe has 4, 8 and 16")
-    running.add_argument(
-        "--timeout", type=float, default=60, metavar="SECONDS", help="for compiling and for each run (default: 60)"
-    )
+    running.add_argument("--capture", metavar="FOLDER", help="save the dispatch there, for `spvmod replay`")
     drawing = parser.add_argument_group("drawing")
     drawing.add_argument("--size", metavar="WxH", help=f"of the picture (default: {_USUAL_SIZE})")
     drawing.add_argument(
@@ -90,12 +89,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     drawing.add_argument("--blend", metavar="NAME", help="add, alpha, premultiplied, multiply, min or max")
     drawing.add_argument("--layers", type=int, metavar="N", help="of each attachment; the shaders choose among them")
     drawing.add_argument("--views", type=int, metavar="N", help="draw into this many layers with multiview")
-    parser.add_argument(
-        "-o", "--output", metavar="FOLDER", help="write NAME.npy for each array, NAME.png for pictures, and faults.png"
-    )
-    parser.add_argument("--full", action="store_true", help="print every value of every array")
-    add_report_options(parser)
-    parser.add_argument("--no-validate", action="store_true", help="run the shader without asking spirv-val")
+    add_output_options(parser)
     add_validation_options(parser)
     add_source_options(parser)
 
@@ -215,7 +209,9 @@ def _start(arguments: argparse.Namespace, images: dict[Any, Any]) -> "runtime.Re
     names = [] if arguments.entry is None else [arguments.entry] if is_one_name else arguments.entry.split(",")
     stages = choose_stages(shaders, names, must_draw=must_draw)
     if compute := stages.get("compute"):
-        return runtime.dispatch(compute.shader, entry=compute.entry, **options)
+        return runtime.dispatch(compute.shader, entry=compute.entry, capture=arguments.capture, **options)
+    if arguments.capture:
+        raise UsageError("a draw cannot be captured yet")
     options |= {stage: choice.shader for stage, choice in stages.items()} | _drawing_options(arguments)
     return runtime.draw(options.pop("fragment"), entry={stage: item.entry for stage, item in stages.items()}, **options)
 

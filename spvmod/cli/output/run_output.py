@@ -6,9 +6,10 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+import attrs
 import numpy
 
 from spvmod import runtime
@@ -18,15 +19,25 @@ from spvmod.files import make_folder, write_files
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.output import pictures
 from spvmod.runtime.output.summaries import arrays_in, named_attachments, summary_lines
+from spvmod.runtime.result import listed_arrays
 from spvmod.text import json_number, plain
 
 
-def show(result: runtime.Result, arguments: argparse.Namespace, title: str, given_images: dict[Any, Any]) -> int:
+def show(
+    result: runtime.Result,
+    arguments: argparse.Namespace,
+    title: str,
+    given_images: dict[Any, Any],
+    more_lines: Sequence[str] = (),
+    more_fields: dict[str, Any] | None = None,
+) -> int:
     """Print the result, write the files that were asked for, and return the exit status."""
+    buffers, images = listed_arrays(result)
+    result = attrs.evolve(result, buffers=buffers, images=images)
     verdict = verdict_of(result.report, arguments)
     try:
         if arguments.json:
-            print(json.dumps(result.report.to_dict() | _result_json(result), allow_nan=False))
+            print(json.dumps(result.report.to_dict() | _result_json(result) | (more_fields or {}), allow_nan=False))
         else:
             listed = "\n".join(map(str, result.report.gaps))  # the report prints those
             notes = [f"{title}: note: {note}" for note in result.notes if note.message not in listed]
@@ -34,7 +45,7 @@ def show(result: runtime.Result, arguments: argparse.Namespace, title: str, give
                 complain(text)
         show_report(result.report, arguments)
     finally:  # a file that cannot be written must not cost the others
-        for line in () if arguments.json else _lines(result, arguments):
+        for line in () if arguments.json else [*_lines(result, arguments), *more_lines]:
             say(line)
         if result.report.gaps and not arguments.json:
             say(str(verdict))
@@ -110,7 +121,7 @@ def _save(result: runtime.Result, folder: str, given_images: dict[Any, Any]) -> 
                 stem += "_"
             numpy.save(stream := io.BytesIO(), array, allow_pickle=False)
             contents[f"{stem}.npy"] = stream.getvalue()
-            is_unchanged = group is result.images and numpy.array_equal(array, before[path])
+            is_unchanged = group is result.images and numpy.array_equal(array, before.get(path, ()))
             if group is not result.buffers and pictures.is_picture(array) and not is_unchanged:
                 contents[f"{stem}.png"] = pictures.encode(array)
     make_folder(folder)

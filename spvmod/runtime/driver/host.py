@@ -202,9 +202,9 @@ class Host:
         info, sampler = new("VkDescriptorImageInfo", imageLayout=GENERAL), element.sampler
         if image is not None and element.view is not None:
             if type != "input_attachment":
-                image.require("STORAGE_IMAGE" if type == "storage_image" else "SAMPLED_IMAGE")
+                image.require("STORAGE_IMAGE" if type == "storage_image" else "SAMPLED_IMAGE", element.view)
             if sampler is not None and "linear" in (sampler.mag_filter, sampler.min_filter) and not sampler.compare_op:
-                image.require("SAMPLED_IMAGE_FILTER_LINEAR")
+                image.require("SAMPLED_IMAGE_FILTER_LINEAR", element.view)
             info.imageView = image.view(element.view)
         if sampler is not None:
             if sampler not in self._samplers:  # there are only so many kinds, so they are kept

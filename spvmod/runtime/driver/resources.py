@@ -76,16 +76,16 @@ class Buffer(Owner):
 class Image(Owner):
     def fill_in(self, info: ImageInfo) -> "Image":
         self.info, self._format = info, constant("FORMAT", info.format)
-        self._features = self.device.format_properties(self._format).optimalTilingFeatures
+        self._features = self._features_of(info.format)
         self.require("TRANSFER_DST")
         self._aspect = lib.VK_IMAGE_ASPECT_DEPTH_BIT if is_depth(info.format) else lib.VK_IMAGE_ASPECT_COLOR_BIT
         self._views: dict[ImageView, Any] = {}
-        usage = lib.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | lib.VK_IMAGE_USAGE_TRANSFER_DST_BIT
-        for feature, bits in _IMAGE_USAGES.items():
-            is_possible = info.dimensions == 2 or "ATTACHMENT" not in feature
-            usage |= bits if is_possible and self._features & constant("FORMAT_FEATURE", f"{feature}_BIT") else 0
+        usage = self._usage(self._features) | lib.VK_IMAGE_USAGE_STORAGE_BIT * info.is_mutable
         is_cubic = info.dimensions == 2 and info.extent[0] == info.extent[1] and info.layers % 6 == 0
         flags = lib.VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT if is_cubic else 0
+        flags |= (
+            lib.VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | lib.VK_IMAGE_CREATE_EXTENDED_USAGE_BIT if info.is_mutable else 0
+        )
         self._check_size(usage, flags)
         self.handle = self.create(
             "Image",
@@ -99,7 +99,7 @@ class Image(Owner):
             usage=usage,
         )
         self.bind_memory("Image", self.handle, DEVICE_MEMORY)
-        self._whole = (self._aspect, 0, info.levels, 0, info.layers)
+        self._all_usage, self._whole = usage, (self._aspect, 0, info.levels, 0, info.layers)
         with self.device.submission() as commands:
             ignored, everything = 0xFFFFFFFF, lib.VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
             change = new(
@@ -113,6 +113,13 @@ class Image(Owner):
             )
             lib.vkCmdPipelineBarrier(commands, everything, everything, 0, 0, NULL, 0, NULL, 1, change)
         return self
+
+    def _usage(self, features: int) -> int:
+        usage: int = lib.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | lib.VK_IMAGE_USAGE_TRANSFER_DST_BIT
+        for feature, bits in _IMAGE_USAGES.items():
+            is_possible = self.info.dimensions == 2 or "ATTACHMENT" not in feature
+            usage |= bits if is_possible and features & constant("FORMAT_FEATURE", f"{feature}_BIT") else 0
+        return usage
 
     def _check_size(self, usage: int, flags: int) -> None:
         info, most, name = self.info, new("VkImageFormatProperties"), self.device.description.name
@@ -131,16 +138,23 @@ class Image(Owner):
             if wanted > limit:
                 raise DeviceError(f"the {what} of {info.title} is {wanted:,}, and {name} allows {limit:,}")
 
-    def require(self, feature: str) -> None:
-        require_feature(self.device, self.info.format, self._features, feature, self.info.title)
+    def require(self, feature: str, view: ImageView | None = None) -> None:
+        format = (view and view.format) or self.info.format
+        require_feature(self.device, format, self._features_of(format), feature, self.info.title)
+
+    def _features_of(self, format: str) -> int:
+        return int(self.device.format_properties(constant("FORMAT", format)).optimalTilingFeatures)
 
     def view(self, view: ImageView) -> Any:
         if view not in self._views:
+            format = view.format or self.info.format
+            usage = new("VkImageViewUsageCreateInfo", usage=self._usage(self._features_of(format)) & self._all_usage)
             self._views[view] = self.create(
                 "ImageView",
+                pNext=usage,
                 image=self.handle,
                 viewType=constant("IMAGE_VIEW_TYPE", view.type),
-                format=self._format,
+                format=constant("FORMAT", format),
                 components=tuple(constant("COMPONENT_SWIZZLE", item) for item in view.swizzle),
                 subresourceRange=(
                     self._aspect,
@@ -177,8 +191,17 @@ class Image(Owner):
 
 def create_sampler(owner: Owner, state: SamplerState) -> Any:
     u, v, w = (constant("SAMPLER_ADDRESS_MODE", mode) for mode in state.address_modes)
+    for feature, is_needed in (
+        ("samplerAnisotropy", state.max_anisotropy),
+        ("samplerFilterMinmax", state.reduction_mode != "weighted_average"),
+        ("samplerMirrorClampToEdge", "mirror_clamp_to_edge" in state.address_modes),
+    ):
+        if is_needed and feature not in owner.device.met:
+            raise DeviceError(f"{owner.device.description.name} lacks {feature}, which a sampler needs")
+    mode = constant("SAMPLER_REDUCTION_MODE", state.reduction_mode)
     return owner.create(
         "Sampler",
+        pNext=new("VkSamplerReductionModeCreateInfo", reductionMode=mode) if mode else NULL,
         magFilter=constant("FILTER", state.mag_filter),
         minFilter=constant("FILTER", state.min_filter),
         mipmapMode=constant("SAMPLER_MIPMAP_MODE", state.mipmap_mode),
@@ -187,6 +210,11 @@ def create_sampler(owner: Owner, state: SamplerState) -> Any:
         addressModeW=w,
         compareEnable=state.compare_op is not None,
         compareOp=constant("COMPARE_OP", state.compare_op or "never"),
+        mipLodBias=state.mip_lod_bias,
+        anisotropyEnable=bool(state.max_anisotropy),
+        maxAnisotropy=min(state.max_anisotropy or 1, owner.device.description.limits["maxSamplerAnisotropy"]),
+        minLod=state.min_lod,
         maxLod=state.max_lod,
+        unnormalizedCoordinates=state.unnormalized_coordinates,
         borderColor=constant("BORDER_COLOR", state.border_color),
     )

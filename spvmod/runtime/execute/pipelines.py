@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+import attrs
+
 from spvmod.enums import Capability
 from spvmod.errors import DeviceError
+from spvmod.files import StrPath
 from spvmod.reflection import Requirement
 from spvmod.reflection.extract.requirements import feature_requirement
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
@@ -15,8 +18,25 @@ from spvmod.runtime.process.session import Session
 from spvmod.text import plain
 
 
-def _stage_info(session: Session, item: PreparedStage) -> StageInfo:
-    device = session.device
+@attrs.frozen(kw_only=True)
+class Launch:
+    """What to run, beside the program and its inputs."""
+
+    number: int
+    """Counts the device's dispatches and draws from 1."""
+    groups: tuple[int, ...] | None
+    """For a compute or mesh shader."""
+    base_group: tuple[int, ...] = (0, 0, 0)
+    subgroup_size: int | None = None
+    """The size to require, where the device was opened without one."""
+    full_subgroups: bool = False
+    repeat: int = 1
+    capture: StrPath | None = None
+    """The folder to save the dispatch in."""
+
+
+def _stage_info(session: Session, item: PreparedStage, launch: Launch) -> StageInfo:
+    device, size = session.device, session.subgroup_size or launch.subgroup_size
     # Where a device has only the size that was asked for, as lavapipe does, there is nothing to require of it.
     has_choice = device.limits.get("minSubgroupSize") != device.limits.get("maxSubgroupSize")
     return StageInfo(
@@ -24,27 +44,29 @@ def _stage_info(session: Session, item: PreparedStage) -> StageInfo:
         item.code,
         str(item.stage.name).encode(errors="surrogateescape"),
         tuple(item.summary.specialization.items()),
-        session.subgroup_size if has_choice else None,
-        _needs_full_subgroups(session, item),
+        size if has_choice else None,
+        _needs_full_subgroups(item, size or session.effective_subgroup_size, launch.full_subgroups),
     )
 
 
-def _needs_full_subgroups(session: Session, item: PreparedStage) -> bool:
+def _needs_full_subgroups(item: PreparedStage, size: int, are_wanted: bool) -> bool:
     """Cooperative matrices need them. From SPIR-V 1.6 on, a pipeline gets them without asking."""
     has_matrices = Capability.CooperativeMatrixKHR.name in item.reflection.capabilities
-    if not has_matrices or item.reflection.version >= (1, 6) or not item.stage.local_size:
+    if not (are_wanted or (has_matrices and item.reflection.version < (1, 6))) or not item.stage.local_size:
         return False
-    return item.stage.local_size[0] % session.effective_subgroup_size == 0  # or else Vulkan forbids asking
+    return item.stage.local_size[0] % size == 0  # or else Vulkan forbids asking
 
 
-def describe(session: Session, program: Program, inputs: BoundInputs, graphics: GraphicsInfo | None) -> PipelineInfo:
+def describe(
+    session: Session, program: Program, inputs: BoundInputs, launch: Launch, graphics: GraphicsInfo | None
+) -> PipelineInfo:
     layout = [
         LayoutEntry(slot, item.type, len(item.descriptors), item.stages, any(x.is_unwritten for x in item.descriptors))
         for slot, item in inputs.bindings.items()
     ]
-    stages = tuple(_stage_info(session, item) for item in program.stages)
+    stages = tuple(_stage_info(session, item, launch) for item in program.stages)
     layout += [LayoutEntry(slot, "storage_buffer", 1, sum(item.flag for item in stages)) for slot in program.reserved]
-    return PipelineInfo(stages, tuple(layout), len(inputs.push), graphics)
+    return PipelineInfo(stages, tuple(layout), len(inputs.push), graphics, any(launch.base_group))
 
 
 def requirements(program: Program, info: PipelineInfo, *, has_addresses: bool) -> list[Requirement]:
@@ -56,7 +78,7 @@ def requirements(program: Program, info: PipelineInfo, *, has_addresses: bool) -
         ("accelerationStructure", "an acceleration structure", _has_triangles(info)),
         ("bufferDeviceAddress", "an acceleration structure", _has_triangles(info)),
         ("subgroupSizeControl", "a chosen subgroup size", any(stage.subgroup_size for stage in info.stages)),
-        ("computeFullSubgroups", "cooperative matrices", any(stage.needs_full_subgroups for stage in info.stages)),
+        ("computeFullSubgroups", "full subgroups", any(stage.needs_full_subgroups for stage in info.stages)),
         *(_graphics_needs(program, info.graphics) if info.graphics else ()),
     ):
         found += [feature_requirement(feature, reason)] if is_needed else []

@@ -79,6 +79,6 @@ class Placement:
         """After the run."""
         for content, transfers in self._fetched.items():
             if isinstance(content, BoundImage):
-                content.after = list(map(self._job.received, transfers))
+                content.after = [bytes(self._job.received(transfer)) for transfer in transfers]
             else:
                 memoryview(content.data)[:] = self._job.received(transfers[0])

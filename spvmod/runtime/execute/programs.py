@@ -33,7 +33,7 @@ from spvmod.runtime.process.protocol import BindingKey
 from spvmod.target import Target
 from spvmod.text import plain
 from spvmod.types.evaluate import Evaluator
-from spvmod.validation import ValidationOptions, default_target
+from spvmod.validation import ValidationOptions, default_target, diagnose
 
 _KEPT_PROGRAMS = 128
 
@@ -56,6 +56,8 @@ class ProgramRequest:
     spec: Mapping[Any, Any]
     target: Target
     validation: ValidationOptions | None
+    may_be_invalid: bool = False
+    """Whether the shaders have run in a program, so that a rule which they break already is no reason to refuse."""
     is_layered: bool = False
     """Whether the runtime's own vertex shader has to send each instance to a layer."""
 
@@ -63,7 +65,15 @@ class ProgramRequest:
         """None if a pass may act differently each time."""
         stages = [(item.stage, item.entry, *item.shader.identity()) for item in self.sources]
         # By repr, because 1 and 1.0 are equal in Python, and so are the two zeros.
-        key = *stages, *self.passes, repr(list(self.spec.items())), self.target, self.validation, self.is_layered
+        key = (
+            *stages,
+            *self.passes,
+            repr(list(self.spec.items())),
+            self.target,
+            self.validation,
+            self.may_be_invalid,
+            self.is_layered,
+        )
         try:
             hash(key)
         except TypeError:  # an option of a pass is a list
@@ -144,7 +154,9 @@ def _prepare(request: ProgramRequest) -> Program:
         if not request.passes:
             shaders.find_entry(module, source.stage, source.entry)  # a clearer error than the validator's
         target = attrs.evolve(request.target, specialization=fixed)
-        notes += prepare(module, request.passes, target, validation=validation and _for_vulkan(validation, module))
+        options = validation and _for_vulkan(validation, module)
+        is_invalid = bool(options and request.may_be_invalid and diagnose(module, options))
+        notes += prepare(module, request.passes, target, validation=options, carry_on=is_invalid)
         notes += map(Note, shaders.remarks(module))
     marks_slot = add_marking(modules[-1], modules) if sources[-1].stage == "fragment" else None
     manifest = _shared_manifest(sources, modules)

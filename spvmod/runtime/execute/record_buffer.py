@@ -11,11 +11,11 @@ from typing import Any
 import attrs
 import numpy
 
-from spvmod.instrument.format.descriptions import LOG_HEADER_WORDS, MAX_BYTES
-from spvmod.instrument.format.host_data import WordRun
-from spvmod.instrument.format.manifest import Manifest, initial_runs
+from spvmod.instrument.format.descriptions import HEADER_WORDS, LOG_HEADER_WORDS, MAX_BYTES
+from spvmod.instrument.format.host_data import WordRun, words
+from spvmod.instrument.format.manifest import Manifest, initial_runs, initial_words
 from spvmod.instrument.format.shadows import mirrors
-from spvmod.runtime.execute.describing import bound_buffers, bound_content
+from spvmod.runtime.execute.describing import BoundTables
 from spvmod.runtime.execute.limits import check_limit
 from spvmod.runtime.execute.placement import Placement
 from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Buffer
@@ -65,19 +65,20 @@ class RecordBuffer:
     def __init__(
         self, job: Job, manifest: Manifest, inputs: BoundInputs, placement: Placement, pointees: Mapping[Buffer, int]
     ) -> None:
-        bound = bound_buffers(inputs, placement)
+        tables = BoundTables(inputs, placement, pointees, manifest.size // 4)
         address_ranges = [(address, buffer.size) for buffer, address in pointees.items()]
-        addressed = [bound_content(buffer, placement)._replace(address=address) for buffer, address in pointees.items()]
         buffers: dict[BindingKey, list[Any]] = {
             slot: [item.content for item in entry.descriptors] for slot, entry in inputs.bindings.items()
         }
         most = job.session.device.limits["maxStorageBufferRange"]
         # The shadows of the bound buffers follow the manifest's part. They are read back only to see what is unwritten.
-        runs, size = initial_runs(manifest, address_ranges, {}, bound, most, addressed)
+        with_mirrors = attrs.evolve(manifest, size=4 * tables.end)
+        runs, size = initial_runs(with_mirrors, address_ranges, {}, tables.bindings, most, tables.addressed)
+        runs += [(offset, words(word)) for offset, word in initial_words(manifest)[:HEADER_WORDS]] + tables.runs
         check_limit(job.session.device, "maxStorageBufferRange", size, "the size of the record buffer")
         self._job, self._manifest, self._buffers = job, manifest, buffers
-        has_undefined = any(item and item.is_undefined for items in bound.values() for item in items)
-        self._read_size = size if has_undefined else manifest.size
+        self._has_undefined = any(item and item.is_undefined for items in tables.bindings.values() for item in items)
+        self._read_size = size if self._has_undefined else manifest.size
         self.handle, self.size = job.session.record_buffer(size), size
         job.cleared.append(self.handle)
         self.watched = job.reserve(self.handle, self._read_size)
@@ -99,8 +100,8 @@ class RecordBuffer:
         """After the run."""
         parts, job = self._parts, self._job
         if log := self._manifest.log:
-            words, self._lost_lines = job.received(parts[0]).cast("I")[log.offset :][:LOG_HEADER_WORDS]
-            used = min(4 * words, len(self._log))
+            filled, self._lost_lines = job.received(parts[0]).cast("I")[log.offset :][:LOG_HEADER_WORDS]
+            used = min(4 * filled, len(self._log))
             if used > self._fetched_log:
                 rest = self._part(self._log.start + self._fetched_log, self._log.start + used)
                 job.run("reading the log", Work(downloads=(rest,)))
@@ -110,7 +111,7 @@ class RecordBuffer:
     def unwritten(self, records: Any) -> dict[Buffer | BoundImage, Array]:
         """A bool for each byte of the undefined buffers whose writes a check has followed."""
         found = {}
-        for member in self._manifest.members:
+        for member in self._manifest.members if self._has_undefined else ():
             for shadow in (item for item in member.shadows if item.undefined_only):
                 bound = self._buffers.get((shadow.set, shadow.binding), ())
                 for buffer, mirror in zip(bound, mirrors(member, shadow, records), strict=False):

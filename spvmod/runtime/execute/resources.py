@@ -1,6 +1,7 @@
 """The buffers, images and acceleration structures of one run, and the descriptors that refer to them."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, Protocol
 
 import attrs
@@ -25,6 +26,8 @@ class _Content:
     """What buffers and images share."""
 
     resident: Any
+    mirrors: Mapping[int, memoryview] = MappingProxyType({})
+    """From a capture, by level: what had been written of the whole buffer or image, as the checks keep that."""
 
     @property
     def levels(self) -> list[Any]:
@@ -49,7 +52,7 @@ class _Content:
         return self.resident._whole.nbytes if isinstance(self.resident, DeviceBuffer) else self.size
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, slots=False)
 class Buffer(_Content):
     title: str
     data: bytearray
@@ -72,7 +75,7 @@ class Buffer(_Content):
         return [len(self.data)]
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, slots=False)
 class BoundImage(_Content):
     title: str
     texture: Texture

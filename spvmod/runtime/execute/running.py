@@ -14,6 +14,7 @@ from spvmod.instrument.report.commands import finish, with_command
 from spvmod.instrument.report.report import Report
 from spvmod.pipeline import Note
 from spvmod.runtime.execute import describing, limits, pipelines
+from spvmod.runtime.execute.pipelines import Launch
 from spvmod.runtime.execute.placement import Placement
 from spvmod.runtime.execute.programs import Program
 from spvmod.runtime.execute.record_buffer import RecordBuffer, SparseBytes
@@ -30,26 +31,14 @@ _COMPILING, _RUNNING = "compiling the shader", "running the shader"
 _REHEARSING = "compiling the shaders or running them for the first time"
 
 
-@attrs.frozen(kw_only=True)
-class Launch:
-    """What to run, beside the program and its inputs."""
-
-    number: int
-    """Counts the device's dispatches and draws from 1."""
-    groups: tuple[int, ...] | None
-    """For a compute or mesh shader."""
-    base_group: tuple[int, ...] = (0, 0, 0)
-    repeat: int = 1
-
-
 class Run:
     """Making one compiles the pipeline and places the resources. Then call `perform`, and `result` or `undo`."""
 
     def __init__(
         self, job: Job, program: Program, inputs: BoundInputs, launch: Launch, drawing: Drawing | None
     ) -> None:
-        self._job, self._session = job, job.session
-        self._program, self._inputs, self._launch, self._drawing = program, inputs, launch, drawing
+        self._job, self.session = job, job.session
+        self.program, self.inputs, self._launch, self._drawing = program, inputs, launch, drawing
         self._records: RecordBuffer | None = None
         try:
             pipeline, self._is_new = self._pipeline()
@@ -61,9 +50,8 @@ class Run:
 
     def _pipeline(self) -> tuple[Handle, bool]:
         """The compiled pipeline, and whether it is new."""
-        session, program, inputs, drawing = self._session, self._program, self._inputs, self._drawing
-        info = pipelines.describe(session, program, inputs, drawing.info if drawing else None)
-        info = attrs.evolve(info, has_base_group=any(self._launch.base_group))
+        session, program, inputs, drawing = self.session, self.program, self.inputs, self._drawing
+        info = pipelines.describe(session, program, inputs, self._launch, drawing.info if drawing else None)
         has_addresses = any(buffer.is_addressed for buffer in inputs.buffers)
         is_new = info not in session.pipelines
         if is_new or (has_addresses and "bufferDeviceAddress" not in session.met):
@@ -78,7 +66,7 @@ class Run:
         return session.pipelines[info], is_new
 
     def _work_for(self, pipeline: Handle) -> Work:
-        inputs, program, job, placement, drawing = self._inputs, self._program, self._job, self.placement, self._drawing
+        inputs, program, job, placement, drawing = self.inputs, self.program, self._job, self.placement, self._drawing
         for buffer in inputs.buffers:
             placement.place(buffer)
         descriptors = [
@@ -158,21 +146,21 @@ class Run:
 
     def result(self, passes: list[Any]) -> Result:
         """The host sides of `passes` see the report first."""
-        manifest, data = self._program.manifest, self._recorded.expanded() if self._recorded else b""
+        manifest, data = self.program.manifest, self._recorded.expanded() if self._recorded else b""
         report = Report.decode(manifest, data) if manifest else Report()
         if self._drawing:
             report = attrs.evolve(report, findings=[*self._drawing.vertices.faults, *report.findings])
         pictures = self._drawing.results() if self._drawing else {}
-        outputs = self._inputs.results(self._records.unwritten(data) if self._records else {})
-        notes = [*self._program.notes, *outputs.pop("notes")]
+        outputs = self.inputs.results(self._records.unwritten(data) if self._records else {})
+        notes = [*self.program.notes, *outputs.pop("notes")]
         return Result(
             report=finish(with_command(_with_gaps(report, notes), self.command, passes), passes),
             command=self.command,
             seconds=statistics.median(self._samples),
             samples=tuple(self._samples),
-            device=self._session.device.name,
+            device=self.session.device.name,
             notes=notes,
-            messages=self._session.child.take_messages(),
+            messages=self.session.child.take_messages(),
             records=self._recorded or b"",
             **outputs,
             **pictures,
@@ -180,7 +168,7 @@ class Run:
 
     def _explained(self, error: StoppedError) -> DeviceError:
         """With advice, and with what the shader had recorded if that could be saved."""
-        report, manifest, lines = Report(), self._program.manifest, [str(error)]
+        report, manifest, lines = Report(), self.program.manifest, [str(error)]
         if error.are_records_saved and manifest and self._records:
             with suppress(FileError):  # the shader was still writing to it
                 report = with_command(Report.decode(manifest, self._records.saved()), self.command)

@@ -68,7 +68,7 @@ def format_for(dtype: Dtype, channels: int, scalar: str) -> Format:
     return plain_format(stored, 4 if channels == 3 else channels, seen_as)
 
 
-def _as_fractions(array: Array) -> Array:
+def as_fractions(array: Array) -> Array:
     if array.dtype.kind == "f":
         return array
     return numpy.maximum(array / numpy.float32(numpy.iinfo(array.dtype).max), -1)
@@ -97,7 +97,7 @@ def to_format(title: str, array: Array, format: Format) -> Array:
     if given == format.dtype:
         return array.astype(given, copy=False)
     if not format.is_packed and format.seen_as == "float" and (given.kind == "f" or is_normalized(given)):
-        return _from_fractions(_as_fractions(array), format.dtype)
+        return _from_fractions(as_fractions(array), format.dtype)
     if not format.is_packed and format.seen_as != "float" and given.kind in "uib":
         return checked_integers(title, array, format.dtype)
     wanted = "its bits as " + format.dtype.name if format.is_packed else "integers"
@@ -108,5 +108,5 @@ def to_format(title: str, array: Array, format: Format) -> Array:
 def from_format(stored: Array, format: Format, dtype: Dtype) -> Array:
     """The reverse of `to_format`, as a new array."""
     if format.seen_as == "float" and dtype.newbyteorder("<") != format.dtype:
-        return _from_fractions(_as_fractions(stored), dtype)
+        return _from_fractions(as_fractions(stored), dtype)
     return stored.astype(dtype)

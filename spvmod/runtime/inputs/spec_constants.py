@@ -21,6 +21,11 @@ class SpecValue:
 
 def _value(constant: SpecConstant, value: Any, title: str) -> SpecValue:
     type = constant.constant.result_type
+    if isinstance(value, bytes):  # as a pipeline gave it
+        if len(value) != constant.size:
+            raise UsageError(f"{title} takes {constant.size} bytes, and was given {len(value)}")
+        bits = int.from_bytes(value, "little")
+        return SpecValue(type.format.value_of(bits) if isinstance(type, NumberType) else bool(bits), value)
     value = value.item() if isinstance(value, numpy.generic) else value
     if isinstance(type, NumberType):
         try:
@@ -43,7 +48,7 @@ def specialization(stages: Sequence[Sequence[SpecConstant]], given: Mapping[Any,
     chosen: list[dict[int, SpecValue]] = [{} for _ in stages]
     for key, value in given.items():
         matches = [[item for item in constants if key in (item.spec_id, item.name)] for constants in stages]
-        if not any(matches):
+        if not any(matches) and not isinstance(value, bytes):  # a pipeline may give more than its shader has
             known = _described(item for constants in stages for item in constants)
             raise UsageError(f"no specialization constant is {key!r}; there are: {known}")
         for found, values in zip(matches, chosen, strict=True):

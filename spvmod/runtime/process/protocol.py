@@ -72,6 +72,8 @@ class BufferInfo:
 @attrs.frozen(kw_only=True)
 class ImageInfo(ImageShape):
     title: str
+    is_mutable: bool = False
+    """Whether a view gives it another format."""
 
 
 @attrs.frozen(kw_only=True)

@@ -68,7 +68,10 @@ class Session:
     def open(self, wishes: list[Sequence[Provision]]) -> None:
         """Create the logical device, with the first provision of each wish that it has."""
         self.met = self.call("opening the device", START_SECONDS, "open", self._index, wishes)
-        limits, size = self.device.limits, self.subgroup_size
+        self.check_subgroup_size(self.subgroup_size)
+
+    def check_subgroup_size(self, size: int | None) -> None:
+        limits = self.device.limits
         least, most = (limits.get(f"{end}SubgroupSize", limits["subgroupSize"]) for end in ("min", "max"))
         if size is not None and not least <= size <= most:
             sizes = [1 << bit for bit in range(least.bit_length() - 1, most.bit_length())]

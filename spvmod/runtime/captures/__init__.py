@@ -1,0 +1,1 @@
+"""Captured dispatches: recording one, running one again, and comparing what runs leave."""
