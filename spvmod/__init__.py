@@ -23,6 +23,8 @@ _PUBLIC = {
     "spvmod.edit.reshape.struct_members": "add_member remove_member retype_member",
     "spvmod.edit.reshape.outputs": "at_final_outputs builtin_output",
     "spvmod.edit.reshape.replacing": "replace_variable",
+    "spvmod.edit.reshape.member_accesses": "replace_member",
+    "spvmod.edit.dead_code": "erase_dead",
     "spvmod.edit.reshape.variables": "retype_variable",
     "spvmod.enums": "BuiltIn Capability Decoration ExecutionMode ExecutionModel Op StorageClass",
     "spvmod.errors": """DeviceError EditError FileError LayoutError LimitError MalformedModuleError NotFoundError

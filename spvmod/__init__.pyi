@@ -16,6 +16,7 @@ from spvmod.command import Resource as Resource
 from spvmod.edit.blocks import can_split_before as can_split_before
 from spvmod.edit.blocks import split_block as split_block
 from spvmod.edit.building.builder import Builder as Builder
+from spvmod.edit.dead_code import erase_dead as erase_dead
 from spvmod.edit.guards import guard as guard
 from spvmod.edit.guards import why_not_guardable as why_not_guardable
 from spvmod.edit.reshape.functions import add_parameter as add_parameter
@@ -24,6 +25,7 @@ from spvmod.edit.reshape.functions import replace_parameter as replace_parameter
 from spvmod.edit.reshape.inlining import inline_call as inline_call
 from spvmod.edit.reshape.locations import add_input as add_input
 from spvmod.edit.reshape.locations import add_output as add_output
+from spvmod.edit.reshape.member_accesses import replace_member as replace_member
 from spvmod.edit.reshape.outputs import at_final_outputs as at_final_outputs
 from spvmod.edit.reshape.outputs import builtin_output as builtin_output
 from spvmod.edit.reshape.replacing import replace_variable as replace_variable

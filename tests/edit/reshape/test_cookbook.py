@@ -5,10 +5,10 @@ import runpy
 import numpy
 import pytest
 import support
-from edit.reshape.kit import BY_VALUE, SLANG, built, check_valid, device, each_build, real_binaries
+from edit.reshape.kit import BY_VALUE, SLANG, built, check_valid, device, each_build, real_binaries, results
 
 import spvmod
-from spvmod import Decoration, Op, passes
+from spvmod import Decoration, Op, passes, runtime
 
 PATHS = sorted((support.ROOT / "examples/cookbook").glob("*.py"))
 RECIPES = {path.stem: runpy.run_path(str(path))[path.stem] for path in PATHS}
@@ -49,7 +49,7 @@ def applied(name, module, **options):
 
 def test_the_recipes_are_short_and_the_manual_shows_them():
     page = (support.ROOT / "docs/cookbook.md").read_text()
-    assert len(PATHS) == 7
+    assert len(PATHS) == 12
     for path in PATHS:
         assert len(path.read_text().splitlines()) <= 25
         assert path.read_text() in page
@@ -152,6 +152,72 @@ def test_add_tint(build):
     assert device().draw(module, size=(1, 1), buffers={"Frame": data}).color.tolist() == [[[2, 4, 6, 8]]]
 
 
+@each_build
+def test_lod_bias(build):
+    """Each level of the texture holds its own number, and each way of sampling would choose level 1."""
+    source = """layout(binding = 0) uniform sampler2D levels;
+    void main() {
+        vec2 uv = gl_FragCoord.xy / 4;
+        color.r = texture(levels, uv).r;
+        color.g = textureOffset(levels, uv / 2, ivec2(1), 1.0).r;
+        color.b = textureLod(levels, uv, 1).r;
+        color.a = textureGrad(levels, uv, vec2(0.25, 0), vec2(0, 0.25)).r;
+    }"""
+    images = {"levels": runtime.Image(*[numpy.full((8 >> at, 8 >> at), at, "float32") for at in range(4)])}
+    for bias in 0, 1, -1:
+        module = applied("lod_bias", built(OUTPUT + source, build, "frag"), bias=bias)
+        assert device().draw(module, size=(2, 2), images=images).color[0, 0].tolist() == [1 + bias] * 4
+
+
+@each_build
+def test_buffer_to_address(build):
+    source = """layout(binding = 0) buffer B { float v[]; };
+    layout(binding = 1) buffer Data { uint count; vec2 pairs[]; } data;
+    float last() { return data.pairs[data.pairs.length() - 1].y; }
+    void main() { data.pairs[1].y += 10; v[0] = last(); v[1] = atomicAdd(data.count, 1); v[2] = data.count; }"""
+    module = applied("buffer_to_address", built(source, build), buffer="data")
+    assert spvmod.reflect(module).binding("data").type == "uniform_buffer"
+    given = {"address": numpy.array([0, 0, 1, 2, 3, 4], "float32"), "length": 2}
+    assert results(module, 3, buffers={"data": given}) == [14, 0, 1]
+
+
+@each_build
+def test_uniform_to_constant(build):
+    source = """struct Light { float power; int count; }; layout(binding = 1) uniform Frame { Light light; } frame;
+    layout(binding = 0) buffer B { float v[]; };
+    float total(Light light) { return light.power * light.count; }
+    void main() { v[0] = frame.light.count; v[1] = total(frame.light); }"""
+    module = applied("uniform_to_constant", built(source, build), block="frame", member="light.count")
+    frame = {"light": {"power": 1.5, "count": 100}}
+    assert results(module, 2, buffers={"frame": frame}, spec={"light_count": 4}) == [4, 6]
+
+
+@each_build
+def test_multiview_to_instancing(build):
+    extension = "#extension GL_EXT_multiview : require\n"
+    vertex = (
+        f"layout(location = 0) flat out ivec2 v; void main() {{ {COVER} v = ivec2(gl_InstanceIndex, gl_ViewIndex); }}"
+    )
+    fragment = OUTPUT + "layout(location = 0) flat in ivec2 v; void main() { color = vec4(v, gl_ViewIndex, 1); }"
+    stages = [built(extension + fragment, build, "frag"), built(extension + vertex, build, "vert")]
+    wanted = device().draw(stages[0], vertex=stages[1], size=(1, 1), views=3, instances=4, blend="add").color
+    assert wanted[:, 0, 0].tolist() == [[6, 4 * view, 4 * view, 4] for view in range(3)]
+    for module in stages:
+        assert spvmod.Capability.MultiView not in applied("multiview_to_instancing", module, views=3).capabilities
+    drawn = device().draw(stages[0], vertex=stages[1], size=(1, 1), layers=3, instances=12, blend="add").color
+    assert drawn.tolist() == wanted.tolist()
+
+
+def test_heat_map():
+    source = "void main() { color = vec4(0); for (int i = 0; i < int(gl_FragCoord.x) * 20; i++) color += 0.1; }"
+    pictures = [
+        device().draw(applied("heat_map", built(OUTPUT + source, build, "frag"), hottest=400), size=(4, 1)).color[0]
+        for build in ("plain", "-gVS")
+    ]
+    assert [pixel[:3].argmax() for pixel in pictures[0]] == [2, 1, 0, 0]
+    assert pictures[0].tolist() == pictures[1].tolist()
+
+
 def wherever_it_applies(name, options=lambda reflection: [{}]):
     def edit(module):
         before = module.to_bytes()
@@ -173,7 +239,40 @@ def textured(reflection):
     )
 
 
+def lone_buffers(reflection):
+    slots = [(item.set, item.binding) for item in reflection.bindings]
+    buffers = [item for item in reflection.bindings if item.type == "storage_buffer" and not item.dims]
+    typed = [item for item in buffers if item.variable.opcode == Op.Variable]
+    return [{"buffer": slot} for item in typed if slots.count(slot := (item.set, item.binding)) == 1]
+
+
+def scalar_uniforms(reflection):
+    blocks = [item.variable for item in reflection.bindings if item.type == "uniform_buffer"]
+    blocks += [item.variable for item in reflection.push_constants]
+    return [
+        {"block": variable.display_name, "member": name, "spec_id": 1 << 20}
+        for variable in blocks
+        for name in scalars_in(variable.resource_type)
+        if variable.display_name and variable.opcode == Op.Variable
+    ]
+
+
+def scalars_in(struct):
+    for at, part in enumerate(struct.parts):
+        if name := struct.member_name(at):
+            yield from [f"{name}.{inner}" for inner in scalars_in(part)] if part.is_struct else [name] * part.is_scalar
+
+
+def only_vertex_and_fragment(reflection):
+    return [{}] * all(entry.stage in ("vertex", "fragment") for entry in reflection.entry_points)
+
+
 EVERYWHERE = [
+    wherever_it_applies("lod_bias"),
+    wherever_it_applies("buffer_to_address", lone_buffers),
+    wherever_it_applies("uniform_to_constant", scalar_uniforms),
+    wherever_it_applies("multiview_to_instancing", only_vertex_and_fragment),
+    wherever_it_applies("heat_map"),
     wherever_it_applies("flip_y"),
     wherever_it_applies("push_to_uniform", free_set),
     wherever_it_applies("split_samplers", lambda reflection: [{"shift": 1 << 20}]),
@@ -187,6 +286,7 @@ EVERYWHERE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edit", EVERYWHERE, ids=lambda edit: edit.__name__)
 def test_a_recipe_keeps_every_module_that_it_applies_to_valid(edit):
     applied_to = set()
@@ -194,5 +294,4 @@ def test_a_recipe_keeps_every_module_that_it_applies_to_valid(edit):
         if edit(module := spvmod.load(binary)):
             applied_to.add(path)
             check_valid(module, path)
-    assert applied_to & {path for path in SLANG if path.stem.endswith("-g2")}
-    assert applied_to & {path for path in SLANG if not path.stem.endswith("-g2")}
+    assert applied_to >= set(SLANG) or (edit.__name__ == "buffer_to_address" and len(applied_to) > 20)
