@@ -16,7 +16,7 @@ LONG_AGO = 1_000_000_000
 
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(ROOT / "examples/build", tmp_path / "my project"))
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples/shader_build", tmp_path / "my project"))
 
 
 def edit(name, old, new):
