@@ -57,8 +57,13 @@ def test_an_idle_gpu_av_gets_no_figure():
 def test_a_kernel_with_barriers_runs_clean_under_each_check():
     result = benchmark("--only", "kernels", "--kernel", "tiled-matmul")
     checks = "CheckRaces", "CheckUninitialized", "CheckDivergence", "LimitLoops", "CheckBounds", "CheckArithmetic"
-    assert has_row(result, "Kernel", "Plain", *checks, "Sanitize")
-    assert has_row(result, "tiled-matmul", TIME, *[RATIO] * 7)
+    assert has_row(result, "Kernel", "Plain", *checks, "Sanitize", "Profile")
+    assert has_row(result, "tiled-matmul", TIME, *[RATIO] * 8)
+
+
+def test_the_gpu_compiler_is_named_where_it_is_missing():
+    result = benchmark("--only", "radv", DATA / "kernels/saxpy.spv", VK_LOADER_DRIVERS_DISABLE="*radeon*")
+    assert result.returncode == 1 and "RADV" in result.stderr
 
 
 def test_scale():

@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import kernels, machine, modules, programs, scale
+from benchmarks import kernels, machine, modules, programs, radv, scale
 
 from spvmod import SpvmodError, runtime
 
@@ -34,7 +34,9 @@ def main() -> None:
         metavar="PATH",
         help="modules, or folders to search for .spv (default: the samples in tests/data)",
     )
-    parser.add_argument("--only", action="append", choices=PARTS, help="run this part; repeat for several")
+    parser.add_argument(
+        "--only", action="append", choices=(*PARTS, "radv"), help="run this part; repeat for several (radv: on request)"
+    )
     parser.add_argument("--rounds", type=positive, default=5, metavar="N", help="of each comparison (default: 5)")
     parser.add_argument("--limit", type=positive, metavar="N", help="take N modules, spread evenly over those found")
     parser.add_argument(
@@ -50,7 +52,9 @@ def main() -> None:
     try:
         machine.report()
         if "modules" in parts:
-            modules.report(arguments.paths, arguments.limit, arguments.rounds)
+            modules.report(modules.chosen(arguments.paths, arguments.limit), arguments.rounds)
+        if "radv" in parts:
+            radv.report(modules.chosen(arguments.paths, arguments.limit))
         if "kernels" in parts:
             device = device_name(arguments.device)
             kernels.report(arguments.kernel or kernels.NAMES, device, arguments.rounds, arguments.quick)

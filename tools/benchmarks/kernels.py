@@ -36,6 +36,7 @@ _CHECKS = (
     passes.CheckBounds,
     passes.CheckArithmetic,
     passes.Sanitize,
+    passes.Profile,
 )
 _EACH_CHECK: dict[str, _Setting] = {"Plain": ((), {})} | {kind.__name__: ((kind,), {}) for kind in _CHECKS}
 
@@ -112,7 +113,7 @@ def report(names: Sequence[str], device: str, rounds: int, is_quick: bool) -> No
             del settings["GPU-AV"]
         compare(chosen, settings)
     if chosen := [name for name in names if name in _WITH_BARRIERS]:
-        paragraph("Kernels with shared memory and barriers, under each check:")
+        paragraph("Kernels with shared memory and barriers, under each check and Profile:")
         compare(chosen, _EACH_CHECK)
 
 

@@ -101,12 +101,17 @@ def _start_up(path: str, size: int, others: dict[str, Command], rounds: int) -> 
     table((f"One process for one module of {size:,} bytes", "Time", "Against Python"), rows)
 
 
-def report(given: Sequence[str], limit: int | None, rounds: int) -> None:
-    paragraph("## Modules")
+def chosen(given: Sequence[str], limit: int | None) -> list[str]:
+    """At most `limit` of the modules in some files and folders, spread evenly."""
     paths = [os.path.abspath(source.path) for source in find_sources(given)]
     count = min(limit or len(paths), len(paths))
+    return [paths[index * len(paths) // count] for index in range(count)]
+
+
+def report(paths: Sequence[str], rounds: int) -> None:
+    paragraph("## Modules")
     opt = find_program("spirv-opt"), "--skip-validation", "-o", os.devnull
-    binaries = _usable([paths[index * len(paths) // count] for index in range(count)], opt)
+    binaries = _usable(paths, opt)
     _beside_opt(binaries, opt, rounds)
     cross = _beside_cross(binaries, rounds)
     smallest = min(binaries, key=lambda path: len(binaries[path]))
