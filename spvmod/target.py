@@ -23,6 +23,8 @@ class DriverFault(StrEnum):
     """It cannot compile a size query of an image whose index varies, unless the image is marked NonUniform."""
     UNIFORM_ARRAY_LENGTH = "uniform-array-length"
     """It ignores NonUniform on OpArrayLength, and gives every invocation the answer of the first."""
+    SLOW_UNROLLING = "slow-unrolling"
+    """It takes minutes to compile checks that are unrolled, and gains little by keeping local arrays in registers."""
     MEMORY_BARRIERS_WAIT = "memory-barriers-wait"
     """It takes OpMemoryBarrier for a control barrier, so one that only some subgroups run puts the rest out of step."""
 

@@ -2,16 +2,17 @@
 
 A shader asks for a loop to be unrolled to save a few instructions in each iteration, or so that the indexes of a local
 array become constants and the array can stay in registers. Beside a check, the first no longer pays, and costs code
-and compile time many times over. The second still matters.
+and compile time many times over. The second still matters, on a GPU.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from spvmod import CallGraph, Function, Instruction, Op, StorageClass
 from spvmod.analysis.loops import Loop, Loops
 from spvmod.analysis.memory.pointers import CHAINS, trace_pointer
 from spvmod.enums import LoopControl
 from spvmod.ir.walk import post_order
+from spvmod.target import DriverFault
 
 _LOCAL = (StorageClass.Function, StorageClass.Private)
 
@@ -30,22 +31,27 @@ def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -
         loop = loops[item.function].innermost(item) if item.function in loops else None
         return [other for other in (item.function, loop) if other]
 
+    is_slow = DriverFault.SLOW_UNROLLING in functions[0].module.target.faults
+    counting = set() if is_slow else _counting_for_arrays(loops, graph)
+    for loop in post_order(list[Instruction | Loop](checked), around, allow_cycles=True):
+        if isinstance(loop, Loop) and loop not in counting and _is_unrolled(loop.merge):
+            loop.merge.loop_control = LoopControl.DontUnroll
+
+
+def _counting_for_arrays(loops: Mapping[Function, Loops], graph: CallGraph) -> set[Loop | None]:
     indexes = [
         step.value
-        for function in functions
+        for function in loops
         for chain in function.instructions(*CHAINS)
         if chain.result_type.storage_class in _LOCAL
         for step in trace_pointer(chain).steps
         if step.container.is_array
     ]
-    counting = {
+    return {
         loops[item.function].innermost(item)
         for item in post_order(indexes, lambda item: _ingredients(item, graph), allow_cycles=True)
         if item.function in loops and (item.opcode == Op.Phi or (item.opcode == Op.Store and item.object.block))
     }
-    for loop in post_order(list[Instruction | Loop](checked), around, allow_cycles=True):
-        if isinstance(loop, Loop) and loop not in counting and _is_unrolled(loop.merge):
-            loop.merge.loop_control = LoopControl.DontUnroll
 
 
 def _is_unrolled(merge: Instruction) -> bool:

@@ -65,7 +65,7 @@ class LimitLoops(InstrumentingPass):
             for loop, back_edge in loops.items()
             if loop.merge in selected and all(ranges.largest(bound) > limit for bound in iteration_bounds(loop, ranges))
         ]
-        if cap := module.target.loop_cap:
+        if loops and (cap := module.target.loop_cap):
             _watch_cap(selection.probes, loops, cap)
         lacking_exit = [count for count in counts if not (count.exit or count.is_left_by_return)]
         for count in lacking_exit:
@@ -157,7 +157,7 @@ def _watch_cap(probes: Instrumenter, loops: dict[Loop, Block], cap: int) -> None
 
     It has one budget for all the loops of a subgroup, ours too, so the record is written at once and at half of that.
     """
-    total = zeroed_private(probes.module.types.get_int(32)) if loops else None
+    total = zeroed_private(probes.module.types.get_int(32))
     label = f"loops passed {cap // 2:,} iterations in one invocation, and this driver silently ends them at {cap:,}"
     for loop, back_edge in loops.items():
         builder = Builder.at_end(back_edge)

@@ -32,6 +32,7 @@ def device_target(name: str, driver_info: str, features: Iterable[str], properti
     faults, loop_cap = set(), None
     if is_lavapipe(name):
         faults = {DriverFault.UNMASKED_DEVICE_LOADS, DriverFault.VARYING_SIZE_QUERIES, DriverFault.UNIFORM_ARRAY_LENGTH}
+        faults.add(DriverFault.SLOW_UNROLLING)
         release = re.match(r"Mesa (\d+)\.(\d+)", driver_info)
         if release and (int(release[1]), int(release[2])) < _MENDED_MESA:
             faults.add(DriverFault.MEMORY_BARRIERS_WAIT)

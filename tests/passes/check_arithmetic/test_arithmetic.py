@@ -8,6 +8,7 @@ from instrument.kit import after, checked_lines, f32, faults, kernel, optimized,
 
 import spvmod
 from spvmod import Op, passes
+from spvmod.target import DriverFault
 
 ARITHMETIC = passes.CheckArithmetic()
 FLOATS = storage(x="float", y="float")
@@ -78,6 +79,11 @@ def test_a_checked_loop_stays_rolled_unless_it_counts_for_a_local_array():
         module.apply(ARITHMETIC, validate=True)
         merges = module.entry_point().function.instructions(Op.LoopMerge)
         assert [item.loop_control.name for item in merges] == ["DontUnroll", "Unroll", "Unroll"]
+    module = kernel(body, head + FLOATS)
+    module.target = spvmod.Target(faults=frozenset({DriverFault.SLOW_UNROLLING}))
+    module.apply(ARITHMETIC)
+    merges = module.entry_point().function.instructions(Op.LoopMerge)
+    assert [item.loop_control.name for item in merges] == ["DontUnroll", "DontUnroll", "Unroll"]
 
 
 def test_the_pipelines_specialization_proves_checks_needless():
