@@ -174,8 +174,8 @@ def _call_for_each(builder: Builder, function: Function, calls: Sequence[_Argume
         builder.call(function, *(column[0] for column in columns))
         return
     # Most buffers that are only read have no shadow, and then the loop does not run at all.
-    is_idle = compute(Op.IEqual, reduce(partial(compute, Op.BitwiseOr), columns[0]), 0)
-    with builder.for_(as_word(builder, compute(Op.Select, is_idle, 0, len(calls)))) as turn:
+    is_busy = compute(Op.INotEqual, reduce(partial(compute, Op.BitwiseOr), columns[0]), 0)
+    with builder.if_(is_busy), builder.for_(len(calls)) as turn:
         has_come = [builder.u_greater_than_equal(turn, at) for at in range(1, len(calls))]
         arguments = []
         for column in columns:

@@ -12,6 +12,7 @@ layout(binding = 0) buffer SpvmodRecords { uint words[]; };
 
 // A bit for each byte from `offset` on that is unwritten. `size` is at most 28.
 uint unwritten_bytes(const uint first, const uint length, const uint offset, const uint size) {
+    if (length == 0u) return 0u;  // the usual case. A CPU driver would run the loop once, with every lane masked.
     uint found = 0u, start = offset / 4u, end = min((offset + size + 3u) / 4u, length);
     [[dont_unroll]] for (uint at = start; at < end; at++) {
         uint word = atomicLoad(words[first == 0u ? 0u : first + at], gl_ScopeDevice, 0, 0);
@@ -21,7 +22,8 @@ uint unwritten_bytes(const uint first, const uint length, const uint offset, con
 }
 
 void mark_written(const uint first, const uint length, const uint offset, const uint size) {
-    uint end = first == 0u ? 0u : min((offset + size + 3u) / 4u, length);
+    if (length == 0u || first == 0u) return;
+    uint end = min((offset + size + 3u) / 4u, length);
     [[dont_unroll]] for (uint at = offset / 4u; at < end; at++) {
         uint below = max(offset, 4u * at) - 4u * at, above = 4u * at + 4u - min(offset + size, 4u * at + 4u);
         atomicOr(words[first + at], 0xFFFFFFFFu << 8u * below & 0xFFFFFFFFu >> 8u * above);

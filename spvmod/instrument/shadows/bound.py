@@ -1,7 +1,7 @@
 """The shadows that the host keeps beside buffers and images. format/shadows.py lays them out, and has the tables."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import attrs
@@ -24,7 +24,7 @@ from spvmod.instrument.placement import symbols
 from spvmod.instrument.shadows.destinations import is_array
 from spvmod.instrument.shadows.memory import Place, ShadowMemory
 from spvmod.instrument.shadows.routines import records_of
-from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.instruction import Function, Instruction, Type
 from spvmod.ir.values import Variable
 from spvmod.module import Module
 from spvmod.types.layout import ExplicitLayout
@@ -113,11 +113,14 @@ class BoundShadow(ShadowMemory):
             variable: request(module, attrs.evolve(shadow, entry_words=entry_words), variable)
             for variable, shadow in shadows.items()
         }
+        self._module = module
+        self._variables: dict[Shadow, Variable] = {}
+        self._fetched: dict[tuple[Shadow, Function], list[Instruction]] = {}
         self._routes, self._images = Routes(), Carrier(4, self._window_of_image)
 
     def start_of(self, builder: Builder, variable: Variable, descriptor: Instruction | None) -> Place:
-        first, length, skipped, _ = self._window(builder, variable, descriptor)
-        return Place(first, length, apply(builder, Op.ISub, 0, skipped))
+        first, length, start, _ = self._window(builder, variable, descriptor)
+        return Place(first, length, start)
 
     def place_of(self, builder: Builder, pointer: Instruction) -> Place:
         if not pointer.result_type.is_device_pointer:
@@ -145,34 +148,42 @@ class BoundShadow(ShadowMemory):
             first, length, compute(Op.IMul, compute(Op.IAdd, x, compute(Op.IMul, row, width)), self.unit), is_inside
         )
 
-    def _window_of_image(self, builder: Builder, image: Instruction) -> list[Word]:
+    def _window_of_image(self, builder: Builder, image: Instruction) -> Sequence[Word]:
         route = self._routes[image][0]
         if isinstance(route.root, Variable):
             return self._window(builder, route.root, route.descriptor.value if route.descriptor else None)
         return list(self._images.beside(route.root)) if route.is_carried else [0] * 4
 
-    def _window(self, builder: Builder, variable: Variable, element: Instruction | None) -> list[Word]:
-        """A table's entry, with its length in cells. A lone descriptor's is read once, as the invocation starts."""
-        if (shadow := self._shadows.get(variable)) is None or (element is None and is_array(variable)):
+    def _window(self, builder: Builder, variable: Variable, element: Instruction | None) -> Sequence[Word]:
+        """As `_read`. A lone descriptor's is read once, as the invocation starts, and fetched once in each function."""
+        shadow, function = self._shadows.get(variable), builder.function
+        if shadow is None or (element is None and is_array(variable)):
             return [0] * 4
-
-        def read(at: Builder) -> list[Instruction]:
-            first, length, *more = table_entry(at, shadow, element or 0)
-            return [first, at.u_div(length, self.cell_words), *(more or [at.constant(0)] * 2)]
-
         if element:
-            return list(read(builder))
-        module, parts = builder.module, records_of(builder.module).linkage
-        type = module.types.get_vector(module.types.get_int(32), 4)
-        kept = parts.part(shadow, lambda: private_variable("window", module.types.get_null(type)))
+            return self._read(builder, shadow, element)
+        if (shadow, function) not in self._fetched:
+            entries = CallGraph(builder.module).entry_points_of(function)
+            for entry in (item.function for item in entries if (shadow, item.function) not in self._fetched):
+                start = Builder.at_entry(entry)
+                words = self._fetched[shadow, entry] = self._read(start, shadow, 0)
+                start.store(self._kept(shadow), start.composite_construct(*words))
+            if (shadow, function) not in self._fetched:
+                start = Builder.at_entry(function)
+                window = start.load(self._kept(shadow))
+                self._fetched[shadow, function] = [start.composite_extract(window, at) for at in range(4)]
+        return self._fetched[shadow, function]
 
-        def keep(start: Builder) -> Instruction:
-            return start.store(kept, start.composite_construct(*read(start), type=type))
+    def _read(self, builder: Builder, shadow: Shadow, element: Word) -> list[Instruction]:
+        """The first word and the cells; then a buffer's offset from the first cell, or an image's width and height."""
+        first, length, third, fourth, *_ = *table_entry(builder, shadow, element), *[builder.constant(0)] * 2
+        third = builder.i_sub(0, third) if shadow.subject == "buffer" and shadow.entry_words > 2 else third
+        return [first, builder.u_div(length, self.cell_words), third, fourth]
 
-        for entry in CallGraph(module).entry_points_of(builder.function):
-            parts.part((shadow, entry.function), lambda: keep(Builder.before(entry.function.entry_block or entry)))  # noqa: B023
-        window = builder.load(kept)
-        return [builder.composite_extract(window, at) for at in range(4)]
+    def _kept(self, shadow: Shadow) -> Variable:
+        if shadow not in self._variables:
+            types = self._module.types
+            self._variables[shadow] = private_variable("window", types.get_null(types.get_vector(types.get_int(32), 4)))
+        return self._variables[shadow]
 
 
 def image_type(image: Instruction) -> Type:
