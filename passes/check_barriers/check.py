@@ -49,7 +49,7 @@ from spvmod.instrument.shadows.routines import call_routine, records_of
 from spvmod.types.layout import ExplicitLayout
 from spvmod.types.layout_tree import Sizes
 
-from ..check_races.loads import condition_of
+from ..common.loads import condition_of
 from .positions import image_type_of, narrowest_scalar, runs_of, texel_position, unit_of
 
 _ROUTINES = Path(__file__).with_name("routines.spv")

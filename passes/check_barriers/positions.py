@@ -14,7 +14,7 @@ from spvmod.ir.type_kinds import NumberType, types_within
 from spvmod.types.layout import ExplicitLayout
 from spvmod.types.layout_tree import fixed
 
-from ..check_races.loads import scalars_used
+from ..common.loads import scalars_used
 
 _MOST_SCALARS, _MOST_RUNS = 256, 8  # beyond these, all of a type counts as touched
 _AXES = {Dim.Dim1D: 1, Dim.Dim2D: 2, Dim.Rect: 2, Dim.Cube: 2, Dim.Dim3D: 3}

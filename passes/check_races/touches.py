@@ -9,8 +9,8 @@ from spvmod.edit.words import Word, apply
 from spvmod.instrument.shadows.bound import BoundShadow, channel_count
 from spvmod.instrument.shadows.memory import Place, word_of
 
+from ..common.loads import condition_of, scalars_used
 from .accesses import Access, Kind
-from .loads import condition_of, scalars_used
 from .shadows import RaceShadow
 from .values import hash_of, hashes_by_cell, is_small
 
