@@ -1,6 +1,6 @@
 """One thing that can be wrong with a pointer or handle, how it is named, and how several make one finding."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import reduce
 
 import attrs
@@ -21,14 +21,16 @@ class UncheckableError(Exception):
 @attrs.frozen(eq=False)
 class Bound:
     check: Check
-    step: Step | None = None
-    """The index that can be set to 0 where the check fails. The check's condition is known before its chain."""
+    clamp: tuple[Step, Instruction] | None = None
+    """An index, and the bool before its chain without which it can be set to 0."""
     has_element: bool = False
     """Whether element 0 is then safe to read."""
     is_further: bool = False
     """Whether the check means something only where all those before it hold."""
     is_substituted: bool = False
     """Whether a written descriptor takes the place of one that is not, if its array has any."""
+    element: Hashable = None
+    """Equal for accesses to parts of one element of a runtime array, which are reported together."""
 
 
 def combined(item: Instruction, bounds: Sequence[Bound]) -> list[Check]:

@@ -6,8 +6,9 @@ not accessed. So what counts is the last byte of each access.
 
 import attrs
 
-from spvmod import Builder, Check, Instruction, LayoutError, Op, PointerType, RuntimeArrayType, Type, Variable
+from spvmod import Builder, Check, Instruction, LayoutError, Op, RuntimeArrayType, Type, Variable
 from spvmod.analysis.layout import Address, address_of
+from spvmod.analysis.memory.pointers import Step, literal_index
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.carrying import Carrier
 from spvmod.edit.routes import Route
@@ -26,6 +27,8 @@ class Buffers:
     def __init__(self, space: Workspace, descriptors: Descriptors) -> None:
         self._space, self._descriptors, self._lengths = space, descriptors, Lengths(space)
         self._carrier = Carrier(3, self._place)
+        self.partly_accessed: dict[Step, Instruction] = {}
+        """For each index whose element is accessed in parts, whether that element starts within the buffer."""
 
     def element_of(self, route: Route) -> Instruction | None:
         """The index of a route's descriptor, wherever that was chosen."""
@@ -34,22 +37,41 @@ class Buffers:
             return self._carrier.beside(route.root)[2]
         return self._descriptors.element_of(route)
 
-    def bound_of(self, route: Route, at: Instruction, type: Type | None, reach: Word | None = None) -> Bound | None:
-        """For an access to a `type` at the route's end, or to `reach` bytes from there."""
-        array = runtime_array_of(route)
+    def bound_of(
+        self, route: Route, at: Instruction, type: Type | None, reach: Word | None = None, *, by_element: bool = False
+    ) -> Bound | None:
+        """For an access to a `type` at the route's end, or to `reach` bytes from there.
+
+        `by_element` asks for the whole of the runtime array's element instead.
+        """
+        space, array = self._space, runtime_array_of(route)
         try:
-            if array is not None and reach is None and self._is_asked(route, array):
+            if array is not None and self._is_tested(route, array) and not by_element:
+                return None
+            if array is not None and self._is_asked(route, array):
                 return self._asked(route, array)
-            size, address = self._size(route, at), address_of(route.pointer, self._space.layouts)
+            size, address = self._size(route, at), address_of(route.pointer, space.layouts)
             if size is None:
                 return None
-            reach = address.reach(type, self._space.layouts) if reach is None else reach
-            if array is not None and not is_moved(route):
-                return self._counted(route, array, at, size, address, reach)
-            return self._fits(route, at, size, address, reach)
+            reach = address.reach(type, space.layouts) if reach is None else reach
+            if array is None or is_moved(route):
+                return self._fits(route, at, size, address, reach)
+            return self._counted(route, array, at, size, address, None if by_element else reach)
         except (LayoutError, UncheckableError) as reason:
-            self._space.note(at, f"whether the buffer holds {self._space.name(route)} is not checked: {reason}")
+            space.note(at, f"whether the buffer holds {space.name(route)} is not checked: {reason}")
             return None
+
+    def _is_tested(self, route: Route, array: int) -> bool:
+        """Whether the shader has compared the index with the array's length itself."""
+        step = route.steps[array]
+        if array != 1 or is_moved(route):
+            return False
+        for bound in self._space.ranges(step.chain).bounds_above(step.value, step.chain):
+            while bound.opcode == Op.Bitcast and bound.operand.result_type.is_int:
+                bound = bound.operand
+            if bound.opcode == Op.ArrayLength and bound.structure is route.root:
+                return True
+        return False
 
     # The size
 
@@ -58,11 +80,8 @@ class Buffers:
         space, root, step = self._space, route.root, route.descriptor
         if route.is_carried and not step:
             return self._carrier.beside(root)[1]
-        if (
-            not isinstance(root, Variable)
-            or root.slot is None
-            or (root.data_type and root.data_type.is_array and not step)
-        ):
+        is_whole_array = isinstance(root, Variable) and root.data_type is not root.resource_type and not step
+        if not isinstance(root, Variable) or root.slot is None or is_whole_array:
             raise UncheckableError("its descriptor is not known here")
         if space.target.gives_sizes:
             return self._descriptors.size(root, self._descriptors.element_of(route), step.chain if step else at)
@@ -89,9 +108,11 @@ class Buffers:
             self._space.note(value, f"the buffer of {self._space.name(route)} is not checked from here on: {reason}")
         return 0, ALL_BITS, element
 
+    def _start(self, route: Route) -> Word:
+        return self._carrier.beside(route.root)[0] if route.is_carried else 0
+
     def _offset(self, builder: Builder, route: Route, address: Address) -> Word:
-        start = self._carrier.beside(route.root)[0] if route.is_carried else 0
-        return apply(builder, Op.IAdd, start, offset_of(builder, address, judged=False)[0])  # type: ignore[no-any-return]
+        return apply(builder, Op.IAdd, self._start(route), offset_of(builder, address, judged=False)[0])  # type: ignore[no-any-return]
 
     # The three forms of the check
 
@@ -102,41 +123,65 @@ class Buffers:
             return False
         if not is_storage_block(route.pointer.result_type.storage_class, steps[array - 1].container):
             return False
-        is_variable = isinstance(root, Variable) and isinstance(root.type, PointerType)
-        return root.opcode == Op.BufferPointerEXT or (
-            is_variable and not (target.gives_sizes or target.uses_descriptor_heaps)
-        )
+        may_ask = not (target.gives_sizes or target.uses_descriptor_heaps)
+        return root.opcode == Op.BufferPointerEXT or (may_ask and root.opcode == Op.Variable)
 
     def _asked(self, route: Route, array: int) -> Bound:
         member, step = route.steps[array - 1 : array + 1]
         length = self._lengths.of_array(route.root, route.descriptor, member, step.chain)
-        # A bound range is never empty, so it holds at least the start of element 0 of an array that starts its block.
-        has_element = len(member.container.parts) == 1 and (step.container.array_stride or 0) <= _SMALL_ELEMENT
-        return Bound(self._below(route, array, length, step.chain), step, has_element)
+        return attrs.evolve(self._below(route, array, length), has_element=_starts_near(route, array))
 
     def _counted(
-        self, route: Route, array: int, at: Instruction, size: Instruction, address: Address, reach: Word
+        self, route: Route, array: int, at: Instruction, size: Instruction, address: Address, reach: Word | None
     ) -> Bound:
-        """The length is the number of elements in which this access would fit, so the last may be only partly there."""
+        """The last element may be only partly there. Without a `reach`, the access needs all of it."""
         space, step = self._space, route.steps[array]
-        stride = fixed(next(term.stride for term in address.terms if term.length is None))
-        first = attrs.evolve(address, terms=tuple(term for term in address.terms if term.length is not None))
+        start, layout = 0, space.layouts.of(step.container)
+        if array and (member := route.steps[array - 1]).container.is_struct:
+            block = space.layouts.of(member.container)
+            start, layout = fixed(block.offset(member.value.bits)), block.parts[member.value.bits]
+        stride, end = fixed(layout.stride) or 1, space.layouts.sizes.sum(start, layout.parts[0].end)
+        within = attrs.evolve(address, terms=tuple(term for term in address.terms if term.length is not None))
 
-        def count(builder: Builder) -> Instruction:
-            end = as_word(builder, apply(builder, Op.IAdd, self._offset(builder, route, first), reach))
-            further = apply(builder, Op.UDiv, builder.i_sub(size, end), stride or 1)
-            return builder.select(builder.u_less_than(size, end), 0, builder.i_add(further, 1))
+        def count(end: Word) -> Instruction:
+            """How many elements there are, if the first needs the bytes up to `end`."""
 
-        is_fixed = not first.terms and not route.is_carried and isinstance(reach, int)
-        where = step.chain if is_fixed else at
-        key = size, stride, first.offset, first.terms, reach, route.is_carried and route.root
-        length = space.once(key, where, count, at_entry=is_fixed and not route.descriptor)
-        return Bound(self._below(route, array, length, where), step if is_fixed else None, is_further=bool(first.terms))
+            def make(builder: Builder) -> Instruction:
+                last = as_word(builder, apply(builder, Op.IAdd, self._start(route), end))
+                further = builder.u_div(builder.i_sub(size, last), stride)
+                return builder.select(builder.u_less_than(size, last), 0, builder.i_add(further, 1))
 
-    def _below(self, route: Route, array: int, length: Instruction, at: Instruction) -> Check:
-        holds, values = self._space.below(route.steps[array].value, length, at)
+            is_lone = not (route.is_carried or route.descriptor)
+            return space.once((size, route.root, stride, end), step.chain, make, at_entry=is_lone)
+
+        # Where a descriptor may be unwritten, no element is safe to read.
+        has_element = not (space.target.follows_commands or route.is_carried) and _starts_near(route, array)
+        whole = attrs.evolve(self._below(route, array, count(end)), has_element=has_element)
+        is_at_start = within.offset == start and not within.terms
+        if reach is None or (is_at_start and end == space.layouts.sizes.sum(start, reach)):
+            return whole
+
+        def find_room(builder: Builder) -> Instruction:
+            """The size less the elements before this one. All accesses to the element share it."""
+            rest = builder.i_sub(size, builder.i_mul(as_word(builder, step.value), stride))
+            return builder.select(begins, rest, 0)
+
+        def compare(builder: Builder) -> Instruction:
+            end = apply(builder, Op.IAdd, self._offset(builder, route, within), reach)
+            return builder.u_less_than_equal(as_word(builder, end), room)
+
+        begins = self.partly_accessed[step] = space.below(step.value, count(1), step.chain)[0]
+        room = space.once(("room", begins), step.chain, find_room)
+        holds = space.once((room, within.offset, within.terms, reach), at, compare)
+        check = whole.check._replace(condition=holds)
+        return attrs.evolve(whole, check=check, is_further=bool(within.terms))
+
+    def _below(self, route: Route, array: int, length: Instruction) -> Bound:
+        step = route.steps[array]
+        holds, values = self._space.below(step.value, length, step.chain)
         label = f"an index is outside {self._space.name(route, array)}"
-        return Check(holds, BUFFER, label, values, resource=route.resource, element=self.element_of(route))
+        check = Check(holds, BUFFER, label, values, resource=route.resource, element=self.element_of(route))
+        return Bound(check, (step, holds), element=(holds, label))
 
     def _fits(self, route: Route, at: Instruction, size: Instruction, address: Address, reach: Word) -> Bound:
         """It takes the indexes into fixed arrays to be in range. An offset below 0 wraps round, and fails."""
@@ -150,12 +195,16 @@ class Buffers:
             return holds, end
 
         holds, end = self._space.once((size, route.root, address.offset, address.terms, reach), at, compare)
-        label, values = (
-            f"the buffer is too short for {self._space.name(route)}",
-            {"bytes needed": end, "bytes bound": size},
-        )
+        label = f"the buffer is too short for {self._space.name(route)}"
+        values = {"bytes needed": end, "bytes bound": size}
         check = Check(holds, BUFFER, label, values, resource=route.resource, element=self.element_of(route))
         return Bound(check, is_further=True)
+
+
+def _starts_near(route: Route, array: int) -> bool:
+    """Whether a runtime array starts its block and has small elements, so that element 0 is all but bound."""
+    is_first = array == 1 + bool(route.descriptor) and len(route.steps[array - 1].container.parts) == 1
+    return is_first and (route.steps[array].container.array_stride or 0) <= _SMALL_ELEMENT
 
 
 def runtime_array_of(route: Route) -> int | None:
@@ -169,4 +218,6 @@ def runtime_array_of(route: Route) -> int | None:
 def is_moved(route: Route) -> bool:
     """Whether it may leave the element that its runtime array's index chose, as pointer arithmetic does."""
     steps = route.steps[bool(route.descriptor) :]
-    return sum(isinstance(step.container, RuntimeArrayType) or 2 * (step.position < 0) for step in steps) > 1
+    if any(step.position < 0 and literal_index(step.value) != 0 for step in steps):
+        return True
+    return sum(isinstance(step.container, RuntimeArrayType) for step in steps) > 1

@@ -4,8 +4,8 @@ Strategy
     A pointer that is only computed is no fault, so the work starts at each access. Its pointer or handle has a list of
     bounds (`verdicts`): that its descriptor exists (`descriptors`), that each index is in range unless that is proved
     (`indexes`), and that its last byte is bound (`buffers`). Device addresses, texels and cooperative matrices add
-    their own. The access then gets one guard with all of them. Where it is safe, a load runs with its indexes clamped
-    and has its result zeroed, which costs less than a branch.
+    their own. The access then gets one guard with all of them (`guards`). Where it is safe, a load runs with its
+    indexes clamped and has its result zeroed, which costs less than a branch.
 
 Assumptions
     The module is valid and has no recursion. The host binds each buffer with a range that is not empty.
@@ -17,7 +17,6 @@ import attrs
 
 from spvmod import (
     Builder,
-    Check,
     ExtendedInstruction,
     Guard,
     Instruction,
@@ -30,18 +29,15 @@ from spvmod import (
     PointerType,
     Selection,
     Variable,
-    guard,
     memory_operands_of,
     paused_collector,
-    source_location,
-    why_not_guardable,
 )
 from spvmod.edit.routes import is_handle
-from spvmod.enums import MemoryAccess as AccessMask
 
 from .addresses import address_bounds
-from .bounds import UNWRITTEN, Bound, UncheckableError, combined
-from .indexes import clamp, component_checks
+from .bounds import UNWRITTEN, Bound, UncheckableError
+from .guards import Guards
+from .indexes import component_checks
 from .matrices import matrix_bounds
 from .meshes import limit_mesh_outputs
 from .texels import texel_bounds
@@ -94,25 +90,18 @@ class _Checker:
     def __init__(self, selection: Selection) -> None:
         self._selection, self._probes, self._space = selection, selection.probes, Workspace(selection)
         self._verdicts = Verdicts(self._space, selection.variables)
-        self._guards: list[Guard] = []
-        self._clamped: list[Bound] = []
-        self._only_reported: list[tuple[Instruction, list[Check]]] = []
-        self._only_skipped: list[tuple[Instruction, Instruction]] = []
+        self._guards = Guards(selection, self._verdicts)
         self._split: dict[Instruction, tuple[Instruction, Instruction]] = {}
-        self._reported: set[object] = set()
 
     def finish(self) -> None:
-        clamp(self._clamped)
         for copy, parts in self._split.items():
             self._probes.replace(copy, *parts)
-        for item, checks in self._only_reported:
-            self._probes.check_all(item, checks)
-        self._probes.guard_all(self._guards)
-        for item, condition in self._only_skipped:
-            guard(item, condition, uniform=True)
+        self._guards.apply()
 
     def visit(self, item: Instruction) -> None:
         opcode = item.opcode
+        if self._space.ranges(item).is_dead(item):
+            return
         if opcode in _UNCHECKED:
             self._space.note(item, _UNCHECKED[opcode])
         if opcode == Op.Load and is_handle(item.type):  # what is done with it is the access
@@ -121,10 +110,10 @@ class _Checker:
             return
         if opcode in _COMPONENTS:
             if not self._selection.variables and (checks := component_checks(self._space, item)):
-                self._guards.append(Guard(item, checks, item.vector if opcode == Op.VectorInsertDynamic else None))
+                self._guards.add(Guard(item, checks, item.vector if opcode == Op.VectorInsertDynamic else None))
         elif opcode == Op.SetMeshOutputsEXT:
             if not self._selection.variables:
-                self._only_reported.append((item, limit_mesh_outputs(self._probes, item)))
+                self._guards.report(item, list(map(Bound, limit_mesh_outputs(self._probes, item))))
         elif opcode == Op.CopyMemory and _can_split(item) and self._verdicts.of(item.source, item):
             # A read that fails gives zero, which then has to be written.
             builder = Builder.before(item)
@@ -140,10 +129,12 @@ class _Checker:
         for value in _other_references(item, accesses):
             # It goes where its accesses cannot be followed, so it is judged and made safe here.
             if bounds := self._verdicts.of(value, item, is_access=False):
-                self._clamped += bounds
-                self._only_reported.append((item, combined(item, bounds)))
-        if bounds := [bound for access in accesses for bound in self._bounds_of(access)]:
-            self._guard(item, bounds, is_uniform=accesses[0].extent == "matrix")
+                self._guards.report(item, bounds)
+        bounds = [bound for access in accesses for bound in self._bounds_of(access)]
+        if bounds and item.opcode == Op.RayQueryInitializeKHR:  # the query that follows needs it to have run
+            self._guards.report(item, bounds)
+        elif bounds:  # the invocations of a cooperative matrix give the same operands
+            self._guards.protect(item, bounds, is_uniform=accesses[0].extent == "matrix")
 
     def _bounds_of(self, access: MemoryAccess) -> list[Bound]:
         item, operand, space = access.instruction, access.operand, self._space
@@ -161,44 +152,15 @@ class _Checker:
                 return bounds + matrix_bounds(space, self._verdicts.buffers, access)
             if access.extent == "texel" or (access.kind == "atomic" and access.texel):
                 texels, queries = texel_bounds(access, route, self._verdicts.buffers.element_of(route))
-                if any(bound.check.kind == UNWRITTEN for bound in bounds):
-                    checks = [bound.check for bound in bounds]
-                    self._guards += [Guard(query, checks, reports=False) for query in queries]
+                for query in queries if any(bound.check.kind == UNWRITTEN for bound in bounds) else ():
+                    self._guards.add(Guard(query, [bound.check for bound in bounds], reports=False))
                 return bounds + texels
             if access.extent == "open" or (access.extent == "sized" and not is_addressed):
                 raise UncheckableError("its other operands decide how far it reaches")
         except UncheckableError as reason:
-            space.note(
-                item, f"the {'texel' if access.texel else 'end'} of Op{item.opcode.name} is not checked: {reason}"
-            )
+            part = "texel" if access.texel else "end"
+            space.note(item, f"the {part} of Op{item.opcode.name} is not checked: {reason}")
         return bounds + address_bounds(space, access) if is_addressed else bounds
-
-    def _guard(self, item: Instruction, bounds: list[Bound], is_uniform: bool) -> None:
-        """The invocations of a cooperative matrix give the same operands, so they agree on its checks."""
-        checks = combined(item, bounds)
-        if item.opcode == Op.RayQueryInitializeKHR:  # the query that follows needs it to have run
-            self._only_reported.append((item, checks))
-            return
-        if not is_uniform and item.opcode != Op.Store and why_not_guardable(item):
-            # Such as sampling with derivatives, which has to run in every invocation or in none.
-            runs = True
-            if (condition := self._verdicts.descriptors.can_run(item, bounds)) and not why_not_guardable(
-                item, uniform=True
-            ):
-                self._only_skipped.append((item, condition))
-        else:  # under a limit by line, a write that is left alone may share the load's chain
-            runs = all(bound.has_element for bound in bounds) and _is_harmless(item) and not self._selection.lines
-        self._clamped += bounds if runs else ()
-        self._guards.append(Guard(item, checks, None, runs, not self._repeats(item, checks), is_uniform))
-
-    def _repeats(self, item: Instruction, checks: list[Check]) -> bool:
-        """The same access again on the same line still needs its guard, but would only say the same thing twice."""
-        if (location := source_location(item)) is None:
-            return False
-        key = item.block, item.opcode, location, *[(check.condition, check.label) for check in checks]
-        is_repeat = key in self._reported
-        self._reported.add(key)
-        return is_repeat
 
 
 def _other_references(item: Instruction, accesses: list[MemoryAccess]) -> list[Instruction]:
@@ -212,13 +174,6 @@ def _other_references(item: Instruction, accesses: list[MemoryAccess]) -> list[I
         if (type := value.type) and value.function and value not in accessed
         if (type.is_pointer and not type.is_device_pointer) or is_handle(type)
     ]
-
-
-def _is_harmless(item: Instruction) -> bool:
-    """Whether it may read from a substitute place, if its result is thrown away."""
-    if item.opcode == Op.Load:
-        return not ((mask := item.memory_access) and mask & AccessMask.Volatile)
-    return item.opcode in (Op.ImageFetch, Op.ImageRead)
 
 
 def _can_split(copy: Instruction) -> bool:

@@ -1,6 +1,6 @@
 """Indexes into arrays, matrices and vectors whose type gives their length."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from spvmod import Builder, Check, Instruction, Op, RuntimeArrayType
 from spvmod.analysis.memory.pointers import Step, literal_index
@@ -30,7 +30,7 @@ def index_bounds(space: Workspace, route: Route, element: Instruction | None) ->
             holds, values = space.below(step.value, length, chain)
             label = f"an index is outside {space.name(route, at)}"
             check = Check(holds, ARRAY, label, values, resource=route.resource, element=element)
-            yield Bound(check, step, has_element=True)
+            yield Bound(check, (step, holds), has_element=True)
 
 
 def _note_open_step(space: Workspace, route: Route, at: int) -> None:
@@ -52,12 +52,6 @@ def component_checks(space: Workspace, item: Instruction) -> list[Check]:
         return []
     holds, values = space.below(item.index, length, item)
     return [Check(holds, ARRAY, f"an index is outside {item.vector.name or 'a vector'}", values)]
-
-
-def clamp(bounds: Iterable[Bound]) -> None:
-    """Make pointers safe to use unguarded, by sending each index that is out of range to 0."""
-    for step, holds in {bound.step: bound.check.condition for bound in bounds if bound.step}.items():
-        set_index(step, Builder.before(step.chain).select(holds, step.value, 0))
 
 
 def set_index(step: Step, index: Instruction) -> None:

@@ -87,7 +87,7 @@ def _position(
         if step is route.steps[-1] and array.array_stride not in (None, space.layouts.size(array.element_type)):
             raise UncheckableError("its array has padding between the elements")
         count = space.layouts.sizes.length_of(array)
-        if count is None and (bound := buffers.bound_of(route, item, None)):
+        if count is None and (bound := buffers.bound_of(route, item, None, by_element=True)):
             count = (bound.check.values or {}).get("length")
         if count is None:
             raise UncheckableError("the length of its array is not known")

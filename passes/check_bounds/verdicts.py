@@ -61,7 +61,7 @@ class Verdicts:
             self._indexes[route] = list(index_bounds(self._space, route, self.buffers.element_of(route)))
         sized = None
         if route.is_in_buffer and (is_access or (runtime_array_of(route) is not None and not is_moved(route))):
-            sized = self.buffers.bound_of(route, at, type)
+            sized = self.buffers.bound_of(route, at, type, by_element=not is_access)
         descriptors = self.descriptors.bounds_of(route, at, is_sized=sized is not None)
         return [*descriptors, *self._indexes[route], *filter(None, [sized])]
 

@@ -5,8 +5,9 @@ is used. So the counter of `for (k = 0; k < 8; k++)` is below 8 in the loop's bo
 where the module's target gives their values, since their defaults may still change.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
+from itertools import permutations
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.conditions import implied_comparisons
@@ -19,6 +20,7 @@ from spvmod.enums import BuiltIn, Op
 from spvmod.errors import LayoutError
 from spvmod.ir.instruction import Block, Function, Instruction
 from spvmod.ir.values import Constant, ExtendedInstruction, Variable
+from spvmod.ir.walk import post_order
 from spvmod.module import Module
 from spvmod.types.evaluate import Evaluator
 from spvmod.types.integers import compute
@@ -100,14 +102,36 @@ class IntegerRanges:
         least = length if isinstance(length, int) else max(self.of(length)[0], isinstance(length, Constant))
         if index.opcode is _CONSTANT:
             return int(index.bits) < min(least, _sign_bit(index))
-        if (largest := self.largest(index, at)) < min(least, _sign_bit(index)):
-            return True
-        is_positive = largest < _sign_bit(index)
-        return any(
-            other is length and opcode in (Op.SLessThan, Op.ULessThan)
+        low, high = self._solver[self._seen_from(at.block, index)]
+        is_unreached = low > high
+        return is_unreached or high < min(least, _sign_bit(index)) or length in self.bounds_above(index, at)
+
+    def bounds_above(self, index: Instruction, at: Instruction) -> list[Instruction]:
+        """The values that branches have shown an index to be below, read as unsigned, whenever `at` runs."""
+        return [
+            other
             for opcode, other, _ in self._tests_before(index, at.block)
-            if is_positive or (opcode == Op.ULessThan and index.result_type.width >= 32)
-        )
+            if opcode in (Op.SLessThan, Op.ULessThan)
+            if (opcode == Op.ULessThan and index.result_type.width >= 32) or self.largest(index, at) < _sign_bit(index)
+        ]
+
+    def is_dead(self, item: Instruction) -> bool:
+        """Whether the pipeline's specialization keeps it from ever running."""
+        return self._evaluator is not None and item.block not in self._live
+
+    @cached_property
+    def _live(self) -> set[Block]:
+        def successors(block: Block) -> tuple[Block, ...]:
+            branch = block.terminator
+            if (
+                branch
+                and branch.opcode == Op.BranchConditional
+                and (holds := self.constant(branch.condition)) is not None
+            ):
+                return (branch.true_label if holds else branch.false_label,)
+            return block.successors
+
+        return set(post_order(self._function.blocks[:1] if self._function else (), successors, allow_cycles=True))
 
     def constant(self, value: int | Instruction) -> int | None:
         """The bits of a scalar constant, if they are settled."""
@@ -143,7 +167,9 @@ class IntegerRanges:
         is_glsl = isinstance(value, ExtendedInstruction) and value.set_family == "GLSL.std"
         operation = value.extended_name if is_glsl and isinstance(value, ExtendedInstruction) else value.opcode
         if operation not in _RULES and operation not in _COPIES:
-            return self._of_builtin(value) or everything
+            return self._of_builtin(value) or self._of_unpacked(value) or everything
+        if operation == Op.ISub and (divisor := self._divisor_of_remainder(value)):
+            return 0, divisor - 1
         operands = value.references[1 + is_glsl :]
         ranges = yield from values_of(self._seen_from(value.block, operand) for operand in operands)
         if _EMPTY in ranges:
@@ -181,7 +207,37 @@ class IntegerRanges:
                 low, high = max(low, least + gap), min(high, sign - 1) if is_signed else high
             elif not is_signed or high < sign:
                 high = min(high, most - gap)
+        if low > high:
+            return _EMPTY
+        if value.opcode == Op.Phi and len(value.incoming) == 2 and high < _everything(value)[1]:
+            high = yield from self._last_step(value, high)
         return (low, high) if low <= high else _EMPTY
+
+    def _last_step(self, phi: Instruction, high: int) -> Generator[_Node, Range, int]:
+        """The greatest value up to `high` that a counter takes, if it goes in equal steps from a fixed start."""
+        for (start, _), (stepped, _) in permutations(phi.incoming):
+            if stepped.opcode == Op.IAdd and stepped.operand_1 is phi:
+                (first, last), (step, most) = (yield start, None), (yield stepped.operand_2, None)
+                if first == last and step == most and step.bit_count() == 1:  # then wrapping round keeps the low bits
+                    return high - (high - first) % step
+        return high
+
+    def _divisor_of_remainder(self, difference: Instruction) -> int | None:
+        """The `c` of `x - c * (x / c)`."""
+        product = difference.operand_2
+        for factor, quotient in permutations(product.references[1:]) if product.opcode == Op.IMul else ():
+            is_quotient = quotient.opcode == Op.UDiv and quotient.operand_1 is difference.operand_1
+            if is_quotient and self.constant(factor) == self.constant(quotient.operand_2):
+                return self.constant(factor)
+        return None
+
+    def _of_unpacked(self, value: Instruction) -> Range | None:
+        """For a component of `unpack8(word & mask)`."""
+        if value.opcode != Op.CompositeExtract or value.composite.opcode != Op.Bitcast:
+            return None
+        word, width = value.composite.operand, value.result_type.width
+        mask = self.constant(word.operand_2) if word.opcode == Op.BitwiseAnd else None
+        return None if mask is None else (0, mask >> width * value.indexes[0] & (1 << width) - 1)
 
     def _of_builtin(self, value: Instruction) -> Range | None:
         is_extracted = value.opcode == Op.CompositeExtract

@@ -25,8 +25,8 @@ class Guard(NamedTuple):
     """Its result where a check fails; by default zero."""
     runs_anyway: bool = False
     """It is harmless even then, so it need not become conditional, and may be one that must not."""
-    reports: bool = True
-    """False where another guard reports the same failures."""
+    reports: bool | Sequence[Check] = True
+    """False where another guard reports the same failures; or the checks to report in place of its own."""
     uniform: bool = False
     """All invocations agree on its checks, so it may be an operation that they have to run together."""
 
@@ -50,7 +50,8 @@ def guard_all(records: Records, items: Sequence[Guard]) -> None:
         for instruction, checks, _, _, reports, _ in items:
             if reports:
                 builder = Builder(code_point(instruction), instruction)
-                sites.check(records, builder, instruction, checks, slots[instruction.block] if runs_whole else {})
+                reported = checks if reports is True else reports
+                sites.check(records, builder, instruction, reported, slots[instruction.block] if runs_whole else {})
         for item in items:
             result, own_user = _apply(item)
             if result is not None:

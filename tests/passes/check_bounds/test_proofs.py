@@ -7,7 +7,7 @@ import pytest
 import support
 from instrument.kit import after, assembly, checked_lines, faults, kernel, manifest, optimized, run, storage, u32
 
-from spvmod import Op, passes
+from spvmod import Op, Target, passes
 
 BOUNDS = passes.CheckBounds()
 AB = storage(a="uint", b="uint")
@@ -33,6 +33,28 @@ def test_checks_that_are_provably_true_are_dropped():
         a[0] = t[i & 7];  // the buffer may be empty
     """
     assert checked_lines(optimized(kernel(body, AB), "--ssa-rewrite"), BOUNDS) == ["the buffer may be empty"]
+
+
+def test_an_index_that_the_shader_has_compared_with_the_length_needs_no_check():
+    body = """
+        if (i < a.length()) a[i] = 1;
+        for (int k = 0; k < b.length(); k++) b[k] = 1;
+        if (i < a.length()) b[i] = 1;  // another buffer
+        if (int(i) < a.length()) a[int(i)] = 1;  // negative
+    """
+    assert checked_lines(kernel(body, AB), BOUNDS) == ["another buffer", "negative"]
+
+
+def test_the_specialization_of_a_pipeline_proves_indexes_and_dead_code():
+    declarations = "layout(constant_id = 0) const uint N = 1; shared uint t[N];\n" + AB
+    body = """
+        t[gl_LocalInvocationID.x] = 1;  // local id
+        if (N > 8) a[i] = 1;  // large
+    """
+    for size, wanted in ((None, ["large", "local id"]), (4, ["local id"]), (8, []), (9, ["large"])):
+        module = kernel(body, declarations, size=8)
+        module.target = Target(specialization=size and {0: bytes([size, 0, 0, 0])})
+        assert checked_lines(module, BOUNDS) == wanted
 
 
 NEARLY = {
