@@ -51,6 +51,44 @@ def test_each_site_of_a_loop_keeps_its_first_values_though_they_are_written_out_
     assert found == {at: (min(at - 4, 4), max(at, 8)) for at in range(5, 40)}
 
 
+@pytest.mark.parametrize("escape", ["if (b[1] == 0) return;", "if (b[1] == 0) continue;", "b[1] = 0;"])
+def test_a_path_that_skips_the_early_write_out_loses_nothing(escape):
+    """The last case gets its return from a later pass."""
+    reads = [f"sum += a[k + {at}];  // {at}" for at in range(30)]
+    body = "\n".join(["uint sum = 0; for (uint k = 0; k < 2; k++) {", *reads[:3], escape, *reads[3:], "a[0] += 0; }"])
+
+    def leave(module):
+        store = next(
+            item for item in Instrumenter(module).instructions(Op.Store) if spvmod.source_location(item).text == escape
+        )
+        builder = Builder.before(store)
+        with builder.if_(builder.constant(True)):
+            builder.return_()
+
+    steps = [passes.CheckBounds(), *([leave] * (escape == "b[1] = 0;"))]
+    result = run(kernel(body, BUFFERS), *steps, a=u32(1), b=u32(2))
+    turns = 2 if "continue" in escape else 1
+    assert {tag(item): item.count for item in result.findings} == {"1": turns, "2": turns} | (
+        {"0": 1} if turns > 1 else {}
+    )
+
+
+def test_checks_at_once_are_recorded_where_they_stand():
+    def now(module):
+        probes = Instrumenter(module)
+        stores = probes.instructions(Op.Store)[1:]
+        builder = Builder.before(stores[0])
+        x = builder.composite_extract(probes.invocation(builder), 0)
+        checks = [[spvmod.Check(builder.u_less_than(x, 3 - at), values={"x": x})] for at in range(2)]
+        probes.check_at_once(builder, zip(stores, checks, strict=True))
+
+    module = kernel("a[0] = 1;  // 0\na[1] = 1;  // 1", BUFFERS, size=4)
+    module.apply(now)
+    assert calls_before(module, Op.Return) == [None]
+    result = run(module, a=u32(2))
+    assert (faults(result), result.findings[0].values) == ([("0", "check", 1), ("1", "check", 2)], {"x": 3})
+
+
 def test_a_failure_counts_only_if_the_invocation_ends_as_its_check_asks():
     def odd_ones(module):
         probes, flag = Instrumenter(module), module.types.create_private_variable(module.types.get_bool())

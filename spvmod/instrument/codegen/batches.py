@@ -1,17 +1,19 @@
 """Which tallies are written out together, and where.
 
 A tally takes registers from its first site until it is written out. If all waited for the exit, a large shader would
-run with few waves, or spill. So wherever a stretch of code has gathered enough of them, they are written out and reset.
-Every batch is written out at the exits too, so the choice affects only speed: where no path can skip the early point,
-a driver sees that the counts are zero at the exit, and removes that copy.
+run with few waves, or spill. So wherever a stretch of code has gathered enough of them, they are written out there.
+The choice affects only speed: a batch that some path can carry past that point is written out at the exits too.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import attrs
 
 from spvmod.analysis.calls import CallGraph
+from spvmod.analysis.control_flow import ControlFlow
 from spvmod.edit.blocks import code_point
 from spvmod.edit.building.builder import Builder
 from spvmod.enums import LoopControl, Op
@@ -40,8 +42,42 @@ class Tally:
         return 1 + sum(isinstance(word, int) for word in self.words or ())
 
 
-Batch = tuple[Sequence[Tally], Instruction | None]
-"""Tallies, and the instruction before which they are written out early, if any."""
+@attrs.frozen
+class Span:
+    """The part of a function in which some tallies are counted."""
+
+    start: Instruction
+    end: Instruction
+    """They are written out before this."""
+    sites: tuple[Instruction, ...]
+    """Their sites, or the calls that lead to those."""
+
+    def is_closed(self, stops: Collection[Instruction]) -> bool:
+        """Whether every path from a site reaches the end before the start, a return or one of `stops`."""
+        pending, seen = list(self.sites), set(self.sites)
+        while pending:
+            block, item = (first := pending.pop()).block, first.following
+            while item is not None and item is not self.end and item not in seen:
+                if item is self.start or item in stops or item.opcode in (Op.Return, Op.ReturnValue):
+                    return False
+                item = item.following
+            if item is None and block:
+                pending += [other for other in block.successors if other not in seen]
+                seen.update(block.successors)
+        return True
+
+
+Batch = tuple[Sequence[Tally], Span | None]
+"""Without a span, the tallies wait for the exit."""
+
+
+@attrs.frozen
+class _Step:
+    """A site, a call, or a construct with the stretches inside it."""
+
+    start: Instruction
+    end: Instruction
+    inner: Sequence[_Stretch] | None = None
 
 
 @attrs.define
@@ -50,84 +86,96 @@ class _Stretch:
 
     is_repeated: bool
     is_unrolled: bool
-    steps: list[tuple[Instruction, list["_Stretch"]]] = attrs.Factory(list)
-    """Each site or call, or the merge block of each construct with the stretches inside it."""
-    waiting: list[Tally] = attrs.Factory(list)
-    """The tallies that have not been written out at its end."""
+    steps: list[_Step] = attrs.Factory(list)
+    waiting: list[Instruction] = attrs.Factory(list)
+    """The sites and calls whose tallies have not been written out at its end."""
 
 
 def batches_of(tallies: Sequence[Tally]) -> Iterator[Batch]:
     counters = [item for item in tallies if item.words is None]
     checks = [item for item in tallies if item.words is not None and item.only_if is None]
     late = [item for item in tallies if item.only_if]  # whether they count is known only at the exit
-    for batch, point in (*_planned(counters), *_planned(checks), (late, None)):
-        parts = -(-len(batch) // _MOST_TALLIES)
-        yield from ((batch[len(batch) * at // parts : len(batch) * (at + 1) // parts], point) for at in range(parts))
+    for batch, span in (*_planned(counters), *_planned(checks), (late, None)):
+        yield from split(batch, span)
+
+
+def split(tallies: Sequence[Tally], span: Span | None) -> Iterator[Batch]:
+    parts = -(-len(tallies) // _MOST_TALLIES)
+    return ((tallies[len(tallies) * at // parts : len(tallies) * (at + 1) // parts], span) for at in range(parts))
 
 
 def _planned(tallies: Sequence[Tally]) -> Iterator[Batch]:
-    """Callees first. What a function leaves waiting is taken up by its last call."""
-    waiting_after: dict[Instruction, list[Tally]] = defaultdict(list)
-    at_exit = [item for item in tallies if item.site.is_erased]
+    """Callees first. A function with one call hands what it leaves waiting to its caller."""
     if sum(item.registers for item in tallies) < _REGISTERS:
         yield tallies, None
         return
+    counted_at: dict[Instruction, list[Tally]] = defaultdict(list)
+    at_exit: list[Tally] = []
     for item in tallies:
-        waiting_after[item.site] += [] if item.site.is_erased else [item]
+        (at_exit if item.site.is_erased else counted_at[item.site]).append(item)
     module = tallies[0].site.module
-    graph, functions = CallGraph(module), {site.function for site in waiting_after if not site.is_erased}
+    graph, functions = CallGraph(module), {site.function for site in counted_at}
     for function in graph.reachable(*module.functions):
         if function in functions:
             calls = graph.calls_of(function)
-            stretches = _stretches(function, waiting_after, is_called=bool(calls), is_copied=len(calls) > 1)
+            stretches = _stretches(function, counted_at, _Stretch(bool(calls), len(calls) > 1))
             for stretch in reversed(stretches):
-                yield from _gather(stretch, waiting_after)
-            if last := max(calls, key=lambda call: call.word_offset or 0, default=None):
-                waiting_after[last] += stretches[0].waiting
-                functions.add(last.function)
+                yield from _gather(stretch, counted_at)
+            left = [item for site in stretches[0].waiting for item in counted_at[site]]
+            if len(calls) == 1 and left:
+                counted_at[calls[0]] += left
+                functions.add(calls[0].function)
             else:
-                at_exit += stretches[0].waiting
+                at_exit += left
     yield at_exit, None
 
 
-def _gather(stretch: _Stretch, waiting_after: dict[Instruction, list[Tally]]) -> Iterator[Batch]:
+def _gather(stretch: _Stretch, counted_at: dict[Instruction, list[Tally]]) -> Iterator[Batch]:
+    tallies: list[Tally] = []
     registers = 0
-    for step, inner in stretch.steps:
-        new = [item for other in inner for item in other.waiting] if isinstance(step, Block) else waiting_after[step]
-        stretch.waiting += new
+    for step in stretch.steps:
+        if not tallies:
+            start = step.start
+        sites = [step.start] if step.inner is None else [site for inner in step.inner for site in inner.waiting]
+        new = [item for site in sites for item in counted_at[site]]
+        stretch.waiting += sites
+        tallies += new
         registers += sum(item.registers for item in new)
         is_full = registers >= (_UNROLLED_REGISTERS if stretch.is_unrolled else _REGISTERS)
         # A check writes only after a failure, but a counter always does, and so must not in each iteration.
-        if is_full and not (stretch.is_repeated and stretch.waiting[0].words is None):
-            yield stretch.waiting, code_point(step) if isinstance(step, Block) else next_of(step)
-            stretch.waiting, registers = [], 0
+        if is_full and not (stretch.is_repeated and tallies[0].words is None):
+            yield tallies, Span(code_point(start), code_point(step.end), tuple(stretch.waiting))
+            stretch.waiting, tallies, registers = [], [], 0
 
 
-def _stretches(
-    function: Function, steps: dict[Instruction, list[Tally]], is_called: bool, is_copied: bool
-) -> list[_Stretch]:
+def _stretches(function: Function, sites: Collection[Instruction], body: _Stretch) -> list[_Stretch]:
     """The function's body first, and each stretch before those inside it."""
-    found = [_Stretch(is_called, is_copied)]
-    pending = [(block, found[0]) for block in function.blocks[:1]]
+    found, flow = [body], ControlFlow(function)
+    pending = [(block, body) for block in function.blocks[:1]]
     seen = {block for block, _ in pending}
+
+    def follow(blocks: Sequence[Block], stretch: _Stretch) -> None:
+        pending.extend((block, stretch) for block in blocks if block not in seen)
+        seen.update(blocks)
+
     while pending:
         block, stretch = pending.pop()
-        stretch.steps += [(item, []) for item in block.instructions() if item in steps]
-        successors = list(block.successors)
-        if merge := block.merge:
-            is_loop = merge.opcode == Op.LoopMerge
-            is_unrolled = stretch.is_unrolled or bool(is_loop and merge.loop_control & LoopControl.Unroll)
-            starts = [*successors, *([merge.continue_target] if is_loop else ())]
-            arms = {
-                start: _Stretch(stretch.is_repeated or is_loop, is_unrolled)
-                for start in starts
-                if start not in seen and start is not merge.merge_block
-            }
-            stretch.steps.append((merge.merge_block, list(arms.values())))
-            found += arms.values()
-            pending += arms.items()
-            seen.update(arms)
-            successors = [merge.merge_block]
-        pending += [(other, stretch) for other in successors if other not in seen]
-        seen.update(successors)
+        steps = [_Step(item, next_of(item)) for item in block.instructions() if item in sites]
+        if (merge := block.merge) is None:
+            stretch.steps += steps
+            follow(block.successors, stretch)
+            continue
+        follow([merge.merge_block], stretch)
+        if merge.opcode == Op.LoopMerge:
+            is_unrolled = stretch.is_unrolled or bool(merge.loop_control & LoopControl.Unroll)
+            inner = [_Stretch(True, is_unrolled, steps), _Stretch(True, is_unrolled)]
+            follow([merge.continue_target], inner[1])
+            follow(block.successors, inner[0])
+            start, steps = (flow.immediate_dominator(block) or block).terminator or merge, []
+        else:
+            start, inner = merge, [_Stretch(stretch.is_repeated, stretch.is_unrolled) for _ in block.successors]
+            for arm, successor in zip(inner, block.successors, strict=True):
+                follow([successor], arm)
+        stretch.steps += [*steps, _Step(start, merge.merge_block, inner)]
+        found += inner
     return found

@@ -5,6 +5,7 @@ from spvmod.enums import Op
 from spvmod.ir.accessors import next_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.walk import post_order
 from spvmod.module import Module
 
 # These end an invocation, or its writes to memory, in whichever function they stand. OpReportIntersectionKHR may.
@@ -22,6 +23,15 @@ def may_abandon(module: Module) -> bool:
 def may_stop(instruction: Instruction) -> bool:
     """In a module that `may_abandon`: whether an invocation may end here, or in what this calls."""
     return instruction.opcode in ABANDONING or instruction.opcode == Op.FunctionCall
+
+
+def stops(module: Module) -> set[Instruction]:
+    """The instructions at which an invocation may end, other than returns, and the calls that lead to them."""
+    if not may_abandon(module):
+        return set()
+    graph, found = CallGraph(module), set(module.instructions(*ABANDONING))
+    functions = post_order(filter(None, (item.function for item in found)), graph.callers, allow_cycles=True)
+    return found | {call for function in functions for call in graph.calls_of(function)}
 
 
 class Exits:

@@ -5,25 +5,26 @@ stores to a buffer and branches are costly there; an addition and a select are n
 memory: an element of COUNTS, and in DETAILS the values of its first failure. Both arrays are only ever indexed by
 constants, so a driver keeps them in registers. A single dynamic index would move them to scratch memory.
 
-Tallies are written out in batches (write_out.py): all at each exit, and some earlier to free registers (batches.py).
+Tallies are written out in batches (write_out.py): at the exits, or earlier to free registers (batches.py).
 That code is made by `settle`, once a pass has added its sites.
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
 from spvmod.enums import Op
 from spvmod.instrument.codegen import write_out
-from spvmod.instrument.codegen.batches import Tally, batches_of
+from spvmod.instrument.codegen.batches import Batch, Span, Tally, batches_of, split
 from spvmod.instrument.codegen.declarations import numbers
-from spvmod.instrument.codegen.exits import Exits
+from spvmod.instrument.codegen.exits import Exits, stops
 from spvmod.instrument.codegen.invariants import Invariants
 from spvmod.instrument.codegen.shared_parts import Linkage
 from spvmod.instrument.codegen.templates import COUNTS, DETAILS, FIRST, HAS_FAILED, RECORDS, Globals, Routine
-from spvmod.ir.accessors import id_of, parent_of, previous_of
+from spvmod.ir.accessors import id_of, next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Function, Instruction
 
@@ -38,6 +39,9 @@ class Tallies:
         self.exits = Exits()
         self.invariants = Invariants(linkage)
         self._unsettled: list[Tally] = []
+        self._immediate: list[list[Tally]] = []
+        self._closed: dict[Instruction, tuple[Instruction, ...]] = {}
+        """By the call that writes a batch out early and not at the exits: the call that resets it, and its sites."""
 
     def prepare(self, entry_function: Function) -> None:
         """Get an entry point ready for tallies in the functions that it reaches."""
@@ -73,19 +77,54 @@ class Tallies:
         call = self._call(builder, routine, *numbers(builder.module, count), amount)
         self._unsettled += [Tally(call, slot + at, count + at) for at in range(1 + carries)]
 
+    @contextmanager
+    def at_once(self) -> Iterator[None]:
+        """The checks that are added in the `with` block, all at one point, are written out just after the last."""
+        earlier = len(self._unsettled)
+        yield
+        new, self._unsettled = self._unsettled[earlier:], self._unsettled[:earlier]
+        self._unsettled += [item for item in new if item.only_if]
+        self._immediate.append([item for item in new if not item.only_if])
+
     def settle(self) -> None:
         """Write out the tallies that are new, and catch up with edits that added exits, or code in front of them."""
-        tallies, self._unsettled = self._unsettled, []
-        editor = editor_of(self.linkage.module)
-        for batch, early_point in batches_of(tallies):
-            function = write_out.writer(self.linkage, self.invariants, batch)
-            for point in filter(None, (early_point, previous_of(parent_of(self._write_out()).last))):
-                editor.put(previous_of(point), Op.FunctionCall, function.result_type, (function.id,))
+        batches = list(batches_of(self._unsettled))
+        for tallies in self._immediate:
+            sites = tuple(item.site for item in tallies if not item.site.is_erased)
+            batches += split(tallies, Span(sites[0], next_of(sites[-1]), sites) if sites else None)
+        self._unsettled, self._immediate = [], []
+        for batch in batches:
+            self._add_writer(batch)
+        self._reopen()
         if self.linkage.find(_WRITE_OUT):
             self.exits.cover(self._write_out())
 
+    def _add_writer(self, batch: Batch) -> None:
+        tallies, span = batch
+        writer = write_out.writer(self.linkage, self.invariants, tallies)
+        if span is None:
+            self._call_at_exits(writer)
+        else:
+            reset = _call_before(span.start, write_out.resetter(self.linkage, tallies))
+            self._closed[_call_before(span.end, writer)] = reset, *span.sites
+
+    def _reopen(self) -> None:
+        """Write out at the exits too each batch that a path can carry past its writer, as a later pass may cause."""
+        endings = stops(self.linkage.module) if self._closed else ()
+        for write, (reset, *sites) in list(self._closed.items()):
+            if write.is_erased or reset.is_erased:  # with its function, or by inlining that
+                del self._closed[write]
+            elif not Span(reset, write, tuple(site for site in sites if not site.is_erased)).is_closed(endings):
+                del self._closed[write]
+                self.linkage.module.erase(reset, reset.callee)
+                self._call_at_exits(write.callee)
+
+    def _call_at_exits(self, writer: Function) -> None:
+        _call_before(previous_of(parent_of(self._write_out()).last), writer)
+
     def failure_points(self) -> list[tuple[Builder, Instruction]]:
         """A Builder at each exit, and a bool there: whether a check has failed in this invocation."""
+        self._write_out()
         self.settle()
         found = []
         for builder in map(Builder.before, self.exits.calls.values()):
@@ -100,6 +139,13 @@ class Tallies:
     def _call(self, builder: Builder, routine: Routine, *arguments: Instruction) -> Instruction:
         function = self.linkage.routine(routine)
         return point_of(builder).put(Op.FunctionCall, function.result_type, function.id, *map(id_of, arguments))
+
+
+def _call_before(point: Instruction, function: Function) -> Instruction:
+    call: Instruction = editor_of(point.module).put(
+        previous_of(point), Op.FunctionCall, function.result_type, (function.id,)
+    )
+    return call
 
 
 def _nothing(builder: Builder, globals: Globals) -> None:

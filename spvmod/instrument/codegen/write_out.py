@@ -46,6 +46,17 @@ def writer(linkage: Linkage, invariants: Invariants, batch: Sequence[Tally]) -> 
     return builder.function
 
 
+def resetter(linkage: Linkage, batch: Sequence[Tally]) -> Function:
+    """A function that zeroes tallies which hold nothing. It shows a driver that they need no registers before that."""
+    with Builder.new_function(linkage.module, name="spvmod.reset_batch") as builder:
+        places = [(COUNTS, tally.index) for tally in batch]
+        places += [(DETAILS, word) for tally in batch for word in tally.words or () if isinstance(word, int)]
+        zero = builder.constant(0)
+        for array, index in places:
+            point_of(builder).put(Op.Store, None, _element(builder, linkage.get(array), index).id, zero.id)
+    return builder.function
+
+
 def _element(builder: Builder, array: Variable, index: int) -> Instruction:
     (constant,) = numbers(builder.module, index)
     pointer = builder.types.get_pointer(StorageClass.Private, constant.result_type)

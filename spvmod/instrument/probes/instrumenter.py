@@ -205,6 +205,15 @@ class Instrumenter:
         if checks:
             sites.check(self._records, builder, about or point_of(builder).origin, checks)
 
+    def check_at_once(self, builder: Builder, checked: Iterable[tuple[Instruction, Sequence[Check]]]) -> None:
+        """As `check_all` about each instruction, but recorded here and now, which takes no registers afterwards.
+
+        That suits code that runs only after a failure.
+        """
+        with self._records.tallies.at_once():
+            for about, checks in checked:
+                self.check_all(builder, checks, about=about)
+
     def fail_one_of(self, builder: Builder, number: Any, choices: Sequence[tuple[Instruction, Check]]) -> None:
         """Record at once that `choices[number]` has failed, with one copy of code for them all.
 
