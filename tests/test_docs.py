@@ -41,7 +41,7 @@ def check_command(line, variables, shown):
         return
     if name in COMMANDS and "--help" not in words:
         arguments = vars(parse_arguments(name, words))
-        inputs = [arguments[key] for key in ("shader", "file", "manifest", "records") if key in arguments]
+        inputs = [arguments[key] for key in ("shader", "file", "manifest", "records") if arguments.get(key)]
         inputs += arguments.get("paths", [])
         inputs += [word for word in arguments.get("command", []) if "." in word]  # a script, or ./program
         for spec in arguments.get("passes", ()):
@@ -55,7 +55,7 @@ def check_command(line, variables, shown):
             assert not shown, f"nothing checks the output of {line}"
             return
     result = command(name, *words, env=environ | {"XDG_CACHE_HOME": str(Path.cwd() / "cache")} | variables)
-    has_findings = name in ("run", "exec", "report") and result.returncode == 1 and result.stdout
+    has_findings = name in ("run", "exec", "replay", "report") and result.returncode == 1 and result.stdout
     assert result.returncode == 0 or has_findings, f"{line}\n{result.stderr}"
     printed = (result.stdout + result.stderr).splitlines()
     for text in shown:  # `...` stands for what is left out, and for what varies

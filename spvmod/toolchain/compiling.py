@@ -39,10 +39,6 @@ _AFTER_AN_ERROR = (
 )
 
 
-def compile_source(data: bytes, language: str, options: SourceOptions, *, path: str | None, is_saved: bool) -> bytes:
-    return compile_shader(data, language, options, path=path, is_saved=is_saved).code
-
-
 def compile_shader(data: bytes, language: str, options: SourceOptions, *, path: str | None, is_saved: bool) -> Compiled:
     """Compile for Vulkan, with source lines.
 

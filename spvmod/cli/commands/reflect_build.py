@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from spvmod.cli import batch
+from spvmod.cli.failures import place_at, quoted, write_sarif
 from spvmod.cli.output.console import complain, say
-from spvmod.cli.output.failures import place_at, quoted, write_sarif
 from spvmod.cli.output.sarif import Diagnostic
 from spvmod.cli.reflecting import Inputs, terminal_width
 from spvmod.errors import SpvmodError, UsageError

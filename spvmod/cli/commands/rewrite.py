@@ -12,11 +12,11 @@ import attrs
 from spvmod.cli import batch, depfile
 from spvmod.cli.commands.validate import add_validation_options, validation_options
 from spvmod.cli.destination import Destination, is_text
+from spvmod.cli.failures import with_source_line, write_sarif
 from spvmod.cli.options.output_options import add_sarif_option
 from spvmod.cli.options.pass_specs import add_pass_option, resolve
 from spvmod.cli.options.source_options import add_source_options
 from spvmod.cli.output.console import complain, say
-from spvmod.cli.output.failures import with_source_line, write_sarif
 from spvmod.errors import EditError, FileError, SpvmodError, ToolError, ValidationError
 from spvmod.files import refuse_replacing
 from spvmod.gpu.prepare import prepare

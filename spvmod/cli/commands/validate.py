@@ -5,10 +5,10 @@ from functools import partial
 from typing import get_args
 
 from spvmod.cli import batch
+from spvmod.cli.failures import with_source_line, write_sarif
 from spvmod.cli.options.output_options import add_sarif_option
 from spvmod.cli.options.source_options import add_source_options
 from spvmod.cli.output.console import say
-from spvmod.cli.output.failures import with_source_line, write_sarif
 from spvmod.errors import SpvmodError, ValidationError
 from spvmod.module import Module
 from spvmod.validation import BlockLayout, ValidationOptions, diagnose
