@@ -11,7 +11,7 @@ import attrs
 
 from spvmod.analysis.calls import CallGraph, CallIndex
 from spvmod.analysis.debug_markers import MarkerIndex, is_marker
-from spvmod.analysis.source_lines import SourceLocation, source_files, source_location
+from spvmod.analysis.source_lines import SourceLocation, nearest_location, source_files, source_location
 from spvmod.edit.blocks import code_point
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
@@ -146,7 +146,8 @@ class Records:
         has_line = editor_of(self.module).index(MarkerIndex).any and not instruction.is_erased
         function = instruction.function or function
         rank = *self._call_paths.get(function, ()), instruction.word_offset or 0
-        location = source_location(instruction) if has_line else None
+        locate = source_location if instruction is instruction.block else nearest_location
+        location = locate(instruction) if has_line else None
         return Origin(self.name_of(function), instruction.word_offset, location, rank)
 
     def add_gap(self, instruction: Instruction | None, text: str, weight: Weight) -> None:
