@@ -39,6 +39,7 @@ class Verdicts:
         self._indexes: dict[Route, list[Bound]] = {}
         self._numbers: dict[_Fault, int] = {}
         self._faults = Solver(self._faults_of, start=frozenset[_Fault]())
+        self._is_unjudged = Solver(self._has_unjudged_source, start=False)
         self._carrier = Carrier(4, self._packed)
 
     def is_selected(self, route: Route) -> bool:
@@ -60,12 +61,23 @@ class Verdicts:
         if route not in self._indexes:
             self._indexes[route] = list(index_bounds(self._space, route, self.buffers.element_of(route)))
         sized = None
-        if route.is_in_buffer and (is_access or (runtime_array_of(route) is not None and not is_moved(route))):
+        if route.is_in_buffer and (_picks_element(route) or (is_access and self._may_be_short(route))):
             sized = self.buffers.bound_of(route, at, type, by_element=not is_access)
         descriptors = self.descriptors.bounds_of(route, at, is_sized=sized is not None)
         return [*descriptors, *self._indexes[route], *filter(None, [sized])]
 
     # Through parameters, phis, selects and returns
+
+    def _may_be_short(self, route: Route) -> bool:
+        """False if it stays within an element that was judged before its pointer was passed on."""
+        is_typed = route.root.result_type.opcode == Op.TypePointer
+        return not (route.is_carried and is_typed) or is_moved(route) or self._is_unjudged[route.root]
+
+    def _has_unjudged_source(self, root: Instruction) -> Equation[Instruction, bool]:
+        for route in (self._space.routes[source][-1] for source, _ in sources_of(root)):
+            if not _picks_element(route) and (not route.is_carried or is_moved(route) or (yield route.root)):
+                return True
+        return False
 
     def _faults_of(self, root: Instruction) -> Equation[Instruction, frozenset[_Fault]]:
         faults = frozenset[_Fault]()
@@ -105,10 +117,12 @@ class Verdicts:
         return words
 
 
+def _picks_element(route: Route) -> bool:
+    return runtime_array_of(route) is not None and not is_moved(route)
+
+
 def _kept(route: Route, faults: frozenset[_Fault]) -> frozenset[_Fault]:
     """Pointer arithmetic may step back from the end of a buffer, so only the bytes that it reaches are judged."""
-    return (
-        frozenset(fault for fault in faults if fault.kind in _ORDER)
-        if route.is_in_buffer and is_moved(route)
-        else faults
-    )
+    if route.is_in_buffer and is_moved(route):
+        return frozenset(fault for fault in faults if fault.kind in _ORDER)
+    return faults

@@ -4,9 +4,10 @@ from typing import Any
 
 from spvmod.analysis.layout import Address
 from spvmod.edit.building.builder import Builder
+from spvmod.edit.building.emitter import point_of
 from spvmod.enums import Op
 from spvmod.ir.instruction import Instruction, Type
-from spvmod.types.integers import OPERATIONS, SHIFTS, as_signed, compute
+from spvmod.types.integers import COMPARISONS, OPERATIONS, SHIFTS, as_signed, compute
 
 Word = int | Instruction
 """A uint32."""
@@ -63,10 +64,15 @@ def folded(opcode: Op, *operands: Word | Truth) -> Word | Truth | None:
 
 
 def apply(builder: Builder, opcode: Op, *operands: Word | Truth) -> Any:
-    """An operation on words or truths, as a number or bool where it folds."""
+    """An operation on words or truths, as a number or bool where it folds. Their types are not checked."""
     if (known := folded(opcode, *operands)) is not None:
         return known
-    return builder.emit(opcode, *[builder.constant(x) if isinstance(x, int) else x for x in operands])
+    values = [builder.constant(x) if isinstance(x, int) else x for x in operands]
+    if opcode == Op.Select:
+        type = values[1].result_type
+    else:
+        type = builder.types.get_bool() if opcode in COMPARISONS else builder.types.get_int(32)
+    return point_of(builder).put(opcode, type, *[value.id for value in values])
 
 
 def offset_of(builder: Builder, address: Address, *, judged: bool = True) -> tuple[Word, Truth]:

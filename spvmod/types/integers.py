@@ -5,6 +5,7 @@ Each evaluator adds its own domain: `evaluate` has constants, `analysis.integers
 """
 
 import operator
+import re
 from collections.abc import Callable
 
 from spvmod.enums import Op
@@ -49,6 +50,8 @@ _SIGNED: dict[int, Callable[..., int]] = {
 }
 OPERATIONS = frozenset(_UNSIGNED) | frozenset(_SIGNED)
 SHIFTS = frozenset({Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic})
+COMPARISONS = frozenset(op for op in OPERATIONS if re.search("^Logical|Equal|Than", Op(op).name))
+"""With the logical operations: those that give a bool."""
 
 
 def as_signed(bits: int, width: int) -> int:
