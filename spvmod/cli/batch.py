@@ -56,16 +56,26 @@ def find_sources(paths: Sequence[str]) -> list[Source]:
         if path == "-" or not os.path.isdir(path):
             sources.append(Source(path, "stdin.spv" if path == "-" else os.path.basename(path)))
             continue
-        found = sorted(
-            os.path.join(folder, name)
-            for folder, _, names in os.walk(path, onerror=_unreadable)
-            for name in names
-            if name.lower().endswith(".spv") and not name.startswith("._")  # macOS leaves a ._ file beside each
-        )
-        if not found:
+        if not (found := sorted(_modules_below(path))):
             raise FileError(f"there is no .spv file in {path}")
         sources += [Source(file, os.path.relpath(file, path)) for file in found]
     return sources
+
+
+def _modules_below(root: str) -> Iterator[str]:
+    """A link to a folder is followed, unless that is searched anyway or would lead round in a circle."""
+    searched = [os.path.join(os.path.realpath(root), "")]
+    for folder, children, names in os.walk(root, onerror=_unreadable, followlinks=True):
+        for child in sorted(name for name in children if os.path.islink(os.path.join(folder, name))):
+            real = os.path.join(os.path.realpath(os.path.join(folder, child)), "")
+            if any(real.startswith(other) or other.startswith(real) for other in searched):
+                children.remove(child)
+            else:
+                searched.append(real)
+        children.sort()
+        for name in names:
+            if name.lower().endswith(".spv") and not name.startswith("._"):  # macOS leaves a ._ file beside each
+                yield os.path.join(folder, name)
 
 
 def _is_pattern(path: str) -> bool:

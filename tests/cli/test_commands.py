@@ -12,6 +12,7 @@ from support import DATA, command
 
 import spvmod
 from spvmod import Decoration, Op
+from spvmod.cli.batch import find_sources
 from spvmod.cli.main import main
 from spvmod.cli.options.pass_options import options_of, parse_options
 
@@ -111,6 +112,15 @@ def test_over_a_folder_one_bad_file_does_not_stop_the_others(folder, tmp_path):
     assert user_types(tmp_path / "out/deep/z.SPV") == user_types(tmp_path / "out/a.spv") != {None}
     result = command("validate", folder)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "2 valid, 1 invalid\n", 1)
+
+
+@posix_only
+def test_linked_folders_are_searched_once(folder, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (tmp_path / "outside/b.spv").touch()
+    for name, target in ("in/again", "in/deep"), ("in/linked", "outside"), ("in/up", "."), ("outside/back", "in"):
+        (tmp_path / name).symlink_to(tmp_path / target)
+    assert [item.relative for item in find_sources([str(folder)])] == ["a.spv", "bad.spv", "deep/z.SPV", "linked/b.spv"]
 
 
 def test_in_place_a_failure_leaves_the_input_as_it_was(run, script, tmp_path):
