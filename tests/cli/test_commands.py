@@ -154,6 +154,7 @@ def test_what_a_pass_prints_stays_out_of_the_binary(script):
     assert (result.stdout, result.stderr) == (SPLIT.read_bytes(), b"hello\n")
 
 
+@pytest.mark.slow
 def test_an_installed_plug_in_is_listed_and_run(script, tmp_path):
     metadata = tmp_path / "own-1.0.dist-info"
     metadata.mkdir()

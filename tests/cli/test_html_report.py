@@ -124,6 +124,7 @@ def test_time_is_shown_as_shares_by_line_command_and_label(page):
     assert re.findall(r"([\d.]+)% of the time", page) == ["75.0", "75.0", "60.0", "15.0", "25.0", "25.0", "25.0"]
 
 
+@pytest.mark.slow
 def test_run_writes_the_page(tmp_path):
     shader, inputs = DATA / "kernels/saxpy.comp", ("-b", "x=iota:250", "-b", "y=ones:256", "--push", "a=2")
     result = command("run", shader, "-p", "check-bounds", *inputs, "--html", tmp_path / "run.html")

@@ -69,6 +69,7 @@ def test_tables_show_padding_unused_members_and_maps():
     assert "0 R...rrr.rrr 44+ (4 bytes each)\n    read 0..4, 16..28 + 16k" in text
 
 
+@pytest.mark.slow
 def test_every_sample_fits_a_terminal():
     for path in SAMPLES[::3]:
         text = re.sub("\x1b\\[[0-9;]*m", "", tables(spvmod.load(path), 80))

@@ -24,6 +24,7 @@ def check_compiles(text, dialects=DIALECTS):
         assert result.returncode == 0, result.stderr[:3000]
 
 
+@pytest.mark.slow
 def test_every_sample_has_a_header_that_compiles():
     reflections = [spvmod.reflect(spvmod.load(path)) for path in (*SAMPLES, *OUTSIDE)]
     headers = [c_header(reflection, f"m{at}") for at, reflection in enumerate(reflections)]

@@ -125,12 +125,14 @@ def test_slang_takes_macros_imports_and_includes_and_gives_lines(tmp_path):
     assert spvmod.source_location(module.instructions(spvmod.Op.FMul)[0]).text.startswith("public float twice")
 
 
+@pytest.mark.slow
 def test_a_string_of_slang_has_its_text_and_the_same_bytes_every_time():
     first, second = (spvmod.load(COMPUTE, defines={"TYPE": "float"}, language="slang") for _ in range(2))
     place = spvmod.source_location(first.instructions(spvmod.Op.FMul)[0])
     assert (place.file, place.text, first.to_bytes()) == ("source.slang", COMPUTE.splitlines()[1], second.to_bytes())
 
 
+@pytest.mark.slow
 def test_slang_optimises_on_request_and_names_its_errors():
     source = "RWStructuredBuffer<float> d; float one() { return 1; } [numthreads(1, 1, 1)] void f() { d[0] = one(); }"
     assert not spvmod.load(source, language="slang", compiler_flags=["-O2"]).instructions(spvmod.Op.FunctionCall)
