@@ -43,7 +43,7 @@ def check_command(line, variables, shown):
         arguments = vars(parse_arguments(name, words))
         inputs = [arguments[key] for key in ("shader", "file", "manifest", "records") if arguments.get(key)]
         inputs += arguments.get("paths", [])
-        inputs += [word for word in arguments.get("command", []) if "." in word]  # a script, or ./program
+        inputs += [word for word in arguments.get("program", []) if "." in word]  # a script, or ./program
         for spec in arguments.get("passes", ()):
             script = re.match(r"[^:]+\.py", spec)
             inputs += [script[0]] if script else []

@@ -29,6 +29,10 @@ from spvmod.target import Target
 
 _STAGES = {flag: name for name, flag in STAGE_FLAGS.items()}
 _FULL_SUBGROUPS = 2  # VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
+# These bring dispatches or draws that the layer does not intercept, whose shaders would find another command's words.
+_UNFOLLOWED = (
+    "VK_KHR_device_address_commands VK_AMDX_shader_enqueue VK_HUAWEI_cluster_culling_shader VK_QCOM_tile_shading"
+)
 # Stages that never run together share a position in a command's row. Each ray stage gets one of its own, after these.
 _POSITIONS = {"compute": 0, "vertex": 0, "mesh": 0, "fragment": 1, "task": 2, "tessellation_control": 2}
 _POSITIONS |= {"tessellation_evaluation": 3, "geometry": 4}
@@ -66,6 +70,12 @@ class Compiler:
         self._obstacle = text_of(made.data).rpartition("\n")[2]
         self._modules: dict[int, Shader] = objects.by_type[ObjectType.SHADER_MODULE]
         self._layouts: dict[int, PipelineLayout] = objects.by_type[ObjectType.PIPELINE_LAYOUT]
+        self._unfollowed = [name for name in _UNFOLLOWED.split() if target.has(name)]
+        if self._unfollowed:
+            text = (
+                f"the layer does not know the commands of {self._unfollowed[0]}, so it cannot tell any shader's command"
+            )
+            session.add(Report(gaps=[Gap(text, "limit")]))
         self.variants: dict[int, Variant] = {}
         self._by_key: dict[Hashable, Variant] = {}
         self._ray_stages = 0
@@ -115,8 +125,9 @@ class Compiler:
                 case events.PipelineLayoutMade():
                     layout = self._layout(event)
                 case events.Stage():
-                    shader = held or self._modules.get(event.module)
-                    stages.append(_Wanted(event, shader, self._layouts.get(event.layout, layout), constants))
+                    shader, used = held or self._modules.get(event.module), self._layouts.get(event.layout, layout)
+                    shader = shader and self._session.replacements(shader, text_of(event.data), used)
+                    stages.append(_Wanted(event, shader, used, constants))
                     constants, held = {}, None
                     if shader:
                         shader.is_in_pipeline = True
@@ -132,7 +143,7 @@ class Compiler:
             if stage.event.uses_heaps or (stage.layout.push_end > self._push_offset and not is_known_to_fit):
                 crowded.add(stage.event.pipeline)
         for stage in stages:
-            stage.knows_command = stage.event.pipeline not in crowded
+            stage.knows_command = stage.event.pipeline not in crowded and not self._unfollowed
 
     def _rewritten(self, stage: _Wanted) -> Rewritten | None:
         if stage.shader is None:
@@ -211,6 +222,7 @@ class Compiler:
         shader.is_selected = result.is_selected
         shader.reason = shader.reason or refusal or result.reason
         if refusal or result.placeable is None:
+            variant.code = shader.code if shader.replaces else b""
             if result.is_selected:
                 self._ran_unchanged(shader, refusal or result.reason)
         else:
@@ -218,7 +230,10 @@ class Compiler:
             variant.code = with_numbers(result.code, constants, self._records.address, variant.number, variant.position)
             variant.needs = needs if constants else None
             shader.is_changed, shader.site_count = True, max(shader.site_count, len(needs.member.sites))
-            gaps = [attrs.evolve(gap, module_name=shader.hash) for gap in (*result.gaps, *_limits(variant))]
+            gaps = [
+                attrs.evolve(gap, module_name=shader.hash)
+                for gap in (*result.gaps, *_limits(variant) * (not self._unfollowed))
+            ]
             self._session.add(baseline(Decoder(needs.member, shader.number, shader.hash)))
             self._session.add(Report(gaps=gaps))
         self._dump(shader, variant.code or shader.code)

@@ -1,29 +1,26 @@
 """One Vulkan device of the program: it takes the layer's events, and answers its questions."""
 
-import mmap
 import os
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Any
 
 import attrs
 
-from spvmod.command import Resource
 from spvmod.gpu.quirks import device_target
 from spvmod.instrument.format.descriptions import Gap
-from spvmod.instrument.report.command_text import command_text
 from spvmod.instrument.report.report import Report
 from spvmod.layer.channel import events, orders
 from spvmod.layer.channel.messages import handlers_of, text_of, words_of
 from spvmod.layer.commands import jobs
-from spvmod.layer.commands.describing import Describer, pipeline_name, resource_of
+from spvmod.layer.commands.describing import Describer, pipeline_name
 from spvmod.layer.commands.memory import Queue, RecordBuffer, reset_orders
 from spvmod.layer.commands.planning import Counts, Planner
 from spvmod.layer.commands.results import Reader
 from spvmod.layer.commands.stacks import Stacks
-from spvmod.layer.commands.submission import NUMBER, Run, Submission
+from spvmod.layer.commands.submission import Run, Submission
 from spvmod.layer.commands.tables import Tables
+from spvmod.layer.commands.unfinished import Unfinished
 from spvmod.layer.compiling import Compiler
 from spvmod.layer.context import Context
 from spvmod.layer.followers import Wants, followers_for, step_readers
@@ -58,7 +55,6 @@ def _target(made: events.DeviceMade, wants: Wants) -> Target:
 class _Pending:
     submission: Submission
     tables: Tables
-    marks: bytes = b""
     late_since: float | None = None
 
 
@@ -69,7 +65,6 @@ class Device:
         self._session, self._wants, self.process = session, wants, process
         self.token = int.from_bytes(os.urandom(8)) | 1
         self._records, target = RecordBuffer(made.address, made.size), _target(made, wants)
-        self._shared = _map_shared(process, made.shared_file)
         self._target, self.name = target, target.device or ""
         self._objects = objects = Objects()
         self._addresses, descriptors, self._stacks = Addresses(objects), Descriptors(objects), Stacks(process)
@@ -79,7 +74,7 @@ class Device:
             session, objects, self._addresses, descriptors, self._recordings, self._records, self._describe, made
         )
         self._followers = followers_for(context, wants) if made.address else []
-        self._reader = Reader(self._describe, self._buffer_at, session.passes, self._followers)
+        self._reader = Reader(self._describe, self._addresses, session.passes, self._followers)
         added = [*step_readers(objects, wants), *self._followers]
         self._handlers: dict[type, list[Callable[[Any], Any]]] = {}
         for owner in self._addresses, descriptors, objects, self.compiler, self._recordings, *added, self:
@@ -87,6 +82,7 @@ class Device:
                 self._handlers.setdefault(kind, []).append(method)
         for reader in *added, self:
             self._recordings.add_reader(reader)
+        self._unfinished = Unfinished(process, made, self._records, self._describe)
         self._counts = Counts()
         self._queues: dict[int, Queue] = {}
         self._pending: dict[int, _Pending] = {}
@@ -118,10 +114,6 @@ class Device:
                 given += method(event) or ()
         return None
 
-    def _buffer_at(self, address: int) -> Resource | None:
-        buffer = self._addresses.buffer_at(address)
-        return resource_of(buffer, type="device_address") if buffer else None
-
     def _queue(self, handle: int) -> Queue:
         return self._queues.get(handle) or self._queues.setdefault(handle, Queue(handle, 0))
 
@@ -149,7 +141,7 @@ class Device:
         tables = Tables(submission, self._addresses, self._followers, is_busy)
         is_chosen = self._is_chosen if self._session.options.commands else None
         planner = Planner(
-            submission, tables, counts, self._followers, self._objects.losses, is_chosen, self.compiler.variants.values
+            submission, tables, counts, self._followers, self._objects, is_chosen, self.compiler.variants.values
         )
         recordings = [self._recordings.by_handle[handle] for handle in words_of(event.data)]
         given = planner.plan(self._batch, recordings)
@@ -189,62 +181,27 @@ class Device:
 
     def on_late(self, event: events.Late) -> None:
         pending = self._pending[event.submission]
-        pending.marks = event.data
+        self._unfinished.marks = memoryview(event.data).cast("I")
         self._report_finished(in_order=False)
         if event.result:
             self._give_up(self._pending.pop(event.submission), f"{self.name} was lost")
         elif pending.late_since is None:
             pending.late_since = time.monotonic()
-        elif time.monotonic() - pending.late_since > SLOW_SECONDS and (run := self._running(pending)):
+        elif time.monotonic() - pending.late_since > SLOW_SECONDS and (
+            text := self._unfinished.delay(pending.submission)
+        ):
             pending.late_since = float("inf")
-            hashes = [variant.shader.hash for variant in run.call.variants if variant.shader and variant.code]
-            advice = (
-                f"; a driver may be slow to compile checked code, and --skip {hashes[0]} leaves it out"
-                if hashes
-                else ""
-            )
-            self._session.say(f"{command_text(self._describe(run))} has not ended after {SLOW_SECONDS} seconds{advice}")
-
-    def _running(self, pending: _Pending) -> Run | None:
-        """The command that the device came to last. Of a render pass, it is the first draw."""
-        data = self._shared[4 * self._records.words :] if self._shared else pending.marks
-        marks = memoryview(data).cast("I")
-        reached = [
-            run for run in pending.submission.runs if marks and run.call.mark and marks[run.call.mark] == run.serial
-        ]
-        return next(
-            (run for run in reached if (run.call.mark, run.serial) == (reached[-1].call.mark, reached[-1].serial)), None
-        )
+            self._session.say(text)
 
     def _give_up(self, pending: _Pending, cause: str) -> None:
-        """Say what is missing of a submission that will never finish."""
-        submission, running = pending.submission, self._running(pending)
+        submission = pending.submission
         if not submission.runs:
             return
-        is_salvaged = self._salvage(pending)
-        first, last = (running if running and is_salvaged else submission.runs[0]).number, submission.runs[-1].number
-        text = f"{cause} while it ran {command_text(self._describe(running))}" if running else cause
-        text += ", or a later draw of that render pass" if running and running.call.point == events.GRAPHICS else ""
-        text += f"; command {first:,} was" if first == last else f"; commands {first:,} to {last:,} were"
-        self._session.add(Report(gaps=[Gap(f"{text} not checked to the end")]))
-
-    def _salvage(self, pending: _Pending) -> bool:
-        """Where Python can map the record buffer, do the jobs that would have emptied it."""
-        submission = pending.submission
-        if not self._shared:
-            return False
-        words = memoryview(self._shared).cast("I")
-        if words[submission.room.start + NUMBER] != submission.number & 0xFFFFFFFF:  # it never began
-            return False
-        by_offset = dict.fromkeys(submission.parts, words[:0])
-        for job in submission.last_jobs:
-            if job.kind == jobs.DRAIN:
-                counter = (job.source - self._records.address) // 4
-                by_offset[job.target] = words[counter + 1 :][: min(words[counter], job.count) + job.value]
-        submission.returned = list(by_offset.values())
-        for report in attrs.evolve(self._reader, followers=()).reports(submission, pending.tables):
-            self._session.add(report)
-        return True
+        self._unfinished.salvage(submission)
+        if submission.returned:
+            for report in attrs.evolve(self._reader, followers=()).reports(submission, pending.tables):
+                self._session.add(report)
+        self._session.add(Report(gaps=[Gap(self._unfinished.loss(submission, cause))]))
 
     def close(self, cause: str) -> None:
         self._report_finished(in_order=False)
@@ -253,9 +210,3 @@ class Device:
         for follower in self._followers:
             if report := follower.closed():
                 self._session.add(report)
-
-
-def _map_shared(process: int, file: int) -> mmap.mmap | None:
-    with suppress(OSError), open(f"/proc/{process}/fd/{file}" if file else "", "rb") as opened:
-        return mmap.mmap(opened.fileno(), 0, prot=mmap.PROT_READ)
-    return None

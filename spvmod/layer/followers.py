@@ -64,16 +64,16 @@ def wants_of(passes: Sequence[object], options: Options) -> Wants:
 
 def step_readers(objects: Objects, wants: Wants) -> list[object]:
     """They add what followers need to the recordings. They have the `on_` and `in_` methods of a follower."""
-    follows_memory = wants.shadows or wants.barriers
+    follows_memory = wants.shadows or wants.barriers or wants.captures
     readers: list[object] = [Transfers(objects), Barriers(objects), RenderPasses(objects)] if follows_memory else []
     readers += [Swapchains(objects)] if wants.barriers else []
     return [*readers, Vertices(objects)] if wants.vertices or wants.barriers else readers
 
 
 def followers_for(context: Context, wants: Wants) -> list[Follower]:
-    schedule = Schedule()
+    schedule, shadows = Schedule(), Shadows(context)
     followers: list[Follower] = [schedule] if wants.shadows or wants.barriers else []
-    followers += [Shadows(context)] if wants.shadows else []
+    followers += [Capturing(context, shadows)] if wants.captures else []
+    followers += [shadows] if wants.shadows or wants.captures else []
     followers += [MissingBarriers(context, schedule)] if wants.barriers else []
-    followers += [VertexBounds()] if wants.vertices else []
-    return [*followers, Capturing(context)] if wants.captures else followers
+    return [*followers, VertexBounds()] if wants.vertices else followers

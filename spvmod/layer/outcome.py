@@ -8,7 +8,7 @@ import attrs
 from spvmod.command import Command
 from spvmod.instrument.format.descriptions import Gap
 from spvmod.instrument.report.commands import finish
-from spvmod.instrument.report.findings import BlockCount, Event, Finding, to_json
+from spvmod.instrument.report.findings import BlockCount, Event, Finding, LogLine, to_json
 from spvmod.instrument.report.merging import ReportSum
 from spvmod.instrument.report.report import Report
 from spvmod.layer.rewrite.shaders import Shader
@@ -37,6 +37,8 @@ class Outcome:
     was_stopped: bool = False
     report: Report = attrs.Factory(Report)
     """It is there after `conclude`, with the modules' titles, and without the findings that are `suppressed`."""
+    last_lines: list[LogLine] = attrs.Factory(list)
+    """Those of the report's log that the passes added after the program had ended."""
     suppressed: list[Finding] = attrs.Factory(list)
     unused_suppressions: list[Suppression] = attrs.Factory(list)
 
@@ -65,7 +67,9 @@ class Outcome:
 
     def conclude(self, passes: Sequence[object], gaps: Sequence[Gap]) -> None:
         self.sum.add(Report(gaps=list(gaps)))
-        report = finish(self.sum.report(), passes)
+        recorded = self.sum.report()
+        report = finish(recorded, passes)
+        self.last_lines = report.logs[len(recorded.logs) :]
         matching = [self._matching(finding) for finding in report.findings]
         pairs = list(zip(map(self.titled, report.findings), matching, strict=True))
         self.suppressed = [finding for finding, lines in pairs if lines]
@@ -117,6 +121,7 @@ def _module_fields(shader: Shader, notes: list[str]) -> dict[str, Any]:
         "names": list(shader.names),
         "entry_points": [{"name": name, "stage": stage} for name, stage in shader.entry_points],
         "in_pipeline": shader.is_in_pipeline,
+        "replaces": shader.replaces,
         "sites": shader.site_count,
         "notes": notes,
     }

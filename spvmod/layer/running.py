@@ -104,6 +104,12 @@ def _gaps(session: Session, folder: Path) -> Iterator[Gap]:
         yield Gap("nothing was checked: " + ("no module was chosen" if used else "the program made no pipeline"))
     elif session.options.commands and not outcome.command_count:
         yield Gap("nothing was checked: no command was chosen")
+    yield from (
+        Gap(f"it was not replaced: {reason}", module_name=hash) for hash, reason in session.replacements.refusals
+    )
+    yield from (
+        Gap(f"nothing was replaced for {start}: no pipeline has such a module") for start in session.replacements.unused
+    )
     wanted = session.options.captures
     for number in sorted(wanted.numbers - session.offered_captures if wanted else ()):
         yield Gap(f"command {number:,} was not captured: it never ran to its end")

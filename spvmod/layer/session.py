@@ -1,7 +1,7 @@
 """What all the devices and processes of one `exec` share: the user's choices, the modules, and the report so far."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from spvmod.instrument.report import watched
 from spvmod.instrument.report.findings import Finding, LogLine
 from spvmod.instrument.report.report import Report
 from spvmod.layer.outcome import Outcome
+from spvmod.layer.rewrite.replacing import Replacements
 from spvmod.layer.rewrite.shaders import HashChoice, Shaders
 from spvmod.layer.suppressions import Suppression
 
@@ -48,6 +49,7 @@ class Options:
     modules: HashChoice = attrs.Factory(HashChoice)
     commands: CommandChoice = attrs.Factory(CommandChoice)
     captures: CaptureChoice | None = None
+    replacements: Mapping[str, bytes] = attrs.Factory(dict)
     suppressions: Sequence[Suppression] = ()
     dump_folder: str | None = None
     pass_keys: Sequence[str] | None = None
@@ -77,6 +79,7 @@ class Session:
         self.options, self.passes, self.shaders, self.say = options, passes, shaders, watcher.say
         self._watcher = watcher
         self.outcome = Outcome(shaders=shaders.all, suppressions=options.suppressions)
+        self.replacements = Replacements(options.replacements, shaders)
         self.lock = threading.RLock()
         """Guards the outcome and every device."""
         self.is_stopping = False

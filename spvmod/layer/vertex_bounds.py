@@ -88,10 +88,9 @@ class VertexBounds(Follower):
         return submission.state[self]  # type: ignore[return-value]
 
     def run(self, submission: Submission, run: Run) -> None:
-        fetch, variant = run.call.fetch, _vertex_stage(run)
-        if not (
-            isinstance(fetch, Fetch) and variant and variant.shader and variant.shader.is_selected and run.is_chosen
-        ):
+        if not (isinstance(fetch := run.call.fetch, Fetch) and run.is_chosen and (variant := _vertex_stage(run))):
+            return
+        if not (variant.shader and variant.shader.is_selected):
             return
         streams, is_indexed = _streams(fetch.state, variant), "Indexed" in run.call.name
         if (is_indexed and not fetch.state.indexes) or not (streams or is_indexed):

@@ -199,6 +199,21 @@ def flood():
         commands.dispatch(talk, [], 100)
 
 
+def frames():
+    """Each makes its buffers, sets and commands anew, and has a fault."""
+    scale = host.pipeline("frames.comp", kernels.SCALE, "ss")
+    for frame in range(300):
+        source, target = host.buffer("source", RAMP), host.buffer("target", BYTES)
+        with host.commands() as commands, commands.label(f"frame {frame}"):
+            for turn in range(10):
+                commands.barrier()
+                commands.dispatch(scale, [source.part(0, BYTES - 4 * (turn == 3)), target], GROUPS, float32(1))
+        vk.vkFreeCommandBuffers(host.device, host.command_pool, 1, [commands.handle])
+        vk.vkResetDescriptorPool(host.device, host.pool, 0)
+        host.free(source)
+        host.free(target)
+
+
 def stuck():
     """odd_driver.c stops at the third dispatch."""
     scale = host.pipeline("stuck.comp", kernels.SCALE, "ss")
@@ -229,4 +244,4 @@ SCENES = {
     **{scene.__name__: scene for scene in (indirect, constants_of_two_bind_points, labels_across_buffers, printing)},
     **{scene.__name__: scene for scene in (third_frame, unused_module)},
 }
-play(host, SCENES | {"flood": flood, "stuck": stuck} if sys.argv[1:] else SCENES)
+play(host, SCENES | {"flood": flood, "frames": frames, "stuck": stuck} if sys.argv[1:] else SCENES)

@@ -129,6 +129,7 @@ def odd_driver(tmp_path_factory, variables):
     subprocess.run([*find_c_compiler(), *build], check=True)
     layer = {"name": "VK_LAYER_odd", "type": "GLOBAL", "library_path": str(folder / "odd.so"), "description": ""}
     layer |= {"api_version": "1.4.0", "implementation_version": "1"}
+    layer["device_extensions"] = [{"name": "VK_EXT_buffer_device_address", "spec_version": "2"}]
     (folder / "odd.json").write_text(json.dumps({"file_format_version": "1.0.0", "layer": layer}))
     return lambda mode: {"VK_ADD_LAYER_PATH": str(folder), "VK_INSTANCE_LAYERS": layer["name"], "ODD_DRIVER": mode}
 

@@ -147,7 +147,8 @@ static const void *unknown_struct(const void *next) {
     return item;
 }
 
-/* `kind` is bare or 1.0 (Vulkan 1.0 without and with features), 1.1, unknown, or empty for everything. */
+/* `kind` is bare or 1.0 (Vulkan 1.0 without and with features), 1.1, unknown, older-addresses,
+ * protected, or empty for everything. */
 static void make_device(const char *kind) {
     uint32_t one = 1;
     VkApplicationInfo application = {TYPE(APPLICATION_INFO), .apiVersion = !strcmp(kind, "1.0") ? VK_API_VERSION_1_0
@@ -166,6 +167,10 @@ static void make_device(const char *kind) {
     if (!strcmp(kind, "1.0")) info.pEnabledFeatures = &core;
     if (!strcmp(kind, "1.1")) info.pNext = &separate;
     if (!strcmp(kind, "unknown")) info.pNext = unknown_struct(&separate);
+    const char *older = "VK_EXT_buffer_device_address";
+    if (!strcmp(kind, "older-addresses")) info.enabledExtensionCount = 1, info.ppEnabledExtensionNames = &older;
+    if (!strcmp(kind, "protected"))
+        ((VkDeviceQueueCreateInfo *)info.pQueueCreateInfos)->flags = VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT;
     if (!*kind) info.pNext = &everything, info.enabledExtensionCount = 6, info.ppEnabledExtensionNames = extensions;
     CHECK(vkCreateDevice(physical, &info, NULL, &device));
     CHECK(vkCreatePipelineCache(device, &(VkPipelineCacheCreateInfo){TYPE(PIPELINE_CACHE_CREATE_INFO)}, NULL, &cache));

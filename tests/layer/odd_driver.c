@@ -3,8 +3,10 @@
  *   imports-nothing  no buffer can have imported memory, as on SwiftShader and AMD's driver
  *   refuses          a compute pipeline fails the first time that it is tried
  *   lacks-features   shaders outside compute cannot write to buffers
+ *   older-addresses  it has VK_EXT_buffer_device_address, as Mesa 22.3 has, and takes protected queues
  *   loses-device     the device stops at a dispatch of 7 groups, and is lost when the program waits for it */
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <string.h>
@@ -32,7 +34,15 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     while (link->sType != VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO || link->function) link = (void *)link->pNext;
     next_for_device = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    return ((PFN_vkCreateDevice)next_for_instance(instance, "vkCreateDevice"))(physical, info, with, made);
+    VkDeviceCreateInfo given = *info;
+    VkDeviceQueueCreateInfo queue = info->pQueueCreateInfos[0];
+    if (!strcmp(getenv("ODD_DRIVER"), "older-addresses")) {
+        given.enabledExtensionCount = queue.flags = 0, given.pQueueCreateInfos = &queue;
+        for (const VkBaseInStructure *item = info->pNext; item; item = item->pNext)
+            if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES) puts("core addresses");
+            else if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES_EXT) puts("older addresses");
+    }
+    return ((PFN_vkCreateDevice)next_for_instance(instance, "vkCreateDevice"))(physical, &given, with, made);
 }
 
 static void refuse(VkPhysicalDevice physical, const VkPhysicalDeviceExternalBufferInfo *info,
@@ -78,6 +88,7 @@ static VkResult wait_idle(VkQueue queue) {
 
 PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice handle, const char *name) {
     device = handle;
+    REPLACE("older-addresses", "vkGetBufferDeviceAddressEXT", NEXT(vkGetBufferDeviceAddress))
     REPLACE("refuses", "vkCreateComputePipelines", create_pipelines)
     REPLACE("loses-device", "vkQueueWaitIdle", wait_idle)
     if (!strcmp(name, "vkCmdDispatch")) REPLACE("loses-device", "vkCmdDispatch", dispatch)

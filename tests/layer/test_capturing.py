@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from layer.conftest import HERE
+from layer.conftest import HEADER, HERE
 
 from spvmod import passes, runtime
 
@@ -46,10 +46,10 @@ def test_images_overlapping_bindings_and_pointers(scenes):
     )
     painting, measuring, overlap, pointers, freed = (run.folder / path for path in run.report["captures"])
     for capture in painting, measuring:
-        runtime.replay(capture).assert_same()
+        runtime.replay(capture).assert_matches()
     assert runtime.replay(measuring).buffers[0, 1].view("float32")[:3].tolist() == [2, 4, 6]
     for capture, kind in (overlap, "buffer-race"), (pointers, "buffer-race"), (freed, "device-address"):
-        assert {item.kind for item in runtime.replay(capture, passes=[passes.Sanitize()]).errors} == {kind}
+        assert {item.kind for item in runtime.replay(capture, passes=[passes.Sanitize()]).report.errors} == {kind}
 
 
 @pytest.mark.parametrize("program", ["wgpu_program.py", "slangpy_program.py"])
@@ -57,4 +57,36 @@ def test_a_dispatch_of_a_real_program_replays_to_the_same_bytes(plain, program):
     run = plain([f"--capture={number}" for number in (1, 2)], [sys.executable, HERE / program])
     assert run.report["captures"]
     for path in run.report["captures"]:
-        runtime.replay(plain.folder / path).assert_same(tolerance=0)
+        runtime.replay(plain.folder / path).assert_matches()
+
+
+def test_a_module_is_replaced_by_a_source_that_fits_its_layout(plain, host):
+    first, second = (plain.shader(f"words[0] = words[index] + {number};") for number in (1, 2))
+    (plain.folder / "fixed.comp").write_text(HEADER + "void main() { words[0] = words[min(index, 15)]; }")
+    (plain.folder / "other.comp").write_text(
+        HEADER.replace("binding = 0", "binding = 5") + "void main() { words[0] = 1; }"
+    )
+    options = [
+        f"--replace={first.hash[:6]}=fixed.comp",
+        f"--replace={second.hash}=other.comp",
+        "--replace=ffffffff=fixed.comp",
+    ]
+    run = plain(options, [host, "device", "index=16", f"module={first}", "run", f"inline={second}", "run"])
+    assert (run.results, run.counts) == ([115, 2], {(second.hash, "buffer-bounds"): 1})
+    assert [item["replaces"] for item in run.report["modules"] if item["in_pipeline"]] == [first.hash, None]
+    refused, unused = run.report["warnings"]
+    assert "it was not replaced" in refused and "at 0.5" in refused and "nothing was replaced for ffffffff" in unused
+
+
+def test_a_read_of_undefined_memory_replays(scenes):
+    run = scenes(
+        "memory_scenes.py tail_unwritten image_partly_painted",
+        "-p",
+        "check-uninitialized",
+        "--capture=2",
+        "--capture=4",
+    )
+    for path in run.report["captures"]:
+        result = runtime.replay(run.folder / path, passes=[passes.CheckUninitialized()])
+        assert [(item.kind, item.count) for item in result.findings] == [("uninitialized-read", 64)]
+    assert len(run.report["captures"]) == 2

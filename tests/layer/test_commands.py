@@ -1,8 +1,10 @@
 """Each finding, log line and count names its command, by whatever way that reached the device."""
 
 import re
+import sys
 
 import pytest
+from layer.conftest import HERE
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("command scenes")]
 
@@ -180,3 +182,30 @@ def test_a_shader_that_crashes_a_software_driver_is_named(plain, host):
     plain.variables["ASAN_OPTIONS"] += ":handle_segv=0"
     run = plain(["-p", "coverage"], [host, "device", f"module={wild}", "run"])
     assert run.status == 128 + 11 and "the program ended while it ran command 1, vkCmdDispatch(1, 1, 1)" in run.text
+
+
+def test_memory_stays_level_however_long_the_program_runs(plain):
+    (plain.folder / "census.py").write_text(
+        "import gc\n"
+        "class Census:\n"
+        "    def __call__(self, module): pass\n"
+        "    def on_command(self, command, recorded):\n"
+        "        if command.number in (1000, 3000):\n"
+        "            gc.collect()\n"
+        "            recorded.count(f'objects at {command.number}', len(gc.get_objects()))\n"
+    )
+    del plain.variables["VK_INSTANCE_LAYERS"]
+    run = plain(
+        ["-p", "sanitize", "-p", "census.py:Census"], [sys.executable, "-B", HERE / "command_scenes.py", "frames"]
+    )
+    assert run.report["findings"][0]["commands"] == {"failed": 300, "total": 3000}
+    assert abs(run.report["counters"]["objects at 3000"] - run.report["counters"]["objects at 1000"]) < 200
+
+
+def test_the_older_extension_for_addresses_is_used_alone_and_protected_queues_are_left_alone(plain, host, odd_driver):
+    plain.variables |= odd_driver("older-addresses")
+    shader = plain.shader("words[0] = words[index];", version=(1, 0))
+    steps = ["device=older-addresses", f"module={shader}", "index=16", "run", "device=protected", f"module={shader}"]
+    run = plain([], [host, *steps])
+    assert (run.output, run.counts) == ("older addresses\nresult 0\n", {(shader.hash, "buffer-bounds"): 1})
+    assert "has no memory for records, since it has a protected queue" in run.text

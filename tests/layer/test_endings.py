@@ -102,3 +102,16 @@ def test_other_systems_are_refused(monkeypatch, capsys):
     monkeypatch.setattr(sys, "platform", "darwin")
     assert main(["exec", "--", "true"]) == 1
     assert "works only on 64-bit Linux" in capsys.readouterr().err
+
+
+def test_a_process_that_cannot_reach_spvmod_makes_the_run_incomplete(plain, host):
+    work = f"{host} device module={plain.shader(READ)} run"
+    run = plain([], ["sh", "-c", f"{work}; env -u SPVMOD_LAYER_SOCKET {work}"])
+    assert (run.status, run.results) == (1, [100, 100])
+    assert run.report["warnings"] == ["a process of the program could not reach spvmod, and ran unchecked"]
+
+
+def test_a_limit_on_the_size_of_files_does_not_keep_a_program_from_being_checked(plain, host):
+    shader = plain.shader(READ)
+    run = plain([], ["sh", "-c", f"ulimit -f 20000; {host} device module={shader} index=16 run"])
+    assert (run.report["status"], run.counts) == (0, {(shader.hash, "buffer-bounds"): 1})

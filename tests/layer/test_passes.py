@@ -7,6 +7,7 @@ from support import compiled
 
 import spvmod
 from spvmod.cli.options.pass_specs import resolve
+from spvmod.layer import building
 from spvmod.layer.rewrite import cache
 from spvmod.layer.rewrite.rewriting import Job, Plan, Rewritten, rewrite
 
@@ -146,3 +147,23 @@ def test_watched_values_are_shown_beside_the_source_and_nans_are_preserved_where
     run = sanitized(options, [host, "device", f"module={shader}", "run", "index=1", "run"])
     assert run.results == [50, 50] and "uint(half_way); }\n      = half_way: 50, 50.5  [" in run.text
     assert "SignedZeroInfNanPreserve 32" in spvmod.load(sanitized.folder / f"{shader.hash}.after.spv").disassemble()
+
+
+def test_a_pass_that_hangs_is_named_and_ends_with_spvmod(plain, host):
+    hang = "import os, time\ndef hang(module):\n    print(os.getpid(), flush=True)\n    time.sleep(600)\n"
+    (plain.folder / "hang.py").write_text(hang + "import spvmod.layer.rewrite.workers as w\nw.SLOW_SECONDS = 1\n")
+    shader = plain.shader("words[0] = 1;")
+    plain.variables["TMPDIR"] = str(plain.folder)  # a parent that is killed leaves its folder
+    process = plain.start(["-p", "hang.py:hang"], [host, "device", f"module={shader}", "run"])
+    lines = sorted(process.stderr.readline() for _ in range(2))
+    assert lines[0].strip().isdigit() and f"--skip {shader.hash} leaves it out" in lines[1]
+    process.kill()
+    assert plain.finish(process).results == [1]  # the worker holds the pipes, so it has ended too
+
+
+def test_a_compiled_layer_that_is_cut_short_is_compiled_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(building, "SOURCES", [building.PACKAGE / "c/map.c"])
+    whole = (library := building.layer_library(tmp_path)).read_bytes()
+    library.write_bytes(whole[:1000])
+    assert building.layer_library(tmp_path).read_bytes() == whole

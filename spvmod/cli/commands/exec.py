@@ -11,11 +11,12 @@ import re
 import shlex
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 
 from spvmod.cli.options.output_options import OutputFile
 from spvmod.cli.options.pass_specs import add_pass_option, cache_key, resolve
 from spvmod.cli.output.diagnostics import add_verdict_options, verdict_of
-from spvmod.cli.output.exec_report import Progress, show_outcome
+from spvmod.cli.output.exec_report import Progress, disassembly, show_outcome
 from spvmod.cli.output.html_report import Timeline
 from spvmod.cli.output.result_files import add_result_options, result_files
 from spvmod.files import make_folder, require_writable, write_results
@@ -28,6 +29,7 @@ from spvmod.layer.rewrite.shaders import HASH_DIGITS, HashChoice
 from spvmod.layer.running import RECORDS_BYTES, RECORDS_BYTES_WITH_SHADOWS, run_program, signals_held
 from spvmod.layer.session import CaptureChoice, CommandChoice, Options
 from spvmod.layer.suppressions import read_suppressions, updated_suppressions
+from spvmod.module import load
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 
 _LEAST_MEBIBYTES, _MOST_MEBIBYTES = 8, 2048
@@ -62,6 +64,13 @@ def _capture(text: str) -> int | str:
     return text if text == _FAILING else numbers.start
 
 
+def _replacement(text: str) -> tuple[str, str]:
+    start, _, path = text.partition("=")
+    if not path:
+        raise argparse.ArgumentTypeError(f"{text!r} is not HASH=FILE")
+    return _hash(start), path
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [-p PASS]... [OPTION]... -- PROGRAM [ARGUMENT]..."
     parser.add_argument("program", nargs="+", metavar="PROGRAM", help="the program and its arguments")
@@ -89,6 +98,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"this command, or with `{_FAILING}` the first dispatch that has an error; may be repeated")  # fmt: skip
     add("--capture-folder", default="captures", metavar="FOLDER", help="where each goes, by number (default: captures)")
     add = parser.add_argument_group("running").add_argument
+    add("--replace", type=_replacement, action="append", default=[], metavar="HASH=FILE",
+        help="give the program this binary or source in place of that module; may be repeated")  # fmt: skip
     add("--stop-on-error", action="store_true", help="end the program after the submission that has the first error")
     add("--lavapipe", action="store_true", help="give the program only the driver that `spvmod setup` installed")
     add("--no-cache", action="store_true", help="run the passes even on modules that an earlier run rewrote")
@@ -110,7 +121,12 @@ def _result_files(outcome: Outcome, verdict: Verdict, arguments: argparse.Namesp
     title = os.path.basename(arguments.program[0]) + f", which ended with status {outcome.status}" * bool(
         outcome.status
     )
-    timeline = Timeline(outcome.commands, outcome.command_count - len(outcome.commands), outcome.faults)
+    timeline = Timeline(
+        outcome.commands,
+        outcome.command_count - len(outcome.commands),
+        outcome.faults,
+        disassembly=partial(disassembly, outcome),
+    )
     files = result_files(arguments, outcome.report, verdict, title, timeline)
     if arguments.json:
         files[arguments.json] = json.dumps(outcome.to_dict(), indent=2).encode() + b"\n"
@@ -118,6 +134,13 @@ def _result_files(outcome: Outcome, verdict: Verdict, arguments: argparse.Namesp
         found = [(outcome.shader_of(item), item) for item in (*outcome.suppressed, *outcome.report.findings)]
         files[path] = updated_suppressions(path, found)
     return files
+
+
+def _valid_code(path: str, arguments: argparse.Namespace) -> bytes:
+    module = load(path)
+    if not arguments.no_validate:
+        module.validate()
+    return module.to_bytes()
 
 
 def _options(arguments: argparse.Namespace, keys: list[str | None]) -> Options:
@@ -128,6 +151,7 @@ def _options(arguments: argparse.Namespace, keys: list[str | None]) -> Options:
         modules=HashChoice(tuple(arguments.module), tuple(arguments.skip)),
         commands=CommandChoice(tuple(arguments.command), tuple(arguments.label), tuple(arguments.pipeline)),
         suppressions=[item for path in arguments.suppressions for item in read_suppressions(path)],
+        replacements={start: _valid_code(path, arguments) for start, path in arguments.replace},
         dump_folder=arguments.dump,
         pass_keys=None if arguments.no_cache or None in keys else list(filter(None, keys)),
         records_size=arguments.records_size,

@@ -65,7 +65,7 @@ class Progress:
         _show([[*_PREFIX, (text, "")]])
 
 
-def _disassembly(outcome: Outcome, event: Event) -> Iterator[Line]:
+def disassembly(outcome: Outcome, event: Event) -> Iterator[Line]:
     """For a place that has no source line to show."""
     shader = outcome.shader_of(event)
     for item in shader.instructions_around(event.word_offset) if shader and event.source_text is None else ():
@@ -76,8 +76,8 @@ def _disassembly(outcome: Outcome, event: Event) -> Iterator[Line]:
 def _group_lines(outcome: Outcome, group: list[Finding]) -> Iterator[Line]:
     finding, *others = group
     heading, *lines = finding_lines(finding)
-    yield from [heading, *_disassembly(outcome, finding), *lines]
-    yield from _disassembly(outcome, finding.related) if finding.related else ()
+    yield from [heading, *disassembly(outcome, finding), *lines]
+    yield from disassembly(outcome, finding.related) if finding.related else ()
     if others:
         times = counted(sum(other.count for other in others), "time")
         modules = list(dict.fromkeys(other.module_name or "" for other in others))
@@ -117,7 +117,13 @@ def show_outcome(
     watched_values = [line for line in report.logs if line.kind == watched.KIND]  # other lines were shown as they came
     _show(
         report_lines(
-            attrs.evolve(report, findings=[], logs=watched_values, gaps=[], blocks=report.blocks * shows_coverage)
+            attrs.evolve(
+                report,
+                findings=[],
+                logs=[*watched_values, *outcome.last_lines],
+                gaps=[],
+                blocks=report.blocks * shows_coverage,
+            )
         )
     )
     groups: dict[tuple[object, ...], list[Finding]] = {}

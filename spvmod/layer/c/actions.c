@@ -65,10 +65,12 @@ ACTION(vkCmdDrawIndexedIndirectCount, GRAPHICS, buffer, offset, maxDrawCount, st
 ACTION(vkCmdDrawIndirectByteCountEXT, GRAPHICS, counterBuffer, counterBufferOffset)
 ACTION(vkCmdDrawMeshTasksEXT, GRAPHICS, groupCountX, groupCountY, groupCountZ)
 ACTION(vkCmdDrawMeshTasksIndirectEXT, GRAPHICS, buffer, offset, drawCount, stride)
-ACTION(vkCmdDrawMeshTasksIndirectCountEXT, GRAPHICS, buffer, offset, maxDrawCount, stride, countBuffer, countBufferOffset)
+ACTION(vkCmdDrawMeshTasksIndirectCountEXT, GRAPHICS, buffer, offset, maxDrawCount, stride, countBuffer,
+       countBufferOffset)
 ACTION(vkCmdDrawMeshTasksNV, GRAPHICS, taskCount, firstTask)
 ACTION(vkCmdDrawMeshTasksIndirectNV, GRAPHICS, buffer, offset, drawCount, stride)
-ACTION(vkCmdDrawMeshTasksIndirectCountNV, GRAPHICS, buffer, offset, maxDrawCount, stride, countBuffer, countBufferOffset)
+ACTION(vkCmdDrawMeshTasksIndirectCountNV, GRAPHICS, buffer, offset, maxDrawCount, stride, countBuffer,
+       countBufferOffset)
 ACTION(vkCmdTraceRaysKHR, RAYS, width, height, depth)
 ACTION(vkCmdTraceRaysNV, RAYS, width, height, depth)
 ACTION(vkCmdTraceRaysIndirectKHR, RAYS, indirectDeviceAddress)
@@ -78,7 +80,8 @@ ACTION(vkCmdTraceRaysIndirect2KHR, RAYS, indirectDeviceAddress)
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
         const uint64_t arguments[] = {drawCount, instanceCount, firstInstance}; \
-        emit_multi_draws(&recording->events, drawCount, items, stride, instanceCount, firstInstance, is_indexed, vertex_offset); \
+        emit_multi_draws(&recording->events, drawCount, items, stride, instanceCount, firstInstance, is_indexed, \
+                         vertex_offset); \
         before_action(recording, ACTION_##name, GRAPHICS, arguments, sizeof arguments); \
         NEXT(recording->device, name); \
     }
@@ -92,5 +95,6 @@ MULTI_DRAW(vkCmdDrawMultiIndexedEXT, pIndexInfo, true, pVertexOffset)
         if ((point) < POINTS) before_action(recording, ACTION_##name, point, NULL, 0); \
         NEXT(recording->device, name); \
     }
-GENERATED(vkCmdExecuteGeneratedCommandsEXT, (uint32_t)__builtin_ctz(points_of(pGeneratedCommandsInfo->shaderStages) | 1 << POINTS))
+GENERATED(vkCmdExecuteGeneratedCommandsEXT,
+          (uint32_t)__builtin_ctz(points_of(pGeneratedCommandsInfo->shaderStages) | 1 << POINTS))
 GENERATED(vkCmdExecuteGeneratedCommandsNV, point_of(pGeneratedCommandsInfo->pipelineBindPoint))

@@ -16,8 +16,9 @@ HOOK(vkCreateDescriptorSetLayout) {
     for (uint32_t i = 0; i < pCreateInfo->bindingCount; i++) {
         const VkDescriptorSetLayoutBinding *item = &pCreateInfo->pBindings[i];
         const VkSampler *samplers = has_sampler(item->descriptorType) ? item->pImmutableSamplers : NULL;
-        EMIT_DATA(stream, LayoutBinding, samplers, samplers ? item->descriptorCount * sizeof *samplers : 0, item->binding,
-                  item->descriptorType, item->descriptorCount, flags && flags->bindingCount ? flags->pBindingFlags[i] : 0);
+        EMIT_DATA(stream, LayoutBinding, samplers, samplers ? item->descriptorCount * sizeof *samplers : 0,
+                  item->binding, item->descriptorType, item->descriptorCount,
+                  flags && flags->bindingCount ? flags->pBindingFlags[i] : 0);
     }
     EMIT(stream, SetLayoutMade, *pSetLayout, pCreateInfo->flags);
     told(owner);
@@ -64,7 +65,8 @@ static bool is_image(VkDescriptorType type) {
 }
 
 /* A write has the form of a template's entry. Of a type that the layer does not know, it tells only the count. */
-static void emit_entry(Stream *stream, VkDescriptorSet set, const VkDescriptorUpdateTemplateEntry *entry, const void *base) {
+static void emit_entry(Stream *stream, VkDescriptorSet set, const VkDescriptorUpdateTemplateEntry *entry,
+                       const void *base) {
     VkDescriptorType type = entry->descriptorType;
     bool is_inline = type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
     size_t each = is_inline ? 1 : 3 * sizeof(uint64_t);
@@ -79,8 +81,8 @@ static void emit_writes(Stream *stream, bool is_pushed, uint32_t count, const Vk
     for (const VkWriteDescriptorSet *write = writes; write != writes + count; write++) {
         VkDescriptorType type = write->descriptorType;
         const VkWriteDescriptorSetInlineUniformBlock *block = FIND(write, WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
-        VkDescriptorUpdateTemplateEntry entry = {write->dstBinding, write->dstArrayElement, write->descriptorCount, type,
-                                                 0, is_texel_buffer(type) ? 8 : 24};
+        VkDescriptorUpdateTemplateEntry entry = {
+            write->dstBinding, write->dstArrayElement, write->descriptorCount, type, 0, is_texel_buffer(type) ? 8 : 24};
         const void *base = is_buffer(type) ? (const void *)write->pBufferInfo
                            : is_image(type) ? (const void *)write->pImageInfo
                            : is_texel_buffer(type) ? (const void *)write->pTexelBufferView
@@ -180,7 +182,8 @@ static Device *push_writes(VkCommandBuffer commands, uint32_t points, VkPipeline
 }
 
 HOOK(vkCmdPushDescriptorSet) {
-    NEXT(push_writes(commandBuffer, 1 << point_of(pipelineBindPoint), layout, set, descriptorWriteCount, pDescriptorWrites),
+    NEXT(push_writes(commandBuffer, 1 << point_of(pipelineBindPoint), layout, set, descriptorWriteCount,
+                     pDescriptorWrites),
          vkCmdPushDescriptorSet);
 }
 
@@ -200,7 +203,8 @@ static Device *push_template(VkCommandBuffer commands, VkDescriptorUpdateTemplat
 }
 
 HOOK(vkCmdPushDescriptorSetWithTemplate) {
-    NEXT(push_template(commandBuffer, descriptorUpdateTemplate, layout, set, pData), vkCmdPushDescriptorSetWithTemplate);
+    NEXT(push_template(commandBuffer, descriptorUpdateTemplate, layout, set, pData),
+         vkCmdPushDescriptorSetWithTemplate);
 }
 
 HOOK(vkCmdPushDescriptorSetWithTemplate2) {

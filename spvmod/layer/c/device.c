@@ -8,7 +8,8 @@ enum { LEAST_BYTES = 8 << 20 };
 static size_t records_size(const Device *device) {
     char *rest = getenv("SPVMOD_LAYER_BYTES");
     size_t size = rest ? strtoull(rest, &rest, 10) : 0, factor = rest ? strtoull(rest, NULL, 10) : 0, largest = 0;
-    for (const VkMemoryHeap *heap = device->memory.memoryHeaps; heap < device->memory.memoryHeaps + device->memory.memoryHeapCount; heap++)
+    for (const VkMemoryHeap *heap = device->memory.memoryHeaps;
+         heap < device->memory.memoryHeaps + device->memory.memoryHeapCount; heap++)
         if (heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT && heap->size > largest) largest = heap->size;
     while (size > LEAST_BYTES && size * factor > largest) size /= 2;
     return size < LEAST_BYTES ? LEAST_BYTES : size;

@@ -57,6 +57,21 @@ HOOK(vkGetPhysicalDeviceProperties2) {
     if (identifiers) identifiers->shaderModuleIdentifierAlgorithmUUID[0] ^= 0xFF;
 }
 
+static void add_device(VkDevice handle, const LoaderLink *link, Instance *instance, VkPhysicalDevice physical,
+                       const VkDeviceCreateInfo *original, Enabled *enabled) {
+    Device *device = resize(NULL, sizeof *device);
+    *device = (Device){.handle = handle, .vkGetDeviceProcAddr = link->vkGetDeviceProcAddr};
+    DEVICE_CALLS(LOAD_FOR_DEVICE)
+    if (!device->vkCmdEndRendering2KHR)
+        device->vkCmdEndRendering2KHR = (PFN_vkCmdEndRendering2KHR)device->vkGetDeviceProcAddr(handle, "vkCmdEndRendering2EXT");
+    /* With the older extension for addresses, only its own function may be called. */
+    if (enabled->has_addresses && !enabled->allocate_flags)
+        device->vkGetBufferDeviceAddress =
+            (PFN_vkGetBufferDeviceAddress)device->vkGetDeviceProcAddr(handle, "vkGetBufferDeviceAddressEXT");
+    open_device(device, instance, physical, original, enabled);
+    swap_owner(handle, device);
+}
+
 static VkResult on_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *original,
                                   const VkAllocationCallbacks *allocator, VkDevice *handle) {
     Instance *instance = owner_of(physical);
@@ -66,17 +81,8 @@ static VkResult on_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreat
     Enabled enabled = enable_features(&scratch, instance, physical, &info);
     PFN_vkCreateDevice create = (PFN_vkCreateDevice)link->vkGetInstanceProcAddr(instance->handle, "vkCreateDevice");
     VkResult result = create(physical, &info, allocator, handle);
+    if (result == VK_SUCCESS) add_device(*handle, link, instance, physical, original, &enabled);
     release(&scratch);
-    if (result != VK_SUCCESS) return result;
-    Device *device = resize(NULL, sizeof *device);
-    *device = (Device){.handle = *handle, .vkGetDeviceProcAddr = link->vkGetDeviceProcAddr};
-    DEVICE_CALLS(LOAD_FOR_DEVICE)
-    /* With the older extension for addresses, only its own function may be called. */
-    if (enabled.has_addresses && !enabled.allocate_flags)
-        device->vkGetBufferDeviceAddress =
-            (PFN_vkGetBufferDeviceAddress)device->vkGetDeviceProcAddr(*handle, "vkGetBufferDeviceAddressEXT");
-    open_device(device, instance, physical, original, &enabled);
-    swap_owner(*handle, device);
     return result;
 }
 
@@ -93,12 +99,14 @@ static PFN_vkVoidFunction on_vkGetDeviceProcAddr(VkDevice handle, const char *na
 /* Our hook for a function that the next layer has, under the core's name or an extension's. */
 static PFN_vkVoidFunction hooked(const char *name, PFN_vkVoidFunction next) {
 #define ROW(name) {#name, (PFN_vkVoidFunction)on_##name},
-    static const struct { const char *name; PFN_vkVoidFunction function; } hooks[] = {HOOKS(ROW) ROW(vkGetDeviceProcAddr)};
+    static const struct { const char *name; PFN_vkVoidFunction function; } hooks[] = {
+        HOOKS(ROW) ROW(vkGetDeviceProcAddr) {"vkCmdEndRendering2", (PFN_vkVoidFunction)on_vkCmdEndRendering2KHR}};
     for (size_t i = 0; next && i < LENGTH(hooks); i++) {
         size_t length = strlen(hooks[i].name);
         if (strncmp(name, hooks[i].name, length)) continue;
         const char *suffix = name + length;
-        if (!*suffix || !strcmp(suffix, "KHR") || !strcmp(suffix, "EXT") || !strcmp(suffix, "AMD")) return hooks[i].function;
+        if (!*suffix || !strcmp(suffix, "KHR") || !strcmp(suffix, "EXT") || !strcmp(suffix, "AMD"))
+            return hooks[i].function;
     }
     return next;
 }

@@ -88,7 +88,7 @@ static const char *obstacle(const VkDeviceCreateInfo *info, bool has_addresses) 
 }
 
 Enabled enable_features(Scratch *scratch, Instance *instance, VkPhysicalDevice physical, VkDeviceCreateInfo *info) {
-    Enabled enabled = {0};
+    Enabled enabled = {.text = allocate(scratch, 4096 + VK_MAX_EXTENSION_NAME_SIZE * info->enabledExtensionCount)};
     VkPhysicalDeviceVulkan11Properties older = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)};
     VkPhysicalDeviceVulkan12Properties has = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES), .pNext = &older};
     VkPhysicalDeviceProperties2 all = {TYPE(PHYSICAL_DEVICE_PROPERTIES_2), .pNext = &has};
@@ -108,6 +108,7 @@ Enabled enable_features(Scratch *scratch, Instance *instance, VkPhysicalDevice p
         .shared_memory = all.properties.limits.maxComputeSharedMemorySize, .subgroup_size = older.subgroupSize,
         .subgroup_stages = older.subgroupSupportedStages, .subgroup_operations = older.subgroupSupportedOperations};
     strcat(strcat(strcat(strcpy(enabled.text, all.properties.deviceName), "\n"), has.driverInfo), "\n");
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++) list(&enabled, info->ppEnabledExtensionNames[i]);
 #define LIST(name) if (has.name) list(&enabled, #name);
     LIST(shaderSignedZeroInfNanPreserveFloat16) LIST(shaderSignedZeroInfNanPreserveFloat32)
     LIST(shaderSignedZeroInfNanPreserveFloat64)

@@ -1,5 +1,5 @@
 /* The Vulkan layer behind `spvmod exec`. It tells Python what the program does, as the events of channel/events.py, and
- * carries out the orders of channel/orders.py. It knows no SPIR-V, and keeps only the state that it needs between calls.
+ * carries out the orders of channel/orders.py. It knows no SPIR-V, and keeps only the state that it must.
  *
  * It links libc alone, because the loader silently skips a layer whose libraries clash with the program's. It never
  * writes to the program's structs, which may be in read-only memory.
@@ -18,7 +18,7 @@
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 
-/* Begins the function that intercepts a Vulkan call. Its parameters have the names that the specification gives them. */
+/* Begins the function that intercepts a Vulkan call. Its parameters have the specification's names. */
 #define HOOK(name) RESULT_##name on_##name(PARAMETERS_##name)
 /* Passes the call on, with the present values of those parameters. */
 #define NEXT(owner, name) (owner)->name(ARGUMENTS_##name)
@@ -158,7 +158,7 @@ const Message *asked(Device *, Scratch *);
 /* features.c */
 typedef struct {
     DeviceMadeMessage facts;
-    char text[4096];
+    char *text;
     bool has_addresses, can_share;
     uint32_t allocate_flags, push_size;
 } Enabled;

@@ -66,8 +66,9 @@ HOOK(vkAllocateMemory) {
     VkResult result = owner->vkAllocateMemory(device, &info, pAllocator, pMemory);
     if (result && free_held_memory(owner)) result = owner->vkAllocateMemory(device, &info, pAllocator, pMemory);
     if (!result)
-        TELL(owner, MemoryMade, *pMemory, info.allocationSize, owner->memory.memoryTypes[info.memoryTypeIndex].propertyFlags,
-             flags ? flags->flags : 0, is_external(info.pNext));
+        TELL(owner, MemoryMade, *pMemory, info.allocationSize,
+             owner->memory.memoryTypes[info.memoryTypeIndex].propertyFlags, flags ? flags->flags : 0,
+             is_external(info.pNext));
     release(&scratch);
     return result;
 }
@@ -169,8 +170,9 @@ HOOK(vkCreateImage) {
     VkMemoryRequirements needs = {0};
     if (!(info.flags & VK_IMAGE_CREATE_DISJOINT_BIT) && !FIND(&info, EXTERNAL_MEMORY_IMAGE_CREATE_INFO))
         owner->vkGetImageMemoryRequirements(device, *pImage, &needs);
-    TELL(owner, ImageMade, *pImage, info.imageType, info.format, info.extent.width, info.extent.height, info.extent.depth,
-         info.mipLevels, info.arrayLayers, info.samples, info.usage, info.flags, info.tiling, info.initialLayout, needs.size);
+    TELL(owner, ImageMade, *pImage, info.imageType, info.format, info.extent.width, info.extent.height,
+         info.extent.depth, info.mipLevels, info.arrayLayers, info.samples, info.usage, info.flags, info.tiling,
+         info.initialLayout, needs.size);
     return result;
 }
 
@@ -219,6 +221,7 @@ HOOK(vkCreateSampler) {
     VkResult result = NEXT(owner, vkCreateSampler);
     const size_t size = sizeof *pCreateInfo - offsetof(VkSamplerCreateInfo, flags);
     const VkSamplerReductionModeCreateInfo *reduces = FIND(pCreateInfo, SAMPLER_REDUCTION_MODE_CREATE_INFO);
-    if (!result) TELL_DATA(owner, SamplerMade, &pCreateInfo->flags, size, *pSampler, reduces ? reduces->reductionMode : 0);
+    if (!result)
+        TELL_DATA(owner, SamplerMade, &pCreateInfo->flags, size, *pSampler, reduces ? reduces->reductionMode : 0);
     return result;
 }

@@ -1,4 +1,5 @@
-/* Recording the layer's own commands. They go straight to the next layer, so Python never takes them for the program's. */
+/* Recording the layer's own commands. They go straight to the next layer, so Python never takes them for the program's.
+ */
 
 #include "layer.h"
 
@@ -10,7 +11,8 @@ void record_barrier(Device *device, VkCommandBuffer commands) {
                                  &barrier, 0, NULL, 0, NULL);
 }
 
-/* The shader finds its list as a checked one finds its command. With the cell CELLS, the ordinal is the list's place. */
+/* The shader finds its list as a checked one finds its command. With the cell CELLS, the ordinal is the list's place.
+ */
 void record_jobs(Device *device, VkCommandBuffer commands, uint32_t cell, uint32_t ordinal) {
     uint32_t words[] = {cell, ordinal};
     device->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, device->jobs);

@@ -112,7 +112,8 @@ typedef struct {
 } Pipeline;
 
 static uint64_t flags_of(const void *chain, uint64_t flags) {
-    const VkPipelineCreateFlags2CreateInfo *wide = find_struct(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
+    const VkPipelineCreateFlags2CreateInfo *wide =
+        find_struct(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
     return wide ? wide->flags : flags;
 }
 
@@ -120,7 +121,8 @@ static bool is_whole(uint64_t flags, const VkPipelineLibraryCreateInfoKHR *libra
     return !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !(libraries && libraries->libraryCount);
 }
 
-static void describe_stages(Call *call, Pipeline *pipeline, uint32_t position, uint64_t flags, VkPipelineLayout layout) {
+static void describe_stages(Call *call, Pipeline *pipeline, uint32_t position, uint64_t flags,
+                            VkPipelineLayout layout) {
     Stream *stream = &call->channel.events;
     pipeline->originals = duplicate(&call->scratch, pipeline->stages, pipeline->count * sizeof *pipeline->stages);
     for (uint32_t i = 0; i < pipeline->count; i++) {
@@ -130,8 +132,9 @@ static void describe_stages(Call *call, Pipeline *pipeline, uint32_t position, u
         if (code) EMIT_DATA(stream, ModuleMade, code->pCode, code->codeSize, 0);
         if (code && name) EMIT_TEXT(stream, Named, name->pObjectName, 0, VK_OBJECT_TYPE_SHADER_MODULE);
         emit_constants(stream, stage->pSpecializationInfo);
-        EMIT_TEXT(stream, Stage, stage->pName, position, stage->module, stage->stage, layout, is_whole(flags, pipeline->libraries),
-                  !!(flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT), stage->flags, required_size(stage->pNext));
+        EMIT_TEXT(stream, Stage, stage->pName, position, stage->module, stage->stage, layout,
+                  is_whole(flags, pipeline->libraries), !!(flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT),
+                  stage->flags, required_size(stage->pNext));
     }
 }
 
@@ -190,7 +193,8 @@ static void finish_pipeline(Call *call, const Pipeline *pipeline, VkPipeline mad
  * so the program's stays as a plain run left it. */
 #define CREATE_PIPELINES(name, described) \
     Call call = open_call(owner_of(device)); \
-    __typeof__(((void)0, *pCreateInfos)) *info = duplicate(&call.scratch, pCreateInfos, createInfoCount * sizeof *info); \
+    __typeof__(((void)0, *pCreateInfos)) *info = \
+        duplicate(&call.scratch, pCreateInfos, createInfoCount * sizeof *info); \
     Pipeline *pipelines = allocate(&call.scratch, createInfoCount * sizeof *pipelines); \
     pCreateInfos = info; \
     pipelineCache = 0; \
@@ -247,7 +251,8 @@ HOOK(vkCreateRayTracingPipelinesNV) {
 HOOK(vkCreateRayTracingPipelinesKHR) {
     bool was_deferred = deferredOperation;
     deferredOperation = 0;
-    CREATE_PIPELINES(vkCreateRayTracingPipelinesKHR, with_stages(&call, &info->pStages, info->stageCount, info->pLibraryInfo))
+    CREATE_PIPELINES(vkCreateRayTracingPipelinesKHR,
+                     with_stages(&call, &info->pStages, info->stageCount, info->pLibraryInfo))
     return was_deferred && result == VK_SUCCESS ? VK_OPERATION_NOT_DEFERRED_KHR : result;
 }
 
@@ -264,7 +269,8 @@ HOOK(vkGetShaderBinaryDataEXT) {
         return VK_INCOMPLETE;
     }
     if (pData) *pDataSize -= sizeof seal;
-    VkResult result = owner->vkGetShaderBinaryDataEXT(device, shader, pDataSize, pData ? (char *)pData + sizeof seal : NULL);
+    VkResult result =
+        owner->vkGetShaderBinaryDataEXT(device, shader, pDataSize, pData ? (char *)pData + sizeof seal : NULL);
     if (result != VK_SUCCESS) return result;
     if (pData) memcpy(pData, &seal, sizeof seal);
     *pDataSize += sizeof seal;
@@ -290,8 +296,10 @@ static bool describe_object(Call *call, VkShaderCreateInfoEXT *info, uint32_t po
     uint32_t flags = is_full ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0;
     EMIT_DATA(stream, PipelineLayoutMade, info->pSetLayouts, info->setLayoutCount * sizeof *info->pSetLayouts, 0,
               end_of(info->pushConstantRangeCount, info->pPushConstantRanges));
-    EMIT_TEXT(stream, Stage, info->pName, position, 0, info->stage, 0, false, uses_heaps, flags, required_size(info->pNext));
-    if (device->layout && !uses_heaps) info->pushConstantRangeCount = 1, info->pPushConstantRanges = &device->push_range;
+    EMIT_TEXT(stream, Stage, info->pName, position, 0, info->stage, 0, false, uses_heaps, flags,
+              required_size(info->pNext));
+    if (device->layout && !uses_heaps)
+        info->pushConstantRangeCount = 1, info->pPushConstantRanges = &device->push_range;
     return true;
 }
 
@@ -308,14 +316,16 @@ HOOK(vkCreateShadersEXT) {
     uint64_t *numbers = allocate(&call.scratch, createInfoCount * sizeof *numbers);
     call.codes = ask(&call.channel, &call.scratch);
     for (uint32_t i = 0; i < createInfoCount; i++) numbers[i] = take_code(&call, &infos[i].pCode, &infos[i].codeSize);
-    VkResult refusal = VK_SUCCESS, result = call.device->vkCreateShadersEXT(device, createInfoCount, infos, pAllocator, pShaders);
+    VkResult refusal = VK_SUCCESS,
+             result = call.device->vkCreateShadersEXT(device, createInfoCount, infos, pAllocator, pShaders);
     if (result < 0) {
         for (uint32_t i = 0; i < createInfoCount; i++) call.device->vkDestroyShaderEXT(device, pShaders[i], pAllocator);
         refusal = result;
         result = call.device->vkCreateShadersEXT(device, createInfoCount, originals, pAllocator, pShaders);
     }
     for (uint32_t i = 0; i < createInfoCount; i++)
-        tell_made(&call, (PipelineMadeMessage){pShaders[i], VK_OBJECT_TYPE_SHADER_EXT, result, refusal}, &numbers[i], 1, NULL, NULL);
+        tell_made(&call, (PipelineMadeMessage){pShaders[i], VK_OBJECT_TYPE_SHADER_EXT, result, refusal}, &numbers[i], 1,
+                  NULL, NULL);
     close_call(&call);
     return result;
 }
@@ -324,6 +334,7 @@ HOOK(vkCreateShadersEXT) {
 HOOK(vkGetPipelineKeyKHR) {
     Device *owner = owner_of(device);
     VkResult result = NEXT(owner, vkGetPipelineKeyKHR);
-    for (uint32_t i = 0; !result && i < pPipelineKey->keySize; i++) pPipelineKey->key[i] ^= owner->setup.token >> i % 8 * 8;
+    for (uint32_t i = 0; !result && i < pPipelineKey->keySize; i++)
+        pPipelineKey->key[i] ^= owner->setup.token >> i % 8 * 8;
     return result;
 }

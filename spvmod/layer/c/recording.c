@@ -14,11 +14,14 @@ Recording *recording_of(VkCommandBuffer commands) {
 
 uint32_t point_of(VkPipelineBindPoint point) {
     if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR) return RAYS;
-    return point == VK_PIPELINE_BIND_POINT_GRAPHICS ? GRAPHICS : point == VK_PIPELINE_BIND_POINT_COMPUTE ? COMPUTE : POINTS;
+    return point == VK_PIPELINE_BIND_POINT_GRAPHICS  ? GRAPHICS
+           : point == VK_PIPELINE_BIND_POINT_COMPUTE ? COMPUTE
+                                                     : POINTS;
 }
 
 uint32_t points_of(VkShaderStageFlags stages) {
-    const uint32_t graphics = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
+    const uint32_t graphics =
+        VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
     const uint32_t rays = 2 * VK_SHADER_STAGE_CALLABLE_BIT_KHR - VK_SHADER_STAGE_RAYGEN_BIT_KHR;
     return !!(stages & graphics) << GRAPHICS | !!(stages & VK_SHADER_STAGE_COMPUTE_BIT) << COMPUTE |
            !!(stages & rays) << RAYS;
@@ -41,7 +44,8 @@ HOOK(vkAllocateCommandBuffers) {
         *made = (Recording){owner, pCommandBuffers[i], pAllocateInfo->commandPool, .can_compute = can_compute,
                             .is_secondary = pAllocateInfo->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY};
         for (uint32_t point = 0; point < POINTS; point++)
-            made->pushed[point].bytes = memset((char *)(made + 1) + point * owner->push_range.size, 0, owner->push_range.size);
+            made->pushed[point].bytes =
+                memset((char *)(made + 1) + point * owner->push_range.size, 0, owner->push_range.size);
         lock(owner->lock);
         if (owner->free_cell_count) made->cell = owner->free_cells[--owner->free_cell_count];
         unlock(owner->lock);
@@ -92,7 +96,8 @@ HOOK(vkBeginCommandBuffer) {
     recording->has_told = recording->has_pass = recording->is_suspending = false;
     recording->owes_job_point = recording->uses_heaps = false;
     recording->is_simultaneous = pBeginInfo->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
-    recording->is_in_pass = recording->is_secondary && pBeginInfo->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+    recording->is_in_pass =
+        recording->is_secondary && pBeginInfo->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
     for (uint32_t point = 0; point < POINTS; point++)
         recording->pushed[point].size = recording->pushed[point].keeps_constants = 0;
     return NEXT(recording->device, vkBeginCommandBuffer);
@@ -189,7 +194,8 @@ void add_job_point(Recording *recording) {
     record_barrier(device, recording->handle);
     for (uint32_t point = 0; point < POINTS; point++) recording->pushed[point].is_on_device = false;
     const VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    if (recording->compute_shader) device->vkCmdBindShadersEXT(recording->handle, 1, &stage, &recording->compute_shader);
+    if (recording->compute_shader)
+        device->vkCmdBindShadersEXT(recording->handle, 1, &stage, &recording->compute_shader);
     if (recording->compute_pipeline)
         device->vkCmdBindPipeline(recording->handle, VK_PIPELINE_BIND_POINT_COMPUTE, recording->compute_pipeline);
 }
@@ -217,7 +223,8 @@ void after_pass(Recording *recording) {
     if (recording->owes_job_point) add_job_point(recording);
 }
 
-/* A secondary command buffer that may run again has a job point after each run, where its cell is pointed at the next. */
+/* A secondary command buffer that may run again has a job point after each run, where its cell is pointed at the next.
+ */
 HOOK(vkCmdExecuteCommands) {
     Recording *recording = recording_of(commandBuffer);
     for (uint32_t i = 0; i < commandBufferCount; i++) {

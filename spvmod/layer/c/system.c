@@ -85,7 +85,8 @@ void *map_shared(size_t size, int *file) {
     if (getrlimit(RLIMIT_FSIZE, &limit) || limit.rlim_cur < size) return NULL; /* SIGXFSZ would end the program */
     *file = syscall(SYS_memfd_create, "spvmod-records", 1 /* MFD_CLOEXEC, which an old libc does not define */);
     void *place = (void *)((0x2000 + mappings++ % 0x800 * 2) << 32);
-    void *memory = ftruncate(*file, size) ? MAP_FAILED : mmap(place, size, PROT_READ | PROT_WRITE, MAP_SHARED, *file, 0);
+    void *memory =
+        ftruncate(*file, size) ? MAP_FAILED : mmap(place, size, PROT_READ | PROT_WRITE, MAP_SHARED, *file, 0);
     if (memory != MAP_FAILED) return memory;
     close_file(*file);
     return NULL;

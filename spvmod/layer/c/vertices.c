@@ -10,7 +10,8 @@ static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState 
 }
 
 static uint32_t divisor_of(const VkPipelineVertexInputStateCreateInfo *input, uint32_t binding) {
-    const VkPipelineVertexInputDivisorStateCreateInfo *all = FIND(input, PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO);
+    const VkPipelineVertexInputDivisorStateCreateInfo *all =
+        FIND(input, PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO);
     for (uint32_t i = 0; all && i < all->vertexBindingDivisorCount; i++) {
         const VkVertexInputBindingDivisorDescription *item = &all->pVertexBindingDivisors[i];
         if (item->binding == binding) return item->divisor;
@@ -32,7 +33,8 @@ void emit_vertex_input(Stream *stream, const VkGraphicsPipelineCreateInfo *info)
     }
     const VkPipelineInputAssemblyStateCreateInfo *assembly = info->pInputAssemblyState;
     bool restarts = !has_dynamic_restart && assembly && assembly->primitiveRestartEnable;
-    EMIT(stream, VertexInput, restarts, is_set_later, is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE), has_dynamic_restart);
+    EMIT(stream, VertexInput, restarts, is_set_later, is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE),
+         has_dynamic_restart);
 }
 
 HOOK(vkCmdSetVertexInputEXT) {

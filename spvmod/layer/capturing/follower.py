@@ -19,6 +19,7 @@ from spvmod.layer.commands.follower import Follower
 from spvmod.layer.commands.jobs import Job
 from spvmod.layer.commands.submission import Run, Submission
 from spvmod.layer.context import Context
+from spvmod.layer.shadows.follower import Shadows
 from spvmod.layer.state.objects import Buffer
 from spvmod.layer.state.pipelines import Variant
 from spvmod.layer.state.recording import Call, Recording
@@ -59,12 +60,14 @@ def _copy_jobs(copies: Iterable[Copy]) -> list[Job]:
 
 
 class Capturing(Follower):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, shadows: Shadows) -> None:
+        """It has to come before `shadows` among the followers, to see what was undefined before a dispatch."""
         assert context.session.options.captures
         self._context, self._choice = context, context.session.options.captures
+        self._shadows = shadows
         self._wants_failure = self._choice.takes_failure
         self._last_number = 0
-        self._scratch = context.records.allocate(context.records.largest_free // 3) or range(0)
+        self._scratch = context.records.allocate(context.records.largest_free // 4) or range(0)
         self._dispatch = _Dispatch()
         self._slots: dict[Variant, list[int]] = {}
         self._waiting: list[tuple[_Part, Snapshot]] = []
@@ -120,7 +123,10 @@ class Capturing(Follower):
                 raise Refusal("its command buffer uses descriptor heaps")
             if self._dispatch.refusal:
                 raise Refusal(self._dispatch.refusal)
-            snapshot = Snapshot(self._context, run, self._dispatch.places, self._dispatch.indirect)
+            self._shadows.hand_over_jobs(submission)
+            snapshot = Snapshot(
+                self._context, self._shadows.definedness, run, self._dispatch.places, self._dispatch.indirect
+            )
         except Refusal as refusal:
             if is_numbered:
                 self._context.session.offered_captures.add(run.number)

@@ -1,20 +1,23 @@
 """What has to be copied of one run of a dispatch, and the Capture that the copies make."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 import attrs
 
 from spvmod.command import Resource
-from spvmod.gpu.capture import Capture, Contents, DescriptorCount, MemorySpan, bytes_of, spans_for
+from spvmod.gpu.capture import Capture, CapturedImage, Contents, DescriptorCount, MemorySpan, bytes_of, spans_for
 from spvmod.layer.capturing import images
 from spvmod.layer.capturing.images import Piece, Refusal
 from spvmod.layer.channel.messages import text_of
 from spvmod.layer.commands.describing import bound_resource, resource_of
 from spvmod.layer.commands.submission import Run
 from spvmod.layer.context import Context
+from spvmod.layer.shadows.contents import State
+from spvmod.layer.shadows.definedness import Definedness, Span
+from spvmod.layer.state import regions
 from spvmod.layer.state.descriptors import TYPES, Descriptor
-from spvmod.layer.state.objects import Buffer
+from spvmod.layer.state.objects import Buffer, Image
 from spvmod.layer.state.pipelines import Slot
 from spvmod.layer.state.recording import sizes_of
 
@@ -40,15 +43,30 @@ class Copy:
         return words[self.word :].cast("B")[self.address % 4 :][: self.size]
 
 
+Mirror = Sequence[tuple[range, State | Copy]]
+"""What is known of whether some bytes have been written, piece by piece from byte 0."""
+
+
+def _mirror_bytes(mirror: Mirror, words: memoryview) -> bytes:
+    fills = {State.DEFINED: b"\xff", State.UNDEFINED: b"\0"}
+    return b"".join(x.of(words) if isinstance(x, Copy) else fills[x] * len(piece) for piece, x in mirror)
+
+
 class Snapshot:
     """What the dispatch may write is copied before and after it. The rest is copied only after, since by then it is
     known whether the capture is wanted."""
 
     def __init__(
-        self, context: Context, run: Run, places: Mapping[Piece, int], indirect: tuple[Buffer, int] | None
+        self,
+        context: Context,
+        definedness: Definedness,
+        run: Run,
+        places: Mapping[Piece, int],
+        indirect: tuple[Buffer, int] | None,
     ) -> None:
         """`places` has the images as they were when the dispatch was recorded."""
-        self._context, self.run = context, run
+        self._context, self._definedness, self.run = context, definedness, run
+        self._mirrors: dict[Resource, Mirror] = {}
         self.before: list[Copy] = []
         self.after: list[Copy] = []
         self.words = 0
@@ -68,6 +86,7 @@ class Snapshot:
         self._pieces_before = {x: self._copy(self.before, start + places[x], x.size) for x in pieces}
         self._pieces_after = {x: self._copy(self.after, start + places[x], x.size) for x in pieces if x.is_written}
         self._sources = list(dict.fromkeys(piece.source for piece in pieces))
+        self._levels = {source: self._image_mirrors(source[0]) for source in self._sources}
         self._texels = [images.texel_descriptor(*found, self._sources) for found in self._descriptors]
         self._groups = self._copy(self.before, _address_of(indirect[0]) + indirect[1], 12) if indirect else None
         self._command = attrs.evolve(context.describe(run), resources=tuple(self._resources))
@@ -85,6 +104,42 @@ class Snapshot:
         copies.append(Copy(address, size, self.words))
         self.words += copies[-1].words
         return copies[-1]
+
+    def _mirror(self, span: Span) -> Mirror:
+        """It is empty if all is defined."""
+        if span.contents.state_of(span.bytes) is State.DEFINED:
+            return ()
+        return [
+            (
+                piece,
+                self._copy(self.before, span.contents.make_room(piece) or 0, len(piece))
+                if state is State.MIRRORED
+                else state,
+            )
+            for piece, state in span.contents.pieces(span.bytes)
+        ]
+
+    def _image_mirrors(self, image: Image) -> list[Mirror]:
+        whole = regions.subresources(image, regions.COLOR, 0, image.made.levels, 0, image.made.layers)
+        return list(map(self._mirror, self._definedness.spans(whole)))
+
+    def _image(self, source: images.Source, words: memoryview) -> CapturedImage:
+        before, after = (
+            {key: copy.of(words) for key, copy in x.items()} for x in (self._pieces_before, self._pieces_after)
+        )
+        written = tuple(Contents(memoryview(_mirror_bytes(x, words))) if x else None for x in self._levels[source])
+        return attrs.evolve(images.captured_image(source, before, after), written=written if any(written) else ())
+
+    def _written(self, memory: int, span: range, words: memoryview) -> Contents | None:
+        mirrors = [
+            (own.start - span.start, _mirror_bytes(mirror, words))
+            for resource, mirror in self._mirrors.items()
+            if mirror and resource.memory == memory and (own := bytes_of(resource)) and own.start in span
+        ]
+        written = bytearray(b"\xff") * len(span) if mirrors else bytearray()
+        for start, data in mirrors:
+            written[start : start + len(data)] = data
+        return Contents(memoryview(written)) if 0 in written else None
 
     def _copy_buffers(self) -> Iterator[Resource]:
         held: list[tuple[Resource, Buffer | None, bool]] = []
@@ -110,6 +165,8 @@ class Snapshot:
             if buffer and bytes_of(resource):
                 place = _address_of(buffer) + (resource.offset or 0), resource.size or 0
                 before = self._copy(self.before, *place) if is_written else None
+                span = self._definedness.of_buffer(buffer, resource.offset or 0, resource.size or 0)
+                self._mirrors[resource] = self._mirror(span) if span else ()
                 self._copies[resource] = before, self._copy(self.after, *place)
             yield resource
 
@@ -126,15 +183,16 @@ class Snapshot:
             if first:
                 before[place] = first.of(words)
         return MemorySpan(
-            memory=memory, offset=span.start, before=Contents(memoryview(before)), after=Contents(memoryview(after))
+            memory=memory,
+            offset=span.start,
+            before=Contents(memoryview(before)),
+            after=Contents(memoryview(after)),
+            written=self._written(memory, span, words),
         )
 
     def capture(self, words: memoryview) -> Capture:
         sizes = tuple(self._groups.of(words).cast("I")) if self._groups else sizes_of(self.run.call)
         base_x, base_y, base_z, x, y, z = (0, 0, 0, *sizes)[-6:]
-        before, after = (
-            {key: copy.of(words) for key, copy in x.items()} for x in (self._pieces_before, self._pieces_after)
-        )
         return Capture(
             command=self._command,
             code=self._code,
@@ -145,7 +203,7 @@ class Snapshot:
             full_subgroups=self._variant.has_full_subgroups,
             robust_access=bool(self._context.device.is_robust),
             spans=tuple(self._span(memory, span, words) for memory, span in spans_for(self._resources)),
-            images=tuple(images.captured_image(source, before, after) for source in self._sources),
+            images=tuple(self._image(source, words) for source in self._sources),
             texel_descriptors=tuple(filter(None, self._texels)),
             descriptor_counts=tuple(
                 DescriptorCount(set=set, binding=binding, count=len(bound.descriptors))

@@ -60,7 +60,7 @@ class DeviceMade:
     subgroup_stages: int
     subgroup_operations: int
     data: bytes
-    """Four lines: its name, its driver's version, its features and properties, and why it has no record buffer."""
+    """Four lines: its name, its driver's version, its extensions and features, and why it has no record buffer."""
 
 
 @message

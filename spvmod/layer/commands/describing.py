@@ -44,7 +44,7 @@ def bound_resource(slot: Slot, index: int, item: Descriptor) -> Resource:
 def _resources(slot: Slot, bound: Bound) -> tuple[Resource, ...]:
     if slot not in bound.memo:
         bound.memo[slot] = tuple(bound_resource(slot, at, item) for at, item in enumerate(bound.descriptors) if item)
-    return bound.memo[slot]  # type: ignore[return-value]
+    return bound.memo[slot]  # type: ignore[no-any-return]
 
 
 def pipeline_name(run: Run) -> str | None:

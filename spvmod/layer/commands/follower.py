@@ -1,6 +1,6 @@
 """The ways in which a part of `exec` that needs the program's commands joins in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from spvmod.instrument.report.report import Report
 from spvmod.layer.commands.submission import Run, Submission
@@ -33,3 +33,8 @@ class Follower:
 
     def closed(self) -> Report | None:
         return None
+
+
+def overriding(followers: Sequence[Follower], method: Callable[..., object]) -> list[Follower]:
+    """Those that have a method of their own, for one that is called for every command."""
+    return [item for item in followers if getattr(type(item), method.__name__) is not method]

@@ -82,3 +82,7 @@ class Queue:
     regions: dict[Hashable, range] = attrs.Factory(dict)
     address_changes: int = -1
     """How many changes its address table has seen."""
+
+    @property
+    def can_compute(self) -> bool:
+        return bool(self.flags & 2)

@@ -12,6 +12,7 @@ from spvmod.layer.commands.follower import Follower
 from spvmod.layer.commands.jobs import Job
 from spvmod.layer.commands.submission import MORE_ROOM, OUTBOX_ADDRESS, OutOfRoom, Run, Submission
 from spvmod.layer.commands.tables import Tables
+from spvmod.layer.state.objects import Objects
 from spvmod.layer.state.pipelines import Variant
 from spvmod.layer.state.recording import Call, OpenLabel, Recording
 
@@ -36,7 +37,7 @@ class Planner:
     tables: Tables
     counts: Counts
     followers: Sequence[Follower]
-    losses: int
+    objects: Objects
     is_chosen: Callable[[Run], bool] | None
     all_variants: Callable[[], Iterable[Variant]]
     _position: int = 0
@@ -58,6 +59,9 @@ class Planner:
         for follower in self.followers:
             follower.end(submission)
         if not (self._has_cells or self.tables.modules or submission.jobs or submission.last_jobs):
+            return []
+        if not submission.queue.can_compute:
+            submission.gaps.append(Gap("the results of a queue that cannot run compute shaders were not collected"))
             return []
         self.tables.end()
         return self._orders(batch, len(recordings))
@@ -118,20 +122,20 @@ class Planner:
         return 0
 
     def _run(self, call: Call, table: int, serial: int) -> None:
-        submission, counts, losses = self.submission, self.counts, self.losses
+        submission, counts = self.submission, self.counts
         counts.commands += 1
-        bound = {slot: call.bound(slot, losses) for variant in call.variants for slot in variant.slots}
-        run = Run(call, counts.commands, tuple(submission.queue.labels), counts.frames, serial, bound)
+        run = Run(
+            call, counts.commands, tuple(submission.queue.labels), counts.frames, serial, call.bindings(self.objects)
+        )
         run.is_chosen = self.is_chosen is None or self.is_chosen(run)
         submission.runs.append(run)
         try:
             for follower in self.followers:
                 follower.run(submission, run)
-            if call.name.startswith(_GENERATED) or not all(variant.shader for variant in call.variants):
+            if not call.is_seen:
                 self._run_unseen_pipelines(call)
             elif table > 0:
-                run.row = self.tables.add_row(run)
-                submission.set_word(table + 1 + call.ordinal, run.row)
+                submission.set_word(table + 1 + call.ordinal, self.tables.add_row(run))
             elif table == 0:
                 for variant in call.variants:
                     self.tables.add_default(variant)

@@ -1,7 +1,8 @@
 """One batch of command buffers: its commands, what the device is to do around them, and what comes back."""
 
 from array import array
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
 
 import attrs
 
@@ -33,7 +34,7 @@ class Run:
     frame: int
     serial: int
     """Of this run of its command buffer. Its mark holds this once the device has come that far."""
-    bound: dict[Slot, Bound | None]
+    bound: Mapping[Slot, Bound | None]
     """What each binding of its modules held at submission."""
     is_chosen: bool = True
     row: int = 0
@@ -66,7 +67,6 @@ class Submission:
         self.state: dict[object, object] = {}
         """What followers keep until it has finished."""
         self.words = array("I", [0, 0, number & 0xFFFFFFFF])
-        self._room: range | None = None
         self._share = 0.75
 
     def region(self, name: Hashable, length: int, *, is_zeroed: bool = True) -> range | None:
@@ -78,12 +78,10 @@ class Submission:
                 self.orders[0].append(orders.Fill(4 * found.start, 4 * length, 0))
         return found
 
-    @property
+    @cached_property
     def room(self) -> range:
         """Where `words` go."""
-        if self._room is None:
-            self._room = self.region("tables", self.records.words // 16, is_zeroed=False) or range(0)
-        return self._room
+        return self.region("tables", self.records.words // 16, is_zeroed=False) or range(0)
 
     def add_words(self, words: Iterable[int]) -> int:
         """Returns their place in the record buffer."""

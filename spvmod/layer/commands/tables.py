@@ -1,19 +1,21 @@
 """The records by which shaders find their host words, slots and regions. rewrite/lookup.py reads them."""
 
-from collections.abc import Mapping, Sequence
+import bisect
+from collections.abc import Sequence
+from typing import Any
 
 import attrs
 
 from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format import host_data
-from spvmod.instrument.format.descriptions import UNKNOWN, DescriptorCount, Gap, HostWord, Shadow
+from spvmod.instrument.format.descriptions import UNKNOWN, BoundSizes, DescriptorCount, Gap, HostWord, Shadow
 from spvmod.instrument.format.host_data import BoundBuffer
 from spvmod.instrument.placement import symbols
 from spvmod.layer.channel import orders
-from spvmod.layer.commands.follower import Follower
+from spvmod.layer.commands.follower import Follower, overriding
 from spvmod.layer.commands.memory import SINK, SINK_REGION, UNKNOWN_WORDS
 from spvmod.layer.commands.submission import MORE_ROOM, OutOfRoom, Run, Submission
-from spvmod.layer.rewrite.lookup import DEFAULTS, Record, Shared, region_names, tag_of
+from spvmod.layer.rewrite.lookup import DEFAULTS, RECORD_WORDS, Shared, region_names, tag_of
 from spvmod.layer.state.addresses import Addresses
 from spvmod.layer.state.descriptors import Bound, Descriptor
 from spvmod.layer.state.pipelines import Variant
@@ -31,7 +33,7 @@ def _sized(item: Descriptor | None) -> BoundBuffer | None:
 def sizes_of(bound: Bound) -> host_data.Descriptors:
     if "sizes" not in bound.memo:
         bound.memo["sizes"] = list(map(_sized, bound.descriptors))
-    return bound.memo["sizes"]  # type: ignore[return-value]
+    return bound.memo["sizes"]  # type: ignore[no-any-return]
 
 
 @attrs.define(eq=False)
@@ -39,9 +41,11 @@ class Module:
     """A variant in one submission."""
 
     shared: int
+    tag: int
+    block_words: int
+    """Of one command's slots in the pool."""
     quiet: int | None = None
     """As `shared`, without the log, for commands that were not chosen."""
-    overflow: int = 0
     part: int = 0
     """The position of its overflow in what the submission returns."""
     has_log: bool = False
@@ -54,10 +58,12 @@ class Tables:
         self, submission: Submission, addresses: Addresses, followers: Sequence[Follower], is_busy: bool
     ) -> None:
         """`is_busy` says that many outboxes are in use, so that this one has to be small."""
-        self._submission, self._addresses, self._followers, self._is_busy = submission, addresses, followers, is_busy
+        self._submission, self._addresses, self._is_busy = submission, addresses, is_busy
+        self._followers = overriding(followers, Follower.host_words)
+        self.address_changes = addresses.changes
         self.modules: dict[Variant, Module] = {}
-        self.owners: dict[int, tuple[Run, Variant]] = {}
-        """By the place of their record."""
+        self.rows: list[Run] = []
+        """Those that have one, in its order."""
         self.first_sites: list[int] = []
         self.loggers: list[tuple[Run | None, Variant]] = []
         """With `first_sites`, from a log entry's number to who wrote it."""
@@ -66,31 +72,37 @@ class Tables:
         self._sites = self._wanted = self._kept = 0
         self._limits: list[int] = []
         self._defaults: set[Variant] = set()
-        self._words: dict[tuple[object, ...], int] = {}
+        self._tables: dict[object, Any] = {}
         self._hosts: dict[tuple[int, ...], int] = {}
 
     def add_row(self, run: Run) -> int:
         """Returns its place, or 0 if no module of the command looks for one."""
         row: list[int] = []
-        listed = []
         for variant in run.call.variants:
-            if variant.needs is None:
-                continue
-            if not variant.knows_command:
+            if variant.needs and variant.knows_command:
+                module = self.modules.get(variant) or self._add_module(variant)
+                shared = module.shared if run.is_chosen else self._quiet(module, variant)
+                first_site = self._first_site(run, variant) if module.has_log else 0
+                at = variant.position * RECORD_WORDS
+                row += [0] * (at - len(row))
+                row[at : at + RECORD_WORDS] = module.tag, 0, 0, self._host(run, variant), first_site, shared
+                self._wanted += module.block_words
+            elif variant.needs:
                 self.add_default(variant)
-                continue
-            at = variant.position * len(Record)
-            row += (0,) * (at + len(Record) - len(row))
-            module = self.modules.get(variant) or self._add_module(variant)
-            shared = module.shared if run.is_chosen else self._quiet(module, variant)
-            first_site = self._first_site(run, variant) if module.has_log else 0
-            row[at : at + len(Record)] = tag_of(variant.number), 0, 0, self._host(run, variant), first_site, shared
-            self._wanted += 1 + variant.member.slot_words
-            listed.append((at, variant))
-        place = self._submission.add_words(row) if row else 0
-        for at, variant in listed:
-            self.owners[place + at] = run, variant
-        return place
+        if not row:
+            return 0
+        run.row = self._submission.add_words(row)
+        self.rows.append(run)
+        return run.row
+
+    def owner_of(self, record: int) -> tuple[Run, Variant] | None:
+        """Of the record at a place."""
+        at = bisect.bisect_right(self.rows, record, key=lambda run: run.row)
+        if not at:
+            return None
+        run = self.rows[at - 1]
+        owners = (x for x in run.call.variants if x.needs and run.row + x.position * RECORD_WORDS == record)
+        return next(((run, variant) for variant in owners), None)
 
     def add_default(self, variant: Variant) -> None:
         """For the runs of a module that cannot tell their command. They share its overflow."""
@@ -109,23 +121,28 @@ class Tables:
         return self.first_sites[-1]
 
     def _host(self, run: Run | None, variant: Variant) -> int:
-        given: Mapping[int, int] = {}
-        if run and variant.knows_descriptors:
-            for follower in self._followers:
-                given = {**given, **follower.host_words(self._submission, run, variant)}
-        words = tuple([given.get(x.offset) or self._host_word(run, variant, x) for x in variant.host_words])
-        if words not in self._hosts:
-            self._hosts[words] = self._submission.add_words(words)
-        return self._hosts[words]
+        given: dict[int, int] = {}
+        bound = run.bound if run and variant.knows_descriptors else {}
+        for follower in self._followers if run and variant.knows_descriptors else ():
+            given |= follower.host_words(self._submission, run, variant)
+        words = tuple(
+            [
+                given.get(item.offset)
+                or (self._bound_word(item, found) if (found := bound.get(slot)) else self._unbound(run, variant, item))
+                for slot, item in variant.host_words
+            ]
+        )
+        return self._hosts.get(words) or self._hosts.setdefault(words, self._submission.add_words(words))
 
-    def _host_word(self, run: Run | None, variant: Variant, item: HostWord) -> int:
-        bound = run.bound.get(item.slot) if run and variant.knows_descriptors else None
-        if bound is None or isinstance(item, Shadow):
-            return self._unbound(run, variant, item)
-        key = bound, type(item), getattr(item, "is_array", False)
-        if key not in self._words:
-            self._words[key] = host_data.host_word(item, sizes_of(bound), _no_shadow, self._submission.add_words)
-        return self._words[key]
+    def _bound_word(self, item: HostWord, bound: Bound) -> int:
+        """It is kept with the binding, unless it is the place of a table in this submission."""
+        kind = type(item)
+        if kind is Shadow:
+            return UNKNOWN
+        memo, key = (self._tables, bound) if isinstance(item, BoundSizes) and item.is_array else (bound.memo, kind)
+        if (word := memo.get(key)) is None:
+            word = memo[key] = host_data.host_word(item, sizes_of(bound), _no_shadow, self._submission.add_words)
+        return word
 
     def _unbound(self, run: Run | None, variant: Variant, item: HostWord) -> int:
         if isinstance(item, DescriptorCount) and item.slot in variant.layout_counts:
@@ -143,7 +160,9 @@ class Tables:
             raise OutOfRoom
         regions = [word for name in region_names(variant.needs) for word in self._region(name, variant)]
         overflow = self.pool.stop - self._kept - 1 - size
-        module = Module(submission.add_words([size, self.pool.start, 0, overflow, *regions]), overflow=overflow)
+        module = Module(
+            submission.add_words([size, self.pool.start, 0, overflow, *regions]), tag_of(variant.number), 1 + size
+        )
         module.part, module.has_log = submission.drain(overflow, size), symbols.LOG in variant.needs.regions
         self._kept += 1 + size
         self._limits.append(module.shared + Shared.LIMIT)

@@ -56,6 +56,7 @@ typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 #define VK_IMAGE_USAGE_TRANSFER_SRC_BIT 1
 #define VK_INCOMPATIBLE_SHADER_BINARY_EXT 1000482000
 #define VK_INCOMPLETE 5
+#define VK_MAX_EXTENSION_NAME_SIZE 256
 #define VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT 2
 #define VK_MEMORY_HEAP_DEVICE_LOCAL_BIT 1
 #define VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT 1
@@ -591,7 +592,6 @@ struct VkDeviceQueueInfo2 {
 };
 typedef int32_t VkDynamicState;
 typedef struct VkExtensionProperties VkExtensionProperties;
-#define VK_MAX_EXTENSION_NAME_SIZE 256
 struct VkExtensionProperties {
     char extensionName[ VK_MAX_EXTENSION_NAME_SIZE];
     uint32_t specVersion;

@@ -48,6 +48,7 @@ class Shared(IntEnum):
     OVERFLOW = 3  # for the commands that the pool has no room for: a word that is set to SIZE, and then slots
 
 
+RECORD_WORDS = len(Record)
 DEFAULTS = 2 * CELLS
 """Where the words start that lead to each module's default record, by its number."""
 MOST_VARIANTS = 1 << 18
@@ -76,7 +77,7 @@ class Placeable:
 
 def with_numbers(code: bytes, constants: Mapping[str, int], address: int, number: int, position: int) -> bytes:
     """`position` is that of its record in a row."""
-    values = {"low": address & 0xFFFFFFFF, "high": address >> 32, "number": number, "row": position * len(Record)}
+    values = {"low": address & 0xFFFFFFFF, "high": address >> 32, "number": number, "row": position * RECORD_WORDS}
     module, patched = load(code), bytearray(code)
     for name, id in constants.items():
         struct.pack_into("<I", patched, 4 * (module[id].word_offset or 0) + 12, values[name])

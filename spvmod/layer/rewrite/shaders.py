@@ -37,6 +37,8 @@ class Shader:
         self.reason: str | None = None
         """Why it ran unchanged or without a pass, in one pipeline at least."""
         self.site_count = 0
+        self.replaces: str | None = None
+        """The hash of the module that the user has put it in place of."""
 
     @property
     def title(self) -> str:

@@ -166,7 +166,7 @@ def _texel_runs(region: Texels, level: int) -> Iterator[range]:
 
 def _units(move: Move) -> tuple[int, int] | None:
     """None for a compressed image, whose blocks do not go texel by texel."""
-    blocks = [regions.block_of(side.image, side.aspects) for side in move if isinstance(side, Texels)]
+    blocks = [regions.block_of(side.image.made.format, side.aspects) for side in move if isinstance(side, Texels)]
     if not all(block and block[:2] == (1, 1) for block in blocks):
         return None
     size = blocks[0][2] if blocks and blocks[0] else 1

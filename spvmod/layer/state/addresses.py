@@ -35,7 +35,7 @@ class Addresses:
         if buffer and event.is_programs and not buffer.has_pointers:
             buffer.address = event.address
             self._live.add(buffer)
-            self.changes += 1
+            self.changes = buffer.address_change = self.changes + 1
 
     def _remove(self, buffer: Buffer) -> None:
         if buffer.has_pointers and not buffer.is_gone:
@@ -52,6 +52,11 @@ class Addresses:
         for resource in memory.resources if memory else ():
             if isinstance(resource, Buffer):
                 self._remove(resource)
+
+    def is_newer(self, address: int, changes: int) -> bool:
+        """Whether the address lies in a buffer that has come since there had been that many changes."""
+        buffer = self.buffer_at(address)
+        return buffer is not None and buffer.address_change > changes and address - _start(buffer) < buffer.size
 
     def freed_for_good(self) -> list[Buffer]:
         """Freed ones whose addresses no live buffer, and none that was freed later, has taken."""

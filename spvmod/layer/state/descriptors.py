@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -50,7 +50,7 @@ class Bound:
     """What one binding held at one moment. None stands for a descriptor that was never written."""
 
     descriptors: Sequence[Descriptor | None]
-    memo: dict[object, object] = attrs.Factory(dict)
+    memo: dict[object, Any] = attrs.Factory(dict)
     """For what others work out from it, since a binding may have a million descriptors and seldom changes."""
 
 
@@ -165,6 +165,7 @@ class Descriptors:
 
     def on_descriptors_written(self, event: events.DescriptorsWritten) -> None:
         if found := self.sets.get(event.set):
+            self._objects.changes += 1
             self.write(found, event)
 
     def write(self, target: DescriptorSet, event: events.DescriptorsWritten) -> None:
@@ -189,6 +190,7 @@ class Descriptors:
         source, target = self.sets.get(event.source), self.sets.get(event.set)
         if not (source and target and event.source_binding in source.layout.bindings):
             return
+        self._objects.changes += 1
         if source.layout.bindings[event.source_binding].type == _INLINE:
             data = source.inline_bytes(event.source_binding)[event.source_element :][: event.count]
             target.put_inline(event.binding, event.element, data)

@@ -65,6 +65,8 @@ class Buffer(InMemory):
     size: int
     address: int | None = None
     has_pointers: bool = False
+    address_change: int = 0
+    """The count of `Addresses.changes` with which it came to have pointers."""
 
     def size_from(self, offset: int, size: int) -> int:
         return max(0, min(size, self.size - offset))
@@ -109,6 +111,8 @@ class Objects:
         self.samplers: dict[int, Sampler] = self.by_type[ObjectType.SAMPLER]
         self.losses = 0
         """Counts the times that something which a descriptor may refer to has gone."""
+        self.changes = 0
+        """Counts those times, and the writes to descriptors."""
         self._memory_count = 0
         self._held: deque[events.MemoryMade] = deque()
 
@@ -121,6 +125,7 @@ class Objects:
         if isinstance(found, InMemory | BufferView | ImageView | Sampler):
             found.is_destroyed = True
             self.losses += 1
+            self.changes += 1
         if isinstance(found, Buffer | Image) and found.memory:
             found.memory.resources.pop(found, None)
 
@@ -135,6 +140,7 @@ class Objects:
             return [Free(event.memory)]
         memory.is_destroyed = True
         self.losses += 1
+        self.changes += 1
         if not (event.may_hold and memory.has_pointers) or memory.made.is_external or memory.made.size > HELD_BYTES:
             return [Free(event.memory)]
         self._held.append(memory.made)

@@ -53,9 +53,9 @@ class Variant:
         return self.needs.member if self.needs else Member(sites=())
 
     @cached_property
-    def host_words(self) -> list[HostWord]:
+    def host_words(self) -> list[tuple[Slot, HostWord]]:
         """In the order in which it reads them."""
-        return sorted(self.member.host_words, key=lambda item: item.offset)
+        return [(item.slot, item) for item in sorted(self.member.host_words, key=lambda item: item.offset)]
 
     @cached_property
     def decoder(self) -> Decoder:

@@ -36,11 +36,20 @@ class Call:
     sets: Mapping[int, BoundSet]
     push_bytes: bytes
     stack: bytes
+    is_seen: bool
+    """Whether the layer knows its shaders. The device may generate a command, and a binary has no SPIR-V."""
     fetch: object = None
     """For a draw of vertices, where those are followed: its state.vertices.Fetch."""
+    _held: tuple[int, Mapping[Slot, Bound | None]] = (-1, {})
 
-    def bound(self, slot: Slot, losses: int) -> Bound | None:
-        """What a binding holds now. None if no set with such a binding is bound."""
+    def bindings(self, objects: Objects) -> Mapping[Slot, Bound | None]:
+        """What each binding of its modules holds now. None where no set with such a binding is bound."""
+        if self._held[0] != objects.changes:
+            slots = [slot for variant in self.variants for slot in variant.slots]
+            self._held = objects.changes, {slot: self._bound(slot, objects.losses) for slot in slots}
+        return self._held[1]
+
+    def _bound(self, slot: Slot, losses: int) -> Bound | None:
         found = self.sets.get(slot[0])
         bound = found and found.set.bound(slot[1], losses)
         if not (found and bound and found.dynamic_offsets) or (first := found.set.layout.dynamic.get(slot[1])) is None:
@@ -165,8 +174,11 @@ class Recordings:
 
     def in_action(self, recording: Recording, event: events.Action) -> None:
         bound = recording.bindings[event.point]
+        is_seen = "Generated" not in _NAMES[event.name] and all(variant.shader for variant in bound.variants)
         place = _NAMES[event.name], event.point, event.ordinal, event.mark, event.data
-        recording.steps.append(Call(*place, bound.pipelines, bound.variants, bound.sets, bound.push_bytes, self._stack))
+        recording.steps.append(
+            Call(*place, bound.pipelines, bound.variants, bound.sets, bound.push_bytes, self._stack, is_seen)
+        )
         recording.ordinals = event.ordinal + 1
 
 
