@@ -21,8 +21,8 @@ from spvmod.ir.accessors import next_of
 from spvmod.ir.instruction import Block, Function, Instruction
 
 _MOST_TALLIES = 32  # in one batch, since the time to write it out grows with the square of their number
-_REGISTERS = 24  # that a stretch gathers before it writes them out
-_UNROLLED_REGISTERS = 48  # the same where the driver will copy the code
+_REGISTERS = 24  # that a stretch gathers before it writes them out; twice as many where the driver will copy the code
+_FEWEST_REGISTERS = 12  # the same where other tallies take up that many already
 
 
 @attrs.frozen(eq=False)
@@ -91,11 +91,13 @@ class _Stretch:
     """The sites and calls whose tallies have not been written out at its end."""
 
 
-def batches_of(tallies: Sequence[Tally]) -> Iterator[Batch]:
+def batches_of(tallies: Sequence[Tally], held: int) -> Iterator[Batch]:
+    """`held` is how many registers the tallies of earlier passes keep until the exit."""
     counters = [item for item in tallies if item.words is None]
     checks = [item for item in tallies if item.words is not None and item.only_if is None]
     late = [item for item in tallies if item.only_if]  # whether they count is known only at the exit
-    for batch, span in (*_planned(counters), *_planned(checks), (late, None)):
+    budget = max(_REGISTERS - held - sum(item.registers for item in late), _FEWEST_REGISTERS)
+    for batch, span in (*_planned(counters, _REGISTERS), *_planned(checks, budget), (late, None)):
         yield from split(batch, span)
 
 
@@ -104,9 +106,9 @@ def split(tallies: Sequence[Tally], span: Span | None) -> Iterator[Batch]:
     return ((tallies[len(tallies) * at // parts : len(tallies) * (at + 1) // parts], span) for at in range(parts))
 
 
-def _planned(tallies: Sequence[Tally]) -> Iterator[Batch]:
+def _planned(tallies: Sequence[Tally], budget: int) -> Iterator[Batch]:
     """Callees first. A function with one call hands what it leaves waiting to its caller."""
-    if sum(item.registers for item in tallies) < _REGISTERS:
+    if sum(item.registers for item in tallies) < budget:
         yield tallies, None
         return
     counted_at: dict[Instruction, list[Tally]] = defaultdict(list)
@@ -120,7 +122,7 @@ def _planned(tallies: Sequence[Tally]) -> Iterator[Batch]:
             calls = graph.calls_of(function)
             stretches = _stretches(function, counted_at, _Stretch(bool(calls), len(calls) > 1))
             for stretch in reversed(stretches):
-                yield from _gather(stretch, counted_at)
+                yield from _gather(stretch, counted_at, budget)
             left = [item for site in stretches[0].waiting for item in counted_at[site]]
             if len(calls) == 1 and left:
                 counted_at[calls[0]] += left
@@ -130,7 +132,7 @@ def _planned(tallies: Sequence[Tally]) -> Iterator[Batch]:
     yield at_exit, None
 
 
-def _gather(stretch: _Stretch, counted_at: dict[Instruction, list[Tally]]) -> Iterator[Batch]:
+def _gather(stretch: _Stretch, counted_at: dict[Instruction, list[Tally]], budget: int) -> Iterator[Batch]:
     tallies: list[Tally] = []
     registers = 0
     for step in stretch.steps:
@@ -141,7 +143,7 @@ def _gather(stretch: _Stretch, counted_at: dict[Instruction, list[Tally]]) -> It
         stretch.waiting += sites
         tallies += new
         registers += sum(item.registers for item in new)
-        is_full = registers >= (_UNROLLED_REGISTERS if stretch.is_unrolled else _REGISTERS)
+        is_full = registers >= (2 * budget if stretch.is_unrolled else budget)
         # A check writes only after a failure, but a counter always does, and so must not in each iteration.
         if is_full and not (stretch.is_repeated and tallies[0].words is None):
             yield tallies, Span(code_point(start), code_point(step.end), tuple(stretch.waiting))

@@ -39,6 +39,7 @@ class Tallies:
         self.exits = Exits()
         self.invariants = Invariants(linkage)
         self._unsettled: list[Tally] = []
+        self._held = 0  # registers, by the tallies that wait for the exit
         self._immediate: list[list[Tally]] = []
         self._closed: dict[Instruction, tuple[Instruction, ...]] = {}
         """By the call that writes a batch out early and not at the exits: the call that resets it, and its sites."""
@@ -88,7 +89,7 @@ class Tallies:
 
     def settle(self) -> None:
         """Write out the tallies that are new, and catch up with edits that added exits, or code in front of them."""
-        batches = list(batches_of(self._unsettled))
+        batches = list(batches_of(self._unsettled, self._held))
         for tallies in self._immediate:
             sites = tuple(item.site for item in tallies if not item.site.is_erased)
             batches += split(tallies, Span(sites[0], next_of(sites[-1]), sites) if sites else None)
@@ -104,6 +105,7 @@ class Tallies:
         writer = write_out.writer(self.linkage, self.invariants, tallies)
         if span is None:
             self._call_at_exits(writer)
+            self._held += sum(item.registers for item in tallies)
         else:
             reset = _call_before(span.start, write_out.resetter(self.linkage, tallies))
             self._closed[_call_before(span.end, writer)] = reset, *span.sites

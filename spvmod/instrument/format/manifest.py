@@ -148,10 +148,6 @@ class Manifest:
             raise FileError(f"{os.fspath(path)} is not a usable manifest: {error}") from None
 
 
-def members_of(manifest: Manifest) -> tuple[Member, ...]:
-    return manifest.members
-
-
 def initial_words(manifest: Manifest) -> list[tuple[int, int]]:
     """The offset and value of each word that does not start as zero."""
     unknown = [member.base + item.offset for member in manifest.members for item in member.host_words]

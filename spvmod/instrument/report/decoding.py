@@ -185,7 +185,7 @@ class Decoder:
             "invocation": invocation,
             "source_text": self.member.sources.get(place.file or "", {}).get(str(place.line)),
             "column": place.column,
-            "descriptor": place.descriptor and (*place.descriptor, element),
+            "descriptor": place.descriptor and (*place.descriptor, None if element == layout.UNKNOWN else element),
             **self._where(place),
         }
 

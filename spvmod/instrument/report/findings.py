@@ -243,7 +243,7 @@ def _remarks(finding: Finding) -> Iterator[str]:
     # Several modules may include one file, so its name alone does not say which it was.
     module = f" in {finding.module_name}" if finding.module_name and finding.file is not None else ""
     if (command := finding.command) and ((share := finding.commands) or command.number is None):
-        times += f", in {share.failed:,} of {commands_like(command, share.total)}" if share else ""
+        times += f", in {share.failed:,} of {commands_like(command, share.total)}" if share and share.total > 1 else ""
         yield "; ".join(filter(None, (values, times)))
         yield f"{first}in {command_text(command)}"
         bound = resource_text(finding.resource) if finding.resource else ""
