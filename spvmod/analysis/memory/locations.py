@@ -57,12 +57,16 @@ class Location(NamedTuple):
 
 
 UNTRACED = Location(None)
-_new = tuple.__new__  # with every field in order, and twice as fast as calling a NamedTuple
 _SHAPE = Location._fields.index("element")
 
 
 def anywhere_in(root: Instruction | None) -> Location:
     return Location(root, inside=True, members=None, element=UNKNOWN, stride=1)
+
+
+def _unplaced(location: Location) -> Location:
+    """After a step whose distance is not known, it may be at any byte."""
+    return location._replace(stride=1, start=0, end=None)
 
 
 def merged(locations: Iterable[Location]) -> frozenset[Location]:
@@ -125,35 +129,28 @@ class Geometry:
         return found
 
     def into_member(self, location: Location, struct: StructType, index: int) -> Location:
-        root, _, inside, view, members, _, heap, sampler, element, offset, stride, start, end = location
         type, distance, matrix = self.member(struct, index)
-        if heap and not inside:
+        if (heap := location.heap) and not location.inside:
             name = struct.member_name(index) or str(index)
             heap = heap._replace(holds=type, path=(*heap.path, name), offset=_sum(heap.offset, distance))
             return location._replace(type=type, heap=heap)
+        view, members, offset = location.view, location.members, location.offset + (distance or 0)
         if members is not None:
             view, members = view or struct, (*members, index)
-        if distance is None:
-            distance, stride, start, end = 0, 1, 0, None
-        offset += distance
-        return _new(
-            Location, (root, type, inside, view, members, matrix, heap, sampler, element, offset, stride, start, end)
-        )
+        moved = location._replace(type=type, view=view, members=members, matrix=matrix, offset=offset)
+        return _unplaced(moved) if distance is None else moved
 
     def into_element(self, location: Location, container: Type, index: Term, selector: Node | None) -> Location:
-        root, _, inside, view, members, matrix, heap, sampler, element, offset, stride, start, end = location
-        type, step, size = self._levels.get((container, matrix)) or self.level(container, matrix)
-        if not inside:
+        type, step, size = self.level(container, location.matrix)
+        if not location.inside:
             return self._into_descriptor(location, container, index, selector)
         if step is None:
-            stride, start, end = 1, 0, None
-        else:
-            if index[1] and not stride:
-                start, end = offset, None if size is None else offset + size
-            offset, stride = offset + index[0] * step, gcd(stride, index[1] * step)
-        return _new(
-            Location, (root, type, inside, view, members, matrix, heap, sampler, element, offset, stride, start, end)
-        )
+            return _unplaced(location._replace(type=type))
+        start, end = location.start, location.end
+        if index[1] and not location.stride:
+            start, end = location.offset, None if size is None else location.offset + size
+        offset, stride = location.offset + index[0] * step, gcd(location.stride, index[1] * step)
+        return location._replace(type=type, offset=offset, stride=stride, start=start, end=end)
 
     def _into_descriptor(self, location: Location, container: Type, index: Term, selector: Node | None) -> Location:
         type, step, _ = self.level(container, None)

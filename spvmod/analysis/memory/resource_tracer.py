@@ -17,7 +17,7 @@ from spvmod.analysis.memory.origins import (
 )
 from spvmod.analysis.memory.pointers import PLAIN_CHAINS, UNTYPED_CHAINS, WITH_ELEMENT, literal_index
 from spvmod.analysis.memory.strided_integers import ANY_TERMS, UNKNOWN, Integers, Term, Terms
-from spvmod.analysis.memory.summaries import SUPPLIED, Site, Summaries
+from spvmod.analysis.memory.summaries import SUPPLIED, OperandUse, Summaries
 from spvmod.analysis.memory.value_flow import Flow, Node
 from spvmod.enums import BuiltIn, Op, StorageClass
 from spvmod.errors import SpvmodError
@@ -211,7 +211,7 @@ class ResourceTracer(Origins):
                 if variable.storage_class == storage or (storage is None and variable.storage_class in SUPPLIED):
                     yield Touch(at, access, frozenset({anywhere_in(variable)}), 0)
 
-    def _touch(self, site: Site, found: Locations) -> Touch:
+    def _touch(self, site: OperandUse, found: Locations) -> Touch:
         at, pointer, access, is_whole = site
         instruction, operand = self.code.at(at), self.code[pointer]
         locations: Iterable[Location] = _addressed(operand, found)

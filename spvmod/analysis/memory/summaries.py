@@ -31,7 +31,7 @@ SUPPLIED = frozenset(
 _LOCAL = (StorageClass.Function, StorageClass.Private)
 
 
-class Site(NamedTuple):
+class OperandUse(NamedTuple):
     """An operand through which an instruction may touch what the host supplies."""
 
     start: int
@@ -105,7 +105,7 @@ class Summary:
         self.has_body = False
         self.parameters: dict[int, int] = {}
         """The position of each."""
-        self.sites: list[Site] = []
+        self.sites: list[OperandUse] = []
         self.chains: dict[int, tuple[int, ...]] = {}
         """The base and indexes of each plain chain into the host's memory."""
         self.globals: dict[int, Variable] = {}
@@ -167,7 +167,7 @@ class Summary:
                         if pointer in latest:
                             self.forwarded[words[at + RESULT]] = latest[pointer]
                     elif is_supplied[pointer]:
-                        sites.append(Site(at, pointer, "read"))
+                        sites.append(OperandUse(at, pointer, "read"))
                 elif case == _LABEL:
                     has_body = True
                     if latest:
@@ -193,7 +193,7 @@ class Summary:
                         elif root in latest:
                             del latest[root]
                     elif is_supplied[pointer]:
-                        sites.append(Site(at, pointer, "write"))
+                        sites.append(OperandUse(at, pointer, "write"))
                 elif case == _VARIABLE:
                     variable = words[at + RESULT]
                     roots[variable] = variable
@@ -223,7 +223,7 @@ class Summary:
                     self._other(code.at(at), at)
             except SpvmodError as error:
                 self.problems.append(f"{_first_fault(code.at(at), error)}; it is taken to read and write anything")
-                sites += [Site(at, 0, access, is_whole=False) for access in _READ_AND_WRITE]
+                sites += [OperandUse(at, 0, access, is_whole=False) for access in _READ_AND_WRITE]
         self.has_body = has_body
 
     def _classify(self, pointer: int) -> int:
@@ -252,7 +252,7 @@ class Summary:
     def _unusual_chain(self, chain: Instruction, at: int) -> None:
         self._escape(chain.base)
         if chain.result_type.storage_class == StorageClass.UniformConstant:
-            self.sites.append(Site(at, chain.id, None))
+            self.sites.append(OperandUse(at, chain.id, None))
 
     def _forward(self, item: Instruction) -> None:
         if item.opcode == _COPY and (root := self._root_of(item.operand)):
@@ -276,7 +276,7 @@ class Summary:
         if item.opcode in CALLING:
             self.calls += [(item.id, callee.id) for callee in called_by(item)]
         elif item.opcode == _BUFFER_POINTER:
-            self.sites.append(Site(at, item.id, None))
+            self.sites.append(OperandUse(at, item.id, None))
         known: dict[Instruction, list[MemoryOperand]] = {}
         for entry in memory_operands_of(item):
             known.setdefault(getattr(item, entry.name), []).append(entry)
@@ -287,7 +287,7 @@ class Summary:
             if operand in known or _is_pointer(operand):
                 self._through_pointer(item, at, operand, known.get(operand))
             elif not _is_harmless(item) and (type := operand.type) and type.opcode in HANDLES:
-                self.sites += [Site(at, operand.id, access) for access in handle_accesses(item.opcode)]
+                self.sites += [OperandUse(at, operand.id, access) for access in handle_accesses(item.opcode)]
                 if syntax_of(item.opcode).category == "Unknown":
                     self._not_understood(item)
 
@@ -298,9 +298,9 @@ class Summary:
             if not known or any(entry.access != "read" for entry in known):
                 self._escape(pointer)
         elif known:
-            self.sites += [Site(at, pointer.id, entry.access, entry.is_whole) for entry in known]
+            self.sites += [OperandUse(at, pointer.id, entry.access, entry.is_whole) for entry in known]
         elif not _is_harmless(item):
-            self.sites += [Site(at, pointer.id, access, is_whole=False) for access in _READ_AND_WRITE]
+            self.sites += [OperandUse(at, pointer.id, access, is_whole=False) for access in _READ_AND_WRITE]
             self._not_understood(item)
 
     def _not_understood(self, item: Instruction) -> None:
