@@ -26,7 +26,7 @@ from .domains import DOMAINS, check_domain
 from .float_controls import preserve_special_values
 from .magnitudes import FORMATS, Magnitudes, Risks
 from .marks import follow_faults
-from .nan_sources import RISKS, Source, check_sources
+from .nan_sources import RISKS, Source, check_sources, why_untestable
 from .operations import operation_of
 from .tested import Context, Tested
 from .unchecked import GAPS
@@ -121,4 +121,8 @@ def _check(site: Tested) -> Source | None:
     if operation in stores.CHECKS and "nan-stored" in site.kinds:
         stores.CHECKS[operation](site)
     risks = _risks(site)
-    return Source(site, risks, is_undefined) if risks.nan or risks.infinity else None
+    if not (risks.nan or risks.infinity):
+        return None
+    if reason := why_untestable(site.instruction):
+        site.leave(reason)
+    return None if reason else Source(site, risks, is_undefined)

@@ -5,13 +5,12 @@ find the origin run only where that fails.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from functools import cache, partial, reduce
 from typing import Final
 
 import attrs
 
-from spvmod import Builder, Constant, Instruction, Op
+from spvmod import Builder, Check, Constant, Instruction, Op
 from spvmod.enums import Scope
 from spvmod.instrument.format.descriptions import Severity
 
@@ -21,7 +20,8 @@ from .magnitudes import Risks
 from .operations import MATRIX_PRODUCTS, SPREADING, Operation, is_computation, named, operands_of, operation_of
 from .tested import Fault, Tested
 
-_LONGEST_CHAIN = 8  # Its operands all stay in registers until its end.
+_SHORTEST_CHAIN = 3  # that gets a branch; the tests of fewer operations are no longer than its code
+_LONGEST_CHAIN = 16  # Its operands all stay in registers until its end.
 _BY_VALUE: Final = "if used as a NaN or infinity"
 _COMPUTING = named(
     """FAdd FSub FMul FDiv FRem FMod FmaKHR Dot OuterProduct VectorTimesScalar MatrixTimesScalar VectorTimesMatrix
@@ -54,15 +54,26 @@ class Source:
     """True where its arguments are reported, so that its result is not reported again."""
 
 
+def why_untestable(instruction: Instruction) -> str | None:
+    if instruction.opcode in MATRIX_PRODUCTS and literals(instruction.result_type.operands[1]) != (Scope.Subgroup,):
+        return "its matrices are spread over more than a subgroup"
+    if instruction.opcode in _GROUP_MAXIMUM and not is_short(instruction.result_type):
+        return "it combines long vectors of several invocations"
+    return None
+
+
 def check_sources(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) -> None:
     """For the instructions of one block."""
-    for *others, last in _chains(code, sources):
-        builder = last.site.builder
+    for chain in _chains(code, sources):
+        last = chain[-1].site
+        builder, probes = last.builder, last.context.probes
         search = cache(partial(any_component, builder, is_nan_and_is_infinite))
-        with builder.if_(last.site.any_component(is_not_finite, last.site.instruction)) if others else nullcontext():
-            for source in (*others, last):
-                source.site.builder = builder
-                _check(source, search)
+        if len(chain) < _SHORTEST_CHAIN:
+            for source in chain:
+                probes.check_all(builder, _checks(source, builder, search), about=source.site.instruction)
+        else:
+            with builder.if_(last.any_component(is_not_finite, last.instruction)):
+                probes.check_at_once(builder, [(x.site.instruction, _checks(x, builder, search)) for x in chain])
 
 
 def _chains(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) -> list[list[Source]]:
@@ -80,15 +91,10 @@ def _chains(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) 
     return chains[::-1]
 
 
-def _check(source: Source, search: Callable[[Instruction], list[Instruction]]) -> None:
+def _checks(source: Source, builder: Builder, search: Callable[[Instruction], list[Instruction]]) -> list[Check]:
     """`search` gives whether some component of a value is a NaN, and whether some is infinite."""
-    site = source.site
-    instruction, builder = site.instruction, site.builder
-    is_product = instruction.opcode in MATRIX_PRODUCTS
-    if is_product and literals(instruction.result_type.operands[1]) != (Scope.Subgroup,):
-        return site.leave("its matrices are spread over more than a subgroup")
-    if instruction.opcode in _GROUP_MAXIMUM and not is_short(instruction.result_type):
-        return site.leave("it combines long vectors of several invocations")
+    site, instruction = source.site, source.site.instruction
+    site.builder, is_product = builder, instruction.opcode in MATRIX_PRODUCTS
     operands = [item for item in site.operands if item.result_type.scalar_type.is_float]
     result, values = instruction, None
     if instruction.opcode == Op.AtomicFAddEXT:  # It returns what the memory held before.
@@ -110,7 +116,7 @@ def _check(source: Source, search: Callable[[Instruction], list[Instruction]]) -
     if source.risks.infinity:
         fault = infinity_fault(site, _unless(builder, has_infinity, excuses + [infinity for _, infinity in given]))
         faults.append(attrs.evolve(fault, counts=_BY_VALUE if fault.severity == "error" else "always"))
-    site.report(*faults, values=values)
+    return site.checks_for(faults, values)
 
 
 def infinity_fault(site: Tested, is_born: Instruction) -> Fault:

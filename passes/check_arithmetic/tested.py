@@ -1,6 +1,6 @@
 """One instruction under test: where its test goes, and how a fault becomes a finding."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from typing import Literal
 
@@ -13,6 +13,9 @@ from .components import Test, any_component, is_short, literals
 from .magnitudes import Magnitudes
 from .operations import is_computation, operands_of
 from .uses import Uses
+
+# One of these causes another, perhaps on an earlier line of a loop, so the report has to know which came first.
+_CAUSING_EACH_OTHER = ("nan", "infinity", "undefined-argument", "nan-stored")
 
 
 @attrs.frozen
@@ -68,6 +71,9 @@ class Tested:
 
     def report(self, *faults: Fault, values: Mapping[str, Instruction] | None = None) -> None:
         """Make a finding of each fault where it is present. By default the values are the operands."""
+        self.context.probes.check_all(self.builder, self.checks_for(faults, values), about=self.instruction)
+
+    def checks_for(self, faults: Iterable[Fault], values: Mapping[str, Instruction] | None) -> list[Check]:
         if values is None:
             numbered = enumerate(self.operands, 1)
             values = {f"operand {at}" if self.operands[1:] else "operand": item for at, item in numbered}
@@ -80,9 +86,10 @@ class Tested:
                 mark = fault.is_present if fault.counts == "if used" else None
                 only_if = None if always else uses.condition(self.instruction, mark)
                 holds = self.builder.logical_not(fault.is_present)
-                checks.append(Check(holds, fault.kind, fault.label, values, fault.severity, only_if=only_if))
+                kind, label, is_ordered = fault.kind, fault.label, fault.kind in _CAUSING_EACH_OTHER
+                checks.append(Check(holds, kind, label, values, fault.severity, only_if=only_if, is_ordered=is_ordered))
         self.context.reported.extend([self.instruction] if checks else [])
-        self.context.probes.check_all(self.builder, checks, about=self.instruction)
+        return checks
 
     def leave(self, reason: str) -> None:
         self.context.probes.note(self.instruction, f"{self.name} is not checked: {reason}")

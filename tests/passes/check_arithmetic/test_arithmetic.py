@@ -66,6 +66,18 @@ def test_each_origin_in_a_chain_has_its_own_count_and_values():
     assert (values["product", "infinity"], values["scaled", "nan"]) == (x[1, :2].tolist(), [inf, 0])
 
 
+def test_an_origin_is_listed_before_its_consequence_on_an_earlier_line():
+    body = """
+        float carried = 1;
+        for (uint k = 0; k < 2; k++) {
+            y[k] = carried - carried * x[2];  // consequence
+            carried = x[0] / x[1];  // origin
+        }
+    """
+    result = run(kernel(body, FLOATS), ARITHMETIC, x=f32([1, 0, 1]), y=f32(2))
+    assert [tag(item) for item in result.findings] == ["origin", "consequence"]
+
+
 def test_a_checked_loop_stays_rolled_unless_it_counts_for_a_local_array():
     body = """
         float sums[4] = float[](0, 0, 0, 0);
