@@ -77,8 +77,7 @@ class CheckArithmetic(InstrumentingPass):
         # The sources come last, since they add branches, which the ranges do not know.
         sources = {site.instruction: source for site in sites if (source := _check(site))}
         keep_rolled(selection.functions, [*sources, *context.reported])
-        for code in blocks:
-            check_sources(code, sources)
+        check_sources(blocks, sources)
         follow_faults(context.uses)
         if kinds & {"nan", "infinity", "nan-stored", "conversion-range"}:
             preserve_special_values(module, module.target.preserved_widths if self.preserve is None else self.preserve)

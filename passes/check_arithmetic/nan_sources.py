@@ -10,8 +10,9 @@ from typing import Final
 
 import attrs
 
-from spvmod import Builder, Check, Constant, Instruction, Op
-from spvmod.enums import Scope
+from spvmod import Builder, Check, Constant, Function, Instruction, Op
+from spvmod.analysis.loops import Loops
+from spvmod.enums import LoopControl, Scope
 from spvmod.instrument.format.descriptions import Severity
 
 from .components import any_component, either_of, is_short, literals
@@ -20,7 +21,7 @@ from .magnitudes import Risks
 from .operations import MATRIX_PRODUCTS, SPREADING, Operation, is_computation, named, operands_of, operation_of
 from .tested import Fault, Tested
 
-_SHORTEST_CHAIN = 3  # that gets a branch; the tests of fewer operations are no longer than its code
+_LONG_CHAIN = 3
 _LONGEST_CHAIN = 16  # Its operands all stay in registers until its end.
 _BY_VALUE: Final = "if used as a NaN or infinity"
 _COMPUTING = named(
@@ -62,18 +63,29 @@ def why_untestable(instruction: Instruction) -> str | None:
     return None
 
 
-def check_sources(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) -> None:
-    """For the instructions of one block."""
-    for chain in _chains(code, sources):
+def check_sources(blocks: Sequence[Sequence[Instruction]], sources: Mapping[Instruction, Source]) -> None:
+    chains = [chain for code in blocks for chain in _chains(code, sources)]
+    loops_of = cache(Loops)
+    # Every chain is judged before the first branch is added.
+    for chain, gets_branch in [(chain, _is_worth_a_branch(chain, loops_of)) for chain in chains]:
         last = chain[-1].site
         builder, probes = last.builder, last.context.probes
         search = cache(partial(any_component, builder, is_nan_and_is_infinite))
-        if len(chain) < _SHORTEST_CHAIN:
-            for source in chain:
-                probes.check_all(builder, _checks(source, builder, search), about=source.site.instruction)
-        else:
+        if gets_branch:
             with builder.if_(last.any_component(is_not_finite, last.instruction)):
                 probes.check_at_once(builder, [(x.site.instruction, _checks(x, builder, search)) for x in chain])
+        else:
+            for source in chain:
+                probes.check_all(builder, _checks(source, builder, search), about=source.site.instruction)
+
+
+def _is_worth_a_branch(chain: list[Source], loops_of: Callable[[Function], Loops]) -> bool:
+    """The branch makes a short chain's code larger. That pays only in a loop that a driver does not copy."""
+    last = chain[-1].site
+    if len(chain) >= _LONG_CHAIN or not is_computation(last.instruction):
+        return len(chain) >= _LONG_CHAIN
+    controls = [loop.merge.loop_control for loop in loops_of(last.builder.function).around(last.instruction)]
+    return bool(controls) and LoopControl.Unroll not in controls
 
 
 def _chains(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) -> list[list[Source]]:
