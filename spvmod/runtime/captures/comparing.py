@@ -51,7 +51,7 @@ class Difference:
     actual: Any
     expected: Any
     largest: float
-    """The largest absolute difference."""
+    """The largest absolute difference where neither is a NaN."""
 
     def __str__(self) -> str:
         first = plain(self.name) + "".join(f"[{at}]" for at in self.index)
@@ -90,7 +90,7 @@ def _in_array(name: str, actual: Array, expected: Array, tolerance: Tolerance) -
     if (wrong := tolerance.exceeded(actual, expected)).any():
         index = tuple(map(int, numpy.unravel_index(wrong.argmax(), wrong.shape)))
         with numpy.errstate(all="ignore"):
-            largest = float(numpy.abs(actual[wrong].astype("f8") - expected[wrong]).max())
+            largest = float(numpy.fmax.reduce(numpy.abs(actual[wrong].astype("f8") - expected[wrong])))
         yield Difference(
             name=name,
             count=int(wrong.sum()),

@@ -137,7 +137,10 @@ class Host:
                 self._draw(commands, pipeline, work.draw, work, temporary)
             else:
                 pipeline.bind(commands, work.push)
-                lib.vkCmdDispatchBase(commands, *work.base_group, *work.groups or ())
+                if any(work.base_group):
+                    lib.vkCmdDispatchBase(commands, *work.base_group, *work.groups or ())
+                else:
+                    lib.vkCmdDispatch(commands, *work.groups or ())
 
     def _draw(self, commands: Any, pipeline: Pipeline, draw: Draw, work: Work, temporary: Owner) -> None:
         (width, height), view = draw.size, ImageView(type="2d_array" if draw.layers else "2d")
