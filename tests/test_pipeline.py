@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from support import DATA, glsl, sample
 
@@ -130,6 +132,7 @@ def test_where_the_validator_is_found(no_programs, monkeypatch, tmp_path, module
     module.validate()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no user ids")
 def test_a_user_without_a_home_folder_finds_the_validator(monkeypatch):
     expected = find_program("spirv-val")
     for name in "HOME", "XDG_CACHE_HOME":

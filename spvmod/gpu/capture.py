@@ -1,6 +1,7 @@
 """One dispatch with all that it needs to run again. capture_files.py stores it, and docs/replay.md has the format."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NewType
 
 import attrs
@@ -87,12 +88,19 @@ class Capture:
     texel_descriptors: tuple[TexelDescriptor, ...] = ()
     descriptor_counts: tuple[DescriptorCount, ...] = ()
 
+    @cached_property
+    def _spans_by_memory(self) -> dict[int, list[tuple[int, MemorySpan]]]:
+        found: dict[int, list[tuple[int, MemorySpan]]] = {}
+        for at, span in enumerate(self.spans):
+            found.setdefault(span.memory, []).append((at, span))
+        return found
+
     def locate(self, resource: Resource) -> tuple[int, range] | None:
         """The position of the span that holds a buffer's range, and the range within it."""
         if (wanted := bytes_of(resource)) is not None:
-            for at, span in enumerate(self.spans):
+            for at, span in self._spans_by_memory.get(resource.memory, ()):
                 start, stop = wanted.start - span.offset, wanted.stop - span.offset
-                if span.memory == resource.memory and start >= 0 and stop <= len(span.before):
+                if start >= 0 and stop <= len(span.before):
                     return at, range(start, stop)
         return None
 

@@ -15,7 +15,7 @@ from cattrs.gen import make_dict_unstructure_fn, override
 
 from spvmod.causes import cause_of
 from spvmod.command import Command
-from spvmod.errors import FileError, MissingToolError
+from spvmod.errors import FileError, MissingToolError, UsageError
 from spvmod.files import StrPath, make_folder, read_file
 from spvmod.gpu.capture import Capture, Contents, bytes_of
 from spvmod.gpu.images import FORMATS
@@ -81,6 +81,8 @@ def _write(capture: Capture, folder: Path) -> None:
 def load(folder: StrPath) -> Capture:
     """Raises FileError for a folder that is no capture, or whose parts do not fit together."""
     require_numpy()
+    if not isinstance(folder, str | os.PathLike):
+        raise UsageError(f"a capture is given by the path of its folder, not as {type(folder).__name__}")
     root = Path(folder)
     if not (root / _INDEX).exists():
         inner = sorted(path.parent for path in root.glob(f"*/{_INDEX}"))
@@ -156,6 +158,10 @@ def _contradictions(capture: Capture) -> Iterator[str]:
             yield f"the files of image {at} do not have the sizes of its levels"
         elif any(x is not None and len(x) != 4 * shape.texel_count(level) for level, x in enumerate(image.written)):
             yield f"a file of image {at} does not have a word for each texel"
+    typed = {(item.set, item.binding, item.index) for item in capture.texel_descriptors if item.format in FORMATS[1:]}
+    for x in capture.command.resources:
+        if "texel" in x.type and bytes_of(x) and (x.set, x.binding, x.index) not in typed:
+            yield f"the texel buffer at binding {x.set}.{x.binding} lacks a known format"
     for item in capture.texel_descriptors:
         if item.image is None:
             continue

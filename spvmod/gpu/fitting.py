@@ -60,7 +60,8 @@ def _binding_misfits(new: Stage, old: Stage, layout: Layout | None) -> Iterator[
 
 
 def _interface_misfits(new: Stage, old: Stage, push_end: int | None) -> Iterator[str]:
-    wanted, given = _push_range(new), _push_range(old) if push_end is None else range(push_end)
+    wanted, given = _push_range(new), _push_range(old)
+    given = given if push_end is None else range(max(push_end, given.stop))
     if wanted and (wanted.start < given.start or wanted.stop > given.stop):
         had = f"those from {given.start} to {given.stop}" if given else "none"
         yield f"its push constants are the bytes from {wanted.start} to {wanted.stop}, and there are {had}"

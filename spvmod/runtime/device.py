@@ -12,23 +12,20 @@ from spvmod.errors import UsageError
 from spvmod.files import StrPath
 from spvmod.gpu import capture_files
 from spvmod.gpu.capture import Capture
-from spvmod.gpu.fitting import fit
-from spvmod.module import Pass, load
-from spvmod.passes import ExtractEntryPoint  # type: ignore[import-not-found]
+from spvmod.module import Pass
 from spvmod.runtime.captures.inputs import CapturedInputs
 from spvmod.runtime.captures.recording import recorded
-from spvmod.runtime.captures.relocation import relocate_pointers
-from spvmod.runtime.captures.replayed import ReplayResult, completed
+from spvmod.runtime.captures.replayed import ReplayResult, captured_source, completed, replay_request
 from spvmod.runtime.execute.pipelines import Launch
 from spvmod.runtime.execute.programs import Program, ProgramRequest, Programs, StageSource
-from spvmod.runtime.execute.resources import BoundInputs
 from spvmod.runtime.execute.running import Run
-from spvmod.runtime.execute.shaders import LoadedShader, Loader, Shader
-from spvmod.runtime.execute.transfers import Job
+from spvmod.runtime.execute.shaders import Loader, Shader
 from spvmod.runtime.graphics.drawing import Drawing, DrawOptions
 from spvmod.runtime.inputs import arguments
 from spvmod.runtime.inputs.matching import Inputs
+from spvmod.runtime.inputs.resources import BoundInputs
 from spvmod.runtime.process.session import Session, every_wish
+from spvmod.runtime.process.transfers import Job
 from spvmod.runtime.resident import DeviceBuffer, DeviceImage
 from spvmod.runtime.result import Result
 from spvmod.toolchain.sources import SourceOptions
@@ -262,16 +259,10 @@ class Device:
         `shader` takes the place of the captured one, and has to fit its layout. The rest is as for `dispatch`.
         """
         loaded = capture if isinstance(capture, Capture) else capture_files.load(capture)
-        name, module = loaded.command.shaders[0].entry_point, load(loaded.code)
         with self._lock:
-            if shader is not None:
-                (given,) = self._load([("compute", shader, entry)], SourceOptions(defines, include_dirs))
-                original, module = module, given.shader.module.copy()
-                if entry is not None:
-                    ExtractEntryPoint(name=entry)(module)
-                fit(module, original, name)
-            sources = [StageSource("compute", LoadedShader(module), name)]
-            return self._replay(loaded, sources, passes, validate, repeat, timeout)
+            given = [] if shader is None else [("compute", shader, entry)]
+            replacement = next(iter(self._load(given, SourceOptions(defines, include_dirs))), None)
+            return self._replay(loaded, [captured_source(loaded, replacement)], passes, validate, repeat, timeout)
 
     def _replay(
         self,
@@ -285,14 +276,7 @@ class Device:
         with self._lock:
             session, made = self._live_session(), []
             session.check_subgroup_size(session.subgroup_size or capture.subgroup_size)
-            request = self._request(list(sources), passes, capture.command.shaders[0].specialization, validate)
-            has_mirrors = any(item.written for item in (*capture.spans, *capture.images))
-            request = attrs.evolve(
-                request,
-                passes=[*request.passes, relocate_pointers],
-                target=attrs.evolve(request.target, follows_memory=has_mirrors),
-                may_be_invalid=True,
-            )
+            request = replay_request(self._request(list(sources), passes, None, validate), capture)
 
             def bind(program: Program) -> CapturedInputs:
                 made[:] = [CapturedInputs(capture, program, session)]

@@ -10,7 +10,6 @@ import numpy
 
 from spvmod.errors import DeviceError, UsageError
 from spvmod.reflection import ImageTraits
-from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.inputs import images
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.inputs.formats import Dtype
@@ -19,6 +18,7 @@ from spvmod.runtime.inputs.member_values import check_plain
 from spvmod.runtime.process.discovery import START_SECONDS
 from spvmod.runtime.process.protocol import BufferInfo, Handle
 from spvmod.runtime.process.session import Session
+from spvmod.runtime.process.transfers import Job
 
 
 class Resident:

@@ -9,6 +9,7 @@ import pytest
 from spvmod.gpu import lavapipe
 from spvmod.toolchain.programs import prefixes
 
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="`spvmod setup` has lavapipe only for Linux")
 COUNT_DEVICES = """import vulkan as vk
 print(len(vk.vkEnumeratePhysicalDevices(vk.vkCreateInstance(vk.VkInstanceCreateInfo(), None))))"""
 

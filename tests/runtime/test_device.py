@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -116,6 +117,8 @@ def resident_kib(device):
     return int(Path(f"/proc/{session}/statm").read_text().split()[1]) * 4
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_what_is_dropped_is_freed():
     module, large = spvmod.load(SAXPY), numpy.ones(1 << 18, "float32")
 

@@ -117,6 +117,7 @@ def test_the_validation_layer_loads_though_the_caller_has_loaded_numpy(validated
     assert "Validation Error" in messages and "shaderFloat64" in messages
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_a_system_without_fork_starts_a_process_for_each_device(monkeypatch):
     """As macOS does, where the loader has another name too."""
     assert increment(0) == 1

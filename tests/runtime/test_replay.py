@@ -148,6 +148,7 @@ def test_the_command_finds_the_line_that_depends_on_the_subgroup_size(tmp_path, 
     assert (first["first"]["line"], first["values"]) == (None if strip else 7, [0, 20])
 
 
+@pytest.mark.slow
 def test_a_dispatch_that_crashes_is_captured_and_can_be_checked(tmp_path):
     module = glsl("""#extension GL_EXT_buffer_reference : require
         layout(buffer_reference) buffer Word { uint v; }; layout(push_constant) uniform Push { Word p; };

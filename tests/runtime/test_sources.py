@@ -71,6 +71,7 @@ def test_stages_that_do_not_fit_are_refused(device):
         device.draw(FRAGMENT.replace("location = 0) in", "location = 1) in"), vertex=VERTEX, size=(1, 1))
 
 
+@pytest.mark.slow
 def test_files_that_were_rewritten_as_a_set_run_with_their_manifest(device, tmp_path):
     (tmp_path / "a.vert").write_text(VERTEX)
     (tmp_path / "a.frag").write_text(FRAGMENT)

@@ -11,11 +11,11 @@ from spvmod.errors import UsageError
 from spvmod.gpu.capture import Capture
 from spvmod.reflection.model.layouts import Layout
 from spvmod.runtime.captures.inputs import CapturedInputs
-from spvmod.runtime.execute.resources import BoundImage, Buffer
 from spvmod.runtime.inputs import block_arrays, block_dtypes, formats
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.inputs.images import Image, Texture
 from spvmod.runtime.inputs.member_values import Pattern, member_keys
+from spvmod.runtime.inputs.resources import BoundImage, Buffer
 from spvmod.runtime.process.protocol import BindingKey
 
 
@@ -101,7 +101,7 @@ class Views:
 
     def _add_ranges(self, inputs: CapturedInputs, slot: BindingKey, index: int, name: str) -> TypedRange | None:
         """One for each variable on the binding. Returns that of a variable that is written, if there is one."""
-        entry, resource = inputs.bindings[slot], inputs.capture.command.resource(*slot, index)
+        entry, resource = inputs.bindings[slot], inputs.resources.get((*slot, index))
         if not (place := resource and inputs.capture.locate(resource)):
             return None
         dtype = numpy.dtype(numpy.uint8)

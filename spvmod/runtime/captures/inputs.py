@@ -14,10 +14,10 @@ from spvmod.pipeline import Note
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.runtime.captures import relocation
 from spvmod.runtime.execute.programs import Program
-from spvmod.runtime.execute.resources import BoundImage, Buffer, Descriptor, LayoutBinding, described
 from spvmod.runtime.inputs import formats
 from spvmod.runtime.inputs.images import ArrayForm, Texture
 from spvmod.runtime.inputs.matching import used_bindings
+from spvmod.runtime.inputs.resources import BoundImage, Buffer, Descriptor, LayoutBinding, described
 from spvmod.runtime.process.protocol import BindingKey, ImageInfo
 from spvmod.runtime.process.session import Session
 from spvmod.runtime.resident import DeviceBuffer
@@ -33,12 +33,14 @@ class CapturedInputs:
         self.buffers: list[Buffer] = []
         self.spans = [DeviceBuffer(session, numpy.frombuffer(span.before, numpy.uint8)) for span in capture.spans]
         self.images = [_bound_image(capture, at, image) for at, image in enumerate(capture.images)]
-        self._resources = {(x.set, x.binding, x.index): x for x in capture.command.resources if not x.is_destroyed}
+        self.resources = {(x.set, x.binding, x.index): x for x in capture.command.resources if not x.is_destroyed}
         self._texels = {(x.set, x.binding, x.index): x for x in capture.texel_descriptors}
         self._notes: list[Note] = []
         self.bindings = used_bindings(program)
+        counts = {(item.set, item.binding): item.count for item in capture.descriptor_counts}
         for slot, entry in self.bindings.items():
-            entry.descriptors = [self._descriptor(slot, index, entry) for index in range(self._count(slot, entry))]
+            entry.count = counts.get(slot)
+            entry.descriptors = [self._descriptor(slot, index, entry) for index in range(self._length(slot, entry))]
         self._pointees = {
             self._range(item): item.address + (item.offset or 0)
             for item in capture.command.resources
@@ -53,31 +55,28 @@ class CapturedInputs:
                 entry = LayoutBinding([variable], STAGE_FLAGS["compute"], descriptors=[Descriptor(self._table)])
                 self.bindings[variable.set, variable.binding] = entry
 
-    def _count(self, slot: BindingKey, entry: LayoutBinding) -> int:
-        """A set may hold more descriptors than the shader declares, or with a variable count fewer."""
-        counts = [item.count for item in self.capture.descriptor_counts if (item.set, item.binding) == slot]
-        declared = max(item.count or 0 for item in entry.variables)
-        written = (index + 1 for *place, index in (*self._resources, *self._texels) if tuple(place) == slot)
-        return declared or max(*counts, *written, 1, 1)
+    def _length(self, slot: BindingKey, entry: LayoutBinding) -> int:
+        """Of the binding in the layout, which has to cover all that the shader declares."""
+        if all(lengths := [item.count or 0 for item in entry.variables]):
+            return max(lengths)
+        written = [key[2] + 1 for key in (*self.resources, *self._texels) if key[:2] == slot]
+        return max(*lengths, *written, entry.count or 1)
 
     def _descriptor(self, slot: BindingKey, index: int, entry: LayoutBinding) -> Descriptor:
-        resource, texels = self._resources.get((*slot, index)), self._texels.get((*slot, index))
+        resource, texels = self.resources.get((*slot, index)), self._texels.get((*slot, index))
         title = described(entry.variables[0])
         if entry.type == "acceleration_structure":
             raise UsageError(f"{title} is an acceleration structure, which a capture cannot hold")
         if resource and resource.size == 0:
             self._notes.append(Note(f"{title} had a null descriptor, which a replay leaves unwritten"))
         if entry.type.endswith("buffer"):
-            is_whole = resource and self.capture.locate(resource) and ("texel" in entry.type) == bool(texels)
-            return (
-                Descriptor(self._range(resource), format=texels and texels.format)
-                if resource and is_whole
-                else Descriptor(None)
-            )
-        if texels is None or (texels.image is None and entry.type != "sampler"):
+            if resource is None or self.capture.locate(resource) is None:
+                return Descriptor(None)
+            return Descriptor(self._range(resource), format=texels.format if texels else None)
+        if entry.type == "sampler":
+            return Descriptor(None, sampler=texels.sampler if texels else None)
+        if texels is None or texels.image is None:
             return Descriptor(None)
-        if entry.type == "sampler" or texels.image is None:
-            return Descriptor(None, sampler=texels.sampler)
         image = self.images[texels.image]
         image.is_written |= entry.type == "storage_image"
         return Descriptor(image, view=texels.view, sampler=texels.sampler if "sampler" in entry.type else None)

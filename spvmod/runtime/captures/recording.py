@@ -11,8 +11,8 @@ from spvmod.files import StrPath
 from spvmod.gpu import capture_files
 from spvmod.gpu.capture import Capture, CapturedImage, Contents, DescriptorCount, MemorySpan, TexelDescriptor
 from spvmod.gpu.images import ImageShape
-from spvmod.runtime.execute.resources import BoundImage, Buffer, Triangles
 from spvmod.runtime.execute.running import Run
+from spvmod.runtime.inputs.resources import BoundImage, Buffer, Triangles
 from spvmod.runtime.resident import DeviceBuffer, DeviceImage
 
 

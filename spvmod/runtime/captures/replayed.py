@@ -1,4 +1,4 @@
-"""What a replay leaves behind."""
+"""What a replay asks for, and what it leaves behind."""
 
 from typing import Any
 
@@ -6,10 +6,15 @@ import attrs
 
 from spvmod.errors import UsageError
 from spvmod.gpu.capture import Capture
+from spvmod.gpu.fitting import fit
+from spvmod.module import load
+from spvmod.passes import ExtractEntryPoint  # type: ignore[import-not-found]
 from spvmod.runtime.captures.comparing import Difference, Tolerance, differences
 from spvmod.runtime.captures.contents import Contents, Views
 from spvmod.runtime.captures.inputs import CapturedInputs
-from spvmod.runtime.execute.programs import ProgramRequest
+from spvmod.runtime.captures.relocation import relocate_pointers
+from spvmod.runtime.execute.programs import ProgramRequest, StageSource
+from spvmod.runtime.execute.shaders import LoadedShader
 from spvmod.runtime.result import Result
 
 
@@ -60,6 +65,28 @@ class ReplayResult(Result):
 
     def _listed(self, arrays: dict[Any, Any]) -> dict[Any, Any]:
         return {key: value for key, value in arrays.items() if isinstance(key, str)}
+
+
+def captured_source(capture: Capture, replacement: StageSource | None) -> StageSource:
+    """The captured shader, or a replacement that fits its layout."""
+    name, module = capture.command.shaders[0].entry_point, load(capture.code)
+    if replacement:
+        original, module = module, replacement.shader.module.copy()
+        if replacement.entry is not None:
+            ExtractEntryPoint(name=replacement.entry)(module)
+        fit(module, original, name, push_end=len(capture.command.push_bytes))
+    return StageSource("compute", LoadedShader(module), name)
+
+
+def replay_request(request: ProgramRequest, capture: Capture) -> ProgramRequest:
+    has_mirrors = any(item.written for item in capture.spans) or any(item.written for item in capture.images)
+    return attrs.evolve(
+        request,
+        passes=[*request.passes, relocate_pointers],
+        spec=capture.command.shaders[0].specialization,
+        target=attrs.evolve(request.target, follows_memory=has_mirrors),
+        may_be_invalid=True,
+    )
 
 
 def completed(result: Result, inputs: CapturedInputs, subgroup_size: int | None) -> ReplayResult:

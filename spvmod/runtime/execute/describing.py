@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from spvmod.command import Resource
 from spvmod.instrument.format.host_data import BoundBuffer, WordRun
 from spvmod.runtime.execute.placement import Placement
-from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Buffer, Descriptor
+from spvmod.runtime.inputs.resources import BoundImage, BoundInputs, Buffer, Descriptor
 
 
 def resources_of(inputs: BoundInputs, placement: Placement, pointees: Mapping[Buffer, int]) -> Iterator[Resource]:
@@ -44,7 +44,9 @@ class BoundTables:
     def __init__(self, inputs: BoundInputs, placement: Placement, pointees: Mapping[Buffer, int], end: int) -> None:
         self._placement, self.end = placement, end
         self._mirrors: dict[tuple[int, int], WordRun] = {}
-        self.bindings = {slot: list(map(self._bound, entry.descriptors)) for slot, entry in inputs.bindings.items()}
+        self.bindings = {
+            slot: list(map(self._bound, entry.descriptors[: entry.count])) for slot, entry in inputs.bindings.items()
+        }
         self.addressed = [self._buffer(buffer)._replace(address=address) for buffer, address in pointees.items()]
         self.runs = list(self._mirrors.values())
 

@@ -11,7 +11,7 @@ from spvmod.errors import DeviceError, LayoutError, UsageError
 from spvmod.gpu.images import block_bytes
 from spvmod.module import Module
 from spvmod.reflection.model.stages import Stage
-from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Buffer
+from spvmod.runtime.inputs.resources import BoundImage, BoundInputs, Buffer
 from spvmod.runtime.process.discovery import START_SECONDS
 from spvmod.runtime.process.protocol import Description, PipelineInfo
 from spvmod.runtime.process.session import Session

@@ -12,7 +12,7 @@ from spvmod.reflection.extract.requirements import feature_requirement
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.runtime.execute import limits
 from spvmod.runtime.execute.programs import PreparedStage, Program
-from spvmod.runtime.execute.resources import BoundInputs
+from spvmod.runtime.inputs.resources import BoundInputs
 from spvmod.runtime.process.protocol import GraphicsInfo, LayoutEntry, PipelineInfo, StageInfo
 from spvmod.runtime.process.session import Session
 from spvmod.text import plain

@@ -1,8 +1,8 @@
 """Putting a run's buffers and images on the device, and fetching what the shaders left in them."""
 
-from spvmod.runtime.execute.resources import BoundImage, Buffer, Descriptor, Triangles
-from spvmod.runtime.execute.transfers import Job
+from spvmod.runtime.inputs.resources import BoundImage, Buffer, Descriptor, Triangles
 from spvmod.runtime.process.protocol import BufferInfo, Element, Handle, Transfer
+from spvmod.runtime.process.transfers import Job
 from spvmod.runtime.resident import DeviceBuffer
 
 

@@ -18,10 +18,10 @@ from spvmod.instrument.format.shadows import mirrors
 from spvmod.runtime.execute.describing import BoundTables
 from spvmod.runtime.execute.limits import check_limit
 from spvmod.runtime.execute.placement import Placement
-from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Buffer
-from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.inputs.block_dtypes import Array
+from spvmod.runtime.inputs.resources import BoundImage, BoundInputs, Buffer
 from spvmod.runtime.process.protocol import BindingKey, Transfer, Work
+from spvmod.runtime.process.transfers import Job
 
 # This much of the log is fetched with the rest. A longer one takes a second submission.
 _FIRST_LOG_BYTES = 16 << 10

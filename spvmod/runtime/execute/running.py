@@ -18,11 +18,11 @@ from spvmod.runtime.execute.pipelines import Launch
 from spvmod.runtime.execute.placement import Placement
 from spvmod.runtime.execute.programs import Program
 from spvmod.runtime.execute.record_buffer import RecordBuffer, SparseBytes
-from spvmod.runtime.execute.resources import BoundInputs, Descriptor
-from spvmod.runtime.execute.transfers import Job
 from spvmod.runtime.graphics.drawing import Drawing
+from spvmod.runtime.inputs.resources import BoundInputs, Descriptor
 from spvmod.runtime.process.child import StoppedError
 from spvmod.runtime.process.protocol import Descriptors, Element, Handle, Work
+from spvmod.runtime.process.transfers import Job
 from spvmod.runtime.result import DeviceLostError, Result, TimeLimitError
 from spvmod.text import plain
 

@@ -10,11 +10,11 @@ from spvmod.errors import UsageError
 from spvmod.reflection import ImageTraits, Stage
 from spvmod.runtime.execute.placement import Placement
 from spvmod.runtime.execute.programs import Program
-from spvmod.runtime.execute.resources import BoundImage, BoundInputs, Descriptor, bind_image
 from spvmod.runtime.graphics import blending, faulty_pixels
 from spvmod.runtime.graphics.vertices import Located, Vertices, locations_of, vertex_data
 from spvmod.runtime.inputs import formats
 from spvmod.runtime.inputs.images import ArrayForm, Texture
+from spvmod.runtime.inputs.resources import BoundImage, BoundInputs, Descriptor, bind_image
 from spvmod.runtime.process.protocol import Draw, GraphicsInfo, ImageInfo
 from spvmod.text import listing, plain
 

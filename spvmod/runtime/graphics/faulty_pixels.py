@@ -10,8 +10,8 @@ from spvmod.enums import BuiltIn, ExecutionModel
 from spvmod.instrument.placement.binding_slots import free_slot, taken_slots
 from spvmod.instrument.probes.instrumenter import failure_points, manifest_of
 from spvmod.module import Module
-from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.inputs.block_dtypes import Array
+from spvmod.runtime.inputs.resources import Buffer
 from spvmod.runtime.process.protocol import BindingKey
 
 

@@ -13,10 +13,10 @@ from spvmod.gpu.images import block_bytes
 from spvmod.gpu.vertex_bounds import DrawRange, IndexBuffer, VertexStream, vertex_faults
 from spvmod.instrument.report.findings import Finding
 from spvmod.reflection import InterfaceVariable, Stage
-from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.inputs import formats
 from spvmod.runtime.inputs.block_dtypes import Array
 from spvmod.runtime.inputs.formats import Format
+from spvmod.runtime.inputs.resources import Buffer
 from spvmod.runtime.process.protocol import Attribute
 from spvmod.runtime.resident import DeviceBuffer
 from spvmod.text import listing, plain

@@ -12,7 +12,12 @@ from spvmod.pipeline import Note
 from spvmod.reflection import Binding, InlineBlock, Member
 from spvmod.reflection.model.vocabulary import STAGE_FLAGS
 from spvmod.runtime.execute.programs import Program
-from spvmod.runtime.execute.resources import (
+from spvmod.runtime.inputs import images
+from spvmod.runtime.inputs.block_dtypes import Array, is_short
+from spvmod.runtime.inputs.member_values import Pattern, member_keys, member_names
+from spvmod.runtime.inputs.missing import MissingInputError
+from spvmod.runtime.inputs.packing import Packer
+from spvmod.runtime.inputs.resources import (
     BoundImage,
     Buffer,
     Descriptor,
@@ -22,12 +27,7 @@ from spvmod.runtime.execute.resources import (
     described,
     triangles_from,
 )
-from spvmod.runtime.execute.unwritten import unwritten_elements
-from spvmod.runtime.inputs import images
-from spvmod.runtime.inputs.block_dtypes import Array, is_short
-from spvmod.runtime.inputs.member_values import Pattern, member_keys, member_names
-from spvmod.runtime.inputs.missing import MissingInputError
-from spvmod.runtime.inputs.packing import Packer
+from spvmod.runtime.inputs.unwritten import unwritten_elements
 from spvmod.runtime.process.protocol import BindingKey
 from spvmod.runtime.resident import DeviceBuffer
 from spvmod.text import listing, plain

@@ -10,7 +10,6 @@ from spvmod.errors import LimitError, OperandError, UsageError
 from spvmod.ir.instruction import Type
 from spvmod.ir.type_kinds import NumberType, types_within
 from spvmod.reflection.model.layouts import Layout, Member
-from spvmod.runtime.execute.resources import Buffer
 from spvmod.runtime.inputs import block_arrays, block_dtypes, structured_arrays
 from spvmod.runtime.inputs.block_dtypes import MAX_BUFFER_BYTES, Array
 from spvmod.runtime.inputs.member_values import (
@@ -23,6 +22,7 @@ from spvmod.runtime.inputs.member_values import (
     member_keys,
     member_names,
 )
+from spvmod.runtime.inputs.resources import Buffer
 from spvmod.runtime.resident import DeviceBuffer
 from spvmod.text import plain
 

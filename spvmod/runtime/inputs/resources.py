@@ -165,6 +165,8 @@ class LayoutBinding:
     compares: bool = False
     """Whether it is the image or the sampler of a depth comparison."""
     descriptors: list[Descriptor] = attrs.Factory(list)
+    count: int | None = None
+    """How many of them a captured set had, where a variable count made that fewer."""
 
     @property
     def type(self) -> str:

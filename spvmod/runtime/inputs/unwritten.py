@@ -2,9 +2,9 @@
 
 import numpy
 
-from spvmod.runtime.execute.resources import BoundImage, Buffer
 from spvmod.runtime.inputs import structured_arrays
 from spvmod.runtime.inputs.block_dtypes import Array
+from spvmod.runtime.inputs.resources import BoundImage, Buffer
 
 
 def unwritten_elements(buffer: Buffer | BoundImage, unwritten_bytes: Array) -> Array:
