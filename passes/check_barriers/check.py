@@ -40,12 +40,10 @@ from spvmod.analysis.memory.pointers import literal_index
 from spvmod.edit.carrying import Carrier
 from spvmod.edit.routes import Route, Routes, is_handle
 from spvmod.edit.words import Word, apply, as_word, offset_of
-from spvmod.instrument.codegen.address_lookup import FIND_RANGE
-from spvmod.instrument.codegen.values import words_of
 from spvmod.instrument.format.descriptions import Shadow
 from spvmod.instrument.format.touches import TOUCHED, Touch, axes_of
-from spvmod.instrument.shadows.bound import request, table_entry
-from spvmod.instrument.shadows.routines import call_routine, records_of
+from spvmod.instrument.shadows.bound import entry_for_pointer, request, table_entry
+from spvmod.instrument.shadows.routines import call_routine
 from spvmod.types.layout import ExplicitLayout
 from spvmod.types.layout_tree import Sizes
 
@@ -211,11 +209,9 @@ class _Recorder:
         """The plan of the probe's room, or 0 if it has none; and the offset of its pointer."""
         if probe.variable is None:
             with builder.if_(builder.i_not_equal(table, 0)) as branch:
-                address = words_of(builder, probe.access.operand)
-                entry = builder.call(records_of(self._module).linkage.routine(FIND_RANGE), table, *address)
-                both = _call(builder, "pointer_plan", entry, *address)
-            both = branch.value(both, self._module.types.get_null(both.result_type))
-            return builder.composite_extract(both, 0), builder.composite_extract(both, 1)
+                found, size, start = entry_for_pointer(builder, table, probe.access.operand)
+                found = builder.select(builder.u_less_than(start, size), found, 0)
+            return branch.value(found, 0), branch.value(start, 0)
         variable, element, offset = self._place(builder, probe.route)
         plan = table if probe.is_lone else _call(builder, "descriptor_plan", table, element)
         return apply(builder, Op.Select, apply(builder, Op.IEqual, variable, probe.variable.id), plan, 0), offset

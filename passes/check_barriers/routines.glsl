@@ -9,13 +9,6 @@ uint descriptor_plan(const uint table, const uint element) {
     return table != 0u && element < words[table] ? words[table + 1u + element] : 0u;
 }
 
-// `entry` is that of the last buffer at or before the address, or 0. Gives the plan, and the offset into the buffer.
-uvec2 pointer_plan(const uint entry, const uint low, const uint high) {
-    uint borrow, offset = usubBorrow(low, words[entry], borrow);
-    bool is_inside = entry != 0u && high - borrow == words[entry + 1u] && offset < words[entry + 3u];
-    return uvec2(is_inside ? words[entry + 2u] : 0u, offset);
-}
-
 // The access is `size` long on the first axis, which starts at `position`, and 1 on the others.
 void touch(const uint plan, const uint block, const uint site, const uint axes, const uint cell_size,
            const uint position, const uint size, const uint x, const uint y, const uint z) {

@@ -19,7 +19,7 @@ from typing import Literal, get_args
 
 import attrs
 
-from spvmod.instrument.format.descriptions import UNKNOWN, Mark, Member, Shadow
+from spvmod.instrument.format.descriptions import UNKNOWN, Mark, Member
 
 TOUCHED = "touched"
 """The name of the shadow, which is the host word."""
@@ -75,6 +75,8 @@ class Touched:
 
 @attrs.frozen(eq=False)
 class RoomForm:
+    host_word: int
+    """Its offset. All the forms of a module share it."""
     number: int
     slot: tuple[int, int] | None
     """None for device pointers."""
@@ -108,19 +110,15 @@ def pointer_table(buffers: Sequence[tuple[int, int, int]]) -> list[int]:
     return [len(buffers), *(word for entry in entries for word in entry)]
 
 
-def shadow_of(member: Member) -> Shadow | None:
-    return next((item for item in member.shadows if item.name == TOUCHED), None)
-
-
 def room_forms(member: Member) -> list[RoomForm]:
     """In the order of their first sites. A module that CheckBarriers was not applied to has none."""
     by_slot: dict[tuple[int, int] | None, list[Touch]] = {}
     for mark in member.marks:
         if mark.label in _BY_LABEL:
             by_slot.setdefault(mark.descriptor, []).append(attrs.evolve(_BY_LABEL[mark.label], mark=mark))
-    if (shadow := shadow_of(member)) is None:
-        return []
     return [
-        RoomForm(number, slot, shadow.cell_bytes, tuple(touches), axes_of(touches))
+        RoomForm(shadow.offset, number, slot, shadow.cell_bytes, tuple(touches), axes_of(touches))
+        for shadow in member.shadows
+        if shadow.name == TOUCHED
         for number, (slot, touches) in enumerate(by_slot.items())
     ]

@@ -81,8 +81,13 @@ def table_entry(builder: Builder, shadow: Shadow, element: Word = 0) -> list[Ins
 
 def pointer_entry(builder: Builder, shadow: Shadow, pointer: Instruction) -> list[Instruction]:
     """The first word and the length of the shadow at or before a device pointer, and the pointer's offset into that."""
+    return entry_for_pointer(builder, _table(builder, shadow), pointer)
+
+
+def entry_for_pointer(builder: Builder, table: Instruction, pointer: Instruction) -> list[Instruction]:
+    """As `pointer_entry`, from the place of a table."""
     # Where there is no entry, the buffer's first words are read in its place, and count for nothing.
-    table, (low, high) = _table(builder, shadow), words_of(builder, pointer)
+    low, high = words_of(builder, pointer)
     with builder.if_(builder.i_not_equal(table, UNKNOWN)) as branch:
         found = builder.call(records_of(builder.module).linkage.routine(FIND_RANGE), table, low, high)
     entry = branch.value(found, 0)

@@ -35,11 +35,7 @@ static void before_action(Recording *recording, uint32_t name, uint32_t point, c
     if (point == COMPUTE && device->setup.captures) offer_capture(recording, false);
     else if (point != GRAPHICS && device->setup.jobs_before_dispatches) add_job_point(recording);
     if (point != GRAPHICS) set_mark(recording);
-    if (device->setup.takes_stacks) {
-        void *addresses[48];
-        size_t count = call_stack(addresses, LENGTH(addresses));
-        EMIT_DATA(&recording->events, Stack, addresses, count * sizeof *addresses, );
-    }
+    tell_stack(recording);
     if (device->layout) push_identity(recording, point);
     EMIT_DATA(&recording->events, Action, arguments, size, name, point, recording->ordinals++, recording->mark);
 }

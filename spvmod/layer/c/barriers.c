@@ -30,6 +30,7 @@ static void emit_second_form(Stream *stream, const VkDependencyInfo *info) {
 
 HOOK(vkCmdPipelineBarrier) {
     Recording *recording = recording_of(commandBuffer);
+    tell_stack(recording);
     EMIT_FIRST_FORM(&recording->events);
     EMIT(&recording->events, PipelineBarrier, false);
     NEXT(recording->device, vkCmdPipelineBarrier);
@@ -37,6 +38,7 @@ HOOK(vkCmdPipelineBarrier) {
 
 HOOK(vkCmdPipelineBarrier2) {
     Recording *recording = recording_of(commandBuffer);
+    tell_stack(recording);
     emit_second_form(&recording->events, pDependencyInfo);
     EMIT(&recording->events, PipelineBarrier, true);
     NEXT(recording->device, vkCmdPipelineBarrier2);
@@ -44,6 +46,7 @@ HOOK(vkCmdPipelineBarrier2) {
 
 HOOK(vkCmdWaitEvents) {
     Recording *recording = recording_of(commandBuffer);
+    tell_stack(recording);
     EMIT_FIRST_FORM(&recording->events);
     EMIT_DATA(&recording->events, EventsWaited, pEvents, eventCount * sizeof *pEvents, false);
     NEXT(recording->device, vkCmdWaitEvents);
@@ -51,6 +54,7 @@ HOOK(vkCmdWaitEvents) {
 
 HOOK(vkCmdWaitEvents2) {
     Recording *recording = recording_of(commandBuffer);
+    tell_stack(recording);
     for (uint32_t i = 0; i < eventCount; i++) {
         emit_second_form(&recording->events, &pDependencyInfos[i]);
         EMIT_DATA(&recording->events, EventsWaited, &pEvents[i], sizeof *pEvents, true);

@@ -195,6 +195,7 @@ void dispose_recording(void *recording);
 uint32_t point_of(VkPipelineBindPoint); /* POINTS for one that the layer does not follow. */
 uint32_t points_of(VkShaderStageFlags);
 void tell_recorded(Recording *, Stream *);
+void tell_stack(Recording *); /* For the command that comes next. */
 void add_job_point(Recording *);
 void set_mark(Recording *);
 void before_pass(Recording *, VkRenderingFlags);

@@ -9,28 +9,27 @@ static void emit_attachment(Stream *stream, const VkAttachmentDescription2 *item
          stencil ? stencil->stencilFinalLayout : item->finalLayout);
 }
 
-static void emit_first_use(Stream *stream, const VkAttachmentReference *use, uint32_t usage, uint32_t resolved) {
-    EMIT(stream, AttachmentUsed, use->attachment, usage, 0, use->layout, use->layout, resolved);
+static void emit_first_use(Stream *stream, const VkAttachmentReference *use, uint32_t usage) {
+    EMIT(stream, AttachmentUsed, use->attachment, usage, 0, use->layout, use->layout);
 }
 
-static void emit_second_use(Stream *stream, const VkAttachmentReference2 *use, uint32_t usage, uint32_t resolved) {
+static void emit_second_use(Stream *stream, const VkAttachmentReference2 *use, uint32_t usage) {
     if (use->attachment == UINT32_MAX) return;
     const VkAttachmentReferenceStencilLayout *stencil = FIND(use, ATTACHMENT_REFERENCE_STENCIL_LAYOUT);
     EMIT(stream, AttachmentUsed, use->attachment, usage, usage == VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT ? use->aspectMask : 0,
-         use->layout, stencil ? stencil->stencilLayout : use->layout, resolved);
+         use->layout, stencil ? stencil->stencilLayout : use->layout);
 }
 
 #define EMIT_USES(stream, subpass, emit_use) \
     for (uint32_t j = 0; j < subpass->inputAttachmentCount; j++) \
-        emit_use(stream, &subpass->pInputAttachments[j], VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, 0); \
+        emit_use(stream, &subpass->pInputAttachments[j], VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT); \
     for (uint32_t j = 0; j < subpass->colorAttachmentCount; j++) { \
-        emit_use(stream, &subpass->pColorAttachments[j], VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 0); \
+        emit_use(stream, &subpass->pColorAttachments[j], VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT); \
         if (subpass->pResolveAttachments) \
-            emit_use(stream, &subpass->pResolveAttachments[j], VK_IMAGE_USAGE_TRANSFER_DST_BIT, \
-                     subpass->pColorAttachments[j].attachment); \
+            emit_use(stream, &subpass->pResolveAttachments[j], VK_IMAGE_USAGE_TRANSFER_DST_BIT); \
     } \
     if (subpass->pDepthStencilAttachment) \
-        emit_use(stream, subpass->pDepthStencilAttachment, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 0)
+        emit_use(stream, subpass->pDepthStencilAttachment, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
 
 #define EMIT_DEPENDENCY(stream, item, masks) \
     EMIT(stream, SubpassDependency, item->srcSubpass, item->dstSubpass, masks->srcStageMask, masks->srcAccessMask, \
@@ -73,8 +72,7 @@ HOOK(vkCreateRenderPass2) {
         EMIT(stream, SubpassDescribed, subpass->viewMask);
         EMIT_USES(stream, subpass, emit_second_use);
         if (depth && depth->pDepthStencilResolveAttachment && subpass->pDepthStencilAttachment)
-            emit_second_use(stream, depth->pDepthStencilResolveAttachment, VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                            subpass->pDepthStencilAttachment->attachment);
+            emit_second_use(stream, depth->pDepthStencilResolveAttachment, VK_IMAGE_USAGE_TRANSFER_DST_BIT);
     }
     for (uint32_t i = 0; i < pCreateInfo->dependencyCount; i++) {
         const VkSubpassDependency2 *item = &pCreateInfo->pDependencies[i];
@@ -111,6 +109,7 @@ FORGETS(vkDestroyFramebuffer, FramebufferDestroyed, framebuffer)
 #define BEGINS_PASS(name) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
+        tell_stack(recording); \
         const VkRenderPassAttachmentBeginInfo *views = FIND(pRenderPassBegin, RENDER_PASS_ATTACHMENT_BEGIN_INFO); \
         before_pass(recording, 0); \
         EMIT_DATA(&recording->events, PassBegun, views ? views->pAttachments : NULL, \
@@ -129,6 +128,7 @@ static void emit_rendering_attachment(Stream *stream, const VkRenderingAttachmen
 
 HOOK(vkCmdBeginRendering) {
     Recording *recording = recording_of(commandBuffer);
+    tell_stack(recording);
     const VkRenderingInfo *info = pRenderingInfo;
     before_pass(recording, info->flags);
     for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
@@ -142,6 +142,7 @@ HOOK(vkCmdBeginRendering) {
 #define ADVANCES(name) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
+        tell_stack(recording); \
         EMIT(&recording->events, NextSubpass, ); \
         NEXT(recording->device, name); \
     }
@@ -151,6 +152,7 @@ ADVANCES(vkCmdNextSubpass2)
 #define ENDS_PASS(name) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
+        tell_stack(recording); \
         NEXT(recording->device, name); \
         EMIT(&recording->events, PassEnded, ); \
         after_pass(recording); \

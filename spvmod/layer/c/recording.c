@@ -110,6 +110,13 @@ void tell_recorded(Recording *recording, Stream *stream) {
     recording->has_told = true;
 }
 
+void tell_stack(Recording *recording) {
+    if (!recording->device->setup.takes_stacks) return;
+    void *addresses[48];
+    size_t count = call_stack(addresses, LENGTH(addresses));
+    EMIT_DATA(&recording->events, Stack, addresses, count * sizeof *addresses, );
+}
+
 HOOK(vkEndCommandBuffer) {
     Recording *recording = recording_of(commandBuffer);
     tell_recorded(recording, telling(recording->device));

@@ -5,6 +5,7 @@
 #define COPIES(name, event, source, target) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
+        tell_stack(recording); \
         EMIT_DATA(&recording->events, event, pRegions, regionCount * sizeof *pRegions, source, target, false); \
         NEXT(recording->device, name); \
     }
@@ -19,6 +20,7 @@ COPIES(vkCmdResolveImage, ImageResolved, srcImage, dstImage)
 #define COPIES_SECOND(name, event, info, source, target, First, Second) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
+        tell_stack(recording); \
         const Second *given = info->pRegions; \
         First *regions = EMIT_DATA(&recording->events, event, NULL, info->regionCount * sizeof *regions, info->source, \
                                    info->target, true); \
@@ -35,6 +37,7 @@ COPIES_SECOND(vkCmdResolveImage2, ImageResolved, pResolveImageInfo, srcImage, ds
 #define SETS(name, size, stage) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
+        tell_stack(recording); \
         EMIT_DATA(&recording->events, BufferSet, #name, strlen(#name), dstBuffer, dstOffset, size, stage); \
         NEXT(recording->device, name); \
     }
@@ -46,6 +49,7 @@ SETS(vkCmdWriteBufferMarker2AMD, 4, 0)
 
 HOOK(vkCmdCopyQueryPoolResults) {
     Recording *recording = recording_of(commandBuffer);
+    tell_stack(recording);
     EMIT(&recording->events, QueriesCopied, dstBuffer, dstOffset, queryCount, stride, flags);
     NEXT(recording->device, vkCmdCopyQueryPoolResults);
 }
@@ -53,6 +57,7 @@ HOOK(vkCmdCopyQueryPoolResults) {
 #define CLEARS(name, is_color) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
+        tell_stack(recording); \
         EMIT_DATA(&recording->events, ImageCleared, pRanges, rangeCount * sizeof *pRanges, image, is_color); \
         NEXT(recording->device, name); \
     }

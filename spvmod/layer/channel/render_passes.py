@@ -33,8 +33,6 @@ class AttachmentUsed:
     """0 for all."""
     layout: int
     stencil_layout: int
-    resolved: int
-    """For a resolve, the attachment that it reads."""
 
 
 @message

@@ -54,7 +54,7 @@ def pipeline_name(run: Run) -> str | None:
 
 class Describer:
     def __init__(self, symbolize: Callable[[bytes], tuple[str, ...]]) -> None:
-        self._symbolize = symbolize
+        self.symbolize = symbolize
         self._recent: LRUCache[Run, Command] = LRUCache(256)
 
     def __call__(self, run: Run) -> Command:
@@ -84,5 +84,5 @@ class Describer:
             resources=sum((_resources(slot, bound) for slot, bound in sorted(run.bound.items()) if bound), ()),
             push_bytes=call.push_bytes,
             push_constants=values,
-            stack=self._symbolize(call.stack) if call.stack else (),
+            stack=self.symbolize(call.stack) if call.stack else (),
         )

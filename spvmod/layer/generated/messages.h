@@ -40,7 +40,7 @@ typedef struct {  } AskMessage;
 enum { KIND_AttachmentDescribed = 1064892643 };
 typedef struct { uint64_t load, store, initial_layout, final_layout, stencil_load, stencil_store, stencil_initial_layout, stencil_final_layout; } AttachmentDescribedMessage;
 enum { KIND_AttachmentUsed = 610303468 };
-typedef struct { uint64_t attachment, usage, aspects, layout, stencil_layout, resolved; } AttachmentUsedMessage;
+typedef struct { uint64_t attachment, usage, aspects, layout, stencil_layout; } AttachmentUsedMessage;
 enum { KIND_Barrier = 393863578 };
 typedef struct {  } BarrierMessage;
 enum { KIND_Batch = 484785896 };

@@ -1,7 +1,7 @@
 """The steps of pipeline barriers and of Vulkan's events."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -41,13 +41,15 @@ class Dependency:
         return self.changes_layout and self.old_layout == UNDEFINED_LAYOUT
 
 
-@attrs.define(eq=False, slots=False)
+@attrs.define(eq=False)
 class Barrier:
     """A pipeline barrier, or a wait for events."""
 
     name: str
     dependencies: Sequence[Dependency]
     events: Sequence[int] = ()
+    memo: dict[object, Any] = attrs.Factory(dict)
+    """For what others work out from it, since it may be submitted many times."""
 
 
 class Barriers:

@@ -43,8 +43,6 @@ class Use(NamedTuple):
     subpass: int
     role: int
     layout: int
-    is_resolved: bool = False
-    """Whether the subpass ends by resolving this attachment into another."""
 
 
 @attrs.frozen
@@ -68,8 +66,6 @@ class BeginPass:
     name: str
     attachments: Sequence[Attachment]
     dependencies: Sequence[events.SubpassDependency] = ()
-    subpasses: int = 1
-    is_dynamic: bool = False
     is_resuming: bool = False
     """Then it loads nothing."""
     is_suspending: bool = False
@@ -90,11 +86,10 @@ class _RenderPass:
 
     def uses(self, number: int, aspect: int) -> Iterator[Use]:
         for subpass, used in enumerate(self.subpasses):
-            is_resolved = any(item.usage == Role.RESOLVE and item.resolved == number for item in used)
             for item in used:
                 if item.attachment == number and (item.aspects or aspect) & aspect:
                     layout = item.stencil_layout if aspect == STENCIL else item.layout
-                    yield Use(subpass, item.usage, layout, is_resolved)
+                    yield Use(subpass, item.usage, layout)
 
 
 @attrs.frozen
@@ -178,14 +173,12 @@ class RenderPasses:
             stencil = item.stencil_load, item.stencil_store, item.stencil_initial_layout, item.stencil_final_layout
             for aspect, rest in (COLOR, main), (DEPTH, main), (STENCIL, stencil):
                 attachments += area.attachment(view, aspect, list(made.uses(number, aspect)), *rest)
-        return BeginPass("vkCmdBeginRenderPass", attachments, made.dependencies, len(made.subpasses))
+        return BeginPass("vkCmdBeginRenderPass", attachments, made.dependencies)
 
     def _begin_rendering(self, event: events.PassBegun) -> BeginPass:
         area, attachments = _Area(event, event.layers, event.view_mask), []
         for item in self._rendering:
-            use = Use(
-                0, Role.COLOR if item.aspect == COLOR else Role.DEPTH_STENCIL, item.layout, bool(item.resolve_view)
-            )
+            use = Use(0, Role.COLOR if item.aspect == COLOR else Role.DEPTH_STENCIL, item.layout)
             view, layout = self._views.get(item.view), item.layout
             attachments += area.attachment(view, item.aspect, [use], item.load, item.store, layout, layout)
             view, layout = self._views.get(item.resolve_view), item.resolve_layout
@@ -195,7 +188,6 @@ class RenderPasses:
         return BeginPass(
             "vkCmdBeginRendering",
             attachments,
-            is_dynamic=True,
             is_resuming=bool(event.flags & _RESUMING),
             is_suspending=bool(event.flags & _SUSPENDING),
         )

@@ -49,6 +49,7 @@ class Reach:
     """The access type of a read."""
     anywhere: Anywhere | None = None
     """The space of its one span, if it has many targets."""
+    alias_changes: int = 0
 
 
 @attrs.define(eq=False)
@@ -96,7 +97,7 @@ def _region(descriptor: Descriptor | None) -> Bytes | Texels | None:
 
 
 def reach_of(bound: Bound, aliases: Aliases) -> Reach:
-    if isinstance(known := bound.memo.get(Reach), Reach):
+    if isinstance(known := bound.memo.get(Reach), Reach) and known.alias_changes == aliases.changes:
         return known
     listed = ((at, item, _region(item)) for at, item in enumerate(bound.descriptors))
     targets = [Target(region, aliases.spans(region), at, item) for at, item, region in listed if region]
@@ -106,7 +107,7 @@ def reach_of(bound: Bound, aliases: Aliases) -> Reach:
         anywhere = Anywhere({span.space for span in spans}.__contains__, isinstance(targets[0].region, Texels))
         spans = [Span(anywhere, 0, 1)]
     read = _READS.get(TYPES.get(first.type, "") if first else "", STORAGE_READ)
-    bound.memo[Reach] = reach = Reach(targets, spans, read, anywhere)
+    bound.memo[Reach] = reach = Reach(targets, spans, read, anywhere, aliases.changes)
     return reach
 
 

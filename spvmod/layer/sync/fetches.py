@@ -11,7 +11,7 @@ from spvmod.layer.state.objects import Objects
 from spvmod.layer.state.recording import Call, Recording
 from spvmod.layer.state.regions import Bytes
 from spvmod.layer.state.vertices import Fetch
-from spvmod.layer.sync.footprints import Access, Doubt, fixed_access
+from spvmod.layer.sync.footprints import Access, Doubt, Strided, fixed_access
 from spvmod.layer.sync.places import Aliases
 from spvmod.layer.sync.scopes import accesses, stages
 from spvmod.layer.sync.states import kind_of
@@ -20,7 +20,15 @@ _ARGUMENTS = stages("DRAW_INDIRECT"), accesses("INDIRECT_COMMAND_READ")
 _INDEXES = stages("INDEX_INPUT"), accesses("INDEX_READ")
 _VERTICES = stages("VERTEX_ATTRIBUTE_INPUT"), accesses("VERTEX_ATTRIBUTE_READ")
 _SOME = Doubt("which part of a buffer an indexed or indirect draw fetches is not followed", is_worth_warning=False)
-_Read = tuple[tuple[int, int], Bytes, Doubt | None]
+
+
+class _Read(NamedTuple):
+    how: tuple[int, int]
+    """Its stage and its access type."""
+    region: Bytes
+    doubt: Doubt | None = None
+    stride: int = 0
+    """Where it reads only one byte of so many."""
 
 
 class DispatchArguments(NamedTuple):
@@ -42,7 +50,7 @@ def _part(region: Bytes, start: int, size: int) -> Bytes:
 
 
 def _vertex_reads(run: Run, fetch: Fetch, arguments: list[int]) -> Iterator[_Read]:
-    """An attribute counts from its first byte in the first vertex to its first byte in the last."""
+    """An attribute's first byte stands for all of it."""
     state = fetch.state
     taken = next((variant.input_locations for variant in run.call.variants if variant.stage == "vertex"), ())
     for item in state.input.attributes if state.input else ():
@@ -55,9 +63,9 @@ def _vertex_reads(run: Run, fetch: Fetch, arguments: list[int]) -> Iterator[_Rea
         elif run.call.name in ("vkCmdDraw", "vkCmdDrawIndexed") and binding.is_per_instance:
             first, count = arguments[-1], -(-arguments[1] // binding.divisor) if binding.divisor else 1
         else:
-            yield _VERTICES, region, _SOME
+            yield _Read(_VERTICES, region, _SOME)
             continue
-        yield _VERTICES, _part(region, first * stride + item.offset, (count - 1) * stride + 1), None
+        yield _Read(_VERTICES, _part(region, first * stride + item.offset, (count - 1) * stride + 1), stride=stride)
 
 
 def _draw_reads(run: Run, fetch: Fetch) -> Iterator[_Read]:
@@ -65,18 +73,23 @@ def _draw_reads(run: Run, fetch: Fetch) -> Iterator[_Read]:
     if run.call.name in ("vkCmdDraw", "vkCmdDrawIndexed") and 0 in arguments[:2]:
         return
     if fetch.count:
-        yield _ARGUMENTS, fetch.count, None
+        yield _Read(_ARGUMENTS, fetch.count)
     if fetch.indirect:
-        yield _ARGUMENTS, fetch.indirect, _SOME if fetch.count else None
+        yield _Read(_ARGUMENTS, fetch.indirect, _SOME if fetch.count else None)
     if state.indexes and run.call.name == "vkCmdDrawIndexed":
-        yield _INDEXES, _part(state.indexes, arguments[2] * state.index_bytes, arguments[0] * state.index_bytes), None
+        yield _Read(_INDEXES, _part(state.indexes, arguments[2] * state.index_bytes, arguments[0] * state.index_bytes))
     elif state.indexes and "Indexed" in run.call.name:
-        yield _INDEXES, state.indexes, _SOME
+        yield _Read(_INDEXES, state.indexes, _SOME)
     yield from _vertex_reads(run, fetch, arguments)
 
 
 def accesses_of(run: Run, arguments: DispatchArguments | None, queue: int, aliases: Aliases) -> list[Access]:
-    reads: list[_Read] = [(_ARGUMENTS, arguments.region, None)] if arguments else []
+    reads = [_Read(_ARGUMENTS, arguments.region)] if arguments else []
     if isinstance(run.call.fetch, Fetch):
         reads += dict.fromkeys(_draw_reads(run, run.call.fetch))
-    return [fixed_access(kind_of(queue, *how, 0), run, [region], aliases, doubt) for how, region, doubt in reads]
+    made = []
+    for read in reads:
+        made.append(access := fixed_access(kind_of(queue, *read.how, 0), run, [read.region], aliases, read.doubt))
+        for piece in access.footprints if read.stride else ():
+            piece.owner.bitmap = Strided(piece.start, read.stride)
+    return made

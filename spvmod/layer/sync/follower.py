@@ -13,9 +13,7 @@ from operator import attrgetter
 
 import attrs
 
-from spvmod.command import Command
 from spvmod.instrument.format.descriptions import Gap
-from spvmod.instrument.format.touches import shadow_of
 from spvmod.instrument.report.report import Report
 from spvmod.layer.channel import events
 from spvmod.layer.channel.barriers import EventReset, EventSet
@@ -31,8 +29,8 @@ from spvmod.layer.state.render_passes import BeginPass, EndPass
 from spvmod.layer.state.transfers import Transfer
 from spvmod.layer.sync import fetches
 from spvmod.layer.sync.bindings import STORAGE_READ, Binding, bindings_of, forms_of, pointer_reach
-from spvmod.layer.sync.footprints import Access
-from spvmod.layer.sync.history import History, Operation, Retiring, Signal, Touching
+from spvmod.layer.sync.footprints import Access, Unnumbered
+from spvmod.layer.sync.history import History, Operation, Ordering, Retiring, Signal, Touching
 from spvmod.layer.sync.operations import Operations
 from spvmod.layer.sync.pieces import Anywhere, Bag
 from spvmod.layer.sync.places import Aliases
@@ -83,7 +81,7 @@ class MissingBarriers(Follower):
         self._kinds: set[Kind] = set()
         """Of the accesses that later batches are likely to have."""
         self._met_later: set[Variant] = set()
-        self._batch = _Batch()
+        self._batch, self._stack = _Batch(), b""
         self._frame = self._subpass = self._binding_count = 0
         self._pass = BeginPass("", [])
         self._arguments: fetches.DispatchArguments | None = None
@@ -94,6 +92,9 @@ class MissingBarriers(Follower):
 
     def on_presented(self, event: events.Presented) -> None:
         self._frame += 1
+
+    def in_stack(self, recording: Recording, event: events.Stack) -> None:
+        recording.steps.append(event)
 
     def in_action(self, recording: Recording, event: events.Action) -> None:
         fetches.add_dispatch_arguments(recording, self._context.objects)
@@ -106,14 +107,21 @@ class MissingBarriers(Follower):
         self._kinds.add(kind_of(queue, stages("COPY"), accesses("TRANSFER_READ"), accesses("TRANSFER_WRITE")))
 
     def _operations(self, submission: Submission, name: str) -> Operations:
-        command = Command(number=None, name=name, labels=tuple(submission.queue.labels), frame=self._frame)
+        command = Unnumbered(name, tuple(submission.queue.labels), self._frame, self._stack)
         return Operations(submission.queue.handle, command, self._aliases)
+
+    def _ordering(self, submission: Submission, step: Barrier) -> Ordering:
+        key = submission.queue.handle, self._aliases.changes
+        ordering = step.memo.get(key) or self._operations(submission, step.name).of_barrier(step)
+        if not ordering.transitions:  # which name their command
+            step.memo = {key: ordering}
+        return ordering
 
     def step(self, submission: Submission, step: object) -> None:
         steps = work_of(submission).steps
         match step:
             case Barrier():
-                ordering = self._operations(submission, step.name).of_barrier(step)
+                ordering = self._ordering(submission, step)
                 steps.append(EventWait(ordering, step.events) if step.events else ordering)
             case Transfer() if step.stage:
                 steps.append(self._operations(submission, step.name).of_transfer(step))
@@ -130,6 +138,8 @@ class MissingBarriers(Follower):
                 steps += [*operations.at_subpass_end(begun, self._subpass), *operations.at_pass_end(begun)]
             case EventSet() | EventReset():
                 steps.append(step)
+            case events.Stack():
+                self._stack = step.data
             case fetches.DispatchArguments():
                 self._arguments = step
             case UnseenWrite():
@@ -152,13 +162,13 @@ class MissingBarriers(Follower):
     def host_words(self, submission: Submission, run: Run, variant: Variant) -> Mapping[int, int]:
         """The words stay zeros unless `end` gives a binding its rooms."""
         bindings = self._batch.latest.get(variant)
-        if not (bindings and (shadow := shadow_of(variant.member))):
+        if not bindings:
             return {}
         count = len(forms_of(variant))
         place = submission.add_words([count, *[0] * (2 * count)])
         for binding in bindings:
             binding.place = place + 1 + 2 * binding.form.number
-        return {shadow.offset: place}
+        return {bindings[0].form.host_word: place}
 
     def _apply(self, operation: Operation) -> None:
         if isinstance(operation, Touching):

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
-from spvmod.command import Command
 from spvmod.instrument.format.descriptions import Mark
 from spvmod.layer.commands.submission import Run
 from spvmod.layer.state.descriptors import Descriptor
@@ -19,16 +18,27 @@ from spvmod.layer.sync.states import Kind
 
 
 @attrs.define(eq=False)
+class Unnumbered:
+    """One run of a command that has no shaders."""
+
+    name: str
+    labels: tuple[str, ...] = ()
+    frame: int = 0
+    stack: bytes = b""
+    number: None = None
+
+
+@attrs.define(eq=False)
 class Access:
     """What one command does in one way. Its `pieces` are all that it may touch, and it is their owner."""
 
     kind: Kind
-    command: Run | Command
+    command: Run | Unnumbered
     pieces: list[Piece] = attrs.Factory(list)
     footprints: list[Piece] = attrs.Factory(list)
     """Those of a shader come when it has run."""
-    shader: object = None
-    """The `Binding` through which a shader makes it."""
+    shader: Any = None
+    """The Binding through which a shader makes it."""
     is_met: bool = False
     """Whether its pieces overlap those of an unordered access."""
 
@@ -73,9 +83,20 @@ class Bitmap:
         data = self.cells.to_bytes(-(-self.cells.bit_length() // 8), "little")
         return int.from_bytes(b"".join(map(_widened(self.cell_bytes).__getitem__, data)), "little")
 
-    def bits_from(self, start: int) -> int:
+    def bits(self, start: int, stop: int) -> int:
         """One for each byte."""
-        return self._bytes >> start - self.start
+        return self._bytes >> start - self.start & (1 << stop - start) - 1
+
+
+class Strided(NamedTuple):
+    """As a Bitmap, of single bytes that lie a stride apart."""
+
+    start: int
+    stride: int
+
+    def bits(self, start: int, stop: int) -> int:
+        first = (self.start - start) % self.stride
+        return int("0" + "1".zfill(self.stride) * len(range(start + first, stop, self.stride)), 2) << first
 
 
 @attrs.define(eq=False)
@@ -85,7 +106,7 @@ class Footprint:
     site: Site | None = None
     bound: Bound | None = None
     box: Box | None = None
-    bitmap: Bitmap | None = None
+    bitmap: Bitmap | Strided | None = None
     doubt: Doubt | None = None
     one_of: Span | None = None
     """Where there is doubt: a span of which something was surely touched."""
@@ -115,7 +136,7 @@ def pieces_of(region: Bytes | Texels, like: Footprint, aliases: Aliases, doubt: 
 
 
 def fixed_access(
-    kind: Kind, command: Run | Command, regions: list[Bytes | Texels], aliases: Aliases, doubt: Doubt | None = None
+    kind: Kind, command: Run | Unnumbered, regions: list[Bytes | Texels], aliases: Aliases, doubt: Doubt | None = None
 ) -> Access:
     """One whose footprint follows from its command's arguments."""
     access = Access(kind, command)
@@ -152,7 +173,7 @@ def meeting(first: Piece, second: Piece) -> Meeting | None:
     if any(max(one.start, other.start) >= min(one.stop, other.stop) for one, other in sides):
         return None
     if bitmaps := [item.bitmap for item in (earlier, later) if item.bitmap]:
-        if not (bits := bitmaps[0].bits_from(start) & bitmaps[-1].bits_from(start) & (1 << stop - start) - 1):
+        if not (bits := bitmaps[0].bits(start, stop) & bitmaps[-1].bits(start, stop)):
             return None
         start += (bits & -bits).bit_length() - 1
     is_sure = _is_within(earlier.one_of, second) or _is_within(later.one_of, first)

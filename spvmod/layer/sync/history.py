@@ -117,7 +117,7 @@ class History(Generic[Access]):
                     yield from () if last and first and first[0].time <= last.time else bag
 
     def _put(self, state: State, bags: _Bags) -> None:
-        others = self._by_state.get(state, {})
+        others = self._by_state.get(state) or {}
         if len(bags) > len(others):
             bags, others = others, bags
         for first, bag in bags.items():
@@ -140,18 +140,19 @@ class History(Generic[Access]):
         changing = [(state, after) for state in self._by_state if (after := step(state)) is not state]
         return [(state, after, self._split_off(state, signals)) for state, after in changing]
 
-    def _keep(self, access: Access, state: State) -> None:
+    def _keep(self, access: Access, scopes: tuple[Scope, ...] = ()) -> None:
         if pieces := self._pieces_of(access):
-            self._put(state, {(): Bag(pieces)})
+            bags = self._by_state.setdefault(states.fresh(access.kind, scopes), {})
+            (bags.get(()) or bags.setdefault((), Bag())).add(pieces)
 
     def _touch(self, touching: Touching) -> None:
         is_ordered, by_state = states.is_ordered, self._by_state
-        for access in touching.checked:
+        for access in touching.checked if by_state else ():
             kind = access.kind
             if bags := [bag for x, bags in by_state.items() if not is_ordered(x, kind) for bag in bags.values()]:
                 self._meet(access, bags)
         for access in touching.kept:
-            self._keep(access, states.fresh(access.kind))
+            self._keep(access)
 
     def _order(self, ordering: Ordering) -> None:
         queue, scopes, ranged = ordering.queue, ordering.scopes, ordering.ranged
@@ -161,7 +162,7 @@ class History(Generic[Access]):
             self._forget([span for transition in ordering.transitions for span in transition.replaced])
         every = (*scopes, *ranged)
         for state, most, bags in self._take(lambda x: states.after_barrier(x, queue, every), ordering.signals):
-            if most is states.after_barrier(state, queue, scopes):
+            if not ranged or most is states.after_barrier(state, queue, scopes):
                 self._put(most, bags)
                 continue
             for first, bag in bags.items():
@@ -172,7 +173,7 @@ class History(Generic[Access]):
                     if part.size:
                         self._put(states.after_barrier(state, queue, held), {first: part})
         for access, _, own in ordering.transitions:
-            self._keep(access, states.fresh(access.kind, own))
+            self._keep(access, own)
 
     def _check_transition(self, transition: Transition, ordering: Ordering) -> None:
         unordered = [

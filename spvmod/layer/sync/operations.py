@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from spvmod.command import Command
 from spvmod.layer.channel.render_passes import SubpassDependency
 from spvmod.layer.state.barriers import Barrier, Dependency, Masks
 from spvmod.layer.state.regions import COLOR, DEPTH, STENCIL, Bytes, Texels
 from spvmod.layer.state.render_passes import EXTERNAL, Attachment, BeginPass, Load, Role, Store, Use
 from spvmod.layer.state.transfers import Transfer
-from spvmod.layer.sync.footprints import Access, fixed_access
+from spvmod.layer.sync.footprints import Access, Unnumbered, fixed_access
 from spvmod.layer.sync.history import Operation, Ordering, Touching, Transition
 from spvmod.layer.sync.pieces import Span
 from spvmod.layer.sync.places import Aliases, subresource_spans
@@ -55,7 +54,7 @@ class Operations:
     """Of one command."""
 
     queue: int
-    command: Command
+    command: Unnumbered
     aliases: Aliases
 
     def _access(self, stage: int, read: int, write: int, regions: Sequence[Bytes | Texels | None]) -> Access:

@@ -1,9 +1,10 @@
 """Ranges of memory that accesses have touched, kept so that those which overlap a new one are found quickly."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import takewhile
 from operator import attrgetter
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import attrs
 from sortedcontainers import SortedKeyList
@@ -31,7 +32,7 @@ class Anywhere:
 
     holds: Callable[[Hashable], bool]
     has_images: bool
-    met: set[Hashable] = attrs.Factory(set)
+    met: WeakSet[Hashable] = attrs.Factory(WeakSet)
     """The spaces in which it has met an unordered access."""
 
     def meets(self, space: Hashable) -> bool:
@@ -67,6 +68,10 @@ class Bag:
     def __iter__(self) -> Iterator[Piece]:
         yield from (piece for clusters in self._spaces.values() for item in clusters for piece in item.pieces)
         yield from self._loose
+
+    def add(self, pieces: Collection[Piece]) -> None:
+        self._loose += pieces
+        self.size += len(pieces)
 
     def joined(self, other: "Bag") -> "Bag":
         """Returns the larger of the two, which now holds the pieces of both."""

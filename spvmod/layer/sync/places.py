@@ -49,6 +49,7 @@ class Aliases:
         self._objects = objects
         self._images: WeakKeyDictionary[Memory, WeakSet[Image]] = WeakKeyDictionary()
         self._aliased: WeakSet[Image] = WeakSet()
+        self.changes = 0
 
     def note(self, event: events.MemoryBound) -> None:
         bound = self._objects.by_type[event.type].get(event.object)
@@ -59,6 +60,7 @@ class Aliases:
             theirs = _bytes_of(other)
             if other is not bound and not other.is_gone and max(own.start, theirs.start) < min(own.stop, theirs.stop):
                 self._aliased |= {item for item in (bound, other) if isinstance(item, Image)}
+                self.changes += 1
         if isinstance(bound, Image):
             images.add(bound)
 

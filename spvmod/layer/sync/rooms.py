@@ -80,7 +80,7 @@ class Rooms:
         if form.slot is None:
             wholes = (Bytes(buffer, 0, buffer.size) for buffer in self._addresses)
             targets = [Target(whole, self._aliases.spans(whole)) for whole in wholes]
-        met = reach.anywhere.met if reach.anywhere else set()
+        met = set(reach.anywhere.met if reach.anywhere else ())
         if len(targets) <= _MOST_TARGETS or any(isinstance(space, Anywhere) for space in met):
             return targets
         return [target for target in targets if any(span.space in met for span in target.spans)]

@@ -93,7 +93,7 @@ def _state(kind: Kind, chains: frozenset[tuple[int, Chain]], gates: frozenset[Ga
 
 
 @_cached
-def fresh(kind: Kind, scopes: tuple[Scope, ...] = ()) -> State:
+def fresh(kind: Kind, scopes: tuple[Scope, ...]) -> State:
     """A transition has the scopes of its dependencies, in which it is available at once."""
     after = visible = 0
     for scope in scopes:

@@ -12,7 +12,7 @@ from spvmod.instrument.report.report import Report
 from spvmod.layer.commands.describing import Describer, bound_resource, resource_of
 from spvmod.layer.commands.submission import Run
 from spvmod.layer.state.objects import Buffer
-from spvmod.layer.sync.footprints import Access, Footprint, Meeting, meeting
+from spvmod.layer.sync.footprints import Access, Footprint, Meeting, Unnumbered, meeting
 from spvmod.layer.sync.pieces import Bag, Piece
 from spvmod.layer.sync.places import subresource_at
 from spvmod.layer.sync.scopes import ACCESS_BITS, STAGE_BITS
@@ -81,7 +81,7 @@ class Verdicts:
 
     def __init__(self, describe: Describer, reports_transfers: bool) -> None:
         self._describe, self._reports_transfers = describe, reports_transfers
-        self._found: dict[int, dict[Hashable, Meeting]] = {}
+        self._found: dict[Run | Unnumbered, dict[Hashable, Meeting]] = {}
         self.gaps: dict[Gap, None] = {}
 
     def meet(self, access: Access, bags: Sequence[Bag]) -> None:
@@ -95,7 +95,7 @@ class Verdicts:
             elif self._is_chosen(found):
                 site = found.later.site
                 line = site and (site.variant, site.mark.file, site.mark.line or site.mark.word_offset)
-                of_command = self._found.setdefault(id(access.command), {})
+                of_command = self._found.setdefault(access.command, {})
                 if line not in of_command or (of_command[line].doubt and not found.doubt):
                     of_command[line] = found
 
@@ -109,8 +109,7 @@ class Verdicts:
             return {}
         known, reports, rest = set(runs), dict[Run | None, Report](), ReportSum()
         rest.add(Report(gaps=list(self.gaps)))
-        for meetings in self._found.values():
-            command = next(iter(meetings.values())).later.access.command
+        for command, meetings in self._found.items():
             findings = list(map(self._finding, meetings.values()))
             if isinstance(command, Run) and command in known:
                 reports[command] = Report(findings=findings)
@@ -121,7 +120,10 @@ class Verdicts:
 
     def _command(self, footprint: Footprint) -> Command:
         command = footprint.access.command
-        return self._describe(command) if isinstance(command, Run) else command
+        if isinstance(command, Run):
+            return self._describe(command)
+        stack = self._describe.symbolize(command.stack) if command.stack else ()
+        return Command(number=None, name=command.name, labels=command.labels, frame=command.frame, stack=stack)
 
     def _event_fields(self, footprint: Footprint, label: str) -> dict[str, Any]:
         command, run = self._command(footprint), footprint.access.command

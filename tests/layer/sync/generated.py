@@ -8,19 +8,6 @@ from layer.sync.scenes import Scene
 from layer.vk_host import Host
 
 
-def sequence(seed):
-    return sequences.sequence(seed, length=9, queues=1, stages=("COMPUTE", "TRANSFER"), ranged=seed % 2 == 1)
-
-
-def suits_the_validation_layer(items):
-    """It wants a write to be made visible to a later write too, which Vulkan's memory model does not ask for."""
-    commands = [item for item in items if isinstance(item, sequences.Command)]
-    masks = [x for item in items if isinstance(item, sequences.Barrier) for x in item.masks]
-    masks += [item.masks for item in items if isinstance(item, sequences.Wait)]
-    is_visible = all(x.target_accesses & {"any write", "transfer write"} or "COMPUTE" in x.target_stages for x in masks)
-    return len(commands) > 1 and all(item.stage == "TRANSFER" for item in commands) and is_visible
-
-
 class Player:
     def __init__(self, host, seed):
         self.host, self.scene, self.signals = host, Scene(host, f"seed {seed}"), {}
@@ -101,4 +88,4 @@ if __name__ == "__main__":
     made = Host()
     for number in map(int, sys.argv[1:]):
         print("seed", number, flush=True)
-        Player(made, number).play(sequence(number))
+        Player(made, number).play(sequences.playable(number))

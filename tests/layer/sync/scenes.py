@@ -65,11 +65,12 @@ class Scene:
         return _pipeline(self.host, self.name if is_faulty else kind, kind, route)
 
     @contextmanager
-    def batch(self, waits=(), signals=()):
+    def batch(self, waits=(), signals=(), values=None):
         """Is submitted without a wait."""
         with self.host.commands(submissions=0) as commands, commands.label(self.name):
             yield commands
         info = vk.VkSubmitInfo(
+            pNext=values,
             pCommandBuffers=[commands.handle],
             pWaitSemaphores=[semaphore for semaphore, _ in waits] or None,
             pWaitDstStageMask=[stage for _, stage in waits] or None,
@@ -134,11 +135,13 @@ class Scene:
             pSubpasses=[subpass],
             pDependencies=dependencies or None,
         )
-        made, view = vk.vkCreateRenderPass(device, info, None), self.view(image, layers=range(1)).view
+        self.run_pass(commands, vk.vkCreateRenderPass(device, info, None), self.view(image, layers=range(1)).view)
+
+    def run_pass(self, commands, made, view):
         info = vk.VkFramebufferCreateInfo(renderPass=made, pAttachments=[view], width=8, height=8, layers=1)
         begin = vk.VkRenderPassBeginInfo(
             renderPass=made,
-            framebuffer=vk.vkCreateFramebuffer(device, info, None),
+            framebuffer=vk.vkCreateFramebuffer(self.host.device, info, None),
             renderArea=vk.VkRect2D(extent=vk.VkExtent2D(8, 8)),
             pClearValues=[vk.VkClearValue()],
         )
@@ -308,6 +311,48 @@ def semaphore(scene, commands, bad):
         scene.read(later, is_faulty=bad)
 
 
+def timeline(scene, commands, bad):
+    """The host waits for the second value, or for only the first."""
+    device, kind = scene.host.device, vk.VkSemaphoreTypeCreateInfo(semaphoreType=1)
+    made = vk.vkCreateSemaphore(device, vk.VkSemaphoreCreateInfo(pNext=kind), None)
+    for value in 1, 2:
+        values = vk.VkTimelineSemaphoreSubmitInfo(pSignalSemaphoreValues=[value])
+        with scene.batch(signals=[made], values=values) as earlier:
+            scene.write(earlier, 8 * value)
+    vk.vkWaitSemaphores(device, vk.VkSemaphoreWaitInfo(pSemaphores=[made], pValues=[1 if bad else 2]), 1 << 40)
+    scene.read(commands, 12, is_faulty=bad)
+
+
+def swapchain(scene, commands, bad):
+    host = scene.host
+
+    def call(name, *arguments):
+        return vk.vkGetInstanceProcAddr(host.instance, name)(*arguments)
+
+    surface = call("vkCreateHeadlessSurfaceEXT", host.instance, vk.VkHeadlessSurfaceCreateInfoEXT(), None)
+    info = vk.VkSwapchainCreateInfoKHR(
+        surface=surface,
+        minImageCount=call("vkGetPhysicalDeviceSurfaceCapabilitiesKHR", host.physical, surface).minImageCount,
+        imageFormat=vk.VK_FORMAT_B8G8R8A8_UNORM,
+        imageExtent=vk.VkExtent2D(2, 2),
+        imageArrayLayers=1,
+        imageUsage=vk.VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        preTransform=1,
+        compositeAlpha=1,
+        presentMode=vk.VK_PRESENT_MODE_FIFO_KHR,
+    )
+    made = call("vkCreateSwapchainKHR", host.device, info, None)
+    images, acquired = (
+        call("vkGetSwapchainImagesKHR", host.device, made),
+        vk.vkCreateFence(host.device, vk.VkFenceCreateInfo(), None),
+    )
+    image = images[call("vkAcquireNextImageKHR", host.device, made, 1 << 40, None, acquired)]
+    vk.vkWaitForFences(host.device, 1, [acquired], True, 1 << 40)
+    host.name(vk.VK_OBJECT_TYPE_IMAGE, image, scene.name)
+    discard(commands, image, TRANSFER, COMPUTE if bad else TRANSFER)
+    clear(commands, image, 0, 0)
+
+
 def texels(scene, commands, bad):
     view = scene.view(scene.image())
     for row, layer in (0, 0), (1, 0), (0, 1):
@@ -383,7 +428,38 @@ def before_render_pass(scene, commands, bad):
     scene.render(commands, image, [entering])
 
 
+def depth_again(scene, commands, bad):
+    """Two frames share a depth buffer, and the dependency forgets that the first stores it in the late tests."""
+    host, device, depth, layout = scene.host, scene.host.device, vk.VK_FORMAT_D32_SFLOAT, 3
+    info = vk.VkImageCreateInfo(
+        imageType=1, format=depth, extent=vk.VkExtent3D(8, 8, 1), mipLevels=1, arrayLayers=1, samples=1, usage=0x20
+    )
+    image = vk.vkCreateImage(device, info, None)
+    vk.vkBindImageMemory(device, image, host.allocate(vk.vkGetImageMemoryRequirements(device, image), 0), 0)
+    host.name(vk.VK_OBJECT_TYPE_IMAGE, image, scene.name)
+    part = vk.VkImageSubresourceRange(vk.VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1)
+    view = vk.vkCreateImageView(
+        device, vk.VkImageViewCreateInfo(image=image, viewType=1, format=depth, subresourceRange=part), None
+    )
+    early, late = vk.VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT, vk.VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT
+    dependency = vk.VkSubpassDependency2(
+        srcSubpass=0xFFFFFFFF,
+        srcStageMask=early if bad else late,
+        dstStageMask=early,
+        srcAccessMask=MEMORY,
+        dstAccessMask=MEMORY,
+    )
+    use = vk.VkAttachmentReference2(attachment=0, layout=layout)
+    subpass = vk.VkSubpassDescription2(pDepthStencilAttachment=use)
+    described = vk.VkAttachmentDescription2(format=depth, samples=1, loadOp=1, finalLayout=layout)
+    info = vk.VkRenderPassCreateInfo2(pAttachments=[described], pSubpasses=[subpass], pDependencies=[dependency])
+    made = vk.vkCreateRenderPass2(device, info, None)
+    for _ in range(2):
+        scene.run_pass(commands, made, view)
+
+
 SCENES = [
+    *(timeline, swapchain, depth_again),
     *(interleaved, one_field, write_after_read, barrier_range, access_mask, dynamic_offset, secondary, indirect),
     *(atomics, descriptor_array, pointers, aliased_buffers, event, submissions, fence, semaphore),
     *(unused_component, large_buffer, coherent, aliased_images, indexes, attachment),

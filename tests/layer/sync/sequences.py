@@ -116,6 +116,20 @@ def sequence(seed, *, length=14, queues=2, stages=tuple(STAGES)[:-1], ranged=Tru
     return items
 
 
+def playable(seed):
+    """One that generated.py can run."""
+    return sequence(seed, length=9, queues=1, stages=("COMPUTE", "TRANSFER"), ranged=seed % 2 == 1)
+
+
+def suits_the_validation_layer(items):
+    """It wants a write to be made visible to a later write too, which Vulkan's memory model does not ask for."""
+    commands = [item for item in items if isinstance(item, Command)]
+    masks = [x for item in items if isinstance(item, Barrier) for x in item.masks]
+    masks += [item.masks for item in items if isinstance(item, Wait)]
+    is_visible = all(x.target_accesses & {"any write", "transfer write"} or "COMPUTE" in x.target_stages for x in masks)
+    return len(commands) > 1 and all(item.stage == "TRANSFER" for item in commands) and is_visible
+
+
 class Dependency(NamedTuple):
     first_queue: int
     first_time: int

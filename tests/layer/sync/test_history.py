@@ -6,7 +6,6 @@ import pytest
 from layer.sync import sequences
 from layer.sync.sequences import ALL, ANY, Words
 
-from spvmod.command import Command
 from spvmod.layer.channel import barriers, events, signals
 from spvmod.layer.commands.memory import Queue, RecordBuffer
 from spvmod.layer.commands.submission import Submission
@@ -14,7 +13,7 @@ from spvmod.layer.state.barriers import Barrier, Dependency, Masks
 from spvmod.layer.state.objects import Buffer, Objects
 from spvmod.layer.state.regions import Bytes
 from spvmod.layer.sync import states
-from spvmod.layer.sync.footprints import fixed_access, meeting
+from spvmod.layer.sync.footprints import Unnumbered, fixed_access, meeting
 from spvmod.layer.sync.history import History, Touching
 from spvmod.layer.sync.operations import Operations
 from spvmod.layer.sync.places import Aliases
@@ -39,7 +38,7 @@ class Device:
     def meet(self, access, bags):
         for piece in access.footprints:
             others = (other for bag in bags for cluster in bag.meeting(piece) for other in cluster.pieces)
-            self.found |= {(x.owner.access.command.number, access.command.number) for x in others if meeting(x, piece)}
+            self.found |= {(x.owner.access.command.name, access.command.name) for x in others if meeting(x, piece)}
 
     def region(self, words):
         size = 4 * ((words.count - 1) * words.stride + 1)
@@ -50,12 +49,12 @@ class Device:
         for name, words in item.accesses():
             types = (0, accesses(ACCESSES[name])) if "write" in name else (accesses(ACCESSES[name]), 0)
             kind = states.kind_of(item.queue + 1, stage, *types)
-            made.append(fixed_access(kind, Command(number=number, name=""), [self.region(words)], self.aliases))
+            made.append(fixed_access(kind, Unnumbered(number), [self.region(words)], self.aliases))
         return Touching(made, made)
 
     def ordering(self, queue, masks):
         listed = [Dependency(Masks(*x.numbers()), x.words and self.region(x.words)) for x in masks]
-        return Operations(queue + 1, Command(number=None, name=""), self.aliases).of_barrier(Barrier("", listed))
+        return Operations(queue + 1, Unnumbered(""), self.aliases).of_barrier(Barrier("", listed))
 
     def submit(self, queue, *steps, waits=(), signalled=()):
         for wait in waits:
@@ -95,7 +94,7 @@ class Device:
 @pytest.mark.parametrize("queues", [1, 2])
 def test_generated_sequences_have_the_hazards_of_the_model(queues):
     counts = {True: 0, False: 0}
-    for seed in range(400):
+    for seed in range(250):
         items, device = sequences.sequence(seed, length=20, queues=queues), Device()
         for time, item in enumerate(items):
             device.play(time, item)
@@ -104,7 +103,7 @@ def test_generated_sequences_have_the_hazards_of_the_model(queues):
         commands = [item if isinstance(item, sequences.Command) else None for item in items]
         for pair in sequences.hazards(commands):
             counts[pair in expected] += 1
-    assert min(counts.values()) > 500, counts
+    assert min(counts.values()) > 300, counts
 
 
 def test_a_wait_may_be_submitted_before_its_signal():

@@ -7,8 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from layer.sync import generated, sequences
-from layer.sync.scenes import SCENES
+from layer.sync import sequences
+
+from spvmod.gpu.lavapipe import with_lavapipe
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("barrier scenes")]
 PATH = {"PYTHONPATH": str(Path(__file__).parents[2])}
@@ -16,6 +17,7 @@ DISPATCH, SHADERS = "vkCmdDispatch", "a barrier from COMPUTE_SHADER (SHADER_WRIT
 AFTER_TRANSFER = "a barrier from TRANSFER (TRANSFER_WRITE) to COMPUTE_SHADER (SHADER_READ)"
 BEFORE_LAYOUT = "COMPUTE_SHADER in the source of the dependency that changes the layout"
 EXPECTED = {
+    **dict.fromkeys(["secondary", "atomics", "event", "fence", "semaphore"], (DISPATCH, DISPATCH, {"byte": 0})),
     "interleaved": (DISPATCH, DISPATCH, {"byte": 16, "needs": SHADERS}),
     "one_field": (DISPATCH, DISPATCH, {"byte": 4}),
     "unused_component": (DISPATCH, DISPATCH, {"byte": 8}),
@@ -35,6 +37,9 @@ EXPECTED = {
     "sampled": ("vkCmdClearColorImage", DISPATCH, {"level": 1, "layer": 2}),
     "upload": (DISPATCH, "vkCmdCopyBufferToImage2", {"layer": 1}),
     "transition": (DISPATCH, "vkCmdPipelineBarrier", {"needs": BEFORE_LAYOUT}),
+    "timeline": (DISPATCH, DISPATCH, {"byte": 64}),
+    "swapchain": ("vkCmdPipelineBarrier", "vkCmdClearColorImage", {}),
+    "depth_again": ("vkCmdEndRenderPass", "vkCmdBeginRenderPass", {}),
     "draw": (DISPATCH, "vkCmdDraw", {}),
     "indexes": ("vkCmdFillBuffer", "vkCmdDrawIndexed", {"byte": 8}),
     "attachment": ("vkCmdEndRendering", DISPATCH, {}),
@@ -48,37 +53,38 @@ def run(scenes):
     return scenes("sync/scenes.py", "-p", "check-barriers", **PATH)
 
 
-@pytest.mark.parametrize("name", [scene.__name__ for scene in SCENES])
+@pytest.mark.parametrize("name", EXPECTED)
 def test_the_fault_is_found_and_its_correct_twin_is_silent(run, name):
     assert run.found(f"ok {name}") == []
     (finding,) = run.found(name)
-    earlier, later, values = EXPECTED.get(name, (DISPATCH, DISPATCH, {}))
+    earlier, later, values = EXPECTED[name]
     assert (finding["kind"], finding["severity"], finding["resource"]["name"]) == ("missing-barrier", "error", name)
     assert (finding["related"]["command"]["name"], finding["command"]["name"]) == (earlier, later)
     assert finding["values"].items() >= values.items()
 
 
 def test_all_was_looked_at_and_each_fault_stands_on_its_line(run):
-    assert (run.status, run.report["gaps"], len(run.report["findings"])) == (1, [], len(SCENES))
+    assert (run.status, run.report["gaps"], len(run.report["findings"])) == (1, [], len(EXPECTED))
     assert run.found("one_field")[0]["source_text"].strip() == "b[2 * I + 1] = a[2 * I + 1]; }"
     assert (run.found("draw")[0]["count"], run.found("pointers")[0]["command"]["number"]) == (2, None)
 
 
 def test_sanitize_has_the_check(scenes):
-    run = scenes("sync/scenes.py unused_component pointers", "-p", "sanitize", **PATH)
+    run = scenes("sync/scenes.py unused_component pointers", "-p", "sanitize", "--stacks", **PATH)
     found = [(item["kind"], item["resource"]["name"]) for item in run.report["findings"]]
     assert found == [("missing-barrier", "pointers"), ("missing-barrier", "unused_component")]
+    assert any("ffi" in call for call in run.found("pointers")[0]["command"]["stack"])
 
 
 def hazards(seed):
-    return sequences.hazards(generated.sequence(seed))
+    return sequences.hazards(sequences.playable(seed))
 
 
 def test_generated_sequences_have_the_hazards_of_the_model(scenes):
     """Findings of one line are added up, so what can be compared is how many commands of each name are at fault."""
     seeds, expected = range(80), Counter()
     for seed in seeds:
-        for later in (generated.sequence(seed)[at] for at in {second for _, second in hazards(seed)}):
+        for later in (sequences.playable(seed)[at] for at in {second for _, second in hazards(seed)}):
             expected[
                 DISPATCH if later.stage == "COMPUTE" else "vkCmdCopyBuffer" if later.source else "vkCmdFillBuffer"
             ] += 1
@@ -89,18 +95,21 @@ def test_generated_sequences_have_the_hazards_of_the_model(scenes):
     assert min(expected.values()) > 10
 
 
-def test_the_model_agrees_with_the_validation_layer(variables):
+def test_the_model_agrees_with_the_validation_layer(variables, tmp_path):
     """That layer takes a dispatch to touch its whole binding, so it judges the sequences that have only transfers."""
-    seeds = [seed for seed in range(0, 3000, 2) if generated.suits_the_validation_layer(generated.sequence(seed))]
+    seeds = [seed for seed in range(0, 3000, 2) if sequences.suits_the_validation_layer(sequences.playable(seed))]
     command = [sys.executable, "-m", "layer.sync.generated", *map(str, seeds)]
     settings = {
         "VK_VALIDATION_VALIDATE_SYNC": "1",
         "VK_LAYER_ENABLE_MESSAGE_LIMIT": "0",
         **PATH,
     }
-    output = subprocess.run(command, env=variables | settings, capture_output=True, text=True, check=True).stdout
+    output = subprocess.run(
+        command, env=with_lavapipe(variables | settings, tmp_path), capture_output=True, text=True, check=True
+    ).stdout
     parts = re.split(r"(?m)^seed \d+$", output)[1:]
     assert "VUID" not in output
+    assert min(Counter(bool(hazards(seed)) for seed in seeds)[verdict] for verdict in (False, True)) > 15
     assert {seed: "SYNC-HAZARD" in part for seed, part in zip(seeds, parts, strict=True)} == {
         seed: bool(hazards(seed)) for seed in seeds
     }
