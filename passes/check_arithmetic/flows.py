@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 import attrs
 
 from spvmod import Instruction, Instrumenter, Op, StorageClass, trace_pointer
+from spvmod.analysis.equal_counts import equal_counts
 from spvmod.ir.debug_info import is_debug_information
 
 from .operations import COMPARISONS, is_computation, operands_of
@@ -37,12 +38,19 @@ class Flows:
     """Those of a module as it is now."""
 
     def __init__(self, probes: Instrumenter) -> None:
-        self.blocks = {item: item.block for each in probes.functions() for item in each.instructions() if item.block}
-        self.all = [flow for item in self.blocks for flow in _flows_at(item, probes.is_original)]
+        self._runs: dict[Instruction, object] = {}  # equal for instructions that run equally often
+        for function in probes.functions():
+            counts = equal_counts(function, lambda block: False)
+            self._runs |= {item: counts.get(item.block) for item in function.instructions() if item.block}
+        self.all = [flow for item in self._runs for flow in _flows_at(item, probes.is_original)]
         self.out_of: dict[Instruction, list[Flow]] = defaultdict(list)
         for flow in self.all:
             for source in flow.sources:
                 self.out_of[source].append(flow)
+
+    def always_run_together(self, first: Instruction, second: Instruction) -> bool:
+        """For two of one function."""
+        return self._runs[first] == self._runs[second]
 
 
 def _flows_at(item: Instruction, is_original: Callable[[Instruction], bool]) -> Iterator[Flow]:

@@ -33,14 +33,14 @@ def follow_faults(uses: Uses) -> None:
         target = flow.target
         if not (target in marked if target else suspect.intersection(flow.sources)):
             continue
-        own = uses.faults.get(flow.at, []) if target is flow.at else []
-        builder = (Builder.after if flow.is_after else Builder.before)(own[-1] if own else flow.at)
+        own = uses.faults.get(flow.at) if target is flow.at else None
+        builder = (Builder.after if flow.is_after else Builder.before)(own or flow.at)
         found = [mark_of(builder, source) for source in flow.sources]
         if flow.at.opcode in (Op.Select, Op.LogicalAnd, Op.LogicalOr):
             found = _deciding(builder, flow, found)
         if test := _test_for_hidden(flow, suspect) if target else is_not_finite:
             found += [_shows(builder, test, source) for source in flow.sources if source in suspect]
-        found += [*own, mark_of(builder, target) if target and flow.is_partial else None]
+        found += [own, mark_of(builder, target) if target and flow.is_partial else None]
         present = list(dict.fromkeys(filter(None, found)))
         mark = reduce(builder.logical_or, present) if present else None
         if target and target.opcode in CELLS:

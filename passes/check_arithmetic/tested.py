@@ -84,7 +84,7 @@ class Tested:
             always = always or uses.is_surely_used(self.instruction, fault.kind == "infinity")
             if always or uses.is_used(self.instruction):
                 mark = fault.is_present if fault.counts == "if used" else None
-                only_if = None if always else uses.condition(self.instruction, mark)
+                only_if = None if always else uses.condition(self.instruction, self.builder, mark)
                 holds = self.builder.logical_not(fault.is_present)
                 kind, label, is_ordered = fault.kind, fault.label, fault.kind in _CAUSING_EACH_OTHER
                 checks.append(Check(holds, kind, label, values, fault.severity, only_if=only_if, is_ordered=is_ordered))

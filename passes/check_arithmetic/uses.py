@@ -36,8 +36,8 @@ class Uses:
     def __init__(self, probes: Instrumenter) -> None:
         self.flows, self._types = Flows(probes), probes.module.types
         self.bits: dict[Flow, int] = {}
-        self.faults: dict[Instruction, list[Instruction]] = {}
-        """The results that have to be followed, each with the bools that mark it as wrong."""
+        self.faults: dict[Instruction, Instruction | None] = {}
+        """The results that have to be followed, each with the bool that marks it as wrong, if it needs one."""
         self._reach = Solver(self._reach_of, start=0)
         self._is_sure = Solver(self._is_sure_use, start=False)
 
@@ -58,11 +58,14 @@ class Uses:
         """Whether every way to a use goes through an operation that makes an ordinary number of an infinity."""
         return 0 < self._reach[result] < _AS_INFINITY
 
-    def condition(self, result: Instruction, mark: Instruction | None) -> Callable[[Builder], Instruction]:
+    def condition(
+        self, result: Instruction, builder: Builder, mark: Instruction | None
+    ) -> Callable[[Builder], Instruction]:
         """Builds whether the invocation has used `result` when it was a NaN or infinite, or when `mark` was true."""
-        self.faults.setdefault(result, []).extend([mark] if mark else [])
+        earlier = self.faults.get(result)
+        self.faults[result] = builder.logical_or(earlier, mark) if earlier and mark else earlier or mark
         word, bits = self.word, self._reach[result] & ~_AS_INFINITY
-        return lambda builder: builder.i_not_equal(builder.bitwise_and(builder.load(word), bits), 0)
+        return lambda at_exit: at_exit.i_not_equal(at_exit.bitwise_and(at_exit.load(word), bits), 0)
 
     def reached_from(self, values: Iterable[Instruction]) -> set[Instruction]:
         """Those values, and all that they go into on the way to a use."""
@@ -85,7 +88,7 @@ class Uses:
     def _is_sure_use(self, node: _Question) -> Equation[_Question, bool]:
         value, is_infinity, is_sum = node
         for flow in self.flows.out_of[value]:
-            target, is_near = flow.target, self.flows.blocks[flow.at] is self.flows.blocks[value]
+            target, is_near = flow.target, self.flows.always_run_together(flow.at, value)
             if target is None or target.opcode != Op.Phi:
                 if is_near and (target is None or (is_sum and _stores_in_array(flow.at))):
                     return True

@@ -55,6 +55,7 @@ GUARDED = {
     "global": ("undefined-argument", "kept = log(v); if (!ok) kept = 0; y[7] = kept;"),
     "compared": ("nan", "bool is_far = (v + v) / v > 3; if (ok) { if (is_far) y[8] = 1; }"),
     "and": ("nan", "float t = (v + v + v) / v; if (ok && !(t > 3)) y[8] = 2;"),
+    "power": ("undefined-argument", "float p = exp2(2.0 * log2(v - 1)); if (ok) y[9] = p;"),
     "clamped": ("nan", "float lit = floor(v / (v * 0.5)); if (ok) y[9] = lit;"),
     "integer": ("divide-by-zero", "uint d = 12u / n; if (!ok) d = 0; m[1] = d + 1;"),
     "index": ("conversion-range", "uint at = uint(v - 2.0) & 1; if (ok) m[2 + at] = 1;"),
