@@ -50,7 +50,8 @@ def _counting_for_arrays(loops: Mapping[Function, Loops], graph: CallGraph) -> s
     return {
         loops[item.function].innermost(item)
         for item in post_order(indexes, lambda item: _ingredients(item, graph), allow_cycles=True)
-        if item.function in loops and (item.opcode == Op.Phi or (item.opcode == Op.Store and item.object.block))
+        if item.function is not None and item.function in loops
+        if item.opcode == Op.Phi or (item.opcode == Op.Store and item.object.block)
     }
 
 

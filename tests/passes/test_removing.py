@@ -151,6 +151,7 @@ def test_an_unknown_or_ambiguous_entry_point_lists_those_there_are(name):
         ExtractEntryPoint(name)(sample("cases/multi-entry-resources"))
 
 
+@pytest.mark.slow
 def test_command_line(tmp_path):
     source, output = DATA / "cases/multi-entry-resources.spv", tmp_path / "o.spv"
     steps = [

@@ -208,6 +208,7 @@ def test_a_long_chain_of_operations():
     assert re.search(r"OpStore %\d+ %int_3005", specialized(module, {0: 5})[0])
 
 
+@pytest.mark.slow
 def test_command_line(tmp_path):
     source, output = DATA / "cases/spec-constant-widths.spv", tmp_path / "o.spv"
     result = command("rewrite", source, "-o", output, "-p", "specialize:FLAG=false,2=-7,WIDE=2.5,partial")

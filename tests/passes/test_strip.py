@@ -80,6 +80,7 @@ def test_a_string_that_an_unknown_instruction_may_use_stays():
     assert list(module.instructions(Op.String)) == [string] and not module.instructions(Op.Line)
 
 
+@pytest.mark.slow
 def test_command_line(tmp_path):
     source = DATA / "cases/mixed-stage-shared-function.spv"
     result = command(

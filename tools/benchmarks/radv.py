@@ -43,8 +43,8 @@ def _compile(name: str, paths: Sequence[str]) -> None:
         values = () if size_id is None else ((size_id, _INVOCATIONS.to_bytes(4, sys.byteorder)),)
         stage = StageInfo(_COMPUTE, module.to_bytes(), entry.name.encode(), values)
         slots = {(item.set, item.binding): item for item in reflection.bindings}
-        layout = tuple(LayoutEntry(slot, item.type, item.count or 1, _COMPUTE) for slot, item in slots.items())
-        push_size = max((item.offset + item.size + 3 & ~3 for item in reflection.push_constants), default=0)
+        layout = tuple(LayoutEntry(slot, x.type, x.count or 1, _COMPUTE) for slot, x in slots.items() if x.type)
+        push_size = max(((x.offset or 0) + (x.size or 0) + 3 & ~3 for x in reflection.push_constants), default=0)
         pipelines.Pipeline(device).fill_in(PipelineInfo((stage,), layout, push_size))
 
 

@@ -65,7 +65,11 @@ GUARDED = {
 
 @pytest.mark.parametrize(
     "build",
-    [kernel, lambda *text: optimized(kernel(*text)), lambda *text: kernel(*text, flags=("-gVS",))],
+    [
+        kernel,
+        lambda *text: optimized(kernel(*text)),
+        pytest.param(lambda *text: kernel(*text, flags=("-gVS",)), marks=pytest.mark.slow),
+    ],
     ids=["plain", "optimized", "debug"],
 )
 def test_a_fault_counts_only_where_the_invocation_goes_on_to_use_the_result(build):

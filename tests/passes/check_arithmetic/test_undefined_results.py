@@ -235,6 +235,7 @@ def test_dispatch_preserves_what_its_device_can_unless_it_is_told_otherwise(pres
         assert seen[0].properties == ()
 
 
+@pytest.mark.slow
 def test_the_run_command_preserves_them_too(tmp_path):
     kernel("x[0] = x[0] * 0.0;", storage(x="float")).save(tmp_path / "fold.spv")
     done = support.command("run", tmp_path / "fold.spv", "-p", "check-arithmetic", "-b", "x=inf,1")
