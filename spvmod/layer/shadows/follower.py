@@ -250,8 +250,9 @@ class Shadows(Follower):
             return described
         contents, span = spans[0]
         if not submission.may_run_late:  # otherwise its writer may not have been submitted yet
-            if states == {State.UNDEFINED} and not mirrored.is_written:
-                return described._replace(is_undefined=True)
+            if contents.state_of(span) is State.UNDEFINED and not mirrored.is_written:
+                # With only its small levels loaded, a texture may be sampled under a minLod that shaders cannot see.
+                return described._replace(is_undefined=states == {State.UNDEFINED})
             if contents.state_of(span) is State.DEFINED:
                 return described
             if submission.has_job_point and span.start % TEXEL == 0 and self._is_ours(submission, contents):
