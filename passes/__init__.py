@@ -1,4 +1,4 @@
-"""The stock passes. Each is a callable that edits a module in place, written on the public API alone."""
+"""The stock passes. Each is a callable that edits a module in place."""
 
 from .check_arithmetic import CheckArithmetic
 from .check_barriers import CheckBarriers

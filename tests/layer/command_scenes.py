@@ -192,11 +192,11 @@ def unused_module():
 
 
 def flood():
-    """Two hundred thousand lines, in twenty submissions."""
+    """Forty thousand lines, in twenty submissions."""
     head = "#version 460\n#extension GL_EXT_debug_printf : enable\nlayout(local_size_x = 100) in;\n"
     talk = host.pipeline("flood.comp", head + 'void main() { debugPrintfEXT("%u", gl_GlobalInvocationID.x); }', "s")
     with host.commands(submissions=20) as commands:
-        commands.dispatch(talk, [], 100)
+        commands.dispatch(talk, [], 20)
 
 
 def frames():

@@ -136,11 +136,9 @@ def test_a_finding_shows_the_calls_that_recorded_its_command(plain, host):
 
 
 def test_the_log_is_emptied_as_the_program_runs(scenes):
-    """The records are smaller than all the lines together."""
-    run = scenes(
-        "command_scenes.py flood", "-p", "lower-printf:log-size=400000", "--records-size=8", "--json=/dev/null"
-    )
-    assert (run.status, len(re.findall(r"(?m)^\d+$", run.text))) == (0, 200_000)
+    """The log is a quarter of the records, and so about half of what all the lines take."""
+    run = scenes("command_scenes.py flood", "-p", "lower-printf:log-size=80000", "--records-size=2", "--json=/dev/null")
+    assert (run.status, len(re.findall(r"(?m)^\d+$", run.text))) == (0, 40_000)
 
 
 def test_a_lost_device_names_the_command_that_was_running(scenes, odd_driver):

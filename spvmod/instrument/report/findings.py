@@ -169,6 +169,8 @@ class ArrayCount:
 
 def to_json(item: Any) -> Any:
     """A report or a part of one as plain data. A NaN or an infinity becomes a string, so that it is valid JSON."""
+    if item is None or isinstance(item, str | int):
+        return item
     if isinstance(item, Command):  # thousands of items may share one, so its bindings are left out
         return {key: to_json(getattr(item, key)) for key in _COMMAND_KEYS}
     if attrs.has(type(item)):
