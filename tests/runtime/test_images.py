@@ -194,7 +194,6 @@ def test_what_is_missing_misplaced_or_beyond_the_device(device):
     assert device.dispatch(module, buffers=buffers, images={"a": counted(2) + 3}).buffers["seen"].view("f4")[0] == 3
 
 
-@pytest.mark.slow
 def test_a_ray_query_meets_the_triangles(device, validated):
     module = glsl("""
         #extension GL_EXT_ray_query : require

@@ -8,6 +8,9 @@ from support import command, glsl
 
 import spvmod
 from spvmod import passes, runtime
+from spvmod.gpu import capture_files
+from spvmod.gpu.capture import Capture, CapturedImage, MemorySpan, TexelDescriptor
+from spvmod.gpu.images import ImageShape, ImageView, SamplerState
 
 SCALE = """#version 460
 layout(local_size_x = 8) in;
@@ -157,3 +160,49 @@ def test_a_dispatch_that_crashes_is_captured_and_can_be_checked(tmp_path):
         runtime.dispatch(module, push={"p": 4096}, capture=tmp_path, device="cpu")
     done = command("replay", tmp_path, "-p", "check-bounds")
     assert done.returncode == 1 and "[device-address]" in done.stdout and "never finished" in done.stdout
+
+
+def test_views_samplers_and_a_base_group_as_only_a_program_has_them(device, tmp_path):
+    module = glsl("""
+        layout(binding = 0) uniform sampler2D blocks; layout(binding = 1) uniform sampler2D colors;
+        layout(binding = 2, r32ui) uniform uimage2D words; layout(binding = 3) buffer Out { vec4 v[]; };
+        void main() {
+            v[0] = textureLod(blocks, vec2(0), 0); v[1] = textureLod(colors, vec2(0.75), 0);
+            v[2] = vec4(imageLoad(words, ivec2(1, 0)).x, gl_WorkGroupID.x, 0, 0);
+        }""")
+    red_block, layers = memoryview(b"\0\xf8" + bytes(6)), memoryview(bytes([*[9] * 8, 255, 0, 0, 0, 7, 0, 0, 0]))
+    second = {"type": "2d", "base_layer": 1, "layers": 1}
+    least = SamplerState(reduction_mode="min")
+    capture = Capture(
+        command=spvmod.Command(
+            number=1,
+            name="vkCmdDispatchBase",
+            shaders=(spvmod.CommandShader(stage="compute", hash="", entry_point="main", specialization={9: bytes(4)}),),
+            resources=(spvmod.Resource(set=0, binding=3, offset=0, size=48),),
+        ),
+        code=module.to_bytes(),
+        device="",
+        groups=(1, 1, 1),
+        base_group=(5, 0, 0),
+        spans=(MemorySpan(memory=0, offset=0, before=memoryview(bytes(48))),),
+        images=(
+            CapturedImage(
+                shape=ImageShape(format="BC1_RGB_UNORM_BLOCK", dimensions=2, extent=(4, 4, 1)), before=(red_block,)
+            ),
+            CapturedImage(
+                shape=ImageShape(format="R8G8B8A8_UNORM", dimensions=2, extent=(2, 1, 1), layers=2), before=(layers,)
+            ),
+        ),
+        texel_descriptors=(
+            TexelDescriptor(
+                set=0, binding=0, image=0, view=ImageView(type="2d"), sampler=SamplerState(max_anisotropy=2)
+            ),
+            TexelDescriptor(
+                set=0, binding=1, image=1, view=ImageView(**second, swizzle=("one", "r", "zero", "zero")), sampler=least
+            ),
+            TexelDescriptor(set=0, binding=2, image=1, view=ImageView(**second, format="R32_UINT")),
+        ),
+    )
+    capture_files.save(capture, tmp_path)
+    expected = [[1, 0, 0, 1], [1, 7 / 255, 0, 0], [7, 5, 0, 0]]
+    numpy.testing.assert_allclose(device.replay(tmp_path).buffers["v"], expected, atol=1e-3)

@@ -51,3 +51,13 @@ def test_arithmetic_checks_are_told_which_floats_keep_their_nans(device):
     steps = [passes.CheckArithmetic(), lambda checked: modes.extend(checked.entry_point().execution_modes)]
     assert str(device.dispatch(module, passes=steps, buffers={"v": 0}).findings[0].kind) == "nan"
     assert ExecutionMode.SignedZeroInfNanPreserve in [item.mode for item in modes]
+
+
+def test_a_storage_image_is_followed_by_texel(device, tmp_path):
+    module = glsl("""layout(binding = 0, r32f) uniform image2D picture; layout(binding = 1) buffer Out { float v; };
+        void main() { imageStore(picture, ivec2(0), vec4(1)); v = imageLoad(picture, ivec2(1, 0)).x; }""")
+    options = {"images": {"picture": numpy.zeros((2, 2), "float32")}, "buffers": {"v": 0}, "capture": tmp_path}
+    result = device.dispatch(module, passes=[passes.CheckUninitialized()], undefined=["picture"], **options)
+    assert result.unwritten["picture"].tolist() == [[False, True], [True, True]]
+    for run in result, device.replay(tmp_path, passes=[passes.CheckUninitialized()]):
+        assert [(item.kind, item.resource.name) for item in run.findings] == [("uninitialized-read", "picture")]

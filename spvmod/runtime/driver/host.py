@@ -207,7 +207,8 @@ class Host:
             if type != "input_attachment":
                 image.require("STORAGE_IMAGE" if type == "storage_image" else "SAMPLED_IMAGE", element.view)
             if sampler is not None and "linear" in (sampler.mag_filter, sampler.min_filter) and not sampler.compare_op:
-                image.require("SAMPLED_IMAGE_FILTER_LINEAR", element.view)
+                is_averaged = sampler.reduction_mode == "weighted_average"
+                image.require(f"SAMPLED_IMAGE_FILTER_{'LINEAR' if is_averaged else 'MINMAX'}", element.view)
             info.imageView = image.view(element.view)
         if sampler is not None:
             if sampler not in self._samplers:  # there are only so many kinds, so they are kept

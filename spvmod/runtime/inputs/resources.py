@@ -138,6 +138,7 @@ class Triangles:
 
     value: Array
     vertices: bytes
+    is_undefined = False
 
 
 @attrs.frozen
