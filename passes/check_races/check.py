@@ -16,6 +16,7 @@ from collections.abc import Hashable, Sequence
 import attrs
 
 from spvmod import CallGraph, Instrumenter, InstrumentingPass, Module, Note, Selection, paused_collector
+from spvmod.instrument.shadows.routines import records_of
 from spvmod.instrument.shadows.workgroup_scratch import WORKGROUP_STAGES
 
 from ..common.unrolling import keep_rolled
@@ -27,6 +28,8 @@ from .ordering import Ordering
 from .ownership import Ownership
 from .probing import Prober
 from .shadows import regions_of, shadow_of_bound, shadows_of_shared
+
+_CLAMPED = ("buffer-bounds", "array-bounds", "descriptor-index", "texel-bounds")
 
 
 @attrs.frozen(kw_only=True)
@@ -63,6 +66,10 @@ class CheckRaces(InstrumentingPass):
                 regions := _rival_accesses(accesses, ordering := Ordering(probes, functions, space, accesses))
             ):
                 plans.append((Clock(probes, ordering, [access for region in regions for access in region]), regions))
+        if plans and any(site.fields.get("kind") in _CLAMPED for site in records_of(probes.module).sites):
+            probes.note(
+                None, "CheckRaces ran after CheckBounds, so it takes a wrong index for the one that replaces it"
+            )
         wanted = {access.instruction for _, regions in plans for region in regions for access in region}
         keep_rolled(probes.functions(), wanted)
         holders = dict.fromkeys(item.function for item in wanted)

@@ -49,6 +49,11 @@ class Clock:
             about = next(filter(source_location, filter(self._probes.is_original, function.instructions())), function)
             for ending in function.instructions(Op.Return, Op.EmitMeshTasksEXT) if self._may_fill else ():
                 self._report_if_stopped(Builder.before(ending), about)
+        if self._may_fill and self.ordering.space is not Space.SHARED:
+            reason = f"a loop repeats barriers that order {self.ordering.space.title}, so in a large dispatch"
+            self._probes.note(
+                next(iter(self.ordering.barriers)), f"{reason} a few races between workgroups may be missed"
+            )
         for barrier, scope in self.ordering.barriers.items():
             self._count(Builder.after(barrier), scope)
         for barrier in self.ordering.other_barriers:

@@ -184,13 +184,15 @@ def _call_for_each(builder: Builder, function: Function, calls: Sequence[_Argume
                 chosen = chosen if word == before else compute(Op.Select, condition, word, chosen)
             arguments.append(chosen)
         builder.call(function, *arguments)
+    call(builder, "end_probes")
     assert turn.block is not None and turn.block.merge is not None
     turn.block.merge.loop_control = LoopControl.DontUnroll
 
 
 def _kept(builder: Builder, word: Word) -> Instruction:
     """A variable that takes a word out of a selection. It is 0 where that side did not run."""
-    variable = Builder.at_entry(builder.function).variable(builder.types.get_int(32), 0)
+    variable = builder.variable(builder.types.get_int(32))
+    variable.set_operand("initializer", builder.constant(0))
     builder.store(variable, word)
     return variable
 

@@ -230,8 +230,13 @@ uvec3 probe(
     if (first != 0u) probe_cells(space, cell_words, masks, scopes, site_bits, possible, traits, site, first, count, value);
     bool is_last = (traits & IS_LAST) != 0u;
     uvec3 found = uvec3(is_last ? worst.x : NO_RACE, worst.yz);
-    worst.x = is_last ? NO_RACE : worst.x;
+    worst = is_last ? uvec3(NO_RACE) : worst;
     return found;
+}
+
+// After a loop of probes. It changes nothing, but a driver then sees that `worst` needs no registers until the next.
+void end_probes() {
+    worst = uvec3(NO_RACE);
 }
 
 void main() {}

@@ -16,7 +16,7 @@ from spvmod.edit.words import Word
 from spvmod.enums import Dim
 from spvmod.instrument.format.descriptions import Shadow
 from spvmod.instrument.format.shadows import WRITTEN
-from spvmod.instrument.shadows.bound import BoundShadow, has_texel_shadow, slot_of
+from spvmod.instrument.shadows.bound import BoundShadow, has_texel_shadow, is_zero, slot_of
 from spvmod.instrument.shadows.destinations import Destination, destination_of
 from spvmod.instrument.shadows.matrices import own_lines
 from spvmod.instrument.shadows.memory import Place
@@ -64,6 +64,17 @@ class BoundMemory(Contents):
             written.update(map(slot_of, variables or ()))
         shadows = {x: _describe(x, slot_of(x) in written) for x in candidates if slot_of(x) not in lost}
         self._followed, self._shadow = shadows.keys(), BoundShadow(module, shadows, _WORD)
+        unseen = {x.instruction.opcode: x.instruction for x in reversed(accesses) if self._is_unseen_read(x)}
+        for opcode, item in unseen.items():
+            probes.note(item, f"what Op{opcode.name} reads here counts as written")
+
+    def _is_unseen_read(self, access: MemoryAccess) -> bool:
+        """That of a matrix or tensor, and under a host that follows all memory, that of a texel without a mirror."""
+        if access.kind != "read" or access.extent in ("whole", "handle"):
+            return False
+        if access.extent == "texel":
+            return access.instruction.module.target.follows_memory and not self.follows(access.operand)
+        return self.follows(access.operand)
 
     @property
     def shadow(self) -> BoundShadow:
@@ -90,14 +101,18 @@ class BoundMemory(Contents):
         return self.locate_texel(MemoryAccess(pointer, pointer, "atomic", "whole"))
 
     def locate_texel(self, access: MemoryAccess) -> Node:
-        """Any other read of an image, such as sampling it, is undefined only if none of the view has been written."""
+        """A read whose texel is not known is undefined only if none of the view has been written."""
 
         def make(code: Code) -> Spot:
-            if access.texel and has_texel_shadow(access):
-                place = self.shadow.place_of_texel(code.builder, access.texel)
+            texel = access.texel if has_texel_shadow(access) else None
+            if texel:
+                place = self.shadow.place_of_texel(code.builder, texel)
             else:
-                whole = self.shadow.place_of_image(code.builder, access.operand)
-                place = Place(whole.first, whole.length, 0, code.is_zero(whole.first))
+                place = self.shadow.place_of_sample(code.builder, access.instruction, access.operand)
+            if texel is None or not (texel.level is None or is_zero(texel.level)):
+                is_new = code.is_zero(place.first)
+                offset, is_inside = code.select(is_new, 0, place.offset), code.either(is_new, place.is_inside)
+                place = Place(place.first, place.length, offset, is_inside)
             return Spot(place, self.shadow.layouts.of(code.builder.types.get_int(32)))
 
         return self._graph.add(make, holds=ADDRESS)

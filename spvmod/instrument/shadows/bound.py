@@ -8,12 +8,13 @@ import attrs
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.memory.operands import MemoryAccess, Texel
+from spvmod.analysis.memory.pointers import literal_index
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.carrying import Carrier
 from spvmod.edit.extents import texel_coordinates
 from spvmod.edit.routes import Routes
 from spvmod.edit.words import Truth, Word, apply, as_word
-from spvmod.enums import Dim, ImageFormat, Op
+from spvmod.enums import Dim, ImageFormat, ImageOperands, Op
 from spvmod.errors import EditError, OperandError
 from spvmod.instrument.codegen import device_memory
 from spvmod.instrument.codegen.address_lookup import FIND_RANGE
@@ -133,10 +134,25 @@ class BoundShadow(ShadowMemory):
         first, length, offset = pointer_entry(builder, self._shadows[None], pointer)
         return Place(first, builder.u_div(length, self.cell_words), offset)
 
-    def place_of_image(self, builder: Builder, image: Instruction) -> Place:
-        """That of its first texel."""
-        first, length, *_ = self._window_of_image(builder, image)
-        return Place(first, length)
+    def place_of_sample(self, builder: Builder, item: Instruction, image: Instruction) -> Place:
+        """That of the texel under a sample of a plain 2D image's first level, which counts under any filter.
+
+        It `is_inside` only where that is certain: not for any other read, nor near a texel's edge.
+        """
+        first, length, *sizes = self._window_of_image(builder, image)
+        type, is_first_level = image_type(image), item.opcode == Op.ImageSampleExplicitLod and is_zero(item.lod)
+        if not is_first_level or item.image_operands != ImageOperands.Lod or type.dim != Dim.Dim2D or type.arrayed:
+            return Place(first, length, 0, False)
+        is_inside: Truth = True
+        indexes = []
+        for axis, size in enumerate(as_word(builder, size) for size in sizes):
+            fraction = builder.convert(builder.composite_extract(item.coordinate, axis), builder.types.get_float(32))
+            position = builder.f_mul(builder.glsl.n_clamp(fraction, 0.0, 1.0), builder.convert_u_to_f(size))
+            off_center = builder.glsl.f_abs(builder.f_sub(builder.glsl.fract(position), 0.5))
+            is_inside = apply(builder, Op.LogicalAnd, is_inside, builder.f_ord_less_than(off_center, 0.49))
+            indexes.append(builder.convert_f_to_u(position))
+        texel = builder.i_add(indexes[0], builder.i_mul(indexes[1], as_word(builder, sizes[0])))
+        return Place(first, length, builder.i_mul(texel, self.unit), is_inside)
 
     def place_of_texel(self, builder: Builder, texel: Texel) -> Place:
         """Only the first level of a view has a shadow."""
@@ -180,7 +196,8 @@ class BoundShadow(ShadowMemory):
 
     def _read(self, builder: Builder, shadow: Shadow, element: Word) -> list[Instruction]:
         """The first word and the cells; then a buffer's offset from the first cell, or an image's width and height."""
-        first, length, third, fourth, *_ = *table_entry(builder, shadow, element), *[builder.constant(0)] * 2
+        zero: Instruction = builder.constant(0)
+        first, length, third, fourth = [*table_entry(builder, shadow, element), zero, zero][:4]
         third = builder.i_sub(0, third) if shadow.subject == "buffer" and shadow.entry_words > 2 else third
         return [first, builder.u_div(length, self.cell_words), third, fourth]
 
@@ -196,6 +213,10 @@ def image_type(image: Instruction) -> Type:
     type = image.result_type
     type = type.pointee if type.opcode == Op.TypePointer else type
     return type.image_type if type.opcode == Op.TypeSampledImage else type
+
+
+def is_zero(level: Instruction | None) -> bool:
+    return level is not None and literal_index(level) == 0
 
 
 def has_texel_shadow(access: MemoryAccess) -> bool:

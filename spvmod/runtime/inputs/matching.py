@@ -242,7 +242,8 @@ class Inputs:
         """Returns every binding that holds one of these buffers or images."""
         for key in keys:
             binding = find_binding(self._declared, key)
-            if binding.type not in ("storage_buffer", "storage_image") or _slot_of(binding) not in self._given:
+            types = "storage_buffer", "storage_image", "sampled_image", "combined_image_sampler"
+            if binding.type not in types or _slot_of(binding) not in self._given:
                 raise UsageError(f"undefined takes storage buffers and images that are given, and {key!r} is not one")
             self._undefined[key] = result = (self._results | self._images)[self._given[_slot_of(binding)]]
             for content in filter(None, _contents(result)):

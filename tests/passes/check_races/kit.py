@@ -7,7 +7,7 @@ import spvmod
 from spvmod.passes import CheckRaces
 
 SWITCH = "layout(push_constant) uniform Switch { bool faulty; };\n"
-QUICK = CheckRaces()
+CHECK = CheckRaces()
 BUFFER_BARRIER = "memoryBarrierBuffer(); barrier();"
 
 
@@ -17,7 +17,7 @@ def kernel(body, declarations="", size=16, **options):
     return kit.kernel(start + body, declarations + "\n" + storage(a="uint", b="uint") + SWITCH, size, **options)
 
 
-def run(device, module, faulty=False, check=QUICK, words=256, **options):
+def run(device, module, faulty=False, check=CHECK, words=256, **options):
     """Binding 0 starts with the numbers from 1 up, and binding 1 with zeros."""
     shape = spvmod.reflect(module)
     contents = u32(range(1, words + 1)), u32(words)

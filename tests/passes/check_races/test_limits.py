@@ -6,7 +6,7 @@ from passes.check_races.kit import judged, kernel, races, run
 from support import SAMPLES, glsl, is_valid
 
 import spvmod
-from spvmod.passes import CheckRaces
+from spvmod.passes import CheckBounds, CheckRaces
 
 
 def test_reads_that_barriers_keep_from_every_write_need_no_probe():
@@ -61,6 +61,11 @@ def test_buffers_that_are_left_out_or_have_no_shadow_are_named():
     found = manifest(module)
     (warning,) = spvmod.Report.decode(found, found.initial_contents()).warnings
     assert "races in B1 were not looked for: the host gave it no shadow" in warning
+
+
+def test_running_after_check_bounds_gets_a_note():
+    notes = kernel("b[a[i]] = l;").apply(CheckBounds(), CheckRaces())
+    assert "CheckRaces ran after CheckBounds" in str(notes[-1])
 
 
 def test_a_workgroup_without_room_in_the_pool_says_so(spvmod_device):

@@ -2,7 +2,7 @@
 
 import pytest
 from instrument.kit import after, assembly, faults, optimized, tag, u32
-from passes.check_races.kit import QUICK, judged, kernel, races, run
+from passes.check_races.kit import CHECK, judged, kernel, races, run
 from support import glsl
 
 import spvmod
@@ -107,7 +107,7 @@ def test_a_subgroup_barrier_orders_only_its_subgroup(size):
     module = kernel(body, "shared uint tile[32];", 32)
     with runtime.Device(subgroup_size=size) as device:
         inside, outside = (
-            device.dispatch(module, passes=[QUICK], buffers={"a": u32([distance])}) for distance in (size - 1, size)
+            device.dispatch(module, passes=[CHECK], buffers={"a": u32([distance])}) for distance in (size - 1, size)
         )
     assert not inside.findings and races(outside) == {"read and write"}
 
@@ -211,7 +211,7 @@ def test_a_pointer_is_followed_through_a_select_and_a_call(spvmod_device):
         OpFunctionEnd"""
     module = assembly(body, declarations, function, head, size=3)
     apart, together = (
-        spvmod_device.dispatch(module, passes=[QUICK], buffers={"a": u32(choices)})
+        spvmod_device.dispatch(module, passes=[CHECK], buffers={"a": u32(choices)})
         for choices in ([1, 5, 6], [1, 5, 9])
     )
     assert not apart.findings
@@ -253,5 +253,5 @@ def test_a_payload_counts_as_shared_memory(spvmod_device):
     task = "void main() {\ncount = gl_LocalInvocationIndex; // write\nEmitMeshTasksEXT(1, 1, 1); }"
     mesh = "layout(points, max_vertices = 1, max_primitives = 1) out; void main() { SetMeshOutputsEXT(count, 0); }"
     stages = {"task": glsl(head + task, "task"), "mesh": glsl(head + mesh, "mesh")}
-    result = spvmod_device.draw(glsl("void main() {}", "frag"), size=(1, 1), passes=[QUICK], groups=5, **stages)
+    result = spvmod_device.draw(glsl("void main() {}", "frag"), size=(1, 1), passes=[CHECK], groups=5, **stages)
     assert faults(result) == [("write", "shared-race", 5)]

@@ -3,6 +3,7 @@
 import numpy
 from instrument.kit import faults, kernel, storage, u32
 
+from spvmod import Target
 from spvmod.passes import CheckUninitialized
 
 READ = "uninitialized-read"
@@ -41,6 +42,25 @@ def test_an_image_is_followed_by_texel(spvmod_device):
     inputs = {"buffers": {"a": u32(8)}, "images": {"picture": numpy.zeros((2, 4), "float32")}}
     result = run(spvmod_device, module, ["picture"], **inputs)
     assert faults(result) == [("read", READ, 3)] and result.findings[0].resource.binding == 1
+
+
+def test_any_read_of_an_image_that_nothing_has_written_is_a_fault(spvmod_device):
+    declarations = """layout(binding = 1) uniform sampler2D map;
+        float get(sampler2D given, float x) { return textureLod(given, vec2(x, 0.75), 0).x; }"""
+    body = """a[1] = get(map, -3.3); // sample
+        a[2] = texelFetch(map, ivec2(0), 0).x; // fetch"""
+    inputs = {"buffers": {"a": u32(3)}, "images": {"map": numpy.zeros((2, 2), "float32")}}
+    result = run(spvmod_device, kernel(body, storage(a="float") + declarations), ["map"], **inputs)
+    assert faults(result) == [("fetch", READ, 1), ("sample", READ, 1)]
+
+
+def test_what_a_host_that_follows_memory_cannot_mirror_gets_a_note():
+    module = kernel(
+        "a[0] = texelFetch(row, 0).x;", storage(a="float") + "layout(binding = 1) uniform samplerBuffer row;"
+    )
+    module.target = Target(gives_shadows=True, follows_memory=True)
+    (note,) = module.apply(CheckUninitialized(), validate=True)
+    assert "what OpImageFetch reads here counts as written" in str(note)
 
 
 def test_a_matrix_writes_its_rows_and_not_what_lies_between(spvmod_device):

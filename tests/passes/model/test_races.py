@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 import support
 from instrument.kit import optimized
-from passes.check_races.kit import QUICK
+from passes.check_races.kit import CHECK
 from passes.model.races import RaceProgram
 from passes.model.twin import GROUPS
 
@@ -29,7 +29,7 @@ def test_it_finds_the_races_that_the_twin_knows_and_no_others(spvmod_device, see
     module = optimized(module) if seed % 3 == 2 else module
     bound = {item.name for item in spvmod.reflect(module).bindings}
     used = {name: contents for name, contents in program.inputs.items() if f"{name}_block" in bound}
-    result = spvmod_device.dispatch(module, passes=[QUICK], buffers=used, groups=GROUPS)
+    result = spvmod_device.dispatch(module, passes=[CHECK], buffers=used, groups=GROUPS)
     words = list(program.races(spvmod_device.subgroup_size))
     known = {
         (kind, one.line, one.invocation, line, other.invocation)
