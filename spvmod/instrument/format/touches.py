@@ -54,8 +54,12 @@ class Touch:
         return self.unit in get_args(ImageUnit)
 
 
-_FLAGS, _UNITS = (False, True), (*get_args(BufferUnit), *get_args(ImageUnit))
-_BY_LABEL = {(touch := Touch(*fields)).label: touch for fields in product(*[_FLAGS] * 4, _UNITS)}
+_TOUCHES = [
+    Touch(reads, writes, is_atomic, is_coherent, unit)
+    for reads, writes, is_atomic, is_coherent in product((False, True), repeat=4)
+    for unit in (*get_args(BufferUnit), *get_args(ImageUnit))
+]
+_BY_LABEL = {touch.label: touch for touch in _TOUCHES}
 
 
 def axes_of(touches: Sequence[Touch]) -> int:

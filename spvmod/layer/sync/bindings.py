@@ -63,8 +63,8 @@ class Binding:
     accesses: dict[Kind, Access] = attrs.Factory(dict)
     place: int = 0
     """Of its two words in the submission's tables, or 0 if its shader has none to read."""
-    has_room: bool | None = None
-    """None until it is submitted."""
+    is_recorded: bool | None = None
+    """Whether its shader records all that it touches. None until it is submitted."""
 
     def kind_of(self, touch: Touch, queue: int) -> Kind:
         return _kind(self.variant.stage, touch, self.reach.read, queue)

@@ -1,13 +1,13 @@
 """The follower that finds missing barriers.
 
-Every operation goes through two histories. The first has all that each access may touch, as its arguments and bindings
-tell at submission. It makes no findings: it chooses the shaders that have to record what they really touch. The second
-goes through the same operations after the work has finished, with those records, and gives the verdicts. Neither sees
-the barriers that the layer adds, or the order in which the device ran things.
+Every operation goes through two histories. The first, in choosing.py, has all that each access may touch, as its
+arguments and bindings tell at submission. It only chooses the shaders that have to record what they really touch. The
+second goes through the same operations after the work has finished, with those records, and gives the verdicts.
+Neither sees the barriers that the layer adds, or the order in which the device ran things.
 """
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from operator import attrgetter
 
@@ -28,26 +28,20 @@ from spvmod.layer.state.recording import Recording
 from spvmod.layer.state.render_passes import BeginPass, EndPass
 from spvmod.layer.state.transfers import Transfer
 from spvmod.layer.sync import fetches
-from spvmod.layer.sync.bindings import STORAGE_READ, Binding, bindings_of, forms_of, pointer_reach
+from spvmod.layer.sync.bindings import Binding, bindings_of, forms_of, pointer_reach
+from spvmod.layer.sync.choosing import Chooser
 from spvmod.layer.sync.footprints import Access, Unnumbered
 from spvmod.layer.sync.history import History, Operation, Ordering, Retiring, Signal, Touching
 from spvmod.layer.sync.operations import Operations
-from spvmod.layer.sync.pieces import Anywhere, Bag
 from spvmod.layer.sync.places import Aliases
 from spvmod.layer.sync.rooms import Rooms
 from spvmod.layer.sync.schedule import EventWait, Schedule, work_of
-from spvmod.layer.sync.scopes import accesses, stages
-from spvmod.layer.sync.states import Kind, kind_of
 from spvmod.layer.sync.verdicts import Verdicts
 
-MOST_BATCHES, _MOST_PIECES = 256, 1 << 18
+_MOST_BATCHES, _MOST_PIECES = 256, 1 << 18
 """That are kept while the host waits for nothing."""
-_MOST_GUESSES = 128  # bindings of one batch that record in case a later batch meets them
-_FIRST_GUESSES = 128  # bindings of a device that do so whatever their barriers
-_GUESS_WORDS, _BITMAP_WORDS = 1 << 11, 1 << 21  # for the bitmaps of one such binding, and of all that are met
-_TOO_LATE = Gap(
-    "a command may meet one of an earlier submission, whose accesses were not recorded; they are from then on", "limit"
-)
+_BITMAP_WORDS, _GUESS_WORDS = 1 << 21, 1 << 11  # for all the bindings of a batch that are met, and for one other
+_NO_ROOM = Gap(f"there was no room to look for some missing barriers; {MORE_ROOM}")
 _FORGOTTEN = Gap(
     "the host waited for none of many submissions, and the oldest were not held against the newest", "limit"
 )
@@ -58,14 +52,10 @@ class _Batch:
     bindings: list[Binding] = attrs.Factory(list)
     latest: dict[Variant, list[Binding]] = attrs.Factory(dict)
     """Those of the command that is being planned."""
-    open: list[Binding] | None = None
+    still_open: set[Binding] | None = None
     """Those that a later batch could meet. None until it has its place in the schedule."""
     rooms: Rooms | None = None
     is_finished: bool = False
-
-
-def _urgency(binding: Binding) -> tuple[bool, int, int]:
-    return any(kind.write for kind in binding.accesses), binding.run.number, binding.place
 
 
 class MissingBarriers(Follower):
@@ -73,16 +63,13 @@ class MissingBarriers(Follower):
         """The schedule has to come before it among the followers."""
         self._context, self._aliases, self._pointers = context, Aliases(context.objects), pointer_reach()
         self._verdicts = Verdicts(context.describe, reports_transfers=not context.session.options.commands)
-        self._possible = History[Access](attrgetter("pieces"), self._mark)
+        self._chooser = Chooser(self._verdicts.gaps)
         self._real = History[Access](attrgetter("footprints"), self._verdicts.meet)
         self._log: deque[Operation | _Batch] = deque()
         """What the second history has yet to go through. It stops at a batch that has not finished."""
         self._ends: deque[Signal] = deque()
-        self._kinds: set[Kind] = set()
-        """Of the accesses that later batches are likely to have."""
-        self._met_later: set[Variant] = set()
         self._batch, self._stack = _Batch(), b""
-        self._frame = self._subpass = self._binding_count = 0
+        self._frame = self._subpass = 0
         self._pass = BeginPass("", [])
         self._arguments: fetches.DispatchArguments | None = None
         schedule.apply = self._apply
@@ -101,10 +88,8 @@ class MissingBarriers(Follower):
 
     def begin(self, submission: Submission) -> None:
         submission.state[_Batch] = self._batch = batch = _Batch()
-        work, queue = work_of(submission), submission.queue.handle
+        work = work_of(submission)
         work.on_begin, work.on_end = partial(self._log.append, batch), partial(self._end_batch, batch)
-        self._kinds.add(kind_of(queue, stages("COMPUTE_SHADER"), STORAGE_READ, 0))
-        self._kinds.add(kind_of(queue, stages("COPY"), accesses("TRANSFER_READ"), accesses("TRANSFER_WRITE")))
 
     def _operations(self, submission: Submission, name: str) -> Operations:
         command = Unnumbered(name, tuple(submission.queue.labels), self._frame, self._stack)
@@ -171,59 +156,37 @@ class MissingBarriers(Follower):
         return {bindings[0].form.host_word: place}
 
     def _apply(self, operation: Operation) -> None:
-        if isinstance(operation, Touching):
-            self._kinds.update([access.kind for access in operation.checked])
-        self._possible.apply(operation)
+        self._chooser.apply(operation)
         self._log.append(operation)
         if len(self._log) == 1:
             self._catch_up()
 
-    def _mark(self, access: Access, bags: Sequence[Bag]) -> None:
-        for piece in access.pieces:
-            for cluster in (cluster for bag in bags for cluster in bag.meeting(piece)):
-                access.is_met, space = True, cluster.pieces[0].space
-                if isinstance(piece.space, Anywhere):
-                    piece.space.met.add(space)
-                if isinstance(space, Anywhere):
-                    space.met.add(piece.space)
-                for other in cluster.take_new():
-                    other.owner.is_met = True
-                    if (binding := other.owner.shader) and binding.has_room is False:
-                        self._met_later.add(binding.variant)
-                        self._verdicts.gaps[_TOO_LATE] = None
-
     def _end_batch(self, batch: _Batch, signal: Signal) -> None:
-        pieces = self._possible.unsettled(self._kinds, self._ends[-1] if self._ends else None)
-        owners = dict.fromkeys(piece.owner.shader for piece in pieces)
-        batch.open = [binding for binding in owners if binding and binding.has_room is None]
+        if batch.bindings:
+            batch.still_open = self._chooser.still_open(signal.gate.queue, self._ends[-1] if self._ends else None)
         self._apply(signal)
         self._ends.append(signal)
-        while len(self._ends) > MOST_BATCHES or (len(self._ends) > 1 and self._possible.size > _MOST_PIECES):
-            before = self._possible.size
+        kept = self._chooser.history
+        while len(self._ends) > _MOST_BATCHES or (len(self._ends) > 1 and kept.size > _MOST_PIECES):
+            before = kept.size
             self._apply(Retiring([self._ends.popleft()]))
-            if self._possible.size < before:
+            if kept.size < before:
                 self._verdicts.gaps[_FORGOTTEN] = None
 
     def end(self, submission: Submission) -> None:
         batch = self._batch
-        # What a batch meets that waits for a later one is not known yet.
-        met = [x for x in batch.bindings if batch.open is None or any(item.is_met for item in x.accesses.values())]
-        # At first, nothing is known of what later batches are like.
-        early = batch.bindings[: max(0, _FIRST_GUESSES - self._binding_count)]
-        self._binding_count += len(batch.bindings)
-        guesses = sorted({*early, *(batch.open or ())}.difference(met), key=_urgency, reverse=True)
-        guesses[_MOST_GUESSES:] = [binding for binding in guesses[_MOST_GUESSES:] if binding.variant in self._met_later]
-        for binding in batch.bindings:
-            binding.has_room = False
-        if met or guesses:
-            batch.rooms = rooms = Rooms(submission, self._context.addresses, self._aliases)
-            share = min(_BITMAP_WORDS, len(rooms.free) // 2) // max(1, len(met))
-            for bindings, words in (met, share), (guesses, _GUESS_WORDS):
-                for binding in bindings:
-                    binding.has_room = bool(binding.place) and rooms.give(binding, words)
-        if any(binding.place and not binding.has_room for binding in met):
-            submission.gaps.append(Gap(f"there was no room to look for some missing barriers; {MORE_ROOM}"))
-        batch.bindings, batch.open = [], []
+        met, guesses = self._chooser.choose(batch.bindings, batch.still_open)
+        batch.bindings, batch.still_open = [], None
+        if not (met or guesses):
+            return
+        batch.rooms = rooms = Rooms(submission, self._context.addresses, self._aliases)
+        share = min(_BITMAP_WORDS, len(rooms.free) // 2) // max(1, len(met))
+        for binding in met:
+            if binding.place and not rooms.give(binding, share):
+                submission.gaps.append(_NO_ROOM)
+        for binding in guesses:
+            if binding.place:
+                rooms.give(binding, _GUESS_WORDS)
 
     def finished(self, submission: Submission) -> Mapping[Run | None, Report]:
         batch = submission.state[_Batch]

@@ -51,12 +51,12 @@ class Doubt(NamedTuple):
     """Otherwise most programs that get here are right."""
 
 
-class Site(NamedTuple):
+class ShaderPlace(NamedTuple):
     variant: Variant
     mark: Mark
 
 
-class Bound(NamedTuple):
+class DescriptorPlace(NamedTuple):
     slot: Slot
     element: int
     descriptor: Descriptor
@@ -103,8 +103,8 @@ class Strided(NamedTuple):
 class Footprint:
     access: Access
     held: Buffer | Image
-    site: Site | None = None
-    bound: Bound | None = None
+    site: ShaderPlace | None = None
+    bound: DescriptorPlace | None = None
     box: Box | None = None
     bitmap: Bitmap | Strided | None = None
     doubt: Doubt | None = None

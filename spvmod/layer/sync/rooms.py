@@ -13,7 +13,7 @@ from spvmod.layer.state.addresses import Addresses
 from spvmod.layer.state.objects import BufferView
 from spvmod.layer.state.regions import Bytes, Texels
 from spvmod.layer.sync.bindings import Binding, Reach, Target
-from spvmod.layer.sync.footprints import Bitmap, Bound, Doubt, Footprint, Site, pieces_of
+from spvmod.layer.sync.footprints import Bitmap, DescriptorPlace, Doubt, Footprint, ShaderPlace, pieces_of
 from spvmod.layer.sync.pieces import Anywhere, Piece, Span
 from spvmod.layer.sync.places import Aliases, byte_span
 
@@ -35,6 +35,8 @@ class _Layout(NamedTuple):
     table: int
     rooms: Sequence[_Room]
     length: int
+    is_whole: bool
+    """Whether every target has a room."""
 
 
 def _texel_bytes(target: Target) -> int | None:
@@ -48,6 +50,13 @@ def _cells(target: Target, form: RoomForm) -> int:
     if isinstance(target.region, Texels):
         return LEVELS * len(target.region.layers)
     return -(-target.region.size // (_texel_bytes(target) or form.cell_bytes))
+
+
+def _worth_a_room(targets: Sequence[Target], reach: Reach) -> Sequence[Target]:
+    met = set(reach.anywhere.met if reach.anywhere else ())
+    if len(targets) <= _MOST_TARGETS or any(isinstance(space, Anywhere) for space in met):
+        return targets
+    return [target for target in targets if any(span.space in met for span in target.spans)]
 
 
 class Rooms:
@@ -68,6 +77,7 @@ class Rooms:
             return False
         if layout.length > len(self.free):
             return False
+        binding.is_recorded = layout.is_whole
         if layout.rooms:
             submission.set_word(binding.place, layout.table)
             submission.set_word(binding.place + 1, self.free.start)
@@ -75,19 +85,13 @@ class Rooms:
             self.free = self.free[layout.length :]
         return True
 
-    def _targets(self, form: RoomForm, reach: Reach) -> Sequence[Target]:
-        targets = reach.targets
-        if form.slot is None:
-            wholes = (Bytes(buffer, 0, buffer.size) for buffer in self._addresses)
-            targets = [Target(whole, self._aliases.spans(whole)) for whole in wholes]
-        met = set(reach.anywhere.met if reach.anywhere else ())
-        if len(targets) <= _MOST_TARGETS or any(isinstance(space, Anywhere) for space in met):
-            return targets
-        return [target for target in targets if any(span.space in met for span in target.spans)]
+    def _addressed(self) -> list[Target]:
+        wholes = (Bytes(buffer, 0, buffer.size) for buffer in self._addresses)
+        return [Target(whole, self._aliases.spans(whole)) for whole in wholes]
 
     def _lay_out(self, form: RoomForm, reach: Reach, bitmap_words: int) -> _Layout:
-        rooms, length = [], 1
-        for target in sorted(self._targets(form, reach), key=lambda target: _cells(target, form)):
+        targets, rooms, length = reach.targets if form.slot else self._addressed(), [], 1
+        for target in sorted(_worth_a_room(targets, reach), key=lambda target: _cells(target, form)):
             cells = _cells(target, form)
             if isinstance(target.region, Bytes):
                 bitmap_words -= form.room_words(cells) - form.room_words(0)
@@ -101,7 +105,7 @@ class Rooms:
         else:
             buffers = [(target.region.buffer, plan) for target, plan in plans if isinstance(target.region, Bytes)]
             table = touches.pointer_table(sorted((item.address or 0, item.size, plan) for item, plan in buffers))
-        return _Layout(self._submission.add_words(table), rooms, length)
+        return _Layout(self._submission.add_words(table), rooms, length, is_whole=len(rooms) == len(targets))
 
     def read(self) -> None:
         """Give the accesses their footprints, once the submission has finished."""
@@ -119,8 +123,8 @@ class Rooms:
         like = Footprint(
             access,
             region.buffer if isinstance(region, Bytes) else region.image,
-            Site(binding.variant, touched.touch.mark),
-            Bound(slot, target.element, target.descriptor) if slot and target.descriptor else None,
+            ShaderPlace(binding.variant, touched.touch.mark),
+            DescriptorPlace(slot, target.element, target.descriptor) if slot and target.descriptor else None,
         )
         if isinstance(region, Bytes):
             access.footprints += _byte_pieces(target, region, touched, like, binding.form.cell_bytes)

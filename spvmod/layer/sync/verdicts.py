@@ -46,7 +46,7 @@ def remedy(earlier: Kind, later: Kind) -> str:
     return f"a barrier from {source} to {target}"
 
 
-def _strongest(piece: Piece, bags: Sequence[Bag]) -> Iterator[Meeting]:
+def _meetings(piece: Piece, bags: Sequence[Bag]) -> Iterator[Meeting]:
     """For each cluster: the latest piece that it surely meets, or else those that it may meet."""
     for cluster in (cluster for bag in bags for cluster in bag.meeting(piece)):
         for other in reversed(cluster.pieces):
@@ -86,7 +86,7 @@ class Verdicts:
 
     def meet(self, access: Access, bags: Sequence[Bag]) -> None:
         for piece in access.footprints if access.is_met else ():
-            meetings = list(_strongest(piece, bags))
+            meetings = list(_meetings(piece, bags))
             if not meetings:
                 continue
             found = max(meetings, key=_weight)
@@ -115,7 +115,8 @@ class Verdicts:
                 reports[command] = Report(findings=findings)
             else:
                 rest.add(Report(findings=findings))
-        self._found, self.gaps = {}, {}
+        self._found.clear()
+        self.gaps.clear()
         return reports | {None: rest.report()}
 
     def _command(self, footprint: Footprint) -> Command:
@@ -137,8 +138,8 @@ class Verdicts:
     def _finding(self, found: Meeting) -> Finding:
         earlier, later = found.earlier.access.kind, found.later.access.kind
         is_read = later.read and earlier.write
-        does = "change the layout of" if later.is_transition else "read" if is_read else "write"
-        does = f"may {does}" if found.doubt else "{}s{}{}".format(*does.partition(" "))
+        verb = "change" if later.is_transition else "read" if is_read else "write"
+        does = (f"may {verb}" if found.doubt else f"{verb}s") + " the layout of" * later.is_transition
         did = "moved to a new layout" if earlier.is_transition else "wrote" if earlier.write else "read"
         label = f"this {does} what an earlier {self._command(found.earlier).name} {did}, and nothing orders the two"
         values: dict[str, object] = {**_where(found), "needs": remedy(earlier, later)}

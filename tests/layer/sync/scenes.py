@@ -290,6 +290,17 @@ def submissions(scene, commands, bad):
     scene.read(commands, 2 if bad else 1, 2, is_faulty=bad)
 
 
+def many_buffers(scene, commands, bad):
+    """Pointers can reach hundreds of buffers."""
+    address = scene.host.address
+    others = [address(scene.buffer("other", 8)) for _ in range(260)]
+    scene.write(commands)
+    for other in others[:3]:
+        commands.dispatch(scene.pipeline("point"), [], 8, address(scene.first), other)
+    source = address(scene.shared.part(0 if bad else 32, 32))
+    commands.dispatch(scene.pipeline("point", is_faulty=bad), [], 8, source, others[-1])
+
+
 def fence(scene, commands, bad):
     device = scene.host.device
     made = vk.vkCreateFence(device, vk.VkFenceCreateInfo(), None)
@@ -321,6 +332,31 @@ def timeline(scene, commands, bad):
             scene.write(earlier, 8 * value)
     vk.vkWaitSemaphores(device, vk.VkSemaphoreWaitInfo(pSemaphores=[made], pValues=[1 if bad else 2]), 1 << 40)
     scene.read(commands, 12, is_faulty=bad)
+
+
+def wait_before_signal(scene, commands, bad):
+    """The batch is judged only when the host has let it go."""
+    device, kind = scene.host.device, vk.VkSemaphoreTypeCreateInfo(semaphoreType=1)
+    made = vk.vkCreateSemaphore(device, vk.VkSemaphoreCreateInfo(pNext=kind), None)
+    with scene.batch() as earlier:
+        scene.write(earlier)
+    values = vk.VkTimelineSemaphoreSubmitInfo(pWaitSemaphoreValues=[1])
+    with scene.batch(waits=[(made, EVERY_STAGE)], values=values) as later:
+        scene.read(later, 4 if bad else 8, is_faulty=bad)
+    vk.vkSignalSemaphore(device, vk.VkSemaphoreSignalInfo(semaphore=made, value=1))
+
+
+def image_copies(scene, commands, bad):
+    """A blit makes level 1 of layer 0, a copy takes level 0 to layer 1, and one layer's level 1 is read back."""
+    image = scene.image()
+    base, small, beside = (vk.VkImageSubresourceLayers(1, *place, 1) for place in ((0, 0), (1, 0), (0, 1)))
+    blit = vk.VkImageBlit(base, [[0, 0, 0], [8, 8, 1]], small, [[4, 4, 0], [0, 0, 1]])
+    vk.vkCmdBlitImage(commands.handle, image, GENERAL, image, GENERAL, 1, [blit], 0)
+    copy = vk.VkImageCopy(srcSubresource=base, dstSubresource=beside, extent=vk.VkExtent3D(8, 8, 1))
+    vk.vkCmdCopyImage(commands.handle, image, GENERAL, image, GENERAL, 1, [copy])
+    place = vk.VkImageSubresourceLayers(1, 1, 0 if bad else 1, 1)
+    region = vk.VkBufferImageCopy(imageSubresource=place, imageExtent=vk.VkExtent3D(2, 2, 1))
+    vk.vkCmdCopyImageToBuffer(commands.handle, image, GENERAL, scene.second.handle, 1, [region])
 
 
 def swapchain(scene, commands, bad):
@@ -459,11 +495,11 @@ def depth_again(scene, commands, bad):
 
 
 SCENES = [
-    *(timeline, swapchain, depth_again),
     *(interleaved, one_field, write_after_read, barrier_range, access_mask, dynamic_offset, secondary, indirect),
     *(atomics, descriptor_array, pointers, aliased_buffers, event, submissions, fence, semaphore),
     *(unused_component, large_buffer, coherent, aliased_images, indexes, attachment),
     *(texels, sampled, upload, transition, draw, after_render_pass, before_render_pass),
+    *(wait_before_signal, image_copies, timeline, swapchain, depth_again, many_buffers),
 ]
 
 

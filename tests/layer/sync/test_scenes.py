@@ -17,7 +17,9 @@ DISPATCH, SHADERS = "vkCmdDispatch", "a barrier from COMPUTE_SHADER (SHADER_WRIT
 AFTER_TRANSFER = "a barrier from TRANSFER (TRANSFER_WRITE) to COMPUTE_SHADER (SHADER_READ)"
 BEFORE_LAYOUT = "COMPUTE_SHADER in the source of the dependency that changes the layout"
 EXPECTED = {
-    **dict.fromkeys(["secondary", "atomics", "event", "fence", "semaphore"], (DISPATCH, DISPATCH, {"byte": 0})),
+    **dict.fromkeys(
+        ["secondary", "atomics", "event", "fence", "semaphore", "many_buffers"], (DISPATCH, DISPATCH, {"byte": 0})
+    ),
     "interleaved": (DISPATCH, DISPATCH, {"byte": 16, "needs": SHADERS}),
     "one_field": (DISPATCH, DISPATCH, {"byte": 4}),
     "unused_component": (DISPATCH, DISPATCH, {"byte": 8}),
@@ -37,6 +39,8 @@ EXPECTED = {
     "sampled": ("vkCmdClearColorImage", DISPATCH, {"level": 1, "layer": 2}),
     "upload": (DISPATCH, "vkCmdCopyBufferToImage2", {"layer": 1}),
     "transition": (DISPATCH, "vkCmdPipelineBarrier", {"needs": BEFORE_LAYOUT}),
+    "wait_before_signal": (DISPATCH, DISPATCH, {"byte": 16}),
+    "image_copies": ("vkCmdBlitImage", "vkCmdCopyImageToBuffer", {"level": 1, "layer": 0}),
     "timeline": (DISPATCH, DISPATCH, {"byte": 64}),
     "swapchain": ("vkCmdPipelineBarrier", "vkCmdClearColorImage", {}),
     "depth_again": ("vkCmdEndRenderPass", "vkCmdBeginRenderPass", {}),
