@@ -81,7 +81,7 @@ def test_the_cost_of_reading_is_taken_off_and_commands_nest_in_their_labels(tmp_
 
 @pytest.mark.slow
 def test_a_whole_program_is_timed_by_command(tmp_path):
-    program = sys.executable, support.ROOT / "examples/programs/blur.py"
+    program = sys.executable, support.ROOT / "examples/programs/layers.py"
     done = support.command("exec", "--lavapipe", "-p", f"profile:trace={tmp_path / 'trace.json'}", "--", *program)
     assert done.returncode == 0 and "summed over invocations" in done.stdout + done.stderr, done.stderr
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
