@@ -186,6 +186,29 @@ def test_probes_can_follow_a_clean_up_and_a_copy():
     assert max(block.count for block in result.report.blocks) == 7
 
 
+def test_counters_are_summed_across_the_subgroup_only_where_the_device_is_known_to_allow_it():
+    sums = []
+
+    def look(module):
+        sums.append(len(module.instructions(Op.GroupNonUniformIAdd)))
+
+    source = "if (i % 3 == 0) a[i] = 1;"
+    result = run(kernel(source, BUFFERS, size=37), passes.Coverage(), look, a=u32(37))
+    kernel(source, BUFFERS).apply(passes.Coverage(), look)
+    assert ([block.count for block in result.report.blocks], sums) == ([37, 13, 37], [1, 0])
+
+
+def test_no_private_array_is_indexed_by_a_variable():
+    """One such index would move the whole array to scratch memory on a GPU."""
+    module = kernel(LOOP, BUFFERS)
+    module.apply(passes.CheckBounds(), passes.Coverage())
+    chains = optimized(
+        module, "--inline-entry-points-exhaustive", "--simplify-instructions", "--eliminate-dead-functions"
+    ).instructions(Op.AccessChain)
+    private = [item for item in chains if item.result_type.storage_class == spvmod.StorageClass.Private]
+    assert private and all(item.indexes[0].opcode == Op.Constant for item in private)
+
+
 def test_blocks_that_run_equally_often_share_a_counter():
     module = kernel("if (i < 3) a[i] = 1;\n" + LOOP, BUFFERS)
     module.apply(passes.Coverage())
