@@ -1,7 +1,8 @@
 """The shadows of races: a cell for each part of memory that is accessed on its own, with a history for each kind."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 
 import attrs
 
@@ -74,12 +75,8 @@ def regions_of(accesses: Sequence[Access]) -> Iterable[list[Access]]:
     The host may bind one buffer or image twice, so all of those are one region. So are the shared variables that
     overlap, or that a pointer which is passed on can lead to.
     """
-    passed = {
-        x
-        for item in accesses
-        if trace_pointer(item.memory.operand).root not in item.destination.variables
-        for x in item.destination.variables
-    }
+    indirect = [item for item in accesses if not isinstance(trace_pointer(item.memory.operand).root, Variable)]
+    passed = {variable for access in indirect for variable in access.destination.variables}
     regions: dict[Hashable, list[Access]] = {}
     for access in accesses:
         variable = access.destination.variables[0] if access.space is Space.SHARED else None
@@ -90,16 +87,16 @@ def regions_of(accesses: Sequence[Access]) -> Iterable[list[Access]]:
 
 def shadows_of_shared(
     probes: Instrumenter, regions: Iterable[Sequence[Access]], depth: int, pool_bytes: int | None
-) -> Iterator[RaceShadow]:
-    """One for each region. They lie one after the other in the workgroup's slice, so take them all before using one."""
-    sizes, pool_words = Sizes(), pool_bytes and pool_bytes // 4
-    total: Size = 0
+) -> list[RaceShadow]:
+    """One for each region. They lie one after the other in the workgroup's slice."""
+    sizes, pool_words, shadows = Sizes(), pool_bytes and pool_bytes // 4, []
+    starts: list[Size] = [0]  # the last is the end of them all
+
+    def window(start: Size, builder: Builder) -> tuple[Word, Word]:
+        first, length = probes.workgroup_scratch(builder, "races", starts[-1], warning=_NO_ROOM, pool_words=pool_words)
+        return apply(builder, Op.IAdd, first, word_of(builder, start)), length
+
     for accesses in regions:
-
-        def window(builder: Builder, start: Size = total) -> tuple[Word, Word]:
-            first, length = probes.workgroup_scratch(builder, "races", total, warning=_NO_ROOM, pool_words=pool_words)  # noqa: B023
-            return apply(builder, Op.IAdd, first, word_of(builder, start)), length
-
         variables = list(dict.fromkeys(item for access in accesses for item in access.destination.variables))
         accessed = {access.memory.type for access in accesses if access.memory.type}
         atom, *others = map(without_arrays, {*accessed, *filter(None, (item.data_type for item in variables))})
@@ -108,8 +105,9 @@ def shadows_of_shared(
         memory = VariableShadow(
             variables, sizes, atom=atom if is_atom else None, accessed=accessed, cell_words=histories.words
         )
-        total = sizes.sum(total, memory.words)
-        yield RaceShadow(memory, histories, window)
+        shadows.append(RaceShadow(memory, histories, partial(window, starts[-1])))
+        starts.append(sizes.sum(starts[-1], memory.words))
+    return shadows
 
 
 def shadow_of_bound(probes: Instrumenter, accesses: Sequence[Access], depth: int) -> RaceShadow:

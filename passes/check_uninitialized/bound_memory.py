@@ -45,28 +45,31 @@ class BoundMemory(Contents):
         self._routes, target = Routes(), module.target
         # By source: the device pointer, or the index into an array of descriptors, by which a finding names it.
         self._locators: dict[Node, Instruction | None] = {}
-        is_wanted = target.follows_memory or bool(undefined)
-        accesses = list(_accesses_in(functions, values)) if is_wanted else []
+        accesses = list(_accesses_in(functions, values)) if target.follows_memory or undefined else []
         candidates: list[Variable | None] = list(undefined)
         if target.follows_memory:
             candidates = [x for x in module.types.variables if probes.is_original(x) and can_have_mirror(x)]
         if target.gives_shadows and any(access.operand.result_type.is_device_pointer for access in accesses):
             candidates.append(None)
-        written, lost = set[tuple[int, int] | None](), set[tuple[int, int] | None]()
-        for access in (item for item in accesses if item.kind in ("write", "atomic")):
-            variables = self._variables_of(access.operand)
-            if variables is None or not _is_followed(access):
-                origin = variables or self._possible_variables(access, candidates)
-                lost.update(map(slot_of, origin))
-                probes.note(
-                    access.instruction, "this write is not followed, so all that it may reach counts as written"
-                )
-            written.update(map(slot_of, variables or ()))
-        shadows = {x: _describe(x, slot_of(x) in written) for x in candidates if slot_of(x) not in lost}
+        shadows = self._mirrors(candidates, [access for access in accesses if access.kind in ("write", "atomic")])
         self._followed, self._shadow = shadows.keys(), BoundShadow(module, shadows, _WORD)
         unseen = {x.instruction.opcode: x.instruction for x in reversed(accesses) if self._is_unseen_read(x)}
         for opcode, item in unseen.items():
             probes.note(item, f"what Op{opcode.name} reads here counts as written")
+
+    def _mirrors(
+        self, candidates: Sequence[Variable | None], writes: Sequence[MemoryAccess]
+    ) -> dict[Variable | None, Shadow]:
+        """For the candidates at whose binding every write can be followed. None stands for device pointers."""
+        written, lost = set[tuple[int, int] | None](), set[tuple[int, int] | None]()
+        for access in writes:
+            variables = self._variables_of(access.operand)
+            written.update(map(slot_of, variables or ()))
+            if variables is None or not _is_followed(access):
+                lost.update(map(slot_of, variables or self._possible_variables(access, candidates)))
+                reason = "this write is not followed, so all that it may reach counts as written"
+                self._values.probes.note(access.instruction, reason)
+        return {x: _describe(x, slot_of(x) in written) for x in candidates if slot_of(x) not in lost}
 
     def _is_unseen_read(self, access: MemoryAccess) -> bool:
         """That of a matrix or tensor, and under a host that follows all memory, that of a texel without a mirror."""
