@@ -131,8 +131,8 @@ class _Checker:
             if bounds := self._verdicts.of(value, item, is_access=False):
                 self._guards.report(item, bounds)
         bounds = [bound for access in accesses for bound in self._bounds_of(access)]
-        if bounds and item.opcode == Op.RayQueryInitializeKHR:  # the query that follows needs it to have run
-            self._guards.report(item, bounds)
+        if bounds and item.opcode == Op.RayQueryInitializeKHR:
+            self._guards.protect_ray_query(item, bounds)
         elif bounds:  # the invocations of a cooperative matrix give the same operands
             self._guards.protect(item, bounds, is_uniform=accesses[0].extent == "matrix")
 

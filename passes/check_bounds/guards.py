@@ -1,6 +1,19 @@
 """How a failed access is made harmless, and which accesses report. Nothing changes until `apply`."""
 
-from spvmod import Builder, Check, Guard, Instruction, Op, Selection, guard, source_location, why_not_guardable
+from functools import cached_property
+
+from spvmod import (
+    Builder,
+    Check,
+    Guard,
+    Instruction,
+    Op,
+    Selection,
+    Variable,
+    guard,
+    source_location,
+    why_not_guardable,
+)
 from spvmod.enums import MemoryAccess
 from spvmod.instrument.codegen.exits import may_abandon
 
@@ -8,6 +21,8 @@ from ..common.unrolling import keep_rolled
 from .bounds import Bound, combined
 from .indexes import set_index
 from .verdicts import Verdicts
+
+_RAY_QUERIES = [opcode for opcode in Op if opcode.name.startswith("RayQuery")]
 
 
 class Guards:
@@ -19,6 +34,7 @@ class Guards:
         self._only_skipped: list[tuple[Instruction, Instruction]] = []
         self._reported: set[object] = set()
         self._elements: dict[object, tuple[list[Check], Check]] = {}
+        self._may_skip_queries = False
         self._may_abandon = may_abandon(self._probes.module)
 
     def add(self, item: Guard) -> None:
@@ -41,6 +57,19 @@ class Guards:
             runs = all(bound.has_element for bound in bounds) and _is_harmless(item) and not self._selection.lines
         self._clamped += bounds if runs else ()
         self.add(Guard(item, checks, None, runs, self._to_report(item, bounds, checks), is_uniform))
+
+    def protect_ray_query(self, item: Instruction, bounds: list[Bound]) -> None:
+        """A query that was not initialized must not be used, so the invocation then skips all its queries."""
+        self.report(item, bounds)
+        if can_run := self._verdicts.descriptors.can_run(item, bounds):
+            self._may_skip_queries = True
+            builder, flag = Builder.before(item), self._queries_may_run
+            builder.store(flag, builder.logical_and(builder.load(flag), can_run))
+
+    @cached_property
+    def _queries_may_run(self) -> Variable:
+        types = self._probes.module.types
+        return types.create_private_variable(types.get_bool(), initializer=types.get_constant(types.get_bool(), True))
 
     def _to_report(self, item: Instruction, bounds: list[Bound], checks: list[Check]) -> list[Check]:
         """Each access needs its own guard, but a line says a thing only once. Without lines, a block counts as one."""
@@ -74,6 +103,8 @@ class Guards:
         self._probes.guard_all(self._guards)
         for item, condition in self._only_skipped:
             guard(item, condition, uniform=True)
+        for item in self._probes.instructions(*_RAY_QUERIES) if self._may_skip_queries else ():
+            guard(item, Builder.before(item).load(self._queries_may_run))
 
 
 def _is_harmless(item: Instruction) -> bool:

@@ -47,7 +47,7 @@ def texel_bounds(
     ):
         if value and literal_index(value) != 0:
             wide, count = widened(builder, value, 32, signed=True), query(image)
-            holds = builder.u_less_than(wide, widened(builder, count, wide.result_type.width, signed=True))
+            holds = _is_inside(builder, wide, widened(builder, count, wide.result_type.width, signed=True))
             checks.append(check(holds, label=f"a {what} is outside {name}", values={what: wide, f"{what}s": count}))
             safe[value] = builder.select(holds, value, 0)
 
@@ -56,7 +56,7 @@ def texel_bounds(
     coordinate = builder.composite_construct(*parts) if parts[1:] else parts[0]
     if coordinate.result_type.scalar_type.width == 64:
         size = widened(builder, size, 64, signed=True)
-    each = builder.u_less_than(coordinate, size)
+    each = _is_inside(builder, coordinate, size)
     holds = builder.all(each) if size.result_type.is_vector else each
     checks.append(check(holds, label=f"a texel is outside {name}", values={"coordinate": coordinate, "size": size}))
 
@@ -67,6 +67,11 @@ def texel_bounds(
         item.set_operand("image_operands", (item.image_operands, *parameters))
     queries = [made for made in point_of(builder).made if made.opcode.name.startswith("ImageQuery")]
     return [Bound(check, has_element=is_clamped, is_further=True) for check in checks], queries
+
+
+def _is_inside(builder: Builder, position: Instruction, size: Instruction) -> Instruction:
+    """Only a null descriptor has the size 0. Vulkan defines every access to one, so the size wraps round and passes."""
+    return builder.u_less_than_equal(position, builder.i_sub(size, 1))
 
 
 def _loaded(builder: Builder, atomic: MemoryAccess, pointer: Instruction) -> Instruction:

@@ -1,6 +1,6 @@
 """All that can be wrong with a pointer or handle: on its route, and before it was passed to where the route starts.
 
-The verdict from before travels as four words: the number of the first fault or else 0, its index, its length and its
+What was found before travels as four words: the number of the first fault or else 0, its index, its length and its
 descriptor's index.
 """
 

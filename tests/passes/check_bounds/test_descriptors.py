@@ -62,3 +62,19 @@ def test_where_any_descriptor_may_be_unwritten_no_use_of_one_is_unconditional():
     uses = main.instructions(Op.ImageSampleImplicitLod, Op.ImageFetch, Op.ImageQuerySizeLod, Op.ArrayLength)
     (end,) = main.instructions(Op.Return)
     assert [ControlFlow(main).dominates(item, end) for item in (*uses, *loads)] == [False] * 6
+
+
+@pytest.mark.parametrize("is_written", [True, False], ids=["written", "unwritten"])
+def test_a_ray_query_without_an_acceleration_structure_hits_nothing(is_written):
+    declarations = "#extension GL_EXT_ray_query : require\n" + storage(a="uint")
+    body = """
+        rayQueryEXT query;
+        rayQueryInitializeEXT(query, worlds[0], gl_RayFlagsOpaqueEXT, 255, vec3(0), 0, vec3(0, 0, 1), 9);  // query
+        while (rayQueryProceedEXT(query)) {}
+        a[0] = 10 + rayQueryGetIntersectionTypeEXT(query, true);
+    """
+    module = kernel(body, declarations + "layout(binding = 1) uniform accelerationStructureEXT worlds[2];")
+    wall = f32([[[-1, -1, 1], [3, -1, 1], [-1, 3, 1]]])
+    result = run(module, BOUNDS, a=u32(1), worlds=[wall if is_written else None, wall])
+    assert faults(result) == [("query", "unwritten-descriptor", 1)] * (not is_written)
+    assert after(result, "a") == [10 + is_written]
