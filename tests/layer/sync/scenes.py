@@ -436,6 +436,23 @@ def indexes(scene, commands, bad):
         vk.vkCmdDrawIndexed(commands.handle, 3, 1, 0, 0, 0)
 
 
+def vertices(scene, commands, bad):
+    """The attribute takes the first 8 of every 16 bytes."""
+    binding = vk.VkVertexInputBindingDescription(0, 16, 0)
+    attribute = vk.VkVertexInputAttributeDescription(0, 0, vk.VK_FORMAT_R32G32_SFLOAT, 0)
+    state = vk.VkPipelineVertexInputStateCreateInfo(
+        pVertexBindingDescriptions=[binding], pVertexAttributeDescriptions=[attribute]
+    )
+    vertex = "#version 460\nlayout(location = 0) in vec2 corner; void main() { gl_Position = vec4(corner, 0, 1); }"
+    pipeline = scene.host.pipeline(
+        "shade.frag", HEAD + SOURCES["shade"][1], "ss", vertex=vertex, pVertexInputState=state
+    )
+    commands.fill(scene.shared.part(16 if bad else 8, 8), 0)
+    vk.vkCmdBindVertexBuffers(commands.handle, 0, 1, [scene.shared.handle], [0])
+    with commands.rendering(2, 2):
+        commands.draw(pipeline, [scene.first, scene.second])
+
+
 def attachment(scene, commands, bad):
     view = scene.view(image := scene.image())
     target = vk.VkRenderingAttachmentInfo(
@@ -497,7 +514,7 @@ def depth_again(scene, commands, bad):
 SCENES = [
     *(interleaved, one_field, write_after_read, barrier_range, access_mask, dynamic_offset, secondary, indirect),
     *(atomics, descriptor_array, pointers, aliased_buffers, event, submissions, fence, semaphore),
-    *(unused_component, large_buffer, coherent, aliased_images, indexes, attachment),
+    *(unused_component, large_buffer, coherent, aliased_images, indexes, vertices, attachment),
     *(texels, sampled, upload, transition, draw, after_render_pass, before_render_pass),
     *(wait_before_signal, image_copies, timeline, swapchain, depth_again, many_buffers),
 ]

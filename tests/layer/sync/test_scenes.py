@@ -46,6 +46,7 @@ EXPECTED = {
     "depth_again": ("vkCmdEndRenderPass", "vkCmdBeginRenderPass", {}),
     "draw": (DISPATCH, "vkCmdDraw", {}),
     "indexes": ("vkCmdFillBuffer", "vkCmdDrawIndexed", {"byte": 8}),
+    "vertices": ("vkCmdFillBuffer", "vkCmdDraw", {"byte": 16}),
     "attachment": ("vkCmdEndRendering", DISPATCH, {}),
     "after_render_pass": ("vkCmdEndRenderPass", DISPATCH, {}),
     "before_render_pass": (DISPATCH, "vkCmdBeginRenderPass", {"needs": BEFORE_LAYOUT}),
