@@ -216,7 +216,8 @@ def title_of(words: Sequence[int]) -> str:
 def _encode_value(kind: str, value: Any, words: list[int], definitions: Definitions) -> Sequence[int]:
     if kind in ID_KINDS:
         if not hasattr(value, "_words"):
-            raise OperandError(f"expected an instruction, got {value!r}")
+            hint = "; `builder.constant` makes one of a number" * isinstance(value, int | float)
+            raise OperandError(f"expected an instruction, got {value!r}{hint}")
         result_id = value._id
         if definitions.get(result_id) is not value:
             cause = "is erased or belongs to another module" if result_id else "has no result"

@@ -16,7 +16,7 @@ from spvmod.edit.building.conversions import MAX_CONVERTED_PARTS
 from spvmod.edit.dead_code import erase_dead
 from spvmod.edit.debug.values import real_uses
 from spvmod.edit.reshape.replacing import Access, Hooks, check_global, check_served, direct_accesses, replace_accesses
-from spvmod.edit.reshape.variable_paths import Indexes
+from spvmod.edit.reshape.variable_paths import Indexes, erase_unused_steps
 from spvmod.enums import Op
 from spvmod.errors import EditError, LimitError, OperandError
 from spvmod.ir.instruction import Instruction, Type
@@ -65,7 +65,7 @@ def replace_member(
             kept = [index for at, index in enumerate(indexes) if at >= len(route) or isinstance(route[at], Type)]
             accesses.append(attrs.evolve(access, path=attrs.evolve(access.path, indexes=tuple(kept))))
     replace_accesses(accesses, hooks)
-    erase_dead(*(access.base for access in accesses if access.base.block))
+    erase_unused_steps(variable)
 
 
 def _route(variable: Variable, member: str | int | Sequence[str | int]) -> _Route:

@@ -6,22 +6,23 @@ from typing import Any
 import attrs
 
 from spvmod.analysis.memory.operands import memory_operands_of
-from spvmod.analysis.memory.pointers import trace_pointer
+from spvmod.analysis.memory.pointers import literal_index, trace_pointer
 from spvmod.edit.accesses import is_qualified, qualify
 from spvmod.edit.blocks import SAME_BLOCK, localize_images
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.call import is_value
 from spvmod.edit.building.conversions import converted, split_copy
 from spvmod.edit.building.emitter import point_of
-from spvmod.edit.debug.values import replace_value
+from spvmod.edit.debug.values import real_uses, replace_value
 from spvmod.edit.interfaces import note_use
 from spvmod.edit.reshape.retyping import PointerTarget, adapt, check_use
-from spvmod.edit.reshape.variable_paths import Indexes, Path, bind_arguments, final_uses, paths_from
+from spvmod.edit.reshape.variable_paths import Indexes, Path, bind_arguments, erase_unused_steps, final_uses, paths_from
 from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError, OperandError
 from spvmod.ir.contents import editor_of
 from spvmod.ir.debug_info import debug_name
-from spvmod.ir.instruction import Instruction
+from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.type_kinds import types_within
 from spvmod.ir.values import EntryPoint, Variable
 
 _READ_ONLY = ("Input", "UniformConstant", "PushConstant")
@@ -52,24 +53,30 @@ def replace_variable(
     store: Callable[[Builder, Indexes, Instruction], object] | None = None,
     length: Callable[[Builder, Indexes], Any] | None = None,
 ) -> None:
-    """Remove a global variable, and build something else at each access to it, in the functions it is passed to too.
+    """Build something else at each access to a global variable, and remove the variable unless that code uses it.
 
     The hooks get a Builder at the access, and the indexes that lead from the variable to the part that is accessed.
     `load(builder, indexes)` gives the value that is read, `store(builder, indexes, value)` does the write, and
     `length(builder, indexes)` gives the length of a buffer's runtime array. `pointer(builder, indexes)` gives another
-    pointer to use, for every access that has no hook of its own. A result of another type is converted. An access that
-    no hook serves, or that its new pointer does not allow, raises EditError before any access has changed.
+    pointer to use, for every access that has no hook of its own. A result of another type is converted, and `load` may
+    give the whole in place of the part that is read. An access that no hook serves, or that its new pointer does not
+    allow, raises EditError before any access has changed.
     """
     check_global(variable)
     hooks = Hooks(pointer, load, store, length)
+    # HLSL's reflection ties a counter to its buffer. That says nothing once the counter is gone.
+    ties = [
+        user for user in variable.uses if user.opcode == Op.DecorateId and user.decoration == Decoration.CounterBuffer
+    ]
     for user in variable.uses:
-        if not (user.block or debug_name(user) or isinstance(user, EntryPoint)):
+        if not (user.block or debug_name(user) or isinstance(user, EntryPoint) or user in ties):
             raise EditError(f"cannot replace {variable.display_name or variable!r}: {user!r} refers to it")
     for base, user in final_uses(variable):
         check_served(variable, base, user, hooks)
-    accesses, paths = direct_accesses(variable), paths_from(variable)
-    replace_accesses(accesses, hooks)
-    variable.module.erase(*paths)
+    replace_accesses(direct_accesses(variable), hooks)
+    erase_unused_steps(variable)
+    if not real_uses(variable):
+        variable.module.erase(variable, *ties)
 
 
 def check_global(variable: Variable) -> None:
@@ -169,8 +176,31 @@ def _result(access: Access, builder: Builder, hooks: Hooks) -> Instruction | Non
         hook(builder, indexes, user.object)
         return None
     result = hook(builder, indexes)
-    return converted(
-        result if isinstance(result, Instruction) else builder.constant(result, user.result_type),
-        user.result_type,
-        user,
-    )
+    if not isinstance(result, Instruction):
+        return builder.constant(result, user.result_type)
+    return converted(_part_read(builder, result, base), user.result_type, user)
+
+
+def _part_read(builder: Builder, value: Instruction, pointer: Instruction) -> Instruction:
+    """If a hook gave a whole, such as a vector, of which the pointer reaches a part: that part."""
+    steps, types = trace_pointer(pointer).steps, builder.types
+    if not is_value(value) or _depth(value.result_type) <= _depth(pointer.result_type.pointee):
+        return value
+    wholes = [at for at, step in enumerate(steps) if _depth(step.container) == _depth(value.result_type)]
+    for step in steps[wholes[-1] :] if wholes else ():
+        if (number := literal_index(step.value)) is not None:
+            value = builder.composite_extract(value, number)
+        elif value.result_type.is_vector:
+            value = builder.vector_extract_dynamic(value, step.value)
+        else:  # only memory can be indexed by a value
+            plain = converted(value, types.get_without_layout(value.result_type), point_of(builder).before)
+            value = builder.load(builder.access_chain(builder.variable(plain.result_type, plain), step.value))
+    return value
+
+
+def _depth(root: Type) -> int:
+    """How many levels of composites a type has."""
+    depths: dict[Type, int] = {}
+    for type in types_within(root):
+        depths[type] = max((depths[part] + 1 for part in type.parts), default=0)
+    return depths[root]

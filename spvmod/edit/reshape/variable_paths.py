@@ -91,7 +91,11 @@ def bind_arguments(variable: Variable) -> None:
                 call.callee = function
         _bind(variable, function, at, shapes[first], paths)
         paths = paths_from(variable)
-    for item in reversed(list(paths)[1:]):
+    erase_unused_steps(variable)
+
+
+def erase_unused_steps(variable: Variable) -> None:
+    for item in reversed(list(paths_from(variable))[1:]):
         if not real_uses(item):
             item.erase()
 

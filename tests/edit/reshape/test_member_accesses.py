@@ -26,9 +26,7 @@ def test_reads_of_the_member_and_of_what_holds_it(build, flags):
     module = optimized(built(NESTED + code, build), *flags)
 
     def load(b, indexes):
-        item, *inner = (b.convert(index, b.types.get_float(32)) for index in indexes)
-        pair = b.composite_construct(-1.0, b.f_mul(b.f_add(item, 1), 100))
-        return b.vector_extract_dynamic(pair, indexes[1]) if inner else pair
+        return b.composite_construct(-1.0, b.f_mul(b.f_add(b.convert(indexes[0], b.types.get_float(32)), 1), 100))
 
     spvmod.replace_member(module.types.find_variable("data"), "items.pair", load=load)
     assert results(module, 4, buffers={"data": DATA}) == [200, 206, 102, 6]

@@ -347,3 +347,17 @@ def test_a_replaced_load_can_be_the_index_of_another():
     module = built(source + "void main() { v[0] = next[next[next[2]]]; }")
     spvmod.replace_variable(module.types.find_variable("T"), load=lambda b, at: b.i_mul(b.constant(3), at[1]))
     assert results(module, 1) == [54]
+
+
+@each_build
+def test_a_load_hook_may_give_the_whole_and_use_the_variable(build):
+    source = """layout(binding = 0) buffer B { float v[]; }; layout(binding = 1) uniform U { mat2 m[2]; };
+    void main() { uint one = gl_NumWorkGroups.y; v[0] = gl_WorkGroupID.z; v[1] = gl_WorkGroupID[one];
+        v[2] = m[one][1][one]; }"""
+    module = built(source, build)
+    group, block = module.types.find_builtin(spvmod.BuiltIn.WorkgroupId), module.types.find_variable("U")
+    spvmod.replace_variable(group, load=lambda b, _: b.i_add(b.load(group), (1, 2, 3)))
+    table = module.types.get_constant(block.data_type.part(0), numpy.arange(8.0).reshape(2, 2, 2).tolist())
+    spvmod.replace_variable(block, load=lambda *_: table)
+    assert block.is_erased and not group.is_erased
+    assert results(module, 3) == [3, 2, 7]
