@@ -10,7 +10,7 @@ _PUBLIC = {
     "spvmod.analysis.calls": "CallGraph",
     "spvmod.analysis.control_flow": "ControlFlow",
     "spvmod.analysis.memory.operands": "MemoryAccess memory_operands_of",
-    "spvmod.analysis.memory.pointers": "PointerPath trace_pointer",
+    "spvmod.analysis.memory.pointers": "PointerPath Step trace_pointer",
     "spvmod.analysis.memory.query": "MemoryAnalysis",
     "spvmod.analysis.source_lines": "SourceLocation source_files source_location",
     "spvmod.command": "Command CommandShader Resource",

@@ -5,6 +5,7 @@ from spvmod.analysis.control_flow import ControlFlow as ControlFlow
 from spvmod.analysis.memory.operands import MemoryAccess as MemoryAccess
 from spvmod.analysis.memory.operands import memory_operands_of as memory_operands_of
 from spvmod.analysis.memory.pointers import PointerPath as PointerPath
+from spvmod.analysis.memory.pointers import Step as Step
 from spvmod.analysis.memory.pointers import trace_pointer as trace_pointer
 from spvmod.analysis.memory.query import MemoryAnalysis as MemoryAnalysis
 from spvmod.analysis.source_lines import SourceLocation as SourceLocation

@@ -20,7 +20,7 @@ def test_every_public_name_has_a_docstring_and_a_section():
 
 
 def test_a_generated_method_shows_its_real_parameters():
-    assert "- `get_int(width: int = 32, signed: bool = False)`" in PAGE
+    assert "- `find_int`, `get_int(width: int = 32, signed: bool = False)`" in PAGE
 
 
 def test_a_property_shows_its_own_text_and_not_that_of_python():

@@ -16,12 +16,22 @@ from typing import Any
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 PACKAGES = ("spvmod", "spvmod.passes", "spvmod.runtime", "spvmod.reflection", "spvmod.clspv")
+# The sections for the names in `spvmod` itself, by the package or module that defines them.
+TOPICS = {
+    "Modules and passes": "module pipeline target validation",
+    "Instructions and types": "ir types",
+    "Edits": "edit linking",
+    "Analyses": "analysis reflection",
+    "Probes and reports": "instrument command",
+}
+OTHERS = "Errors and other names"
 INTRODUCTION = """<!-- Written by tools/generate_reference.py from the docstrings. Do not edit. -->
 
 # Reference
 
-Every public name, with its docstring. A class lists what it adds to its public bases. Two large families are left out:
-an instruction's operands, which `dir(instruction)` lists, and the Builder's method for each opcode, which `help` shows.
+Every public name, with its docstring. Names are in `spvmod` unless their section is called after a package.
+A class lists what it adds to its public bases. Two large families are left out: an instruction's operands, which
+`dir(instruction)` lists, and the Builder's method for each opcode, which `help` shows.
 `spvmod.enums` has every enumeration of the SPIR-V grammar, in Khronos's spelling.
 """
 
@@ -105,30 +115,51 @@ def class_lines(kind: type, public: set[Any]) -> Iterator[str]:
         yield f"A subclass of `{bases[0].__name__}`.\n"
     if text := ast.get_docstring(class_node(kind)):
         yield f"{text}\n"
-    listed: dict[str, str] = {}
+    listed: dict[str, tuple[str, str]] = {}
     for base in own:
         for name, heading, text in members(base):
-            listed.setdefault(name, f"- `{heading}`{f': {text}' if text else ''}")
-    yield from [*listed.values(), ""] if listed else ()
+            listed.setdefault(name, (heading, text))
+    # Members with one text, such as find_int and get_int, or with none, share a line.
+    by_text: dict[str, list[str]] = {"": []}
+    for heading, text in listed.values():
+        by_text.setdefault(text, []).append(heading)
+    for text, headings in by_text.items():
+        yield from [f"- {joined(headings)}{f': {text}' if text else ''}"] if headings else ()
+    yield from [""] if listed else ()
+
+
+def joined(headings: list[str]) -> str:
+    """Parameters that neighbours share are written once."""
+    shown = []
+    for heading, following in pairwise([*headings, ""]):
+        name, bracket, parameters = heading.partition("(")
+        shown.append(name if bracket and following.endswith(bracket + parameters) else heading)
+    return ", ".join(f"`{heading}`" for heading in shown)
+
+
+def topic_of(item: Any) -> str:
+    home = item.__module__.split(".")[1]
+    return next((title for title, homes in TOPICS.items() if home in homes.split()), OTHERS)
 
 
 def page() -> str:
     packages = {name: import_module(name) for name in PACKAGES}
     public = {getattr(package, name) for package in packages.values() for name in package.__all__}
-    lines, seen = [INTRODUCTION], set()
+    sections: dict[str, list[str]] = {title: [] for title in (*TOPICS, *PACKAGES[1:], OTHERS)}
+    seen = set()
     for title, package in packages.items():
-        lines.append(f"## {title}\n")
         for name in sorted(package.__all__, key=lambda name: (name.lower(), name)):
             item = getattr(package, name)
             if item in seen or (item.__module__ == "spvmod.enums" and issubclass(item, Enum)):
                 continue
             seen.add(item)
+            lines = sections[topic_of(item) if title == "spvmod" else title]
             lines.append(f"### {name}\n")
             if inspect.isclass(item):
                 lines += class_lines(item, public)
             else:
                 lines += [f"`{signature(name, item)}`\n", *([f"{inspect.getdoc(item)}\n"] if item.__doc__ else [])]
-    return "\n".join(lines)
+    return "\n".join([INTRODUCTION, *(line for title, lines in sections.items() for line in (f"## {title}\n", *lines))])
 
 
 def main() -> int:

@@ -11,11 +11,11 @@ from spvmod.edit.building.call import is_value, shaped_like
 from spvmod.enums import Decoration, Op
 from spvmod.errors import EditError
 from spvmod.grammar.syntax import syntax_of
-from spvmod.ir.accessors import next_of, parent_of, previous_of
+from spvmod.ir.accessors import next_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Function, Instruction, Type
-from spvmod.ir.instruction_list import every_opcode
+from spvmod.ir.instruction_list import between, every_opcode
 from spvmod.ir.requirements import arithmetic_capability
 from spvmod.ir.sections import LINE_MARKERS, MERGES, TERMINATORS
 from spvmod.ir.type_kinds import NumberType, types_within
@@ -116,23 +116,13 @@ def guard(
     users = instruction.uses
     if opaque := next((user for user in users if user.is_opaque), None):
         raise EditError(f"cannot guard {instruction!r}: {opaque!r} is newer than the grammar and may use it")
-    if isinstance(condition, Instruction) and _comes_after(condition, instruction):
+    if isinstance(condition, Instruction) and (condition is instruction or between(instruction, condition) is not None):
         raise EditError(f"the condition {condition!r} comes after {instruction!r}; build it with Builder.before")
     result, _ = wrap(instruction, condition, fallback, otherwise)
     if result is not None:
         for user in users:
             editor_of(instruction.module).retarget(user, instruction, result)
     return result
-
-
-def _comes_after(late: Instruction, early: Instruction) -> bool:
-    """Whether both are in one block, in this order. Stepping on from both at once bounds the time by their distance."""
-    if parent_of(late) is not parent_of(early):
-        return False
-    from_early, from_late = early, late
-    while from_early is not late and from_late is not early and parent_of(from_late) is parent_of(early):
-        from_early, from_late = next_of(from_early) or from_early, next_of(from_late)
-    return from_late is not early
 
 
 def refuse_if_unguardable(instruction: Instruction, uniform: bool = False) -> None:

@@ -184,9 +184,10 @@ def encode(words: list[int], operands: Sequence[Operand], values: Iterable[Any],
     while flat and flat[-1] is None:
         flat.pop()
     for (kind, _, quantifier), value in zip(operands, flat, strict=False):  # most instructions have nothing but these
-        if kind != "IdRef" or quantifier or value is None or definitions.get(getattr(value, "_id", 0)) is not value:
+        result_id = getattr(value, "_id", 0)
+        if kind != "IdRef" or quantifier or not result_id or definitions.get(result_id) is not value:
             break
-        words.append(value._id)
+        words.append(result_id)
         done += 1
     if done == len(operands) == len(flat):
         return

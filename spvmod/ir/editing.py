@@ -15,7 +15,7 @@ from spvmod.grammar.syntax import syntax_of
 from spvmod.ir import debug_info
 from spvmod.ir.decorations import WITH_IDS, DecorationIndex
 from spvmod.ir.instruction import Block, Function, Instruction, Snapshot, Type
-from spvmod.ir.instruction_list import InstructionList
+from spvmod.ir.instruction_list import InstructionList, between
 from spvmod.ir.names import NameIndex
 from spvmod.ir.nodes import new_node, shape_of
 from spvmod.ir.order import settle
@@ -287,7 +287,7 @@ class Editor(InstructionList):
         self.check_present(new)
         if not (old._id and new._id):
             raise EditError(f"{new if old._id else old!r} has no result")
-        kept = {new, *keep}
+        kept = {new, *keep, *(between(old, new) or ())}
         users = [user for user in self.users(old) if user not in kept and debug_info.can_follow(user, old, new)]
         phis = {user: None for user in users if user._opcode == _PHI and not isinstance(old, Type)}
         edits = [(user, _retargeted(user, old, new)) for user in users if user not in phis]

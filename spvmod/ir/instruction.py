@@ -238,9 +238,10 @@ class Instruction(Operands):
         return self._parent.owner.users(self)
 
     def replace_uses_with(self, new: Instruction, *, keep: Iterable[Instruction] = ()) -> None:
-        """Make every user refer to `new` instead, except `new` itself and those in `keep`.
+        """Make every user refer to `new` instead, except those in `keep`.
 
-        Debug information follows only where it stays true: a line number, for instance, keeps its constant.
+        `new` may be computed from this: it and what stands between the two in their block are left alone. Debug
+        information follows only where it stays true: a line number, for instance, keeps its constant.
         """
         self._parent.owner.replace_uses(self, new, keep)
 

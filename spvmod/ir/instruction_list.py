@@ -40,6 +40,23 @@ def every_opcode(*_: object) -> bool:
     return True
 
 
+def between(early: Instruction, late: Instruction) -> list[Instruction] | None:
+    """What stands between two instructions of one block, but for phis. None unless they come in this order.
+
+    Stepping on from both at once bounds the time by their distance.
+    """
+    parent, found = early._parent, []
+    if late._parent is not parent or parent.block is None:
+        return None
+    from_early, from_late = early._next, late
+    while from_early is not late:
+        if from_late is early or from_early._parent is not parent:
+            return None
+        found += [from_early] * (from_early._opcode != Op.Phi)
+        from_early, from_late = from_early._next, from_late._next or from_late
+    return found
+
+
 class Unread(NamedTuple):
     """A loaded module's functions, before anything has asked for their Instruction objects."""
 

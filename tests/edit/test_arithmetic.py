@@ -95,3 +95,10 @@ def test_image_operands_by_name():
     old.replace_uses_with(b.f_add(b.f_add(sampled, fetched), graded))
     image = numpy.array([[1, 10], [100, 1000]], "float32")[..., None].repeat(4, 2)
     assert device().draw(module, size=(1, 1), images={"image": image}).color[0, 0, 0] == 111
+
+
+def test_a_value_can_be_replaced_by_one_that_takes_several_steps_to_compute_from_it():
+    module = built(KERNEL.replace("v[0] = 0", "v[0] = int(v[0]) - 7"))
+    (difference,) = module.instructions(Op.ISub)
+    difference.replace_uses_with(Builder.after(difference).remainder(difference, 4))
+    assert results(module, 1) == [-3]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from numbers import Integral
 from typing import Literal, NamedTuple
 
 from spvmod.enums import Op
@@ -43,7 +44,7 @@ def role_of(opcode: int) -> Role | None:
 
 
 class Step(NamedTuple):
-    """One index of an access chain."""
+    """One index of an access chain. It equals a number if it is that constant: `path.steps == (0, 2)`."""
 
     container: Type
     """What is indexed. For the `element` of an OpPtrAccessChain, the type of the base pointer."""
@@ -52,6 +53,20 @@ class Step(NamedTuple):
     chain: Instruction
     position: int
     """Among the chain's `indexes`; -1 for its `element`."""
+
+    @property
+    def literal(self) -> int | None:
+        """The index as a number; None unless it is an ordinary constant."""
+        return literal_index(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return self.literal == other if isinstance(other, Integral) else tuple.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return tuple.__hash__(self)
 
 
 class PointerPath(NamedTuple):

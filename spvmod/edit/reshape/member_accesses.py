@@ -57,7 +57,7 @@ def replace_member(
     accesses = []
     for access in direct_accesses(variable):
         indexes = access.path.indexes
-        reached = [*indexes, access.user.array_member] if _measures(access) else indexes
+        reached: Sequence[Instruction | int] = [*indexes, access.user.array_member] if _measures(access) else indexes
         if len(reached) >= len(route) and _is_on(route, reached):
             check_served(variable, access.base, access.user, hooks)
             if _measures(access) and not length:
