@@ -181,6 +181,8 @@ class Run:
             )
         elif not manifest and error.activity in (_RUNNING, _REHEARSING):
             lines.append("An access out of bounds can do that, and the pass check-bounds finds those.")
+        if manifest and not error.are_records_saved and error.activity != _COMPILING:
+            lines.append("What the shader had recorded could not be read, and is lost.")
         if report.findings:
             lines += ["By then, the checks had found:", *map(str, report.findings)]
         if prints := report.prints:
