@@ -361,3 +361,12 @@ def test_a_load_hook_may_give_the_whole_and_use_the_variable(build):
     spvmod.replace_variable(block, load=lambda *_: table)
     assert block.is_erased and not group.is_erased
     assert results(module, 3) == [3, 2, 7]
+
+
+def test_a_replaced_counter_takes_its_tie_to_the_buffer_along():
+    source = "layout(binding = 0) buffer B { float v[]; }; layout(binding = 1) buffer C { uint n; };"
+    module = built(source + "void main() { v[n] = 1; }")
+    buffer, counter = map(module.types.find_variable, "BC")
+    buffer.decorate(Decoration.CounterBuffer, counter)  # as DXC's -fspv-reflect writes it
+    spvmod.replace_variable(counter, load=lambda *_: 1)
+    assert counter.is_erased and results(module, 2) == [0, 1]
