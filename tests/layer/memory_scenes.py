@@ -92,6 +92,26 @@ def image_partly_painted():
     measure("partly", painted(GROUPS - 1))
 
 
+def sample_the_corner(name, **sampling):
+    """Of an image whose last rows are unwritten, at (0.9, 0.9)."""
+    source = """layout(binding = 0) uniform sampler2D picture; layout(binding = 1) buffer Values { float values[]; };
+    void main() { values[gl_GlobalInvocationID.x] = 2.0 * textureLod(picture, vec2(0.9), 0).x; }"""
+    clamped = vk.VkSamplerCreateInfo(addressModeU=2, addressModeV=2, **sampling)
+    image = painted(GROUPS - 1)._replace(sampler=vk.vkCreateSampler(host.device, clamped, None))
+    reader, target = host.pipeline(f"{name}.comp", kernels.HEAD + source, "cs"), host.buffer("target", BYTES)
+    with host.commands() as commands:
+        commands.dispatch(reader, [image, target], GROUPS)
+    return target
+
+
+def unpainted_texel_sampled():
+    sample_the_corner("normalized")
+
+
+def ok_sampled_by_unnormalized_coordinates():
+    return sample_the_corner("unnormalized", unnormalizedCoordinates=1)
+
+
 def image_discarded():
     def discard(commands, image):
         whole = vk.VkImageSubresourceRange(1, 0, 1, 0, 1)
@@ -229,6 +249,7 @@ SCENES = [
     *(ok_every_way_to_write, tail_unwritten, undefined_through_a_copy, undefined_through_an_alias, ok_image_painted),
     *(image_partly_painted, image_discarded, undefined_from_an_image_to_a_buffer, workgroups_collide, bindings_overlap),
     *(pointers_collide, freed_and_replaced, ok_table_with_holes, hole_in_table, past_variable_count, short_uniform),
+    *(unpainted_texel_sampled, ok_sampled_by_unnormalized_coordinates),
     *(ok_draws, too_many_vertices, index_too_large, too_many_indirect_instances),
 ]
 play(host, {scene.__name__: scene for scene in SCENES})

@@ -15,6 +15,7 @@ def test_correct_programs_are_silent_and_compute_what_they_should(run):
     assert run.report["warnings"] == []
     assert run.left_by("ok_every_way_to_write") == [1, 1, 1, 1]
     assert run.left_by("ok_image_painted") == [2, 4, 6, 8]
+    assert run.left_by("ok_sampled_by_unnormalized_coordinates") == [2, 2, 2, 2]
     assert run.left_by("ok_table_with_holes") == [1, 2, 3, 4]
 
 
@@ -25,6 +26,7 @@ def test_correct_programs_are_silent_and_compute_what_they_should(run):
         ("undefined_through_a_copy", "uninitialized-read", 112, "copied"),
         ("undefined_through_an_alias", "uninitialized-read", 192, "alias"),
         ("image_partly_painted", "uninitialized-read", 64, "sky"),
+        ("unpainted_texel_sampled", "uninitialized-read", 256, "sky"),
         ("image_discarded", "uninitialized-read", 256, "sky"),
         ("undefined_from_an_image_to_a_buffer", "uninitialized-read", 128, "texels"),
         ("workgroups_collide", "buffer-race", None, "bins"),

@@ -21,7 +21,6 @@ _COLOR, _DEPTH, _STENCIL = 1, 2, 4
 _TRANSFER_SOURCE = 1
 _THREE_D = 2
 _ALIGNMENT = 96  # a copy starts at a multiple of its texel's size, and this is one of all of them
-_SAMPLER = struct.Struct("=7IfIf2I2f2I")
 Source = tuple[Image, int]
 """An image and one of its aspects."""
 
@@ -128,24 +127,24 @@ def _named(kind: object, number: int) -> object:
 
 
 def _sampler_state(sampler: Sampler) -> images.SamplerState:
-    _, magnify, minify, mipmap, *rest = _SAMPLER.unpack(sampler.made.data)
-    modes, (bias, is_anisotropic, anisotropy, compares, comparison, least, most, border, is_raw) = rest[:3], rest[3:]
+    info = sampler.info
+    modes = info.address_mode_u, info.address_mode_v, info.address_mode_w
     fields = {
-        "mag_filter": _named(images.Filter, magnify),
-        "min_filter": _named(images.Filter, minify),
-        "mipmap_mode": _named(images.Filter, mipmap),
+        "mag_filter": _named(images.Filter, info.mag_filter),
+        "min_filter": _named(images.Filter, info.min_filter),
+        "mipmap_mode": _named(images.Filter, info.mipmap_mode),
         "address_modes": tuple(_named(images.AddressMode, mode) for mode in modes),
-        "compare_op": _named(images.CompareOp, comparison) if compares else None,
-        "border_color": _named(images.BorderColor, border if 3 in modes else 0),  # 3 clamps to the border
+        "compare_op": _named(images.CompareOp, info.compare_op) if info.compares else None,
+        "border_color": _named(images.BorderColor, info.border_color if 3 in modes else 0),  # 3 clamps to the border
         "reduction_mode": _named(images.ReductionMode, sampler.made.reduction_mode),
     }
     return images.SamplerState(
         **fields,  # type: ignore[arg-type]
-        mip_lod_bias=bias,
-        max_anisotropy=anisotropy if is_anisotropic else None,
-        min_lod=least,
-        max_lod=most,
-        unnormalized_coordinates=bool(is_raw),
+        mip_lod_bias=info.mip_lod_bias,
+        max_anisotropy=info.max_anisotropy if info.is_anisotropic else None,
+        min_lod=info.min_lod,
+        max_lod=info.max_lod,
+        unnormalized_coordinates=bool(info.is_unnormalized),
     )
 
 

@@ -19,7 +19,7 @@ from spvmod.layer.shadows.contents import Contents, Mirrors, State
 from spvmod.layer.shadows.definedness import TEXEL, Definedness, Span
 from spvmod.layer.state import regions
 from spvmod.layer.state.barriers import UNDEFINED_LAYOUT, Barrier
-from spvmod.layer.state.descriptors import Descriptor
+from spvmod.layer.state.descriptors import TYPES, Descriptor
 from spvmod.layer.state.objects import Buffer, BufferView, Image, ImageView, Memory, ObjectType
 from spvmod.layer.state.pipelines import Slot, Variant
 from spvmod.layer.state.recording import sizes_of
@@ -72,6 +72,12 @@ class Shadows(Follower):
         self._wanted: dict[Variant, _Wanted] = {}
         self._placed: dict[Hashable, dict[int, int]] = {}
         """The host words that this submission has been given so far."""
+        self._has_shifting_sampler = False
+        """Whether a sample at level 0 may read another texel than the one that the shader works out."""
+
+    def on_sampler_made(self, event: events.SamplerMade) -> None:
+        info = self._context.objects.samplers[event.sampler].info
+        self._has_shifting_sampler |= bool(info.is_unnormalized) or max(info.min_lod, info.mip_lod_bias) > 0
 
     def on_memory_made(self, event: events.MemoryMade) -> None:
         self._memories[event.memory] = memory = self._context.objects.memories[event.memory]
@@ -226,7 +232,8 @@ class Shadows(Follower):
         identity, area = (texels.image, texels.levels.start), width * height
         described = BoundBuffer(area * len(planes), identity, offset=area * planes.start, extent=(width, height))
         spans = list(self.definedness.spans(texels)) if mirrored else []
-        return self._with_mirror(submission, described, spans, mirrored)
+        is_shifted = self._has_shifting_sampler and TYPES[item.type] != "storage_image"
+        return self._with_mirror(submission, described, spans, mirrored, is_shifted)
 
     def _buffer(
         self, submission: Submission, buffer: Buffer, offset: int, size: int, mirrored: Shadow | None
@@ -242,7 +249,12 @@ class Shadows(Follower):
         return self._with_mirror(submission, described, [span], mirrored)
 
     def _with_mirror(
-        self, submission: Submission, described: BoundBuffer, spans: Sequence[Span], mirrored: Shadow | None
+        self,
+        submission: Submission,
+        described: BoundBuffer,
+        spans: Sequence[Span],
+        mirrored: Shadow | None,
+        is_shifted: bool = False,
     ) -> BoundBuffer:
         """The first of the spans is the one that shaders can follow. An image's other levels come after it."""
         states = {contents.state_of(span) for contents, span in spans}
@@ -250,8 +262,8 @@ class Shadows(Follower):
             return described
         contents, span = spans[0]
         if not submission.may_run_late:  # otherwise its writer may not have been submitted yet
-            if contents.state_of(span) is State.UNDEFINED and not mirrored.is_written:
-                # With only its small levels loaded, a texture may be sampled under a minLod that shaders cannot see.
+            if is_shifted or (contents.state_of(span) is State.UNDEFINED and not mirrored.is_written):
+                # With only its small levels loaded, a texture may be sampled under a view's minLod.
                 return described._replace(is_undefined=states == {State.UNDEFINED})
             if contents.state_of(span) is State.DEFINED:
                 return described

@@ -1,8 +1,9 @@
 """Memory, buffers, images, views and samplers. A destroyed object stays whole for whatever still refers to it."""
 
+import struct
 from collections import deque
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -93,9 +94,34 @@ class ImageView(Object):
     """With its counts of levels and layers spelled out, where the image is known."""
 
 
+class SamplerInfo(NamedTuple):
+    """A VkSamplerCreateInfo, from `flags` on."""
+
+    flags: int
+    mag_filter: int
+    min_filter: int
+    mipmap_mode: int
+    address_mode_u: int
+    address_mode_v: int
+    address_mode_w: int
+    mip_lod_bias: float
+    is_anisotropic: int
+    max_anisotropy: float
+    compares: int
+    compare_op: int
+    min_lod: float
+    max_lod: float
+    border_color: int
+    is_unnormalized: int
+
+
 @attrs.define(eq=False)
 class Sampler(Object):
     made: events.SamplerMade
+
+    @property
+    def info(self) -> SamplerInfo:
+        return SamplerInfo(*struct.unpack("=7IfIf2I2f2I", self.made.data))
 
 
 class Objects:

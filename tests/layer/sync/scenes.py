@@ -9,13 +9,12 @@ from functools import cache
 
 import numpy
 import vulkan as vk
-from layer.vk_host import COLOR, GENERAL, MEMORY, PICTURE, TYPES, Host, Image
+from layer.vk_host import COLOR, GENERAL, MEMORY, PICTURE, Host, Image
 from numpy import uint32
 
 COMPUTE, TRANSFER = vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, vk.VK_PIPELINE_STAGE_TRANSFER_BIT
 FRAGMENT, OUTPUT = vk.VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, vk.VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT
 EVERY_STAGE = vk.VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
-TYPES["c"] = vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
 HEAD = """#version 460
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_nonuniform_qualifier : require
