@@ -29,5 +29,5 @@ def check_output_files(arguments: argparse.Namespace) -> None:
         require_writable(path)
 
 
-def add_sarif_option(parser: argparse._ActionsContainer, what: str) -> None:
+def add_sarif_option(parser: "argparse._ActionsContainer", what: str) -> None:
     parser.add_argument("--sarif", type=OutputFile, metavar="FILE", help=f"write {what} as SARIF, for code scanning")
