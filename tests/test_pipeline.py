@@ -115,6 +115,7 @@ def test_only_validation_needs_an_outside_program(no_programs, tmp_path):
     assert list(tmp_path.iterdir()) == [], "nothing is written or downloaded"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it makes links, and expects the cache folder of Linux")
 @pytest.mark.parametrize(
     ("name", "value", "folder"),
     [

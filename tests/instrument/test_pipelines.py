@@ -113,7 +113,7 @@ def test_one_binding_needs_no_list():
 
 
 def test_other_passes_are_limited_to_the_blocks_that_access_a_binding():
-    module = kernel("if (i > 0) a[0] = 1 / i;  // a\nif (i > 1) b[0] = 2 / i;  // b", AB)
+    module = kernel("if (i > 0) a[0] = 1 / (i - 5);  // a\nif (i > 1) b[0] = 2 / (i - 5);  // b", AB)
     assert checked_lines(module, passes.CheckArithmetic(bindings=[(0, 1)])) == ["b"]
 
 

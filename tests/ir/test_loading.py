@@ -2,6 +2,7 @@ import copy
 import gzip
 import pickle
 import struct
+import sys
 import tracemalloc
 
 import pytest
@@ -205,6 +206,7 @@ def test_wrong_assembly_gives_its_line():
         spvmod.load("OpCapability Shader\nOpMemoryModel Wrong GLSL450\n")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has other permissions, and restricts links")
 def test_writing_keeps_links_and_permissions(tmp_path):
     real, link = tmp_path / "real.spv", tmp_path / "link.spv"
     real.touch(mode=0o600)

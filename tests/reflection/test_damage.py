@@ -11,6 +11,7 @@ from support import SAMPLES
 import spvmod
 from spvmod.cli.output import reflect_tables
 from spvmod.reflection import c_header, check_stages, interface_changes
+from spvmod.reflection.model.result import module_parts
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +49,7 @@ def survives(binary, with_tables):
         reflection = spvmod.reflect(module := spvmod.load(binary))
         json.dumps(reflection.to_dict(), allow_nan=False)
         if with_tables:
-            assert "\x1b" not in reflect_tables.module_text("damaged", reflection, None)
+            assert "\x1b" not in reflect_tables.rendered(module_parts("damaged", reflection), None)
             assert "\x1b" not in module._repr_html_() + reflection._repr_html_()
         assert c_header(reflection).isascii() and not interface_changes(reflection, reflection)
         for stage in reflection.entry_points:  # as a neighbour of itself, so that there is something to compare

@@ -7,6 +7,7 @@ import pytest
 import spvmod
 from spvmod.cli.output import reflect_tables
 from spvmod.reflection import c_header, interface_changes
+from spvmod.reflection.model.result import module_parts
 
 
 def module_of(types="%Data = OpTypeStruct %words", decorations="OpMemberDecorate %Data 0 Offset 0", body="", more=""):
@@ -64,7 +65,7 @@ def test_structs_255_deep():
     assert layout.member(".".join("0" * 255)).used
     assert layout.dtype().itemsize == 4
     assert json.dumps(reflection.to_dict(), indent=1).count('"members"') == 255
-    assert "(254) #0" in reflect_tables.module_text("deep", reflection, 80)
+    assert "(254) #0" in reflect_tables.rendered(module_parts("deep", reflection), 80)
     assert "Member" in repr(reflection)
     assert c_header(reflection).count("typedef struct") == 255
     assert interface_changes(reflection, module) == ()

@@ -76,6 +76,7 @@ def test_no_process_outlives_its_caller(ending):
     os.close(reading)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it hides the drivers from the loader of Linux")
 def test_without_a_driver_the_error_says_how_to_get_one(monkeypatch, tmp_path):
     monkeypatch.setenv("VK_DRIVER_FILES", str(tmp_path / "absent.json"))
     with pytest.raises(spvmod.DeviceError, match=r"there is no Vulkan device.*spvmod setup"):
