@@ -192,17 +192,18 @@ def unused_module():
 
 
 def flood():
-    """Forty thousand lines, in twenty submissions."""
+    """Sixteen thousand lines of 148 bytes, in twenty submissions."""
     head = "#version 460\n#extension GL_EXT_debug_printf : enable\nlayout(local_size_x = 100) in;\n"
-    talk = host.pipeline("flood.comp", head + 'void main() { debugPrintfEXT("%u", gl_GlobalInvocationID.x); }', "s")
+    line = f'debugPrintfEXT("line{" %v4u" * 8}"{", gl_GlobalInvocationID.xxxx" * 8});'
+    talk = host.pipeline("flood.comp", f"{head}void main() {{ {line} }}", "s")
     with host.commands(submissions=20) as commands:
-        commands.dispatch(talk, [], 20)
+        commands.dispatch(talk, [], 8)
 
 
 def frames():
     """Each makes its buffers, sets and commands anew, and has a fault."""
     scale = host.pipeline("frames.comp", kernels.SCALE, "ss")
-    for frame in range(300):
+    for frame in range(400):
         source, target = host.buffer("source", RAMP), host.buffer("target", BYTES)
         with host.commands() as commands, commands.label(f"frame {frame}"):
             for turn in range(10):

@@ -35,9 +35,14 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     next_for_device = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkDeviceCreateInfo given = *info;
+    const char *kept[info->enabledExtensionCount + 1];
     VkDeviceQueueCreateInfo queue = info->pQueueCreateInfos[0];
     if (!strcmp(getenv("ODD_DRIVER"), "older-addresses")) {
-        given.enabledExtensionCount = queue.flags = 0, given.pQueueCreateInfos = &queue;
+        queue.flags = 0, given.pQueueCreateInfos = &queue;
+        given.enabledExtensionCount = 0, given.ppEnabledExtensionNames = kept;
+        for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+            if (strcmp(info->ppEnabledExtensionNames[i], "VK_EXT_buffer_device_address"))
+                kept[given.enabledExtensionCount++] = info->ppEnabledExtensionNames[i];
         for (const VkBaseInStructure *item = info->pNext; item; item = item->pNext)
             if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES) puts("core addresses");
             else if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES_EXT) puts("older addresses");

@@ -136,9 +136,9 @@ def test_a_finding_shows_the_calls_that_recorded_its_command(plain, host):
 
 
 def test_the_log_is_emptied_as_the_program_runs(scenes):
-    """The log is a quarter of the records, and so about half of what all the lines take."""
-    run = scenes("command_scenes.py flood", "-p", "lower-printf:log-size=80000", "--records-size=2", "--json=/dev/null")
-    assert (run.status, len(re.findall(r"(?m)^\d+$", run.text))) == (0, 40_000)
+    """The log is a quarter of the records, and so smaller than all the lines together."""
+    run = scenes("command_scenes.py flood", "-p", "lower-printf:log-size=80000", "--records-size=8", "--json=/dev/null")
+    assert (run.status, len(re.findall(r"(?m)^line \d+,", run.text))) == (0, 16_000)
 
 
 def test_a_lost_device_names_the_command_that_was_running(scenes, odd_driver):
@@ -175,7 +175,7 @@ def test_a_shader_that_crashes_a_software_driver_is_named(plain, host):
         #extension GL_EXT_buffer_reference_uvec2 : require
         #extension GL_EXT_buffer_reference : require
         layout(buffer_reference) buffer Words { uint at[]; };
-        void main() { Words(uvec2(16, 0)).at[0] = 1; }"""
+        void main() { Words wild = Words(uvec2(16 + gl_WorkGroupID.x, 0)); wild.at[0] = 1; }"""
     )
     plain.variables["ASAN_OPTIONS"] += ":handle_segv=0"
     run = plain(["-p", "coverage"], [host, "device", f"module={wild}", "run"])
@@ -183,12 +183,13 @@ def test_a_shader_that_crashes_a_software_driver_is_named(plain, host):
 
 
 def test_memory_stays_level_however_long_the_program_runs(plain):
+    """From frame 270 on, since CheckBarriers remembers 256 submissions."""
     (plain.folder / "census.py").write_text(
         "import gc\n"
         "class Census:\n"
         "    def __call__(self, module): pass\n"
         "    def on_command(self, command, recorded):\n"
-        "        if command.number in (1000, 3000):\n"
+        "        if command.number in (2700, 4000):\n"
         "            gc.collect()\n"
         "            recorded.count(f'objects at {command.number}', len(gc.get_objects()))\n"
     )
@@ -196,8 +197,8 @@ def test_memory_stays_level_however_long_the_program_runs(plain):
     run = plain(
         ["-p", "sanitize", "-p", "census.py:Census"], [sys.executable, "-B", HERE / "command_scenes.py", "frames"]
     )
-    assert run.report["findings"][0]["commands"] == {"failed": 300, "total": 3000}
-    assert abs(run.report["counters"]["objects at 3000"] - run.report["counters"]["objects at 1000"]) < 200
+    assert run.report["findings"][0]["commands"] == {"failed": 400, "total": 4000}
+    assert abs(run.report["counters"]["objects at 4000"] - run.report["counters"]["objects at 2700"]) < 100
 
 
 def test_the_older_extension_for_addresses_is_used_alone_and_protected_queues_are_left_alone(plain, host, odd_driver):

@@ -1,6 +1,7 @@
 """Users' passes, failures, the cache, and choosing and dumping modules."""
 
 import os
+import re
 
 import pytest
 from support import compiled
@@ -145,7 +146,8 @@ def test_watched_values_are_shown_beside_the_source_and_nans_are_preserved_where
     shader = sanitized.shader("float half_way = words[index] / 2.0; words[0] = uint(half_way);")
     options = ["-p", "watch:variables=[half_way]", "-p", "check-arithmetic", "--dump", "."]
     run = sanitized(options, [host, "device", f"module={shader}", "run", "index=1", "run"])
-    assert run.results == [50, 50] and "uint(half_way); }\n      = half_way: 50, 50.5  [" in run.text
+    assert run.results == [50, 50]
+    assert re.search(r"half_way\); }\n += half_way: 50  .*command 1.*\n += half_way: 50.5  .*command 2", run.text)
     assert "SignedZeroInfNanPreserve 32" in spvmod.load(sanitized.folder / f"{shader.hash}.after.spv").disassemble()
 
 

@@ -111,7 +111,12 @@ void copy_readable(void *copy, const void *source, size_t size) {
     close(ends[0]);
 }
 
-size_t call_stack(void **addresses, size_t most) { return backtrace ? backtrace(addresses, most) : 0; }
+/* The first address tells Python which library is the layer. A sanitizer would put one of its own there. */
+size_t call_stack(void **addresses, size_t most) {
+    size_t count = backtrace ? backtrace(addresses, most) : 0;
+    addresses[0] = (char *)call_stack + 1;
+    return count;
+}
 
 void pause_briefly(void) { usleep(1000); }
 
