@@ -274,7 +274,7 @@ class Device:
         timeout: float | None,
     ) -> ReplayResult:
         with self._lock:
-            session, made = self._live_session(), []
+            session, made = self._live_session(), list[CapturedInputs]()
             session.check_subgroup_size(session.subgroup_size or capture.subgroup_size)
             request = replay_request(self._request(list(sources), passes, None, validate), capture)
 

@@ -123,8 +123,9 @@ class Tables:
     def _host(self, run: Run | None, variant: Variant) -> int:
         given: dict[int, int] = {}
         bound = run.bound if run and variant.knows_descriptors else {}
-        for follower in self._followers if run and variant.knows_descriptors else ():
-            given |= follower.host_words(self._submission, run, variant)
+        if run and variant.knows_descriptors:
+            for follower in self._followers:
+                given |= follower.host_words(self._submission, run, variant)
         words = tuple(
             [
                 given.get(item.offset)

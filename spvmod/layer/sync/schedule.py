@@ -39,7 +39,7 @@ class _Semaphore:
         if not self.is_timeline:
             return self.payloads.pop(0, ())  # type: ignore[no-any-return]
         first = next(self.payloads.irange(value), None)
-        return () if value <= self.reached or first is None else self.payloads[first]  # type: ignore[no-any-return]
+        return () if value <= self.reached or first is None else self.payloads[first]
 
 
 class _Use(NamedTuple):

@@ -9,6 +9,7 @@ import numpy
 
 from spvmod.errors import UsageError
 from spvmod.gpu.capture import Capture
+from spvmod.ir.instruction import Type
 from spvmod.reflection.model.layouts import Layout
 from spvmod.runtime.captures.inputs import CapturedInputs
 from spvmod.runtime.inputs import block_arrays, block_dtypes, formats
@@ -147,11 +148,11 @@ def _mapped(items: dict[Any, Any], value: Callable[[Any, Any], Any]) -> dict[Any
 def _pointees(inputs: CapturedInputs) -> Iterator[TypedRange]:
     """What the push constants point to, by their names; and then each buffer with an address, by its own."""
     capture, stage = inputs.capture, inputs.program.stages[0]
-    structs = {layout.declaration: layout for layout in stage.reflection.pointees}
+    structs: dict[Type, Layout] = {layout.declaration: layout for layout in stage.reflection.pointees}
     buffers = [
-        (item, item.address + (item.offset or 0), place)
+        (item, item.address + (item.offset or 0), located)
         for item in capture.command.resources
-        if item.type == "device_address" and item.address is not None and (place := capture.locate(item))
+        if item.type == "device_address" and item.address is not None and (located := capture.locate(item))
     ]
     members = stage.stage.push_constant.members if stage.stage.push_constant else ()
     for key, member in zip(member_keys(members), members, strict=True):

@@ -79,7 +79,8 @@ class _Recording:
             written = memoryview(bytearray(b"\xff") * len(before))
             for item in undefined:
                 written[item.offset : item.offset + item.size] = bytes(item.size)
-        return MemorySpan(memory=handle, offset=0, before=before, after=after, written=written and Contents(written))
+        mask = None if written is None else Contents(written)
+        return MemorySpan(memory=handle, offset=0, before=before, after=after, written=mask)
 
     def _image(self, handle: int, after: tuple[Contents, ...]) -> CapturedImage:
         image = self._contents[handle]

@@ -99,7 +99,6 @@ def completed(result: Result, inputs: CapturedInputs, subgroup_size: int | None)
         views=(views := Views(inputs)),
         contents=(contents := Contents.left_in(inputs)),
     )
-    fields = {field.alias: getattr(result, field.name) for field in attrs.fields(Result)}
-    return ReplayResult(
-        **fields | {"buffers": views.buffers(contents), "images": views.images(contents)}, replay=replay
-    )
+    fields: dict[str, Any] = {str(field.alias): getattr(result, field.name) for field in attrs.fields(Result)}
+    fields |= {"buffers": views.buffers(contents), "images": views.images(contents)}
+    return ReplayResult(**fields, replay=replay)

@@ -240,8 +240,8 @@ def _line_mapping(edited: Report, original: Report) -> Callable[[LogLine], Hasha
     for name, file in new.items():
         former = renamed.get(name, name)
         before, after = original.sources.get(old.get(former) or "", {}), edited.sources.get(file or "", {})
-        texts = [[text.strip() for text in lines.values()] for lines in (before, after)]
-        for _, i, j, k, m in difflib.SequenceMatcher(None, *texts, autojunk=False).get_opcodes() if before else ():
+        a, b = ([text.strip() for text in lines.values()] for lines in (before, after))
+        for _, i, j, k, m in difflib.SequenceMatcher(None, a, b, autojunk=False).get_opcodes() if before else ():
             numbers = [int(number) for number in list(before)[i:j]] + [None] * (m - k)
             moved |= {(name, int(at)): (former, was) for at, was in zip(list(after)[k:m], numbers, strict=False)}
 
