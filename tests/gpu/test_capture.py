@@ -1,6 +1,7 @@
 """Saving and loading captures."""
 
 import json
+from pathlib import Path
 
 import attrs
 import numpy
@@ -49,8 +50,9 @@ def test_overlapping_ranges_share_a_span_and_neighbours_do_not():
     assert list(map(CAPTURE.locate, RESOURCES)) == [(0, range(32)), (0, range(16, 48)), (1, range(8)), None]
 
 
-def test_a_capture_comes_back_as_it_was_saved(folder):
-    loaded = capture_files.load(folder)
+@pytest.mark.parametrize("stored", [None, "capture-1"], ids=["just now", "by release 0.3.0"])
+def test_a_capture_comes_back_as_it_was_saved(folder, stored):
+    loaded = capture_files.load(Path(__file__).with_name(stored) if stored else folder)
     assert (loaded.command, loaded.code, loaded.groups) == (CAPTURE.command, b"code", (4, 1, 1))
     assert loaded.texel_descriptors == CAPTURE.texel_descriptors and loaded.images[0].before == (b"ab",)
     assert [(x.before, x.after) for x in loaded.spans] == [(bytes(48), bytes(range(48))), (b"12345678", None)]

@@ -365,7 +365,8 @@ static void run(const char *how) {
 static void add_addresses(int count) {
     Buffer all = make_buffer(256 * (VkDeviceSize)count, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
     vkDestroyBuffer(device, all.buffer, NULL);
-    VkBufferCreateInfo info = {TYPE(BUFFER_CREATE_INFO), .size = 64, .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+    VkBufferCreateInfo info = {TYPE(BUFFER_CREATE_INFO), .size = 64,
+                               .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     for (int i = 0; i < count; i++) {
         VkBufferDeviceAddressInfo which = {TYPE(BUFFER_DEVICE_ADDRESS_INFO)};
         CHECK(vkCreateBuffer(device, &info, NULL, &which.buffer));

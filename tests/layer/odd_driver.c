@@ -45,7 +45,8 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
                 kept[given.enabledExtensionCount++] = info->ppEnabledExtensionNames[i];
         for (const VkBaseInStructure *item = info->pNext; item; item = item->pNext)
             if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES) puts("core addresses");
-            else if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES_EXT) puts("older addresses");
+            else if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES_EXT)
+                puts("older addresses");
     }
     return ((PFN_vkCreateDevice)next_for_instance(instance, "vkCreateDevice"))(physical, &given, with, made);
 }
@@ -67,14 +68,16 @@ static int pipelines, is_stopped;
 static VkResult create_pipelines(VkDevice on, VkPipelineCache cache, uint32_t count,
                                  const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *with,
                                  VkPipeline *made) {
-    if (++pipelines != 2) return NEXT(vkCreateComputePipelines)(on, cache, count, infos, with, made); /* 1 is spvmod's */
+    if (++pipelines != 2)
+        return NEXT(vkCreateComputePipelines)(on, cache, count, infos, with, made); /* 1 is spvmod's */
     *made = VK_NULL_HANDLE;
     return VK_ERROR_UNKNOWN;
 }
 
 static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
     VkEvent never;
-    if (x == 7 && !NEXT(vkCreateEvent)(device, &(VkEventCreateInfo){VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}, NULL, &never)) {
+    if (x == 7 &&
+        !NEXT(vkCreateEvent)(device, &(VkEventCreateInfo){VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}, NULL, &never)) {
         NEXT(vkCmdWaitEvents)(commands, 1, &never, VK_PIPELINE_STAGE_HOST_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
                               NULL, 0, NULL, 0, NULL);
         is_stopped = 1;

@@ -7,12 +7,12 @@
     for (__auto_type item = memory; item != memory + memory_count; item++) \
         EMIT(stream, MemoryBarrier, source, item->srcAccessMask, target, item->dstAccessMask); \
     for (__auto_type item = buffers; item != buffers + buffer_count; item++) \
-        EMIT(stream, BufferBarrier, source, item->srcAccessMask, target, item->dstAccessMask, item->srcQueueFamilyIndex, \
-             item->dstQueueFamilyIndex, item->buffer, item->offset, item->size); \
+        EMIT(stream, BufferBarrier, source, item->srcAccessMask, target, item->dstAccessMask, \
+             item->srcQueueFamilyIndex, item->dstQueueFamilyIndex, item->buffer, item->offset, item->size); \
     for (__auto_type item = images; item != images + image_count; item++) \
-        EMIT_DATA(stream, ImageBarrier, &item->subresourceRange, sizeof item->subresourceRange, source, \
-                  item->srcAccessMask, target, item->dstAccessMask, item->srcQueueFamilyIndex, item->dstQueueFamilyIndex, \
-                  item->image, item->oldLayout, item->newLayout)
+    EMIT_DATA(stream, ImageBarrier, &item->subresourceRange, sizeof item->subresourceRange, source, \
+              item->srcAccessMask, target, item->dstAccessMask, item->srcQueueFamilyIndex, item->dstQueueFamilyIndex, \
+              item->image, item->oldLayout, item->newLayout)
 
 /* The first form orders its stages even without any barrier. */
 #define EMIT_FIRST_FORM(stream) \
@@ -81,12 +81,6 @@ RECORDS(vkCmdSetEvent2, EventSet, event, source_stages(pDependencyInfo))
 RECORDS(vkCmdResetEvent, EventReset, event)
 RECORDS(vkCmdResetEvent2, EventReset, event)
 
-#define TELLS(name, ...) \
-    HOOK(name) { \
-        Device *owner = owner_of(device); \
-        TELL(owner, __VA_ARGS__); \
-        return NEXT(owner, name); \
-    }
 TELLS(vkSetEvent, EventSet, event, VK_PIPELINE_STAGE_HOST_BIT)
 TELLS(vkResetEvent, EventReset, event)
 TELLS(vkDestroyEvent, EventReset, event)

@@ -63,7 +63,8 @@ static void add_device(VkDevice handle, const LoaderLink *link, Instance *instan
     *device = (Device){.handle = handle, .vkGetDeviceProcAddr = link->vkGetDeviceProcAddr};
     DEVICE_CALLS(LOAD_FOR_DEVICE)
     if (!device->vkCmdEndRendering2KHR)
-        device->vkCmdEndRendering2KHR = (PFN_vkCmdEndRendering2KHR)device->vkGetDeviceProcAddr(handle, "vkCmdEndRendering2EXT");
+        device->vkCmdEndRendering2KHR =
+            (PFN_vkCmdEndRendering2KHR)device->vkGetDeviceProcAddr(handle, "vkCmdEndRendering2EXT");
     /* With the older extension for addresses, only its own function may be called. */
     if (enabled->has_addresses && !enabled->allocate_flags)
         device->vkGetBufferDeviceAddress =

@@ -150,6 +150,13 @@ typedef struct {
 #define TELL_DATA(owner, ...) (lock((owner)->lock), EMIT_DATA(&(owner)->channel.events, __VA_ARGS__), told(owner))
 #define TELL(owner, name, ...) TELL_DATA(owner, name, NULL, 0, __VA_ARGS__)
 #define TELL_TEXT(owner, name, text, ...) TELL_DATA(owner, name, text, text ? strlen(text) : 0, __VA_ARGS__)
+/* A hook that does no more than tell one event. */
+#define TELLS(name, ...) \
+    HOOK(name) { \
+        Device *owner = owner_of(device); \
+        TELL(owner, __VA_ARGS__); \
+        return NEXT(owner, name); \
+    }
 /* For several events: `telling` takes the lock, and `told` or `asked` gives it back. */
 Stream *telling(Device *);
 void told(Device *);

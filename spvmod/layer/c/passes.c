@@ -16,8 +16,9 @@ static void emit_first_use(Stream *stream, const VkAttachmentReference *use, uin
 static void emit_second_use(Stream *stream, const VkAttachmentReference2 *use, uint32_t usage) {
     if (use->attachment == UINT32_MAX) return;
     const VkAttachmentReferenceStencilLayout *stencil = FIND(use, ATTACHMENT_REFERENCE_STENCIL_LAYOUT);
-    EMIT(stream, AttachmentUsed, use->attachment, usage, usage == VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT ? use->aspectMask : 0,
-         use->layout, stencil ? stencil->stencilLayout : use->layout);
+    EMIT(stream, AttachmentUsed, use->attachment, usage,
+         usage == VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT ? use->aspectMask : 0, use->layout,
+         stencil ? stencil->stencilLayout : use->layout);
 }
 
 #define EMIT_USES(stream, subpass, emit_use) \
@@ -95,16 +96,11 @@ HOOK(vkCreateFramebuffer) {
     return result;
 }
 
-#define FORGETS(name, event, handle) \
-    HOOK(name) { \
-        Device *owner = owner_of(device); \
-        TELL(owner, event, handle); \
-        NEXT(owner, name); \
-    }
-FORGETS(vkDestroyRenderPass, RenderPassDestroyed, renderPass)
-FORGETS(vkDestroyFramebuffer, FramebufferDestroyed, framebuffer)
+TELLS(vkDestroyRenderPass, RenderPassDestroyed, renderPass)
+TELLS(vkDestroyFramebuffer, FramebufferDestroyed, framebuffer)
 
-#define AREA(info) info->renderArea.offset.x, info->renderArea.offset.y, info->renderArea.extent.width, info->renderArea.extent.height
+#define AREA(info) \
+    info->renderArea.offset.x, info->renderArea.offset.y, info->renderArea.extent.width, info->renderArea.extent.height
 
 #define BEGINS_PASS(name) \
     HOOK(name) { \

@@ -22,7 +22,8 @@ typedef struct {
     Addition *additions;
 } Queue;
 
-/* A batch of either of Vulkan's two forms. `origins` has the position of each command buffer among the program's, or -1. */
+/* A batch of either of Vulkan's two forms. `origins` has the position of each command buffer among the program's, or
+ * -1. */
 typedef struct {
     VkCommandBuffer *commands;
     int32_t *origins;
@@ -56,7 +57,8 @@ void dispose_queue(void *argument) {
     for (Addition *addition; (addition = queue->additions); free(addition)) {
         queue->additions = addition->next;
         /* The program has waited for its work, but the fence comes just after that. */
-        if (addition->is_taken) device->vkWaitForFences(device->handle, 1, &addition->fence, VK_TRUE, 1000 * 1000 * 1000);
+        if (addition->is_taken)
+            device->vkWaitForFences(device->handle, 1, &addition->fence, VK_TRUE, 1000 * 1000 * 1000);
         device->vkDestroyFence(device->handle, addition->fence, NULL);
         device->vkDestroyCommandPool(device->handle, addition->pool, NULL);
         destroy_block(device, &addition->outbox);
@@ -85,7 +87,8 @@ static Addition *take_addition(Queue *queue, const SubmissionMessage *submission
         *(found = resize(NULL, sizeof *found)) = (Addition){.next = queue->additions};
         VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = queue->family};
         check(device->vkCreateCommandPool(device->handle, &pool, NULL, &found->pool));
-        check(device->vkCreateFence(device->handle, &(VkFenceCreateInfo){TYPE(FENCE_CREATE_INFO)}, NULL, &found->fence));
+        check(
+            device->vkCreateFence(device->handle, &(VkFenceCreateInfo){TYPE(FENCE_CREATE_INFO)}, NULL, &found->fence));
         queue->additions = found;
     }
     if (found->outbox.size < submission->outbox_size) {
@@ -93,7 +96,8 @@ static Addition *take_addition(Queue *queue, const SubmissionMessage *submission
         if (!create_block(device, &found->outbox, submission->outbox_size, true, NULL)) give_up("memory for results");
     }
     found->outbox.words[0] = found->used = 0;
-    found->pending = (Pending){.number = submission->number, .outbox = &found->outbox, .returns = found->pending.returns};
+    found->pending =
+        (Pending){.number = submission->number, .outbox = &found->outbox, .returns = found->pending.returns};
     found->is_taken = true;
     return found;
 }
@@ -105,7 +109,8 @@ static VkCommandBuffer begin_commands(Device *device, Addition *addition) {
         check(device->vkAllocateCommandBuffers(device->handle, &info, &addition->commands[addition->used]));
         *(void **)addition->commands[addition->used] = *(void **)device->handle; /* as the loader would */
     }
-    VkCommandBufferBeginInfo info = {TYPE(COMMAND_BUFFER_BEGIN_INFO), .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    VkCommandBufferBeginInfo info = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
+                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     check(device->vkBeginCommandBuffer(addition->commands[addition->used], &info));
     return addition->commands[addition->used++];
 }
@@ -114,7 +119,8 @@ static void record_host_barrier(Device *device, VkCommandBuffer commands) {
     VkMemoryBarrier barrier = {TYPE(MEMORY_BARRIER), NULL, VK_ACCESS_MEMORY_WRITE_BIT,
                                VK_ACCESS_HOST_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
     device->vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                 VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+                                 VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &barrier, 0, NULL,
+                                 0, NULL);
 }
 
 /* Ends the addition's command buffers. The last one sets the word that says that the outbox is complete. */
@@ -138,7 +144,8 @@ static void extend(Queue *queue, Scratch *scratch, Batch *batch, const Message *
     Pending *pending = &addition->pending;
     const Batch given = *batch;
     const size_t most = 2 * given.count + 2;
-    *batch = (Batch){allocate(scratch, most * sizeof *given.commands), allocate(scratch, most * sizeof(int32_t)), 0, addition};
+    *batch = (Batch){allocate(scratch, most * sizeof *given.commands), allocate(scratch, most * sizeof(int32_t)), 0,
+                     addition};
     uint32_t copied = 0;
     EACH_ORDER(order, next_message(submission)) {
         if (order->kind == KIND_Submission) break;
@@ -162,7 +169,8 @@ static const Message *reset_orders(Device *device, Scratch *scratch, uint32_t ba
     EMIT(&orders, Submission, batch, 0, 8);
     EMIT(&orders, Before, 0);
     EACH_ORDER(order, device->reset)
-        emit(&orders, order->kind, order + 1, size_of_fields(order->kind), (const char *)(order + 1) + size_of_fields(order->kind), order->size);
+        emit(&orders, order->kind, order + 1, size_of_fields(order->kind),
+             (const char *)(order + 1) + size_of_fields(order->kind), order->size);
     const Message *copy = memcpy(allocate(scratch, orders.size + sizeof *copy), orders.bytes, orders.size);
     free(orders.bytes);
     return copy;
@@ -231,7 +239,8 @@ HOOK(vkQueueSubmit) {
     Batch *batches = allocate(&scratch, submitCount * sizeof *batches);
     Stream *stream = telling(owner);
     for (uint32_t i = 0; i < submitCount; i++) {
-        batches[i] = (Batch){.commands = (VkCommandBuffer *)infos[i].pCommandBuffers, .count = infos[i].commandBufferCount};
+        batches[i] =
+            (Batch){.commands = (VkCommandBuffer *)infos[i].pCommandBuffers, .count = infos[i].commandBufferCount};
         EMIT_SEMAPHORES(stream, &infos[i], infos[i].pWaitDstStageMask[at]);
         emit_batch(known, stream, &batches[i]);
     }
@@ -240,7 +249,8 @@ HOOK(vkQueueSubmit) {
     for (uint32_t i = 0; i < submitCount; i++) {
         infos[i].pCommandBuffers = batches[i].commands;
         infos[i].commandBufferCount = batches[i].count;
-        VkDeviceGroupSubmitInfo *group = batches[i].addition ? OWN(&scratch, &infos[i], DEVICE_GROUP_SUBMIT_INFO) : NULL;
+        VkDeviceGroupSubmitInfo *group =
+            batches[i].addition ? OWN(&scratch, &infos[i], DEVICE_GROUP_SUBMIT_INFO) : NULL;
         if (!group) continue;
         uint32_t *masks = allocate(&scratch, batches[i].count * sizeof *masks);
         for (uint32_t j = 0; j < batches[i].count; j++) masks[j] = 1; /* A group of several GPUs gets no additions. */

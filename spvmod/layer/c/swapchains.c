@@ -16,7 +16,8 @@ HOOK(vkGetSwapchainImagesKHR) {
     Device *owner = owner_of(device);
     VkResult result = NEXT(owner, vkGetSwapchainImagesKHR);
     if (result >= 0 && pSwapchainImages)
-        TELL_DATA(owner, SwapchainImages, pSwapchainImages, *pSwapchainImageCount * sizeof *pSwapchainImages, swapchain);
+        TELL_DATA(owner, SwapchainImages, pSwapchainImages, *pSwapchainImageCount * sizeof *pSwapchainImages,
+                  swapchain);
     return result;
 }
 
@@ -26,7 +27,8 @@ HOOK(vkDestroySwapchainKHR) {
     NEXT(owner, vkDestroySwapchainKHR);
 }
 
-static void tell_acquired(Device *owner, VkSwapchainKHR swapchain, uint32_t index, VkSemaphore semaphore, VkFence fence) {
+static void tell_acquired(Device *owner, VkSwapchainKHR swapchain, uint32_t index, VkSemaphore semaphore,
+                          VkFence fence) {
     Stream *stream = telling(owner);
     EMIT(stream, ImageAcquired, swapchain, index);
     if (semaphore) EMIT(stream, SemaphoreSignalled, semaphore, 0, 0);

@@ -24,12 +24,15 @@ COPIES(vkCmdResolveImage, ImageResolved, srcImage, dstImage)
         const Second *given = info->pRegions; \
         First *regions = EMIT_DATA(&recording->events, event, NULL, info->regionCount * sizeof *regions, info->source, \
                                    info->target, true); \
-        for (uint32_t i = 0; i < info->regionCount; i++) memcpy(&regions[i], (VkBaseInStructure *)&given[i] + 1, sizeof *regions); \
+        for (uint32_t i = 0; i < info->regionCount; i++) \
+            memcpy(&regions[i], (VkBaseInStructure *)&given[i] + 1, sizeof *regions); \
         NEXT(recording->device, name); \
     }
 COPIES_SECOND(vkCmdCopyBuffer2, BufferCopied, pCopyBufferInfo, srcBuffer, dstBuffer, VkBufferCopy, VkBufferCopy2)
-COPIES_SECOND(vkCmdCopyBufferToImage2, BufferCopiedToImage, pCopyBufferToImageInfo, srcBuffer, dstImage, VkBufferImageCopy, VkBufferImageCopy2)
-COPIES_SECOND(vkCmdCopyImageToBuffer2, ImageCopiedToBuffer, pCopyImageToBufferInfo, srcImage, dstBuffer, VkBufferImageCopy, VkBufferImageCopy2)
+COPIES_SECOND(vkCmdCopyBufferToImage2, BufferCopiedToImage, pCopyBufferToImageInfo, srcBuffer, dstImage,
+              VkBufferImageCopy, VkBufferImageCopy2)
+COPIES_SECOND(vkCmdCopyImageToBuffer2, ImageCopiedToBuffer, pCopyImageToBufferInfo, srcImage, dstBuffer,
+              VkBufferImageCopy, VkBufferImageCopy2)
 COPIES_SECOND(vkCmdCopyImage2, ImageCopied, pCopyImageInfo, srcImage, dstImage, VkImageCopy, VkImageCopy2)
 COPIES_SECOND(vkCmdBlitImage2, ImageBlitted, pBlitImageInfo, srcImage, dstImage, VkImageBlit, VkImageBlit2)
 COPIES_SECOND(vkCmdResolveImage2, ImageResolved, pResolveImageInfo, srcImage, dstImage, VkImageResolve, VkImageResolve2)
@@ -88,7 +91,8 @@ WRITES_UNSEEN(vkCmdCopyMicromapToMemoryEXT)
         Device *owner = owner_of(device); \
         const size_t size = sizeof(VkImageSubresourceLayers) + sizeof(VkOffset3D) + sizeof(VkExtent3D); \
         for (const Region *region = info->pRegions; region < info->pRegions + info->regionCount; region++) \
-            TELL_DATA(owner, HostWroteImage, (const char *)region + offsetof(Region, subresource), size, info->dstImage); \
+            TELL_DATA(owner, HostWroteImage, (const char *)region + offsetof(Region, subresource), size, \
+                      info->dstImage); \
         return NEXT(owner, name); \
     }
 HOST_WRITES(vkCopyMemoryToImage, pCopyMemoryToImageInfo, VkMemoryToImageCopy, imageSubresource)

@@ -11,12 +11,6 @@ HOOK(vkCreateSemaphore) {
     return result;
 }
 
-#define TELLS(name, ...) \
-    HOOK(name) { \
-        Device *owner = owner_of(device); \
-        TELL(owner, __VA_ARGS__); \
-        return NEXT(owner, name); \
-    }
 TELLS(vkDestroySemaphore, SemaphoreDestroyed, semaphore)
 TELLS(vkGetSemaphoreFdKHR, SemaphoreShared, pGetFdInfo->semaphore)
 TELLS(vkImportSemaphoreFdKHR, SemaphoreShared, pImportSemaphoreFdInfo->semaphore)
@@ -57,7 +51,8 @@ HOOK(vkWaitSemaphores) {
     VkResult result = deliver(owner, NEXT(owner, vkWaitSemaphores));
     for (uint32_t i = 0; !result && i < pWaitInfo->semaphoreCount; i++) {
         uint64_t value = pWaitInfo->pValues[i], now = value;
-        if (pWaitInfo->flags & VK_SEMAPHORE_WAIT_ANY_BIT) owner->vkGetSemaphoreCounterValue(device, pWaitInfo->pSemaphores[i], &now);
+        if (pWaitInfo->flags & VK_SEMAPHORE_WAIT_ANY_BIT)
+            owner->vkGetSemaphoreCounterValue(device, pWaitInfo->pSemaphores[i], &now);
         if (now >= value) TELL(owner, SemaphoreReached, pWaitInfo->pSemaphores[i], value, false);
     }
     return result;
