@@ -52,6 +52,7 @@ def test_a_hang_ends_at_the_time_limit():
 
 
 @pytest.mark.parametrize("ending", ["os._exit(0)", "sys.exit()"])
+@pytest.mark.skipif(sys.platform == "win32", reason="it passes a file descriptor to a child")
 def test_no_process_outlives_its_caller(ending):
     """The device's processes are made to inherit a pipe, which reads as closed once the last of them has gone."""
     script = f"""if True:
