@@ -144,5 +144,5 @@ def test_a_user_without_a_home_folder_finds_the_validator(monkeypatch):
 
 def test_a_crash_is_told_from_a_high_status():
     assert call("/bin/sh", ["-c", "exit 251"])[0] == 251
-    with pytest.raises(spvmod.ToolError, match="crashed"):
+    with pytest.raises(spvmod.ToolError, match="was ended by the signal SIGKILL"):
         call("/bin/sh", ["-c", "kill -KILL $$"])

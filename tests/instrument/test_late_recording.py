@@ -33,6 +33,7 @@ def test_a_site_has_no_atomic_store_or_branch_of_its_own():
     assert costly(40) == costly(4)
 
 
+@pytest.mark.slow
 def test_hundreds_of_sites_each_keep_their_own_count_and_values():
     body = "\n".join(f"if (i <= {k % 4}) b[0] += a[{k} + i / 4];  // {k}" for k in range(150))
     result = run(kernel(body, BUFFERS, size=4), passes.CheckBounds(), a=u32(20), b=u32(1))

@@ -16,7 +16,7 @@ EVERYTHING = """
     if (i == 1)
         debugPrintfEXT("only");  // print alone
     debugPrintfEXT("%u %u", q, a[i + 2]);  // print
-    b[q / (i & 1)] = uint(isinf(1.0 / float(n)));  // all
+    b[q / (i & 1)] = floatBitsToUint(1.0 / float(n));  // all
 """
 FAULTS = [
     ("all", "buffer-bounds", 1),

@@ -40,6 +40,7 @@ def test_a_signed_value_counts_too():
 
 
 @pytest.mark.parametrize("flags", [("-g",), ("-gVS",)], ids=str)
+@pytest.mark.slow
 def test_a_probe_goes_on_any_instruction_and_knows_its_invocation(flags):
     body = "uint s = 0; for (uint k = 0; k < a[0]; k++) s += k > 0 ? twice(k) : 1; a[1] = s;"
     module = kernel(body, A + "uint twice(uint v) { return v + v; }", flags=flags)

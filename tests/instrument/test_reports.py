@@ -48,9 +48,14 @@ def noting(**options):
     return lambda module: Instrumenter(module).note(None, "not looked at", **options)
 
 
+def unplaced(report):
+    """As it was before the runtime named its resources."""
+    return attrs.evolve(report, findings=[attrs.evolve(item, resource=None) for item in report.findings])
+
+
 @pytest.fixture(scope="module")
 def found():
-    return run(kernel("a[0] = 1;", storage(a="uint"), size=4), checking(), a=u32(1)).report
+    return unplaced(run(kernel("a[0] = 1;", storage(a="uint"), size=4), checking(), a=u32(1)).report)
 
 
 @pytest.mark.parametrize(
@@ -124,6 +129,8 @@ def test_a_finding_names_its_command_and_resource(found):
 def test_the_resource_is_the_element_that_the_shader_chose():
     module = kernel("a[1].v[0] = 1;", "layout(binding = 0) buffer B { uint v[]; } a[2];")
     report = run(module, checking(element=1), a=[u32(1), u32(1)]).report
+    assert report.findings[0].resource.name == "a[1]"
+    report = unplaced(report)
     resources = tuple(Resource(name=f"a{at}", set=0, binding=0, index=at) for at in range(2))
     (finding,) = with_command(report, attrs.evolve(SCALE, resources=resources)).findings
     assert (finding.resource.name, finding.values) == ("a1", {"index": 252})

@@ -14,6 +14,7 @@ def test_kernel(name):
     assert_as_known(name, runtime.dispatch(support.sample(f"kernels/{name}"), passes=steps, **inputs_of(name)))
 
 
+@pytest.mark.slow
 def test_every_sample_stays_valid_under_all_passes_and_gives_the_same_bytes_twice():
     for at, path in enumerate(support.SAMPLES):
         outputs = []

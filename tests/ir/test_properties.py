@@ -39,11 +39,7 @@ def indexes(module):
     def declared(item):
         if not isinstance(item, spvmod.Type | spvmod.Constant):
             return None
-        return places(
-            table_of(types).declarations.lookup(
-                (without_result(raw_words(item)), editor_of(module).decorations.fingerprint(item.id))
-            )
-        )
+        return places(table_of(types).declarations.with_words(without_result(raw_words(item))))
 
     return {
         "ids": [item.id and place[module[item.id]] for item in everything],

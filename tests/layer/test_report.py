@@ -13,6 +13,7 @@ FINDING = spvmod.Finding(
 )  # fmt: skip
 
 
+@pytest.mark.slow
 def test_repeats_are_grouped_and_suppressions_let_only_new_findings_fail(sanitized, host):
     variants = [sanitized.shader(f"words[0] = words[index] + {number};", flags=()) for number in (1, 2, 3)]
     new = sanitized.shader("words[index] = 1;")
@@ -74,6 +75,7 @@ def test_a_wrong_suppression_is_named_with_its_line(tmp_path, line, message):
         read(tmp_path, f"nan\n{line}\n")
 
 
+@pytest.mark.slow
 def test_writing_suppressions_keeps_what_was_reviewed(plain, host):
     reviewed = b"# Why this is fine.\r\nnan file=old.comp"
     (plain.folder / "known").write_bytes(reviewed)

@@ -207,7 +207,7 @@ def test_a_loop_that_counts_to_a_small_constant_is_left_alone(prepare):
 
 
 def test_it_combines_with_checks_that_split_its_blocks():
-    body = "for (uint k = 0; x[k] != 7; k++) { y[k] = 1 / x[k]; }  // scan"
+    body = "for (uint k = 0; x[k] != 7; k++) { y[k % 4] = 1 / x[k]; }  // scan"
     for steps in ([LIMIT, passes.CheckBounds(), passes.Coverage()], [passes.Coverage(), passes.CheckBounds(), LIMIT]):
         result = run(kernel(body, WORDS, flags=("-gVS",)), *steps, passes.CheckArithmetic(), x=u32([1] * 4), y=u32(4))
         assert {kind for _, kind, _ in faults(result)} == {"endless-loop", "buffer-bounds", "divide-by-zero"}

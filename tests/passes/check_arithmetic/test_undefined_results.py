@@ -136,7 +136,7 @@ def test_operations_that_promise_not_to_wrap():
         pairs, limits = zip(a.view(dtype).tolist(), b.view(dtype).tolist(), strict=True), numpy.iinfo(dtype)
         count = sum(not limits.min <= exact(name, *pair) <= limits.max for pair in pairs)
         wanted.append((f"Op{name} overflows, though it is marked {promise}", count))
-    assert [(item.label, item.count) for item in result.findings] == wanted
+    assert sorted((item.label, item.count) for item in result.findings) == sorted(wanted)
 
 
 def test_ballots():

@@ -97,6 +97,7 @@ def test_barriers_that_no_loop_repeats_leave_the_clock_to_those_that_one_does(sp
     assert judged(spvmod_device, kernel(body, "shared uint word;")) == {"write"}
 
 
+@pytest.mark.slow
 def test_samples_stay_valid():
     """Linking the routines into every one is slow, so this takes those that need a new capability or share memory."""
     seen = set()

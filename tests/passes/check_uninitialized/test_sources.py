@@ -167,6 +167,7 @@ def test_what_cannot_be_followed_counts_as_defined_and_gets_a_note():
     assert "`stage` counts as defined, since OpCooperativeMatrixStoreKHR is not followed" in manifest(module).notes[0]
 
 
+@pytest.mark.slow
 def test_every_sample_stays_valid():
     for module in map(spvmod.load, SAMPLES):
         original, size = module.copy(), len(module.to_bytes())
