@@ -108,9 +108,11 @@ class Compiler:
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             results = list(threads.map(self._rewritten, stages))
         with self._session.lock:
-            variants = [self._variant(stage, result) for stage, result in zip(stages, results, strict=True)]
+            pairs = zip(stages, results, strict=True)
+            variants = [self.variants.get(x.event.variant) or self._variant(x, result) for x, result in pairs]
             self._with_driver |= {variant.number: time.monotonic() for variant in variants if variant.code}
-        return [orders.Code(variant.number, variant.code) for variant in variants]
+        codes = (b"" if x.event.variant else variant.code for x, variant in zip(stages, variants, strict=True))
+        return [orders.Code(variant.number, code) for variant, code in zip(variants, codes, strict=True)]
 
     def _read_stages(self, described: Iterable[Any]) -> list[_Wanted]:
         stages, constants, held, layout = [], dict[int, bytes](), None, PipelineLayout([], 0)

@@ -28,6 +28,7 @@ def test_news_comes_while_the_program_runs_and_the_report_after_an_interrupt(san
     ours, theirs = pty.openpty()
 
     def take_terminal():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell ignores it in a job in the background
         os.setsid()
         os.close(os.open(os.ttyname(theirs), os.O_RDWR))
 

@@ -42,7 +42,7 @@ def test_modules_arrive_three_ways_and_keep_their_names(sanitized, host):
     ]
     assert {item["line"] for item in run.report["findings"]} == {5}
     commands = [(item["command"]["number"], item["command"]["pipeline"]) for item in run.report["findings"]]
-    assert commands == [(1, None), (2, None), (3, "three")]
+    assert commands == [(1, "one"), (2, None), (3, "three")]
     assert f'"one" {first.hash}' in run.text
 
 
@@ -125,6 +125,7 @@ def test_threads_share_the_layer_without_races(plain, tmp_path):
     options = {
         "SPVMOD_CC": " ".join(compiler),
         "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 report_thread_leaks=0",
+        "VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING": "1",
     }
     plain.variables = plain.variables | options | {"VK_INSTANCE_LAYERS": ""}
     (plain.folder / "driver.supp").write_text("called_from_lib:libvulkan_lvp.so\ncalled_from_lib:libLLVM\n")

@@ -11,7 +11,8 @@ static size_t records_size(const Device *device) {
     for (const VkMemoryHeap *heap = device->memory.memoryHeaps;
          heap < device->memory.memoryHeaps + device->memory.memoryHeapCount; heap++)
         if (heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT && heap->size > largest) largest = heap->size;
-    while (size > LEAST_BYTES && size * factor > largest) size /= 2;
+    size_t file = largest_file(); /* lavapipe keeps its memory in a file, and SIGXFSZ would end the program. */
+    while (factor && size > LEAST_BYTES && (size * factor > largest || size > file / 2)) size /= 2;
     return size < LEAST_BYTES ? LEAST_BYTES : size;
 }
 
@@ -108,6 +109,7 @@ void close_device(Device *device) {
     map_clear(&device->pools, NULL);
     map_clear(&device->addressed, NULL);
     map_clear(&device->keep_constants, NULL);
+    map_clear(&device->variants, NULL);
     device->vkDestroyPipeline(device->handle, device->jobs, NULL);
     device->vkDestroyPipelineLayout(device->handle, device->layout, NULL);
     size_t size = device->records.size + device->marks.size;

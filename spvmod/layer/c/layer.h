@@ -38,6 +38,7 @@ int connect_to_python(void); /* -1 if that fails. */
 bool send_all(int connection, const void *data, size_t size);
 bool receive_all(int connection, void *data, size_t size);
 void close_file(int file);
+size_t largest_file(void);
 void *map_shared(size_t size, int *file); /* NULL if that fails. */
 void unmap_shared(void *memory, size_t size, int file);
 void copy_readable(void *copy, const void *source, size_t size);
@@ -139,6 +140,7 @@ typedef struct {
     Ticker *ticker;
     Map queues, pools, recordings, templates, keep_constants;
     Map addressed; /* The buffers whose address Python is to hear once they are bound. */
+    Map variants;  /* The number that Python gave each shader object's code. */
     _Atomic uint32_t marks_used;
     Lock *lock; /* Guards all that follows. */
     Channel channel;

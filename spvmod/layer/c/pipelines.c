@@ -93,6 +93,7 @@ static void tell_made(Call *call, PipelineMadeMessage made, const uint64_t *numb
         Device *owner = owner_of(device); \
         TELL(owner, Destroyed, handle, VK_OBJECT_TYPE_##type); \
         map_swap(&owner->keep_constants, handle, NULL); \
+        map_swap(&owner->variants, handle, NULL); \
         NEXT(owner, name); \
     }
 DESTROYS_CODE(vkDestroyPipeline, pipeline, PIPELINE)
@@ -256,14 +257,14 @@ HOOK(vkCreateRayTracingPipelinesKHR) {
     return was_deferred && result == VK_SUCCESS ? VK_OPERATION_NOT_DEFERRED_KHR : result;
 }
 
-/* A shader's binary gets this prefix, so that only the device that it was checked for takes it back. */
+/* A shader's binary gets this prefix, so that only the device that it was checked for takes it back, and knows it. */
 typedef struct {
-    uint64_t token, inverse;
+    uint64_t token, inverse, variant, padding; /* A binary has to start at a multiple of 16 bytes. */
 } Seal;
 
 HOOK(vkGetShaderBinaryDataEXT) {
     Device *owner = owner_of(device);
-    Seal seal = {owner->setup.token, ~owner->setup.token};
+    Seal seal = {owner->setup.token, ~owner->setup.token, (uintptr_t)map_find(&owner->variants, shader)};
     if (pData && *pDataSize < sizeof seal) {
         *pDataSize = 0;
         return VK_INCOMPLETE;
@@ -286,7 +287,8 @@ static bool describe_object(Call *call, VkShaderCreateInfoEXT *info, uint32_t po
     if (info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT) {
         EMIT_DATA(stream, ModuleMade, info->pCode, info->codeSize, 0);
         emit_constants(stream, info->pSpecializationInfo);
-    } else if (info->codeSize > sizeof seal && !memcmp(info->pCode, &seal, sizeof seal)) {
+    } else if (info->codeSize > sizeof seal && !memcmp(info->pCode, &seal, offsetof(Seal, variant))) {
+        memcpy(&seal, info->pCode, sizeof seal);
         info->pCode = (const char *)info->pCode + sizeof seal;
         info->codeSize -= sizeof seal;
     } else {
@@ -297,7 +299,7 @@ static bool describe_object(Call *call, VkShaderCreateInfoEXT *info, uint32_t po
     EMIT_DATA(stream, PipelineLayoutMade, info->pSetLayouts, info->setLayoutCount * sizeof *info->pSetLayouts, 0,
               end_of(info->pushConstantRangeCount, info->pPushConstantRanges));
     EMIT_TEXT(stream, Stage, info->pName, position, 0, info->stage, 0, false, uses_heaps, flags,
-              required_size(info->pNext));
+              required_size(info->pNext), seal.variant);
     if (device->layout && !uses_heaps)
         info->pushConstantRangeCount = 1, info->pPushConstantRanges = &device->push_range;
     return true;
@@ -323,9 +325,11 @@ HOOK(vkCreateShadersEXT) {
         refusal = result;
         result = call.device->vkCreateShadersEXT(device, createInfoCount, originals, pAllocator, pShaders);
     }
-    for (uint32_t i = 0; i < createInfoCount; i++)
+    for (uint32_t i = 0; i < createInfoCount; i++) {
+        if (pShaders[i] && !refusal) map_swap(&call.device->variants, pShaders[i], (void *)(uintptr_t)numbers[i]);
         tell_made(&call, (PipelineMadeMessage){pShaders[i], VK_OBJECT_TYPE_SHADER_EXT, result, refusal}, &numbers[i], 1,
                   NULL, NULL);
+    }
     close_call(&call);
     return result;
 }

@@ -77,12 +77,16 @@ void close_file(int file) {
     if (file >= 0) close(file);
 }
 
+size_t largest_file(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) ? 0 : limit.rlim_cur;
+}
+
 /* On a software driver, the device address is this mapping's. Checked code has it built in, so the driver's disk cache
  * only helps if it is the same in every run. The kernel picks another place if the one asked for is taken. */
 void *map_shared(size_t size, int *file) {
     static _Atomic uintptr_t mappings;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) || limit.rlim_cur < size) return NULL; /* SIGXFSZ would end the program */
+    if (largest_file() < size) return NULL; /* SIGXFSZ would end the program */
     *file = syscall(SYS_memfd_create, "spvmod-records", 1 /* MFD_CLOEXEC, which an old libc does not define */);
     void *place = (void *)((0x2000 + mappings++ % 0x800 * 2) << 32);
     void *memory =

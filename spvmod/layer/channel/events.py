@@ -291,6 +291,8 @@ class Stage:
     """Those of a VkPipelineShaderStageCreateInfo."""
     subgroup_size: int
     """The one that it requires, or 0."""
+    variant: int
+    """For a shader object's binary: the number that its `Code` had when the driver compiled it. Otherwise 0."""
     data: bytes
     """The entry point's name."""
 

@@ -234,7 +234,7 @@ typedef struct { uint64_t point, stage, shader; } ShaderBoundMessage;
 enum { KIND_Stack = 1077193271 };
 typedef struct {  } StackMessage;
 enum { KIND_Stage = 31383094 };
-typedef struct { uint64_t pipeline, module, stage, layout, is_whole, uses_heaps, flags, subgroup_size; } StageMessage;
+typedef struct { uint64_t pipeline, module, stage, layout, is_whole, uses_heaps, flags, subgroup_size, variant; } StageMessage;
 enum { KIND_Stop = 213015748 };
 typedef struct {  } StopMessage;
 enum { KIND_Submission = 1244408977 };
