@@ -62,8 +62,11 @@ def _test_for_hidden(flow: Flow, suspect: Set[Instruction]) -> Test | None:
 
 
 def _shows(builder: Builder, test: Test, value: Instruction) -> Instruction | None:
-    """Whether a value holds a float that meets the test. One that would take a loop to search is taken to."""
-    if local_root(value) or not is_quick_to_search(value.result_type):
+    """Whether a value holds a float that meets the test.
+
+    One that would take a loop to search is taken to, and so is what a matrix operation gets from a function of its own.
+    """
+    if value.opcode == Op.Function or local_root(value) or not is_quick_to_search(value.result_type):
         return builder.constant(True)
     return any_float(builder, test, value)
 

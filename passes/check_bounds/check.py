@@ -116,7 +116,7 @@ class _Checker:
                 self._guards.report(item, list(map(Bound, limit_mesh_outputs(self._probes, item))))
         elif opcode == Op.CopyMemory and _can_split(item) and self._verdicts.of(item.source, item):
             # A read that fails gives zero, which then has to be written.
-            builder = Builder.before(item)
+            builder = Builder.after(item)  # code for the function's start may yet be put before the copy
             parts = (load := builder.load(item.source)), builder.store(item.target, load)
             self._split[item] = parts
             for part in parts:

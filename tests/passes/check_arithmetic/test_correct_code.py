@@ -165,3 +165,17 @@ def test_proofs_hide_no_birth(type, dtype):
         born = {"infinity": numpy.isinf(y) & numpy.isfinite(x), "nan": numpy.isnan(y) & ~numpy.isnan(x)}
         wanted += [(f"{at:02}", kind, int(mask.sum())) for kind, mask in born.items() if mask.any()]
     assert faults(result) == wanted
+
+
+def test_what_a_function_gives_a_matrix_operation_counts_as_used():
+    extensions = "KHR_cooperative_matrix KHR_memory_scope_semantics NV_cooperative_matrix2 EXT_buffer_reference"
+    head = "".join(f"#extension GL_{name} : require\n" for name in extensions.split()) + storage(x="float")
+    head += """layout(buffer_reference) buffer Packed { float value; };
+    float decode(const in Packed block, const in uint place[2], const in uint within[2]) {
+        return 1 / block.value;  // decode
+    }"""
+    body = """tensorLayoutNV<2> shape = createTensorLayoutNV(2);
+    coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseAccumulator> matrix;
+    coopMatLoadTensorNV(matrix, x, 0, shape, decode);
+    coopMatStoreTensorNV(matrix, x, 0, shape);"""
+    assert set(checked_lines(kernel(body, head, size=32, version=(1, 6)), ARITHMETIC)) == {"decode"}

@@ -4,7 +4,7 @@ import pytest
 import support
 from instrument.kit import after, assembly, checked_lines, f32, faults, kernel, manifest, run, storage, u32
 
-from spvmod import ControlFlow, Decoration, Op, passes
+from spvmod import ControlFlow, Decoration, Op, passes, runtime
 
 BOUNDS = passes.CheckBounds()
 
@@ -264,3 +264,21 @@ def test_a_descriptor_array_of_uniform_buffers(minor):
     module = kernel("for (uint k = 0; k < 3; k++) a[k] = many[k].x + 1;  // x", declarations, version=(1, minor))
     result = run(module, BOUNDS, a=u32(3), many=[u32([4]), u32([6])])
     assert (faults(result), after(result, "a")) == ([("x", "descriptor-index", 1)], [5, 7, 1])
+
+
+def test_a_copy_of_whole_blocks_may_be_the_first_instruction():
+    declarations = """
+        %Pair = OpTypeStruct %uint %uint
+        %pPair = OpTypePointer StorageBuffer %Pair
+        %from = OpVariable %pPair StorageBuffer
+        %to = OpVariable %pPair StorageBuffer
+    """
+    decorations = "OpDecorate %Pair Block\nOpMemberDecorate %Pair 0 Offset 0\nOpMemberDecorate %Pair 1 Offset 4\n"
+    for binding, name in enumerate(("from", "to"), 2):
+        decorations += f"OpDecorate %{name} DescriptorSet 0\nOpDecorate %{name} Binding {binding}\n"
+    module = assembly("OpCopyMemory %to %from", declarations, decorations=decorations)
+    for unused in list(module.instructions(Op.Load, Op.CompositeExtract))[::-1]:
+        unused.erase()
+    buffers = {(0, 2): u32([1, 2]), (0, 3): u32(2)}
+    result = runtime.dispatch(module, passes=[BOUNDS], buffers=buffers)
+    assert (result.findings, result.buffers[0, 3].tolist()) == ([], [1, 2])
