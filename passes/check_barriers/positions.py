@@ -54,7 +54,8 @@ def _image_unit(access: MemoryAccess, image: Type) -> Unit:
         return "image"
     if texel:
         return "image" if texel.coordinate.result_type.scalar_type.is_float else "pixel"
-    if image.dim == Dim.Cube or not any(part in Op(item.opcode).name for part in ("Sample", "Gather")):
+    is_sample = item.has_operand("lod") and any(part in Op(item.opcode).name for part in ("Sample", "Gather"))
+    if image.dim == Dim.Cube or not is_sample:
         return "image"
     return "level" if item.lod or ("Gather" in Op(item.opcode).name and not item.bias) else "layer"
 

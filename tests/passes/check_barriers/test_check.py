@@ -58,3 +58,11 @@ def test_a_pointer_that_may_lead_to_either_buffer_has_a_site_in_both():
         OpStore %chosen %c7
     """
     assert sites(assembly(body, head="OpCapability VariablePointers")) == {0: ["write by byte"], 1: ["write by byte"]}
+
+
+def test_a_sample_that_names_no_level_counts_as_the_whole_image():
+    head = """#extension GL_QCOM_image_processing : require
+    layout(binding = 0) buffer B { vec4 a; };
+    layout(binding = 1) uniform sampler2D picture;"""
+    module = kernel("a = textureBoxFilterQCOM(picture, vec2(0), vec2(2));", head, version=(1, 4))
+    assert sites(module)[1] == ["read by image"]
