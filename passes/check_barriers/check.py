@@ -68,7 +68,7 @@ class CheckBarriers(InstrumentingPass):
         with paused_collector():
             selection = Selection(self, module)
             _Recorder(selection).run()
-        return selection.probes.notes
+            return selection.probes.notes
 
 
 @attrs.frozen

@@ -74,7 +74,7 @@ class CheckBounds(InstrumentingPass):
                 if selection.probes.is_original(item) and selection.has_line(item):
                     checker.visit(item)
             checker.finish()
-        return selection.probes.notes
+            return selection.probes.notes
 
 
 @cache

@@ -58,7 +58,7 @@ class CheckRaces(InstrumentingPass):
         with paused_collector():
             if plans := list(self._plans(selection)):
                 self._add_probes(selection.probes, plans)
-        return selection.probes.notes
+            return selection.probes.notes
 
     def _plans(self, selection: Selection) -> Iterator[_Plan]:
         probes, graph = selection.probes, CallGraph(selection.probes.module)

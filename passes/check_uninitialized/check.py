@@ -62,7 +62,7 @@ class CheckUninitialized(InstrumentingPass):
         selection = Selection(self, module)
         with paused_collector():
             self._instrument(module, selection)
-        return selection.probes.notes
+            return selection.probes.notes
 
     def _instrument(self, module: Module, selection: Selection) -> None:
         # The options choose where to report. Values have to be followed everywhere all the same.

@@ -57,9 +57,11 @@ class Span:
         pending, seen = list(self.sites), set(self.sites)
         while pending:
             block, item = (first := pending.pop()).block, first.following
-            while item is not None and item is not self.end and item not in seen:
+            while item is not None and item is not self.end:
                 if item is self.start or item in stops or item.opcode in (Op.Return, Op.ReturnValue):
                     return False
+                if item in seen:
+                    break
                 item = item.following
             if item is None and block:
                 pending += [other for other in block.successors if other not in seen]

@@ -10,7 +10,7 @@ That code is made by `settle`, once a pass has added its sites.
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
@@ -94,25 +94,28 @@ class Tallies:
             sites = tuple(item.site for item in tallies if not item.site.is_erased)
             batches += split(tallies, Span(sites[0], next_of(sites[-1]), sites) if sites else None)
         self._unsettled, self._immediate = [], []
+        endings = stops(self.linkage.module) if self._closed or any(span for _, span in batches) else ()
+        self._reopen(endings)
         for batch in batches:
-            self._add_writer(batch)
-        self._reopen()
+            self._add_writer(batch, endings)
         if self.linkage.find(_WRITE_OUT):
             self.exits.cover(self._write_out())
 
-    def _add_writer(self, batch: Batch) -> None:
+    def _add_writer(self, batch: Batch, endings: Collection[Instruction]) -> None:
         tallies, span = batch
         writer = write_out.writer(self.linkage, self.invariants, tallies)
         if span is None:
             self._call_at_exits(writer)
             self._held += sum(item.registers for item in tallies)
-        else:
+        elif span.is_closed(endings):
             reset = _call_before(span.start, write_out.resetter(self.linkage, tallies))
             self._closed[_call_before(span.end, writer)] = reset, *span.sites
+        else:
+            _call_before(span.end, writer)
+            self._call_at_exits(writer)
 
-    def _reopen(self) -> None:
+    def _reopen(self, endings: Collection[Instruction]) -> None:
         """Write out at the exits too each batch that a path can carry past its writer, as a later pass may cause."""
-        endings = stops(self.linkage.module) if self._closed else ()
         for write, (reset, *sites) in list(self._closed.items()):
             if write.is_erased or reset.is_erased:  # with its function, or by inlining that
                 del self._closed[write]
