@@ -1,21 +1,17 @@
-from collections import Counter
-
 import pytest
 
 import spvmod
 from spvmod import ExecutionMode, ExecutionModel, Op
 
-QUICK_CASES = 3
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The README's command runs the first few cases of each test, and CI the rest. Most cases start a compiler."""
-    seen = Counter()
+    """The README's command runs the first case of each test, and CI the rest. Most cases start a compiler."""
+    seen = set()
     for item in items:
-        seen[name := item.nodeid.partition("[")[0]] += 1
-        if seen[name] > QUICK_CASES:
+        if (name := item.nodeid.partition("[")[0]) in seen:
             item.add_marker(pytest.mark.slow)
+        seen.add(name)
 
 
 def _shader(version=(1, 3), model=ExecutionModel.GLCompute):
