@@ -12,6 +12,7 @@ from spvmod.instrument.format.descriptions import DATA, Gap, Severity
 from spvmod.instrument.report.findings import Count, Event, Finding, LogLine
 from spvmod.instrument.report.merging import merge
 from spvmod.instrument.report.report import Report
+from spvmod.instrument.report.watched import coordinates_of
 from spvmod.pipeline import name_of
 
 _NOWHERE = Event(
@@ -101,7 +102,7 @@ def _place(line: LogLine) -> object:
 
 
 def _coordinates(line: LogLine) -> tuple[int, ...]:
-    return (*(line.invocation.coordinates.values() if line.invocation else ()), 0, 0, 0)[:3]
+    return (*coordinates_of(line), 0, 0, 0)[:3]
 
 
 def _table(label: str, lines: Sequence[LogLine], numbers: Mapping[object, int]) -> Any:

@@ -9,7 +9,7 @@ KIND = "watch"
 _MOST_VALUES = 16  # that the text shows for one invocation at one place
 
 
-def _coordinates(line: LogLine) -> tuple[int, ...]:
+def coordinates_of(line: LogLine) -> tuple[int, ...]:
     return tuple(line.invocation.coordinates.values()) if line.invocation else ()
 
 
@@ -23,7 +23,7 @@ def watched_arrays(logs: Iterable[LogLine]) -> dict[str, dict[tuple[int, ...], A
     lines: dict[tuple[str, tuple[int, ...]], list[LogLine]] = {}
     for line in logs:
         if line.kind == KIND:
-            lines.setdefault((line.label, _coordinates(line)), []).append(line)
+            lines.setdefault((line.label, coordinates_of(line)), []).append(line)
     found: dict[str, dict[tuple[int, ...], Any]] = {}
     for (label, coordinates), items in sorted(lines.items()):
         values = list(map(_value, items))
@@ -40,7 +40,7 @@ def watched_lines(logs: Iterable[LogLine]) -> Iterator[Line]:
     for line in logs:
         if line.kind == KIND:
             place = line.module or 0, line.file or "", line.line or line.word_offset or 0, place_text(line)
-            row = (line.command and line.command.number) or 0, _coordinates(line), line.label
+            row = (line.command and line.command.number) or 0, coordinates_of(line), line.label
             places.setdefault(place, {}).setdefault(row, []).append(line)
     for (*_, title), rows in sorted(places.items()):
         first = next(iter(rows.values()))[0]

@@ -110,7 +110,7 @@ class Tables:
             return
         submission, module = self._submission, self.modules.get(variant) or self._add_module(variant)
         first_site, host = self._first_site(None, variant), self._host(None, variant)
-        place = submission.add_words([tag_of(variant.number), 0, 0, host, first_site, self._copy(module, variant)])
+        place = submission.add_words([module.tag, 0, 0, host, first_site, self._copy(module, variant)])
         submission.orders[0].append(orders.Write(4 * (DEFAULTS + variant.number), host_data.words(place)))
         self._defaults.add(variant)
 

@@ -32,6 +32,7 @@ from spvmod.instrument.report.findings import (
     remark,
 )
 from spvmod.instrument.report.report import Report
+from spvmod.instrument.report.watched import coordinates_of
 from spvmod.ir.instruction import Instruction
 from spvmod.module import Module, Pass
 from spvmod.passes import Watch  # type: ignore[import-not-found]
@@ -174,10 +175,6 @@ def _trace_instructions(module: Module, group: Group) -> None:
                 probes.log(builder, value, label=f"Op{item.opcode.name}", kind="watch")
 
 
-def _coordinates(line: LogLine) -> tuple[int, ...]:
-    return tuple(line.invocation.coordinates.values()) if line.invocation else ()
-
-
 def _value(line: LogLine) -> Any:
     return next(iter(line.values.values()))
 
@@ -194,7 +191,7 @@ def _suspects(reports: list[Report], local_size: tuple[int, ...], tolerance: Tol
     outputs: list[dict[tuple[int, ...], list[LogLine]]] = [defaultdict(list), defaultdict(list)]
     for report, by_invocation in zip(reports, outputs, strict=True):
         for line in report.logs:
-            by_invocation[_coordinates(line)].append(line)
+            by_invocation[coordinates_of(line)].append(line)
     is_whole, groups = not any(report.lost_lines for report in reports), set()
     for who in {*outputs[0], *outputs[1]}:
         ours, theirs = outputs[0][who], outputs[1][who]
@@ -223,7 +220,7 @@ def _visits(report: Report, place: Callable[[LogLine], Hashable]) -> Iterator[tu
     """Each line with what identifies it in another run: its invocation, place and name, and the number of its visit."""
     turns: Counter[Hashable] = Counter()
     for line in report.logs:
-        key = _coordinates(line), place(line), line.label
+        key = coordinates_of(line), place(line), line.label
         turns[key] += 1
         yield (*key, turns[key]), line
 
