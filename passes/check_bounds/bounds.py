@@ -18,7 +18,7 @@ class UncheckableError(Exception):
     """Its text is the reason, for a note."""
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Bound:
     check: Check
     clamp: tuple[Step, Instruction] | None = None
@@ -35,8 +35,8 @@ class Bound:
 
 def combined(item: Instruction, bounds: Sequence[Bound]) -> list[Check]:
     """The checks of one access, each made to hold where an earlier one of another kind explains its failure."""
-    checks = []
-    for at, bound in enumerate(bounds):
+    checks = [bound.check for bound in bounds[:1]]
+    for at, bound in enumerate(bounds[1:], 1):
         check = bound.check
         excuses = [
             earlier.check.condition

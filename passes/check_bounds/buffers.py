@@ -27,6 +27,7 @@ class Buffers:
     def __init__(self, space: Workspace, descriptors: Descriptors) -> None:
         self._space, self._descriptors, self._lengths = space, descriptors, Lengths(space)
         self._carrier = Carrier(3, self._place)
+        self._asks_itself = bool(space.module.instructions(Op.ArrayLength))
         self.partly_accessed: dict[Step, Instruction] = {}
         """For each index whose element is accessed in parts, whether that element starts within the buffer."""
 
@@ -64,7 +65,7 @@ class Buffers:
     def _is_tested(self, route: Route, array: int) -> bool:
         """Whether the shader has compared the index with the array's length itself."""
         step = route.steps[array]
-        if array != 1 or is_moved(route):
+        if not self._asks_itself or array != 1 or is_moved(route):
             return False
         for bound in self._space.ranges(step.chain).bounds_above(step.value, step.chain):
             while bound.opcode == Op.Bitcast and bound.operand.result_type.is_int:
@@ -129,7 +130,7 @@ class Buffers:
     def _asked(self, route: Route, array: int) -> Bound:
         member, step = route.steps[array - 1 : array + 1]
         length = self._lengths.of_array(route.root, route.descriptor, member, step.chain)
-        return attrs.evolve(self._below(route, array, length), has_element=_starts_near(route, array))
+        return self._below(route, array, length, has_element=_starts_near(route, array))
 
     def _counted(
         self, route: Route, array: int, at: Instruction, size: Instruction, address: Address, reach: Word | None
@@ -156,7 +157,7 @@ class Buffers:
 
         # Where a descriptor may be unwritten, no element is safe to read.
         has_element = not (space.target.follows_commands or route.is_carried) and _starts_near(route, array)
-        whole = attrs.evolve(self._below(route, array, count(end)), has_element=has_element)
+        whole = self._below(route, array, count(end), has_element=has_element)
         is_at_start = within.offset == start and not within.terms
         if reach is None or (is_at_start and end == space.layouts.sizes.sum(start, reach)):
             return whole
@@ -176,12 +177,12 @@ class Buffers:
         check = whole.check._replace(condition=holds)
         return attrs.evolve(whole, check=check, is_further=bool(within.terms))
 
-    def _below(self, route: Route, array: int, length: Instruction) -> Bound:
+    def _below(self, route: Route, array: int, length: Instruction, *, has_element: bool) -> Bound:
         step = route.steps[array]
         holds, values = self._space.below(step.value, length, step.chain)
         label = f"an index is outside {self._space.name(route, array)}"
         check = Check(holds, BUFFER, label, values, resource=route.resource, element=self.element_of(route))
-        return Bound(check, (step, holds), element=(holds, label))
+        return Bound(check, (step, holds), has_element, element=(holds, label))
 
     def _fits(self, route: Route, at: Instruction, size: Instruction, address: Address, reach: Word) -> Bound:
         """It takes the indexes into fixed arrays to be in range. An offset below 0 wraps round, and fails."""
@@ -217,7 +218,9 @@ def runtime_array_of(route: Route) -> int | None:
 
 def is_moved(route: Route) -> bool:
     """Whether it may leave the element that its runtime array's index chose, as pointer arithmetic does."""
-    steps = route.steps[bool(route.descriptor) :]
-    if any(step.position < 0 and literal_index(step.value) != 0 for step in steps):
-        return True
-    return sum(isinstance(step.container, RuntimeArrayType) for step in steps) > 1
+    arrays = 0
+    for step in route.steps[bool(route.descriptor) :]:
+        if step.position < 0 and literal_index(step.value) != 0:
+            return True
+        arrays += isinstance(step.container, RuntimeArrayType)
+    return arrays > 1

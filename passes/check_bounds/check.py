@@ -12,6 +12,7 @@ Assumptions
 """
 
 from functools import cache
+from itertools import filterfalse
 
 import attrs
 
@@ -44,6 +45,7 @@ from .texels import texel_bounds
 from .verdicts import Verdicts
 from .workspace import Workspace
 
+_LOAD, _STORE, _COPY, _SET_MESH_OUTPUTS = Op.Load, Op.Store, Op.CopyMemory, Op.SetMeshOutputsEXT
 _COMPONENTS = (Op.VectorExtractDynamic, Op.VectorInsertDynamic)
 # They pass a pointer on or compare it, and a pointer just past an array's end is good for that.
 _HARMLESS = (Op.ReturnValue, Op.PtrEqual, Op.PtrNotEqual, Op.PtrDiff)
@@ -69,11 +71,7 @@ class CheckBounds(InstrumentingPass):
     def __call__(self, module: Module) -> list[Note]:
         with paused_collector():
             selection = Selection(self, module, address_ranges=self.address_ranges)
-            checker = _Checker(selection)
-            for item in [item for function in selection.functions for item in function.instructions(*_opcodes())]:
-                if selection.probes.is_original(item) and selection.has_line(item):
-                    checker.visit(item)
-            checker.finish()
+            _Checker(selection).run()
             return selection.probes.notes
 
 
@@ -93,28 +91,32 @@ class _Checker:
         self._guards = Guards(selection, self._verdicts)
         self._split: dict[Instruction, tuple[Instruction, Instruction]] = {}
 
-    def finish(self) -> None:
+    def run(self) -> None:
+        found = [item for function in self._selection.functions for item in function.instructions(*_opcodes())]
+        for item in filterfalse(_moves_plain_value, found):
+            if self._probes.is_original(item) and self._selection.has_line(item):
+                self._visit(item)
         for copy, parts in self._split.items():
             self._probes.replace(copy, *parts)
         self._guards.apply()
 
-    def visit(self, item: Instruction) -> None:
+    def _visit(self, item: Instruction) -> None:
         opcode = item.opcode
         if self._space.ranges(item).is_dead(item):
             return
         if opcode in _UNCHECKED:
             self._space.note(item, _UNCHECKED[opcode])
-        if opcode == Op.Load and is_handle(item.type):  # what is done with it is the access
+        if opcode is _LOAD and is_handle(item.type):  # what is done with it is the access
             return
         if isinstance(item, ExtendedInstruction) and not memory_operands_of(item):
             return
         if opcode in _COMPONENTS:
             if not self._selection.variables and (checks := component_checks(self._space, item)):
                 self._guards.add(Guard(item, checks, item.vector if opcode == Op.VectorInsertDynamic else None))
-        elif opcode == Op.SetMeshOutputsEXT:
+        elif opcode is _SET_MESH_OUTPUTS:
             if not self._selection.variables:
                 self._guards.report(item, list(map(Bound, limit_mesh_outputs(self._probes, item))))
-        elif opcode == Op.CopyMemory and _can_split(item) and self._verdicts.of(item.source, item):
+        elif opcode is _COPY and _can_split(item) and self._verdicts.of(item.source, item):
             # A read that fails gives zero, which then has to be written.
             builder = Builder.after(item)  # code for the function's start may yet be put before the copy
             parts = (load := builder.load(item.source)), builder.store(item.target, load)
@@ -163,14 +165,22 @@ class _Checker:
         return bounds + address_bounds(space, access) if is_addressed else bounds
 
 
+def _moves_plain_value(item: Instruction) -> bool:
+    """Whether it loads a whole local variable, or stores a number in one. That is most of unoptimised code."""
+    if (opcode := item.opcode) is not _LOAD and opcode is not _STORE:
+        return False
+    is_local = isinstance(pointer := item.pointer, Variable) and pointer.function is not None
+    return is_local and (opcode is _LOAD or (type := item.object.result_type).is_scalar or type.is_vector)
+
+
 def _other_references(item: Instruction, accesses: list[MemoryAccess]) -> list[Instruction]:
     """The logical pointers and handles that an instruction takes, and does not access."""
-    if item.opcode == Op.Load:
+    if item.opcode is _LOAD:
         return []
     accessed = [access.operand for access in accesses]
     return [
         value
-        for value in ([item.object] if item.opcode == Op.Store else dict.fromkeys(item.references))
+        for value in ([item.object] if item.opcode is _STORE else dict.fromkeys(item.references))
         if (type := value.type) and value.function and value not in accessed
         if (type.is_pointer and not type.is_device_pointer) or is_handle(type)
     ]

@@ -21,13 +21,12 @@ from spvmod import (
     trace_pointer,
 )
 from spvmod.analysis.memory.pointers import Step
-from spvmod.edit.routes import Route
+from spvmod.edit.routes import Route, set_index
 from spvmod.edit.words import ALL_BITS, as_word
 from spvmod.enums import Dim
 from spvmod.ir.type_kinds import without_arrays
 
 from .bounds import DESCRIPTOR, UNWRITTEN, Bound
-from .indexes import set_index
 from .workspace import Workspace
 
 

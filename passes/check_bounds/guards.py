@@ -14,12 +14,14 @@ from spvmod import (
     source_location,
     why_not_guardable,
 )
+from spvmod.edit.routes import set_index
 from spvmod.enums import MemoryAccess
 from spvmod.instrument.codegen.exits import may_abandon
+from spvmod.ir.accessors import previous_of
+from spvmod.ir.contents import editor_of
 
 from ..common.unrolling import keep_rolled
 from .bounds import Bound, combined
-from .indexes import set_index
 from .verdicts import Verdicts
 
 _RAY_QUERIES = [opcode for opcode in Op if opcode.name.startswith("RayQuery")]
@@ -93,10 +95,12 @@ class Guards:
         return reports
 
     def apply(self) -> None:
+        module = self._probes.module
         for step, holds in dict(bound.clamp for bound in self._clamped if bound.clamp).items():
             # An element that is only partly bound keeps its index, since some accesses to it may be good.
             is_kept = self._verdicts.buffers.partly_accessed.get(step, holds)
-            set_index(step, Builder.before(step.chain).select(is_kept, step.value, 0))
+            operands = is_kept.id, step.value.id, module.types.get_zero(type := step.value.result_type).id
+            set_index(step, editor_of(module).put(previous_of(step.chain), Op.Select, type, operands))
         for item, checks in self._only_reported:
             self._probes.check_all(item, checks)
         keep_rolled(self._selection.functions, [item.instruction for item in self._guards])

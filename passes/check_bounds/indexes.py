@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from spvmod import Builder, Check, Instruction, Op, RuntimeArrayType
-from spvmod.analysis.memory.pointers import Step, literal_index
+from spvmod.analysis.memory.pointers import literal_index
 from spvmod.edit.routes import Route, holds_descriptors
 
 from .bounds import ARRAY, Bound
@@ -52,8 +52,3 @@ def component_checks(space: Workspace, item: Instruction) -> list[Check]:
         return []
     holds, values = space.below(item.index, length, item)
     return [Check(holds, ARRAY, f"an index is outside {item.vector.name or 'a vector'}", values)]
-
-
-def set_index(step: Step, index: Instruction) -> None:
-    indexes = step.chain.indexes
-    step.chain.indexes = (*indexes[: step.position], index, *indexes[step.position + 1 :])

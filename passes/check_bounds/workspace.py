@@ -1,11 +1,13 @@
 """What the parts of CheckBounds share: they add each comparison once, and change no control flow while they do."""
 
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
-from spvmod import Builder, Function, Instruction, Selection
+from spvmod import Builder, Function, Instruction, Op, Selection
 from spvmod.analysis.integers import IntegerRanges, known_values
+from spvmod.analysis.memory.pointers import CHAINS
+from spvmod.edit.building.emitter import point_of
 from spvmod.edit.routes import Route, Routes
 from spvmod.edit.words import as_word, widened
 from spvmod.types.layout import ExplicitLayout
@@ -21,7 +23,7 @@ class Workspace:
         self.probes, self.module = selection.probes, selection.probes.module
         self.target, self.routes = self.module.target, Routes()
         self.layouts = ExplicitLayout(sizes=Sizes(known_values(self.module)))
-        self._ranges = cache(lambda function: IntegerRanges(self.module, function))
+        self._ranges = cache(partial(IntegerRanges, self.module))
         self._entry = cache(Builder.at_entry)
         self._made: dict[tuple[Function | None, Hashable], tuple[Instruction | None, Any]] = {}
         self._labels: dict[Hashable, str] = {}
@@ -51,8 +53,9 @@ class Workspace:
             limit = as_word(builder, length) if isinstance(length, int) else length
             width = max(32, index.result_type.width, limit.result_type.width)
             # An access chain reads every index as signed, whatever its type says.
-            left = widened(builder, index, width, signed=index.result_type.is_signed or not at.has_operand("vector"))
-            holds = builder.u_less_than(left, widened(builder, limit, width, signed=False))
+            left = widened(builder, index, width, signed=at.opcode in CHAINS or index.result_type.is_signed)
+            right = widened(builder, limit, width, signed=False)
+            holds = point_of(builder).put(Op.ULessThan, builder.types.get_bool(), left.id, right.id)
             return holds, {"index": left, "length": limit}
 
         return self.once((index, length), at, compare)

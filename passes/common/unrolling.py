@@ -5,6 +5,7 @@ array become constants and the array can stay in registers. Beside a check, the 
 and compile time many times over. The second still matters, on a GPU.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from spvmod import CallGraph, Function, Instruction, Op, StorageClass
@@ -29,11 +30,12 @@ def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -
         if isinstance(item, Function):
             return graph.calls_of(item)
         loop = loops[item.function].innermost(item) if item.function in loops else None
-        return [other for other in (item.function, loop) if other]
+        return filter(None, (item.function, loop))
 
     is_slow = DriverFault.SLOW_UNROLLING in functions[0].module.target.faults
     counting = set() if is_slow else _counting_for_arrays(loops, graph)
-    for loop in post_order(list[Instruction | Loop](checked), around, allow_cycles=True):
+    blocks: list[Instruction | Loop] = [item.block for item in checked if item.block]
+    for loop in post_order(blocks, around, allow_cycles=True):
         if isinstance(loop, Loop) and loop not in counting and _is_unrolled(loop.merge):
             loop.merge.loop_control = LoopControl.DontUnroll
 
@@ -47,9 +49,12 @@ def _counting_for_arrays(loops: Mapping[Function, Loops], graph: CallGraph) -> s
         for step in trace_pointer(chain).steps
         if step.container.is_array
     ]
+    stores = defaultdict(list)
+    for store in (item for function in loops for item in function.instructions(Op.Store)) if indexes else ():
+        stores[store.pointer].append(store)
     return {
         loops[item.function].innermost(item)
-        for item in post_order(indexes, lambda item: _ingredients(item, graph), allow_cycles=True)
+        for item in post_order(indexes, lambda item: _ingredients(item, graph, stores), allow_cycles=True)
         if item.function is not None and item.function in loops
         if item.opcode == Op.Phi or (item.opcode == Op.Store and item.object.block)
     }
@@ -59,13 +64,15 @@ def _is_unrolled(merge: Instruction) -> bool:
     return bool(merge.loop_control == LoopControl.Unroll)
 
 
-def _ingredients(item: Instruction, graph: CallGraph) -> Sequence[Instruction]:
+def _ingredients(
+    item: Instruction, graph: CallGraph, stores: Mapping[Instruction, list[Instruction]]
+) -> Sequence[Instruction]:
     """What a value is computed from, as far as unrolling could make it a constant."""
     if item.opcode == Op.FunctionParameter and item.function:
         at = item.function.parameters.index(item)
         return [call.arguments[at] for call in graph.calls_of(item.function) if call.opcode == Op.FunctionCall]
     if item.opcode == Op.Variable:
-        return [user for user in item.uses if user.opcode == Op.Store] if item.storage_class in _LOCAL else []
+        return stores[item] if item.storage_class in _LOCAL else []
     if item.opcode == Op.Load and item.pointer.result_type.storage_class not in _LOCAL:
         return []
     return [other for other in item.references if other.type] if item.block else []

@@ -10,9 +10,6 @@ INNER_API = (
     "memory",  # Pointers, and the memory that they reach
     "source_lines",  # Files, lines and source text
     "dataflow",  # The solver for fixed points
-    "integers",  # What integer operations compute, in several domains
-    "integers",  # The range of an integer
-    "layout",  # Offsets and sizes of types
     "local_size",  # The size of a workgroup
     "loops",  # Loops, their nesting and exits, and how often they run
     "uniformity",  # Which values and branches are the same in all invocations

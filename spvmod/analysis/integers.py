@@ -7,13 +7,14 @@ where the module's target gives their values, since their defaults may still cha
 
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
-from itertools import permutations
+from itertools import count, permutations
 
 from spvmod.analysis.calls import CallGraph
 from spvmod.analysis.conditions import implied_comparisons
 from spvmod.analysis.control_flow import ControlFlow
 from spvmod.analysis.dataflow import Equation, Solver, values_of
 from spvmod.analysis.local_size import local_size
+from spvmod.analysis.local_variables import LocalVariables
 from spvmod.analysis.loops import Loops
 from spvmod.analysis.memory.pointers import literal_index, trace_pointer
 from spvmod.enums import BuiltIn, Op
@@ -33,7 +34,7 @@ _Node = tuple[Instruction, Block | None]
 _EMPTY: Range = (1, 0)  # nothing is known yet to reach the value
 _MOST_TESTS = 12  # of one value; more seldom prove anything
 _LARGEST_SUBGROUP = 128
-_CONSTANT = Op.Constant
+_CONSTANT, _LOAD, _PHI, _SELECT = Op.Constant, Op.Load, Op.Phi, Op.Select
 
 
 def _rising(opcode: Op, a: Range, b: Range, width: int) -> Range:
@@ -87,6 +88,7 @@ class IntegerRanges:
     def __init__(self, module: Module, function: Function | None = None) -> None:
         self._module, self._function, self._evaluator = module, function, known_values(module)
         self._solver = Solver(self._equation, start=_EMPTY, widen=_widened, is_merge=_is_merge)
+        self._positions: dict[Block, dict[Instruction, int]] = {}
 
     def of(self, value: Instruction, at: Instruction | None = None) -> Range:
         """The range of a scalar integer whenever `at` runs. For any other value it proves nothing."""
@@ -98,13 +100,14 @@ class IntegerRanges:
 
     def is_below(self, index: Instruction, length: Instruction | int, at: Instruction) -> bool:
         """Whether `index` is below `length`, and is not negative, whenever `at` runs."""
-        # However it is specialized, an array has a first element.
-        least = length if isinstance(length, int) else max(self.of(length)[0], isinstance(length, Constant))
-        if index.opcode is _CONSTANT:
-            return int(index.bits) < min(least, _sign_bit(index))
-        low, high = self._solver[self._seen_from(at.block, index)]
-        is_unreached = low > high
-        return is_unreached or high < min(least, _sign_bit(index)) or length in self.bounds_above(index, at)
+        least = length if isinstance(length, int) else self.of(length)[0]
+        if index.opcode is _CONSTANT:  # however it is specialized, an array has a first element
+            return int(index.bits) < min(max(least, isinstance(length, Constant)), _sign_bit(index))
+        if least:  # no range is below a length that is still open
+            low, high = self._solver[self._seen_from(at.block, index)]
+            if low > high or high < min(least, _sign_bit(index)):  # the first, where it is never reached
+                return True
+        return not isinstance(length, int) and length in self.bounds_above(index, at)
 
     def bounds_above(self, index: Instruction, at: Instruction) -> list[Instruction]:
         """The values that branches have shown an index to be below, read as unsigned, whenever `at` runs."""
@@ -149,7 +152,7 @@ class IntegerRanges:
     # The equations
 
     def _seen_from(self, block: Block | None, value: Instruction) -> _Node:
-        return value, block if self._function and _holder(value) in self._tests else None
+        return value, block if block and self._function and _holder(value) in self._tests else None
 
     def _equation(self, node: _Node) -> Equation[_Node, Range]:
         value, block = node
@@ -185,11 +188,11 @@ class IntegerRanges:
 
     def _sources(self, value: Instruction) -> list[_Node]:
         """The values that a phi, a select or a load from a local variable chooses from."""
-        if value.opcode == Op.Phi:
+        if (opcode := value.opcode) is _PHI:
             return [self._seen_from(block, source) for source, block in value.incoming]
-        if value.opcode == Op.Select:
+        if opcode is _SELECT:
             return [self._seen_from(value.block, source) for source in (value.object_1, value.object_2)]
-        stores = self._loops.stores_to(value.pointer) or () if value.opcode == Op.Load and self._function else ()
+        stores = self._locals.stores_to(value.pointer) or () if opcode is _LOAD and self._function else ()
         if len(stores) > _MOST_TESTS or not any(self.precedes(store, value) for store in stores):
             return []
         return [self._seen_from(store.block, store.object) for store in stores]
@@ -270,14 +273,17 @@ class IntegerRanges:
         return Loops(self._function)
 
     @cached_property
+    def _locals(self) -> LocalVariables:
+        assert self._function is not None
+        return LocalVariables(self._function)
+
+    @cached_property
     def _tests(self) -> dict[Instruction, list[tuple[Op, Instruction, Instruction, Instruction, Block]]]:
         """By value or local variable: each comparison of it, with its branch and the block in which it holds."""
         tests: dict[Instruction, list[tuple[Op, Instruction, Instruction, Instruction, Block]]] = {}
-        for block in self._function.blocks if self._function else ():
-            branch = block.terminator
-            if branch is None or branch.opcode != Op.BranchConditional or branch.true_label is branch.false_label:
-                continue
-            for holds, target in ((True, branch.true_label), (False, branch.false_label)):
+        for branch in self._function.instructions(Op.BranchConditional) if self._function else ():
+            first, second = branch.true_label, branch.false_label
+            for holds, target in ((True, first), (False, second)) if first is not second else ():
                 if len(self._flow.predecessors(target)) == 1:
                     for opcode, left, right in implied_comparisons(branch.condition, holds):
                         if opcode in _TESTS and left.opcode is not _CONSTANT:
@@ -292,7 +298,7 @@ class IntegerRanges:
 
     def _is_reloaded(self, first: Instruction, second: Instruction) -> bool:
         """Whether two loads give the same value. Unoptimised code loads a variable again after each test of it."""
-        stores = self._loops.stores_to(first.pointer)
+        stores = self._locals.stores_to(first.pointer)
         if stores is None or len(stores) > _MOST_TESTS or not self.precedes(first, second):
             return False
 
@@ -305,19 +311,18 @@ class IntegerRanges:
 
         return not any(map(is_between, stores))
 
-    @cached_property
-    def _positions(self) -> dict[Instruction, int]:
-        return {item: at for at, item in enumerate(self._function.instructions() if self._function else ())}
-
     def precedes(self, first: Instruction, second: Instruction) -> bool:
         """As `ControlFlow.dominates`, in constant time for instructions that the function had from the start."""
-        if first.block is second.block and first in self._positions and second in self._positions:
-            return self._positions[first] <= self._positions[second]
+        if (block := first.block) is second.block and block is not None:
+            if block not in self._positions:
+                self._positions[block] = dict(zip([block, *block.instructions()], count()))
+            if first in (positions := self._positions[block]) and second in positions:
+                return positions[first] <= positions[second]
         return self._flow.dominates(first, second)
 
 
 def _holder(value: Instruction) -> Instruction:
-    return value.pointer if value.opcode == Op.Load else value
+    return value.pointer if value.opcode is _LOAD else value
 
 
 def _sign_bit(value: Instruction) -> int:
@@ -330,7 +335,7 @@ def _everything(value: Instruction) -> Range:
 
 
 def _is_merge(node: _Node) -> bool:
-    return node[1] is None and node[0].opcode in (Op.Phi, Op.Load)
+    return node[1] is None and node[0].opcode in (_PHI, _LOAD)
 
 
 def _widened(old: Range, new: Range) -> Range:

@@ -13,8 +13,8 @@ import attrs
 
 from spvmod.analysis.conditions import implied_comparisons
 from spvmod.analysis.control_flow import ControlFlow
+from spvmod.analysis.local_variables import LocalVariables
 from spvmod.enums import Op, StorageClass
-from spvmod.ir.debug_info import debug_name
 from spvmod.ir.instruction import Block, Function, Instruction
 from spvmod.ir.walk import post_order
 
@@ -72,10 +72,9 @@ class Loops:
     """A function's loops, each after the one around it. Ask everything before you change its control flow."""
 
     def __init__(self, function: Function) -> None:
-        self.flow = ControlFlow(function)
+        self.flow, self.variables = ControlFlow(function), LocalVariables(function)
         self._loops: list[Loop] = []
         self._innermost: dict[Block | None, Loop | None] = {}
-        self._stores: dict[Instruction, list[Instruction] | None] = {}
         pending: list[tuple[Block, Loop | None]] = [(function.entry_block, None)] if function.entry_block else []
         while pending:
             block, loop = pending.pop()
@@ -107,15 +106,6 @@ class Loops:
         while loop:
             yield loop
             loop = loop.parent
-
-    def stores_to(self, pointer: Instruction) -> list[Instruction] | None:
-        """None unless it is a local variable that is only loaded and stored whole."""
-        if pointer not in self._stores:
-            is_local = pointer.opcode == Op.Variable and pointer.block is not None
-            others = [x for x in pointer.uses if x.opcode != Op.Load and not debug_name(x)] if is_local else []
-            is_plain = is_local and all(x.opcode == Op.Store and x.pointer is pointer for x in others)
-            self._stores[pointer] = others if is_plain else None
-        return self._stores[pointer]
 
 
 class Loop:
@@ -193,7 +183,7 @@ class Loop:
             return item.references if item in self and (item.opcode in _PURE or item.opcode == Op.Load) else ()
 
         def is_unchanged(pointer: Instruction) -> bool:
-            if (stores := self._loops.stores_to(pointer)) is None:
+            if (stores := self._loops.variables.stores_to(pointer)) is None:
                 return pointer.result_type.storage_class in _READ_ONLY
             return not any(store in self for store in stores)
 
@@ -211,7 +201,7 @@ class Loop:
                 start = starts.pop() if len(starts) == 1 else None
                 stepped = next(item for item, block in value.incoming if block is self.back_edge)
             elif value.opcode == Op.Load and value in self:
-                stores = [item for item in self._loops.stores_to(holder) or () if item in self]
+                stores = [item for item in self._loops.variables.stores_to(holder) or () if item in self]
                 if len(stores) == 1 and stores[0].block in self._always_passed:
                     store, stepped, start = stores[0], stores[0].object, self._stored_on_entry(holder)
             if stepped is None or stepped.opcode not in _STEPS or tested not in (value, stepped):

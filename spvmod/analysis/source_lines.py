@@ -51,7 +51,9 @@ class _Sources:
 
     def _texts(self) -> list[tuple[str, list[bytes]]]:
         texts: list[tuple[str, list[bytes]]] = []
-        for item in (*self._module.section(Section.SOURCES), *self._module.section(Section.GLOBALS)):
+        editor = editor_of(self._module)
+        editor.settle()
+        for item in editor.run(Section.SOURCES, Section.GLOBALS, {Op.Source, Op.SourceContinued, Op.ExtInst}):
             name = debug_name(item)
             if item.opcode == Op.Source and item.file is not None:
                 texts.append((item.file.string, [string_bytes(item, "source")]))

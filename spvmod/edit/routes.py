@@ -4,9 +4,11 @@ import attrs
 
 from spvmod.analysis.dataflow import Equation, Solver
 from spvmod.analysis.memory.operands import HANDLES
-from spvmod.analysis.memory.pointers import TEXEL_POINTERS, Step, trace_pointer
+from spvmod.analysis.memory.pointers import TEXEL_POINTERS, Step, root_of, trace_pointer
 from spvmod.edit.carrying import sources_of
 from spvmod.enums import Op, StorageClass
+from spvmod.ir.accessors import raw_words
+from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.type_kinds import PointerType, is_block, without_arrays
 from spvmod.ir.values import Variable
@@ -14,6 +16,7 @@ from spvmod.ir.walk import post_order
 
 BUFFERS = (StorageClass.Uniform, StorageClass.StorageBuffer)
 _PASSED_ON = (Op.FunctionParameter, Op.FunctionCall, Op.Phi, Op.Select)
+_IMAGE, _BUFFER_POINTER = StorageClass.Image, Op.BufferPointerEXT
 _NOWHERE = (Op.ConstantNull, Op.Undef)
 # By opcode, the operands that a handle or pointer is made from.
 _MADE_FROM = {
@@ -24,7 +27,7 @@ _MADE_FROM = {
 }
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Route:
     """The access chains that lead to a pointer within its function."""
 
@@ -39,21 +42,17 @@ class Route:
     """Whether the root is a parameter, phi, select or call, beside which a `Carrier` can bring words."""
     has_unknown: bool = False
     """Whether it can come from elsewhere too, such as from memory or a heap."""
+    resource: Variable | None = attrs.field(init=False)
+    """The variable of its binding, if there is exactly one."""
+    is_in_buffer: bool = attrs.field(init=False)
+    descriptor: Step | None = attrs.field(init=False)
+    """The step that chooses from an array of descriptors."""
 
-    @property
-    def resource(self) -> Variable | None:
-        """The variable of its binding, if there is exactly one."""
-        return self.variables[0] if len(self.variables) == 1 and self.variables[0].slot else None
-
-    @property
-    def is_in_buffer(self) -> bool:
-        type = self.pointer.result_type
-        return type.is_pointer and type.storage_class in BUFFERS
-
-    @property
-    def descriptor(self) -> Step | None:
-        """The step that chooses from an array of descriptors."""
-        return self.steps[0] if self.steps and holds_descriptors(self.steps[0]) else None
+    def __attrs_post_init__(self) -> None:
+        type, variables, steps = self.pointer.result_type, self.variables, self.steps
+        self.resource = variables[0] if len(variables) == 1 and variables[0].slot else None
+        self.is_in_buffer = type.is_pointer and type.storage_class in BUFFERS
+        self.descriptor = steps[0] if steps and holds_descriptors(steps[0]) else None
 
 
 def holds_descriptors(step: Step) -> bool:
@@ -61,6 +60,13 @@ def holds_descriptors(step: Step) -> bool:
         return False
     storage = step.chain.result_type.storage_class
     return storage == StorageClass.UniformConstant or (storage in BUFFERS and is_block(without_arrays(step.container)))
+
+
+def set_index(step: Step, index: Instruction) -> None:
+    """Give a step's chain another index in its place. The step keeps the old one."""
+    words = list(raw_words(chain := step.chain))
+    words[step.position - len(chain.indexes)] = index.id
+    editor_of(chain.module).rewrite(chain, tuple(words))
 
 
 def is_handle(type: Type | None) -> bool:
@@ -76,7 +82,7 @@ class Routes:
 
     def __getitem__(self, value: Instruction) -> list[Route]:
         if value not in self._known:
-            self._known[value] = [self._route(pointer) for pointer in _pointers_behind(value)]
+            self._known[value] = list(map(self._route, _pointers_behind(value)))
         return self._known[value]
 
     def _route(self, pointer: Instruction) -> Route:
@@ -100,7 +106,7 @@ def _is_passed_on(root: Instruction) -> bool:
 
 
 def _made_from(pointer: Instruction) -> list[Instruction]:
-    root = trace_pointer(pointer).root
+    root = root_of(pointer)
     if root.opcode == Op.Load and is_handle(root.type):
         return [root.pointer]
     return [root.get_operand(name) for name in _MADE_FROM.get(root.opcode, ())]
@@ -108,9 +114,9 @@ def _made_from(pointer: Instruction) -> list[Instruction]:
 
 def _pointers_behind(value: Instruction) -> list[Instruction]:
     type = value.result_type
-    if type.is_pointer and type.storage_class != StorageClass.Image:
-        root = trace_pointer(value).root
-        return [root.buffer, value] if root.opcode == Op.BufferPointerEXT else [value]
+    if type.is_pointer and type.storage_class is not _IMAGE:
+        root = root_of(value)
+        return [root.buffer, value] if root.opcode is _BUFFER_POINTER else [value]
     return [item for item in post_order([value], _made_from) if not _made_from(item)]
 
 
@@ -121,5 +127,5 @@ def _origins(root: Instruction) -> Equation[Instruction, frozenset[Instruction]]
     found = frozenset[Instruction]()
     for source, _ in sources_of(root):
         for pointer in _pointers_behind(source):
-            found |= yield trace_pointer(pointer).root
+            found |= yield root_of(pointer)
     return found

@@ -322,17 +322,22 @@ class Editor(InstructionList):
                 del uses.users[old._id][user]
                 uses.users.setdefault(new._id, {})[user] = None
 
-    def replace_within(self, function: Function, new_ids: dict[int, int], keep: Container[Instruction]) -> None:
-        """Replace many of a function's own values in one sweep, which costs less than building the index of uses."""
-        are_absent = set(new_ids).isdisjoint
-        users, item, last = [], function._next, function._parent.last
-        while item is not last:
-            if not are_absent(item._words) and item not in keep:
-                users.append(item)
+    def holding_any(self, function: Function, ids: set[int]) -> list[Instruction]:
+        """What may use one of a function's own values. One sweep costs less than building the index of uses."""
+        are_absent, found, item, last = ids.isdisjoint, [], function._next, function._parent.last
+        while ids and item is not last:
+            if not are_absent(item._words):
+                found.append(item)
             item = item._next
-        for user in users:
+        return found
+
+    def replace_within(self, function: Function, new_ids: dict[int, int], keep: Container[Instruction]) -> None:
+        """Replace many of a function's own values."""
+        for user in self.holding_any(function, set(new_ids)):
+            if user in keep:
+                continue
             positions, opaque = codec.id_positions(user._words, self.definitions)
-            if opaque and not are_absent(user._words[opaque:]):
+            if opaque and not new_ids.keys().isdisjoint(user._words[opaque:]):
                 raise EditError(f"{user!r} is newer than the grammar and may use a value that has to be replaced")
             words = list(user._words)
             for at in positions:

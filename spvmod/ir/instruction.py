@@ -478,18 +478,20 @@ class Block(Instruction):
         terminator = self.terminator
         if terminator is None:
             return ()
+        targets: tuple[Any, ...]
         if terminator._opcode is _BRANCH:
-            targets = [terminator.target_label]
+            targets = (terminator.target_label,)
         elif terminator._opcode is _CONDITIONAL:
-            targets = [terminator.true_label, terminator.false_label]
+            first, second = terminator.true_label, terminator.false_label
+            targets = (first,) if first is second else (first, second)
         elif terminator._opcode is _SWITCH:
-            targets = [terminator.default, *(label for _, label in terminator.targets)]
+            targets = tuple(dict.fromkeys([terminator.default, *(label for _, label in terminator.targets)]))
         else:
             return ()
         for target in targets:
             if not isinstance(target, Block) or target._parent.function is not self._parent.function:
                 raise terminator._malformed(f"{terminator!r} branches to something that is no block of its function")
-        return tuple(dict.fromkeys(targets))
+        return targets
 
 
 _BRANCH, _CONDITIONAL, _SWITCH, _PHI = Op.Branch, Op.BranchConditional, Op.Switch, Op.Phi

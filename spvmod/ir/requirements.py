@@ -13,6 +13,7 @@ from spvmod.ir.instruction import Instruction
 
 _EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
 _DECLARING = frozenset({Op.Capability, Op.Extension})
+_FLOAT = Op.TypeFloat
 
 # Where any of several capabilities or extensions would do and the module has none, we add what Vulkan compilers do.
 _PREFERRED = (
@@ -63,7 +64,7 @@ _IMAGE_CAPABILITIES: dict[int, tuple[str, str]] = {
 
 def arithmetic_capability(type: Instruction) -> Capability | None:
     """The capability that a scalar type needs to be computed with, and not just loaded, stored or converted."""
-    if type._opcode == Op.TypeFloat and type.floating_point_encoding is not None:
+    if type._opcode is _FLOAT and type.floating_point_encoding is not None:
         return None
     names = _NUMBER_CAPABILITIES.get((type._opcode, type._words[2])) if len(type._words) > 2 else None
     return Capability[names[0]] if names else None

@@ -76,7 +76,7 @@ class Constant(Instruction):
         self.set_operand("value", value)
 
 
-_VARIABLE, _SPEC_ID = Op.Variable, Decoration.SpecId
+_VARIABLE, _SPEC_ID, _BINDING, _SET = Op.Variable, Decoration.SpecId, Decoration.Binding, Decoration.DescriptorSet
 
 
 def literal_count(type: Type) -> int:
@@ -140,8 +140,8 @@ class Variable(Instruction):
     @property
     def slot(self) -> tuple[int, int] | None:
         """(set, binding), where it has a binding. A missing DescriptorSet counts as set 0."""
-        binding = self.get_decoration(Decoration.Binding)
-        return None if binding is None else (self.get_decoration(Decoration.DescriptorSet) or 0, binding)
+        binding = self.get_decoration(_BINDING)
+        return None if binding is None else (self.get_decoration(_SET) or 0, binding)
 
     @slot.setter
     def slot(self, slot: tuple[int, int]) -> None:

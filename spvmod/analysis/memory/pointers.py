@@ -84,28 +84,36 @@ def literal_index(index: Instruction) -> int | None:
     return 0 if index.opcode == Op.ConstantNull else None
 
 
+def _way_back(pointer: Instruction) -> list[Instruction]:
+    """The chains and copies that lead to a pointer, from the last, and then its root."""
+    way = {}
+    while (opcode := pointer.opcode) in CHAINS or opcode is _COPY:
+        if pointer in way:
+            raise MalformedModuleError(f"{pointer!r} is defined in terms of itself", word_offset=pointer.word_offset)
+        way[pointer] = True
+        pointer = pointer.operand if opcode is _COPY else pointer.base
+    return [*way, pointer]
+
+
+def root_of(pointer: Instruction) -> Instruction:
+    """The `root` of `trace_pointer`, without the work for its steps."""
+    return _way_back(pointer)[-1]
+
+
 def trace_pointer(pointer: Instruction) -> PointerPath:
     """Follow a pointer back through access chains, typed or not, and copies."""
-    chains = []
-    root, seen = pointer, set()
-    while root.opcode in CHAINS or root.opcode == _COPY:
-        if root in seen:
-            raise MalformedModuleError(f"{root!r} is defined in terms of itself", word_offset=root.word_offset)
-        seen.add(root)
-        if root.opcode == _COPY:
-            root = root.operand
-        else:
-            chains.append(root)
-            root = root.base
+    root = (way := _way_back(pointer)).pop()
     root_type = root.result_type
     current = root_type.pointee if isinstance(root_type, PointerType) else None
     steps = []
-    for chain in reversed(chains):
-        if chain.opcode in UNTYPED_CHAINS:
+    for chain in reversed(way):
+        if (opcode := chain.opcode) is _COPY:
+            continue
+        if opcode in UNTYPED_CHAINS:
             current = chain.base_type
         if not isinstance(current, Type):
             raise MalformedModuleError(f"{chain!r} has no type to index", word_offset=chain.word_offset)
-        if chain.opcode in WITH_ELEMENT:
+        if opcode in WITH_ELEMENT:
             steps.append(Step(chain.base.result_type, chain.element, chain, -1))
         for position, index in enumerate(chain.indexes):
             steps.append(Step(current, index, chain, position))

@@ -15,7 +15,8 @@ from spvmod.edit.building.arithmetic import Arithmetic
 from spvmod.edit.building.call import Call, default_type, is_value
 from spvmod.enums import BuiltIn, Decoration, FunctionControl, Op, StorageClass
 from spvmod.errors import EditError, OperandError
-from spvmod.ir.accessors import next_of, parent_of
+from spvmod.ir.accessors import next_of, parent_of, previous_of, raw_words
+from spvmod.ir.contents import editor_of
 from spvmod.ir.debug_info import is_debug_information
 from spvmod.ir.instruction import Block, Function, Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
@@ -119,9 +120,8 @@ class Builder(Arithmetic):
             parameter.name = title if isinstance(title, str) else None
             if type.is_device_pointer:
                 parameter.decorate(Decoration.Aliased)
-        block = module.insert(Op.Label, into=function)
-        assert isinstance(block, Block)
-        end = module.insert(Op.Return if signature.return_type.is_void else Op.Unreachable, into=block)
+        block = editor_of(module).put(previous_of(parent_of(function).last), Op.Label, None, ())
+        end = editor_of(module).append(block, Op.Return if signature.return_type.is_void else Op.Unreachable)
         builder = cls(end, end)
         try:
             yield builder
@@ -298,24 +298,24 @@ class Builder(Arithmetic):
         first, limit = call.value("start", type), call.value("stop")
         self._point.check_reach(call, [first, limit])
         with self._loop() as (entry, header, back_edge):
-            counter = self.module.insert(Op.Phi, first, entry, type=type, after=header)
+            editor, pair = self._point.editor, (first.id, entry.id)
+            counter = editor.put(header, Op.Phi, type, pair * 2)  # until its next value is there
             self._point.made.append(counter)
             advance = Builder.before(back_edge)
             following = advance.i_add(counter, step) if step > 0 else advance.i_sub(counter, -step)
-            counter.incoming = [(first, entry), (following, block_of(back_edge))]
+            editor.rewrite(counter, (*raw_words(counter)[:-2], following.id, block_of(back_edge).id))
             test = f"{'S' if type.is_signed or step < 0 else 'U'}{'Less' if step > 0 else 'Greater'}Than"
             self._leave_unless(self.emit(Op[test], counter, limit))
             yield counter
 
     @contextmanager
     def _loop(self) -> Iterator[tuple[Block, Block, Instruction]]:
-        module, gap = self.module, open_gap(self._point.require_open())
+        append, gap = self._point.editor.append, open_gap(self._point.require_open())
         header, body, continuing = gap.new_block(), gap.new_block(), gap.new_block()
-        module.insert(Op.Branch, header, into=gap.head)
-        module.insert(Op.LoopMerge, gap.tail, continuing, 0, into=header)
-        module.insert(Op.Branch, body, into=header)
-        end = module.insert(Op.Branch, continuing, into=body)
-        back_edge = module.insert(Op.Branch, header, into=continuing)
+        append(gap.head, Op.Branch, header.id)
+        append(header, Op.LoopMerge, gap.tail.id, continuing.id, 0)
+        append(header, Op.Branch, body.id)
+        end, back_edge = append(body, Op.Branch, continuing.id), append(continuing, Op.Branch, header.id)
         self._loops += ((gap.tail, continuing),)
         try:
             with self._inside(end, gap.point):
@@ -325,7 +325,7 @@ class Builder(Arithmetic):
 
     def _leave_unless(self, condition: Instruction) -> None:
         gap = open_gap(self._point.require_open())
-        self.module.insert(Op.BranchConditional, condition, gap.tail, self._loops[-1][0], into=gap.head)
+        self._point.editor.append(gap.head, Op.BranchConditional, condition.id, gap.tail.id, self._loops[-1][0].id)
 
     def break_(self) -> None:
         """Leave the innermost loop that this Builder is making."""

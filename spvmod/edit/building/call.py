@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
+from operator import attrgetter
 from typing import Any, NoReturn
 
 from spvmod.enums import Op
@@ -13,6 +14,8 @@ from spvmod.types.evaluate import Evaluator
 from spvmod.types.layout import vector_length
 from spvmod.types.manager import TypeManager
 
+_name_of = attrgetter("name")
+_LONG_VECTOR = Op.TypeVectorIdEXT
 _KIND_NAMES = {"f": "floating-point", "i": "integer", "b": "boolean"}
 
 
@@ -24,17 +27,17 @@ def kind_of(type: Type) -> str:
 
 def is_any_vector(type: Type) -> bool:
     """`Type.is_vector` leaves out the vectors whose length is an id, since their `component_count` is no number."""
-    return type.is_vector or type.opcode == Op.TypeVectorIdEXT
+    return type.is_vector or type.opcode is _LONG_VECTOR
 
 
 def count_of(type: Type) -> int:
     """The number of a vector's components, by the defaults where specialization decides it. 1 for other types."""
-    return vector_length(type, Evaluator()) or 1
+    return 1 if type.is_scalar else vector_length(type, Evaluator()) or 1
 
 
 def shaped_like(types: TypeManager, scalar: Type, model: Type) -> Type:
     """`scalar`, or a vector of it with as many components as `model` has."""
-    if model.opcode == Op.TypeVectorIdEXT:
+    if model.opcode is _LONG_VECTOR:
         return types.get_type(Op.TypeVectorIdEXT, scalar, model.component_count)
     return types.get_vector(scalar, model.component_count) if isinstance(model, VectorType) else scalar
 
@@ -73,7 +76,7 @@ class Call:
         self, title: str, types: TypeManager, operands: Sequence[Operand] = (), type: Type | None = None
     ) -> None:
         self.title, self.types, self.operands, self.type = title, types, operands, type
-        self.names = [item.name for item in operands]
+        self.names = list(map(_name_of, operands))
         self.values: dict[str, Any] = {}
 
     def bind(self, positional: Sequence[Any], named: Mapping[str, Any]) -> None:

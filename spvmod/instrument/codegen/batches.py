@@ -13,19 +13,19 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 import attrs
 
 from spvmod.analysis.calls import CallGraph
-from spvmod.analysis.control_flow import ControlFlow
 from spvmod.edit.blocks import code_point
 from spvmod.edit.building.builder import Builder
 from spvmod.enums import LoopControl, Op
 from spvmod.ir.accessors import next_of
 from spvmod.ir.instruction import Block, Function, Instruction
+from spvmod.ir.sections import RETURNS
 
 _MOST_TALLIES = 32  # in one batch, since the time to write it out grows with the square of their number
 _REGISTERS = 24  # that a stretch gathers before it writes them out; twice as many where the driver will copy the code
 _FEWEST_REGISTERS = 12  # the same where other tallies take up that many already
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Tally:
     """What one invocation has counted for one slot."""
 
@@ -36,10 +36,8 @@ class Tally:
     words: tuple[int | Instruction, ...] | None = None
     """For a check: each is an index in DETAILS, or a value that is the same at each execution. None for a counter."""
     only_if: Callable[[Builder], Instruction] | None = None
-
-    @property
-    def registers(self) -> int:
-        return 1 + sum(isinstance(word, int) for word in self.words or ())
+    registers: int = 1
+    """Its count, and its words in DETAILS."""
 
 
 @attrs.frozen
@@ -54,18 +52,21 @@ class Span:
 
     def is_closed(self, stops: Collection[Instruction]) -> bool:
         """Whether every path from a site reaches the end before the start, a return or one of `stops`."""
+        searched = {item.block for item in (self.start, self.end, *stops)}  # any other block is passed whole
         pending, seen = list(self.sites), set(self.sites)
         while pending:
-            block, item = (first := pending.pop()).block, first.following
-            while item is not None and item is not self.end:
-                if item is self.start or item in stops or item.opcode in (Op.Return, Op.ReturnValue):
-                    return False
-                if item in seen:
-                    break
-                item = item.following
+            block, item = (first := pending.pop()).block, None
+            if block in searched:
+                item = first.following
+                while item is not None and item is not self.end and item not in seen:
+                    if item is self.start or item in stops:
+                        return False
+                    item = item.following
             if item is None and block:
-                pending += [other for other in block.successors if other not in seen]
-                seen.update(block.successors)
+                if not (successors := block.successors) and block.terminator and block.terminator.opcode in RETURNS:
+                    return False
+                pending += [other for other in successors if other not in seen]
+                seen.update(successors)
         return True
 
 
@@ -73,7 +74,7 @@ Batch = tuple[Sequence[Tally], Span | None]
 """Without a span, the tallies wait for the exit."""
 
 
-@attrs.frozen
+@attrs.define
 class _Step:
     """A site, a call, or a construct with the stretches inside it."""
 
@@ -124,7 +125,7 @@ def _planned(tallies: Sequence[Tally], budget: int) -> Iterator[Batch]:
             calls = graph.calls_of(function)
             stretches = _stretches(function, counted_at, _Stretch(bool(calls), len(calls) > 1))
             for stretch in reversed(stretches):
-                yield from _gather(stretch, counted_at, budget)
+                yield from _gather(stretch, counted_at, budget) if stretch.steps else ()
             left = [item for site in stretches[0].waiting for item in counted_at[site]]
             if len(calls) == 1 and left:
                 counted_at[calls[0]] += left
@@ -138,9 +139,11 @@ def _gather(stretch: _Stretch, counted_at: dict[Instruction, list[Tally]], budge
     tallies: list[Tally] = []
     registers = 0
     for step in stretch.steps:
+        sites = [step.start] if step.inner is None else [site for inner in step.inner for site in inner.waiting]
+        if not sites:
+            continue
         if not tallies:
             start = step.start
-        sites = [step.start] if step.inner is None else [site for inner in step.inner for site in inner.waiting]
         new = [item for site in sites for item in counted_at[site]]
         stretch.waiting += sites
         tallies += new
@@ -154,17 +157,19 @@ def _gather(stretch: _Stretch, counted_at: dict[Instruction, list[Tally]], budge
 
 def _stretches(function: Function, sites: Collection[Instruction], body: _Stretch) -> list[_Stretch]:
     """The function's body first, and each stretch before those inside it."""
-    found, flow = [body], ControlFlow(function)
-    pending = [(block, body) for block in function.blocks[:1]]
-    seen = {block for block, _ in pending}
+    found, holding = [body], {site.block for site in sites}
+    pending = [(block, body) for block in filter(None, [function.entry_block])]
+    came_from = {block: block for block, _ in pending}
 
-    def follow(blocks: Sequence[Block], stretch: _Stretch) -> None:
-        pending.extend((block, stretch) for block in blocks if block not in seen)
-        seen.update(blocks)
+    def follow(successors: Sequence[Block], stretch: _Stretch) -> None:
+        for successor in successors:
+            if successor not in came_from:
+                came_from[successor] = block
+                pending.append((successor, stretch))
 
     while pending:
         block, stretch = pending.pop()
-        steps = [_Step(item, next_of(item)) for item in block.instructions() if item in sites]
+        steps = [_Step(x, next_of(x)) for x in block.instructions() if x in sites] if block in holding else []
         if (merge := block.merge) is None:
             stretch.steps += steps
             follow(block.successors, stretch)
@@ -175,10 +180,11 @@ def _stretches(function: Function, sites: Collection[Instruction], body: _Stretc
             inner = [_Stretch(True, is_unrolled, steps), _Stretch(True, is_unrolled)]
             follow([merge.continue_target], inner[1])
             follow(block.successors, inner[0])
-            start, steps = (flow.immediate_dominator(block) or block).terminator or merge, []
+            start, steps = came_from[block].terminator or merge, []
         else:
-            start, inner = merge, [_Stretch(stretch.is_repeated, stretch.is_unrolled) for _ in block.successors]
-            for arm, successor in zip(inner, block.successors, strict=True):
+            arms = [successor for successor in block.successors if successor not in came_from]
+            start, inner = merge, [_Stretch(stretch.is_repeated, stretch.is_unrolled) for _ in arms]
+            for arm, successor in zip(inner, arms, strict=True):
                 follow([successor], arm)
         stretch.steps += [*steps, _Step(start, merge.merge_block, inner)]
         found += inner

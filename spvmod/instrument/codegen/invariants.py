@@ -3,7 +3,8 @@
 A site need not keep such a value in a register. The code that writes its tally out computes it again.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from itertools import filterfalse
 
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
@@ -13,6 +14,7 @@ from spvmod.ir.instruction import Instruction
 from spvmod.ir.values import Variable
 from spvmod.ir.walk import post_order
 
+_LOAD = Op.Load
 _PURE = frozenset(
     {Op.IAdd, Op.ISub, Op.IMul, Op.UDiv, Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.BitwiseAnd, Op.Bitcast}
     | {Op.Select, Op.IEqual, Op.INotEqual, Op.ULessThan, Op.UGreaterThan, Op.ULessThanEqual, Op.UGreaterThanEqual}
@@ -31,20 +33,25 @@ class Invariants:
         self._may_use_variables = len(linkage.module.entry_points) == 1
 
     def holds_for(self, value: Instruction) -> bool:
-        known = self._known
-        for item in post_order([value], lambda item: self._sources(item) or (), allow_cycles=True, done=known):
+        known, path = self._known, [value] * (value not in self._known)
+        while path:
+            known[item := path[-1]] = False  # meanwhile, in case it is defined in terms of itself
             sources = self._sources(item)
-            known[item] = sources is not None and all(map(known.get, sources))
+            doubtful = None if sources is None else next(filterfalse(known.get, sources), None)
+            if doubtful is None or doubtful in known:
+                known[path.pop()] = sources is not None and doubtful is None
+            else:
+                path.append(doubtful)
         return known[value]
 
-    def _sources(self, item: Instruction) -> list[Instruction] | None:
+    def _sources(self, item: Instruction) -> Sequence[Instruction] | None:
         """What it is computed from. None if it may vary whatever those are."""
         if item.function is None:
             return [] if self._may_use_variables or not isinstance(item, Variable) else None
-        if item.opcode == Op.Load and item not in self.host_loads:
+        if item.opcode is _LOAD and item not in self.host_loads:
             is_pushed = item.pointer.result_type.storage_class == StorageClass.PushConstant
             return [item.pointer] if is_pushed and item.memory_access is None else None
-        return list(item.references) if item.opcode in _PURE or item in self.host_loads else None
+        return item.references if item.opcode in _PURE or item in self.host_loads else None
 
 
 class Recomputer:

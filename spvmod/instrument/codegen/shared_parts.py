@@ -4,16 +4,21 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from spvmod.edit.building.builder import Builder
+from spvmod.edit.building.emitter import point_of
+from spvmod.enums import Op
 from spvmod.instrument.codegen.declarations import numbers, record_buffer, reinitialize, resize
 from spvmod.instrument.codegen.templates import RECORDS, Routine, add_routine, declare
 from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format.descriptions import Region
 from spvmod.instrument.placement import symbols
 from spvmod.instrument.placement.binding_slots import TakenSlot, free_slot, taken_slots
-from spvmod.ir.accessors import next_of
+from spvmod.ir.accessors import id_of, next_of
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.values import Variable
 from spvmod.module import Module
+
+_CALL = Op.FunctionCall
 
 
 class Linkage:
@@ -52,6 +57,11 @@ class Linkage:
         if found is None:
             found = self.parts[routine.name] = add_routine(self.module, routine, self.get, self._types)
         return found  # type: ignore[no-any-return]
+
+    def call(self, builder: Builder, routine: Routine, *arguments: Instruction) -> Instruction:
+        """The arguments are not checked."""
+        function = self.routine(routine)
+        return point_of(builder).put(_CALL, function.result_type, function.id, *map(id_of, arguments))
 
     @property
     def variables(self) -> list[Variable]:
@@ -98,7 +108,8 @@ class Linkage:
     def extend(self, array: str, words: int) -> int:
         """Room in one of the Private arrays of templates.py. Returns its index."""
         self._array_lengths[array] += words
-        self._grown |= {array: None} if words else {}
+        if words:
+            self._grown[array] = None
         return self._array_lengths[array] - words
 
     def add_region(self, name: str, capacity: int) -> None:

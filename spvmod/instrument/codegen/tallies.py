@@ -14,21 +14,37 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
+from spvmod.analysis.calls import CALLING
 from spvmod.edit.building.builder import Builder
-from spvmod.edit.building.emitter import point_of
 from spvmod.enums import Op
 from spvmod.instrument.codegen import write_out
 from spvmod.instrument.codegen.batches import Batch, Span, Tally, batches_of, split
 from spvmod.instrument.codegen.declarations import numbers
-from spvmod.instrument.codegen.exits import Exits, stops
+from spvmod.instrument.codegen.exits import ABANDONING, Exits, stops
 from spvmod.instrument.codegen.invariants import Invariants
 from spvmod.instrument.codegen.shared_parts import Linkage
 from spvmod.instrument.codegen.templates import COUNTS, DETAILS, FIRST, HAS_FAILED, RECORDS, Globals, Routine
-from spvmod.ir.accessors import id_of, next_of, parent_of, previous_of
+from spvmod.ir.accessors import next_of, parent_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Function, Instruction
+from spvmod.ir.sections import TERMINATORS
+from spvmod.module import Module
 
 _WRITE_OUT = "write_out"
+
+
+class _Paths:
+    """Whether an edit may have opened a new way past a writer."""
+
+    watches = (TERMINATORS | ABANDONING | CALLING).__contains__
+
+    def __init__(self, module: Module) -> None:
+        self.have_changed = True
+
+    def added(self, instruction: Instruction) -> None:
+        self.have_changed = True
+
+    removed = added
 
 
 class Tallies:
@@ -62,20 +78,20 @@ class Tallies:
 
         A `group` goes into FIRST if nothing has failed before, and FIRST is then written after the words.
         """
-        is_carried = tuple(not self.invariants.holds_for(word) for word in words)
+        is_carried = tuple([not self.invariants.holds_for(word) for word in words])
         count, place = self.linkage.extend(COUNTS, 1), self.linkage.extend(DETAILS, sum(is_carried))
         constants = numbers(builder.module, count, place, 0 if group is None else group + 1)
-        call = self._call(builder, _check_routine(is_carried, group is not None), *constants, holds, *words)
+        call = self.linkage.call(builder, _check_routine(is_carried, group is not None), *constants, holds, *words)
         places = itertools.count(place)
         sources = [next(places) if carried else word for word, carried in zip(words, is_carried, strict=True)]
         sources += [] if group is None else [self.linkage.get(FIRST)]
-        self._unsettled.append(Tally(call, slot, count, tuple(sources), only_if))
+        self._unsettled.append(Tally(call, slot, count, tuple(sources), only_if, 1 + sum(is_carried)))
 
     def add_count(self, builder: Builder, slot: int, amount: Instruction, carries: bool) -> None:
         """Add to the slot's count. With `carries`, a second tally counts into its high word."""
         count = self.linkage.extend(COUNTS, 1 + carries)
         routine = Routine("count_with_carry" if carries else "count", "ww", _count, (carries,))
-        call = self._call(builder, routine, *numbers(builder.module, count), amount)
+        call = self.linkage.call(builder, routine, *numbers(builder.module, count), amount)
         self._unsettled += [Tally(call, slot + at, count + at) for at in range(1 + carries)]
 
     @contextmanager
@@ -94,12 +110,16 @@ class Tallies:
             sites = tuple(item.site for item in tallies if not item.site.is_erased)
             batches += split(tallies, Span(sites[0], next_of(sites[-1]), sites) if sites else None)
         self._unsettled, self._immediate = [], []
-        endings = stops(self.linkage.module) if self._closed or any(span for _, span in batches) else ()
-        self._reopen(endings)
+        paths = editor_of(self.linkage.module).index(_Paths)
+        is_doubtful = paths.have_changed and self._closed
+        endings = stops(self.linkage.module) if is_doubtful or any(span for _, span in batches) else ()
+        if is_doubtful:
+            self._reopen(endings)
         for batch in batches:
             self._add_writer(batch, endings)
         if self.linkage.find(_WRITE_OUT):
             self.exits.cover(self._write_out())
+        paths.have_changed = False
 
     def _add_writer(self, batch: Batch, endings: Collection[Instruction]) -> None:
         tallies, span = batch
@@ -140,10 +160,6 @@ class Tallies:
     def _write_out(self) -> Function:
         """The function that each exit calls. It calls the writer of every batch."""
         return self.linkage.routine(Routine(_WRITE_OUT, "", _nothing))
-
-    def _call(self, builder: Builder, routine: Routine, *arguments: Instruction) -> Instruction:
-        function = self.linkage.routine(routine)
-        return point_of(builder).put(Op.FunctionCall, function.result_type, function.id, *map(id_of, arguments))
 
 
 def _call_before(point: Instruction, function: Function) -> Instruction:

@@ -7,11 +7,13 @@ selects, since an index would move the tallies out of registers.
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
+from spvmod.edit.blocks import block_of
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
+from spvmod.edit.words import apply
 from spvmod.enums import BuiltIn, Capability, GroupOperation, LoopControl, Op, Scope, StorageClass
 from spvmod.instrument.codegen.batches import Tally
 from spvmod.instrument.codegen.declarations import SIGNATURE, numbers
@@ -25,64 +27,78 @@ from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.values import Variable
 from spvmod.module import Module
 
+_CHAIN, _LOAD, _STORE = Op.AccessChain, Op.Load, Op.Store
+_OR, _AT_LEAST, _SELECT = Op.BitwiseOr, Op.UGreaterThanEqual, Op.Select
 _LARGEST_COMBINED = 1 << 24  # so that the sum over the 128 invocations of the largest subgroup cannot wrap
 
 
 def writer(linkage: Linkage, invariants: Invariants, batch: Sequence[Tally]) -> Function:
     """A function that writes out tallies, all of checks or all of counters, and resets them."""
     with Builder.new_function(linkage.module, name="spvmod.write_batch") as builder:
-        counts = [_take_count(builder, linkage, tally) for tally in batch]
+        arrays = _Arrays(builder, linkage)
+        counts = list(map(arrays.take_count, batch))
         if batch[0].words is None:
-            _write(builder, linkage, batch, counts, builder.constant(0))
+            _write(builder, arrays, batch, counts, arrays.zero)
         else:
-            point, either = point_of(builder), counts[0]
+            put, either = point_of(builder).put, counts[0]
             for count in counts[1:]:
-                either = point.put(Op.BitwiseOr, count.result_type, either.id, count.id)
+                either = put(_OR, arrays.word, either.id, count.id)
             # The first turn is 0 wherever it is used. A driver that saw that would take the slot for uniform, and wrap
             # each atomic in a scan of the subgroup: twice the code, for what seldom runs.
-            first_turn = builder.select(builder.i_equal(either, 0), len(batch), 0)
-            with builder.if_(builder.i_not_equal(either, 0)):
-                _write(builder, linkage, batch, counts, first_turn)
+            first_turn = apply(builder, Op.Select, apply(builder, Op.IEqual, either, 0), len(batch), 0)
+            with builder.if_(apply(builder, Op.INotEqual, either, 0)):
+                _write(builder, arrays, batch, counts, first_turn)
     return builder.function
 
 
 def resetter(linkage: Linkage, batch: Sequence[Tally]) -> Function:
     """A function that zeroes tallies which hold nothing. It shows a driver that they need no registers before that."""
     with Builder.new_function(linkage.module, name="spvmod.reset_batch") as builder:
+        arrays = _Arrays(builder, linkage)
         places = [(COUNTS, tally.index) for tally in batch]
         places += [(DETAILS, word) for tally in batch for word in tally.words or () if isinstance(word, int)]
-        zero = builder.constant(0)
         for array, index in places:
-            point_of(builder).put(Op.Store, None, _element(builder, linkage.get(array), index).id, zero.id)
+            arrays.clear(arrays.element(array, index))
     return builder.function
 
 
-def _element(builder: Builder, array: Variable, index: int) -> Instruction:
-    (constant,) = numbers(builder.module, index)
-    pointer = builder.types.get_pointer(StorageClass.Private, constant.result_type)
-    return point_of(builder).put(Op.AccessChain, pointer, array.id, constant.id)
+class _Arrays:
+    """Code that reads and clears the elements of COUNTS and DETAILS."""
 
+    def __init__(self, builder: Builder, linkage: Linkage) -> None:
+        self._builder, self._put, self.linkage = builder, point_of(builder).put, linkage
+        self.word, self.zero = builder.types.get_int(32), builder.constant(0)
+        self._pointer = builder.types.get_pointer(StorageClass.Private, self.word)
+        self._variable = cache(linkage.get)
 
-def _take_count(builder: Builder, linkage: Linkage, tally: Tally) -> Instruction:
-    point, pointer = point_of(builder), _element(builder, linkage.get(COUNTS), tally.index)
-    (zero,) = numbers(builder.module, 0)
-    count = point.put(Op.Load, zero.result_type, pointer.id)
-    point.put(Op.Store, None, pointer.id, zero.id)
-    return builder.select(tally.only_if(builder), count, zero) if tally.only_if else count
+    def element(self, array: str, index: int) -> Instruction:
+        constant = self._builder.types.get_constant(self.word, index)
+        return self._put(_CHAIN, self._pointer, self._variable(array).id, constant.id)
+
+    def load(self, element: Instruction) -> Instruction:
+        return self._put(_LOAD, self.word, element.id)
+
+    def clear(self, element: Instruction) -> None:
+        self._put(_STORE, None, element.id, self.zero.id)
+
+    def take_count(self, tally: Tally) -> Instruction:
+        count = self.load(element := self.element(COUNTS, tally.index))
+        self.clear(element)
+        return self._builder.select(tally.only_if(self._builder), count, self.zero) if tally.only_if else count
 
 
 def _write(
-    builder: Builder, linkage: Linkage, batch: Sequence[Tally], counts: Sequence[Instruction], first_turn: Instruction
+    builder: Builder, arrays: _Arrays, batch: Sequence[Tally], counts: Sequence[Instruction], first_turn: Instruction
 ) -> None:
-    module, point, recompute = builder.module, point_of(builder), Recomputer(builder)
-    word = counts[0].result_type
+    linkage, recompute = arrays.linkage, Recomputer(builder)
+    number = cache(partial(builder.types.get_constant, arrays.word))
 
     @cache
     def value_of(source: int | Instruction) -> Instruction:
         if isinstance(source, int):
-            return point.put(Op.Load, word, _element(builder, linkage.get(DETAILS), source).id)
+            return arrays.load(arrays.element(DETAILS, source))
         if source.is_erased:  # with the code that held the site
-            return builder.constant(0)
+            return arrays.zero
         return builder.load(source) if isinstance(source, Variable) else recompute(source)
 
     # Most slots follow the one before at the same distance, so a slot is a multiple of the turn plus a rare change.
@@ -91,34 +107,35 @@ def _write(
     rows = [
         [
             count,
-            *numbers(module, tally.slot - at * stride & layout.UNKNOWN, len(tally.words or ())),
+            number(tally.slot - at * stride & layout.UNKNOWN),
+            number(len(tally.words or ())),
             *map(value_of, tally.words or ()),
         ]
         for at, (tally, count) in enumerate(zip(batch, counts, strict=True))
     ]
     with builder.for_(first_turn, len(batch)) if batch[1:] else nullcontext(first_turn) as turn:
         count, start, length, *words = _picked(builder, turn, rows)
-        slot = builder.i_add(start, builder.i_mul(turn, stride))
+        slot = apply(builder, Op.IAdd, start, apply(builder, Op.IMul, turn, stride))
         if batch[0].words is None:
-            builder.call(linkage.routine(ADD), slot, _combined(builder, count))
+            linkage.call(builder, ADD, slot, _combined(builder, count))
         else:
             shortest = min(len(tally.words or ()) for tally in batch)
-            builder.call(linkage.routine(record(len(words), shortest)), slot, count, length, *words)
-    for loop in builder.function.instructions(Op.LoopMerge):
+            linkage.call(builder, record(len(words), shortest), slot, count, length, *words)
+    if batch[1:] and (loop := block_of(turn).merge):
         loop.loop_control = LoopControl.DontUnroll
 
 
 def _picked(builder: Builder, turn: Instruction, rows: Sequence[Sequence[Instruction]]) -> list[Instruction]:
     """The row that `turn` numbers. Past a short row's end, the result has what another row has there."""
-    point, bool_type = point_of(builder), builder.types.get_bool()
+    put, bool_type, word = point_of(builder).put, builder.types.get_bool(), turn.result_type
     picked, latest = list(rows[0]), list(rows[0])
     for number, row in zip(numbers(builder.module, *range(1, len(rows))), rows[1:], strict=True):
-        is_reached = point.put(Op.UGreaterThanEqual, bool_type, turn.id, number.id)
+        is_reached = put(_AT_LEAST, bool_type, turn.id, number.id).id
         for at, value in enumerate(row):
             if at == len(picked):
                 picked.append(value)
             elif value is not latest[at]:
-                picked[at] = point.put(Op.Select, value.result_type, is_reached.id, value.id, picked[at].id)
+                picked[at] = put(_SELECT, word, is_reached, value.id, picked[at].id)
         latest[: len(row)] = row
     return picked
 

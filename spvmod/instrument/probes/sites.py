@@ -105,13 +105,12 @@ def log(records: Records, builder: Builder, values: Mapping[str, Any], fields: d
         numbers = [item for item, text in zip(values.values(), strings, strict=True) if text is None]
         values = {str(at): item for at, item in enumerate(numbers)}
     described, found = _described(point_of(builder), values)
-    words = [word.id for value in found for word in words_of(builder, value)]
+    words = [word for value in found for word in words_of(builder, value)]
     records.linkage.add_region(symbols.LOG, records.capacities[symbols.LOG])
-    routine, point = records.linkage.routine(routines.log(len(words))), point_of(builder)
     records.prepare(builder.function, "log")
-    origin = records.origin_of(point.origin, builder.function)
+    origin = records.origin_of(point_of(builder).origin, builder.function)
     records.sites.append(Draft(origin, None, fields | {"role": "log", "format": format, "values": described}))
-    point.put(Op.FunctionCall, routine.result_type, routine.id, builder.constant(len(records.sites)).id, *words)
+    records.linkage.call(builder, routines.log(len(words)), builder.constant(len(records.sites)), *words)
     return [] if format is None else printf.mismatches(format, described)
 
 
