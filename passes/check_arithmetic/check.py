@@ -77,7 +77,7 @@ class CheckArithmetic(InstrumentingPass):
         # The sources come last, since they add branches, which the ranges do not know.
         sources = {site.instruction: source for site in sites if (source := _check(site))}
         keep_rolled(selection.functions, [*sources, *context.reported])
-        check_sources(blocks, sources)
+        check_sources(blocks, sources, set(context.reported))
         follow_faults(context.uses)
         if kinds & {"nan", "infinity", "nan-stored", "conversion-range"}:
             preserve_special_values(module, module.target.preserved_widths if self.preserve is None else self.preserve)

@@ -1,10 +1,10 @@
 """Where a NaN or infinity is made: the result holds one, and the operands do not.
 
 Sums and products never make an ordinary number of one. So a chain of them is tested only at its end, and the tests that
-find the origin run only where that fails.
+find the origin run only where that fails. Neighbouring chains share that branch.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cache, partial, reduce
 from typing import Final
 
@@ -13,6 +13,7 @@ import attrs
 from spvmod import Builder, Check, Constant, Function, Instruction, Op
 from spvmod.analysis.loops import Loops
 from spvmod.enums import LoopControl, Scope
+from spvmod.instrument.codegen.exits import ABANDONING
 from spvmod.instrument.format.descriptions import Severity
 
 from .components import any_component, either_of, is_short, literals
@@ -22,7 +23,8 @@ from .operations import MATRIX_PRODUCTS, SPREADING, Operation, is_computation, n
 from .tested import Fault, Tested
 
 _LONG_CHAIN = 3
-_LONGEST_CHAIN = 16  # Its operands all stay in registers until its end.
+_MOST_SOURCES = 24  # of a chain or a group. Their operands all stay in registers until its end.
+_LEAVING = ABANDONING | {Op.FunctionCall}
 _BY_VALUE: Final = "if used as a NaN or infinity"
 _COMPUTING = named(
     """FAdd FSub FMul FDiv FRem FMod FmaKHR Dot OuterProduct VectorTimesScalar MatrixTimesScalar VectorTimesMatrix
@@ -55,6 +57,14 @@ class Source:
     """True where its arguments are reported, so that its result is not reported again."""
 
 
+@attrs.frozen
+class _Group:
+    """Sources in order, such that a NaN or infinity from any of them shows in one of the ends."""
+
+    sources: list[Source]
+    ends: list[Instruction]
+
+
 def why_untestable(instruction: Instruction) -> str | None:
     if instruction.opcode in MATRIX_PRODUCTS and literals(instruction.result_type.operands[1]) != (Scope.Subgroup,):
         return "its matrices are spread over more than a subgroup"
@@ -63,19 +73,24 @@ def why_untestable(instruction: Instruction) -> str | None:
     return None
 
 
-def check_sources(blocks: Sequence[Sequence[Instruction]], sources: Mapping[Instruction, Source]) -> None:
-    chains = [chain for code in blocks for chain in _chains(code, sources)]
+def check_sources(
+    blocks: Sequence[Sequence[Instruction]], sources: Mapping[Instruction, Source], reported: Set[Instruction]
+) -> None:
+    """`reported` has the instructions that other tests have given a probe."""
+    groups = [group for code in blocks for group in _groups(code, sources, reported)]
     loops_of = cache(Loops)
-    # Every chain is judged before the first branch is added.
-    for chain, gets_branch in [(chain, _is_worth_a_branch(chain, loops_of)) for chain in chains]:
-        last = chain[-1].site
+    # Every group is judged before the first branch is added.
+    for group, gets_branch in [(group, _is_worth_a_branch(group.sources, loops_of)) for group in groups]:
+        last = group.sources[-1].site
         builder, probes = last.builder, last.context.probes
         search = cache(partial(any_component, builder, is_nan_and_is_infinite))
         if gets_branch:
-            with builder.if_(last.any_component(is_not_finite, last.instruction)):
-                probes.check_at_once(builder, [(x.site.instruction, _checks(x, builder, search)) for x in chain])
+            failures = [any_component(builder, is_not_finite, end)[0] for end in group.ends]
+            with builder.if_(reduce(builder.logical_or, failures)):
+                checks = [(source.site.instruction, _checks(source, builder, search)) for source in group.sources]
+                probes.check_at_once(builder, checks)
         else:
-            for source in chain:
+            for source in group.sources:
                 probes.check_all(builder, _checks(source, builder, search), about=source.site.instruction)
 
 
@@ -88,6 +103,28 @@ def _is_worth_a_branch(chain: list[Source], loops_of: Callable[[Function], Loops
     return bool(controls) and LoopControl.Unroll not in controls
 
 
+def _groups(
+    code: Sequence[Instruction], sources: Mapping[Instruction, Source], reported: Set[Instruction]
+) -> list[_Group]:
+    """Neighbouring chains share a branch, since each branch brings its own copy of the code that records."""
+    chains = {chain[-1].site.instruction: chain for chain in _chains(code, sources)}
+    groups: list[_Group] = []
+    is_open, position = False, {item: at for at, item in enumerate(code)} if chains else {}
+    for item in position:
+        if chain := chains.get(item):
+            is_plain = is_computation(item) and is_quick_to_search(item.result_type)
+            if not (is_open and is_plain and len(groups[-1].sources) + len(chain) <= _MOST_SOURCES):
+                groups.append(_Group([], []))
+            groups[-1].ends.append(item)
+            groups[-1].sources.extend(chain)
+            groups[-1].sources.sort(key=lambda source: position[source.site.instruction])
+            is_open = is_plain
+        # A fault has to be recorded before any that it may cause, and before code that may never return.
+        if item.opcode in _LEAVING or (item in reported and not (item.type and item.type.scalar_type.is_int)):
+            is_open = False
+    return groups
+
+
 def _chains(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) -> list[list[Source]]:
     """Sources in order, such that a NaN or infinity from any of a chain shows in the result of its last."""
     chains: list[list[Source]] = []
@@ -95,7 +132,7 @@ def _chains(code: Sequence[Instruction], sources: Mapping[Instruction, Source]) 
     for item in reversed(code):
         chain = feeds.get(item)
         if item in sources:
-            if chain is None or len(chain) >= _LONGEST_CHAIN or not is_computation(item):
+            if chain is None or len(chain) >= _MOST_SOURCES or not is_computation(item):
                 chains.append(chain := [])
             chain.insert(0, sources[item])
         if chain and operation_of(item) in SPREADING and is_quick_to_search(item.result_type):

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TypeVar
 
 import attrs
 
@@ -19,6 +20,8 @@ from spvmod.enums import LoopControl, Op
 from spvmod.ir.accessors import next_of
 from spvmod.ir.instruction import Block, Function, Instruction
 from spvmod.ir.sections import RETURNS
+
+T = TypeVar("T")
 
 _MOST_TALLIES = 32  # in one batch, since the time to write it out grows with the square of their number
 _REGISTERS = 24  # that a stretch gathers before it writes them out; twice as many where the driver will copy the code
@@ -101,12 +104,13 @@ def batches_of(tallies: Sequence[Tally], held: int) -> Iterator[Batch]:
     late = [item for item in tallies if item.only_if]  # whether they count is known only at the exit
     budget = max(_REGISTERS - held - sum(item.registers for item in late), _FEWEST_REGISTERS)
     for batch, span in (*_planned(counters, _REGISTERS), *_planned(checks, budget), (late, None)):
-        yield from split(batch, span)
+        yield from ((part, span) for part in split(batch))
 
 
-def split(tallies: Sequence[Tally], span: Span | None) -> Iterator[Batch]:
-    parts = -(-len(tallies) // _MOST_TALLIES)
-    return ((tallies[len(tallies) * at // parts : len(tallies) * (at + 1) // parts], span) for at in range(parts))
+def split(items: Sequence[T]) -> list[Sequence[T]]:
+    """Into equal parts that are each small enough for a batch."""
+    parts = -(-len(items) // _MOST_TALLIES)
+    return [items[len(items) * at // parts : len(items) * (at + 1) // parts] for at in range(parts)]
 
 
 def _planned(tallies: Sequence[Tally], budget: int) -> Iterator[Batch]:

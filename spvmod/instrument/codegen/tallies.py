@@ -10,12 +10,13 @@ That code is made by `settle`, once a pass has added its sites.
 """
 
 import itertools
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from spvmod.analysis.calls import CALLING
 from spvmod.edit.building.builder import Builder
+from spvmod.edit.words import Word, apply
 from spvmod.enums import Op
 from spvmod.instrument.codegen import write_out
 from spvmod.instrument.codegen.batches import Batch, Span, Tally, batches_of, split
@@ -24,13 +25,23 @@ from spvmod.instrument.codegen.exits import ABANDONING, Exits, stops
 from spvmod.instrument.codegen.invariants import Invariants
 from spvmod.instrument.codegen.shared_parts import Linkage
 from spvmod.instrument.codegen.templates import COUNTS, DETAILS, FIRST, HAS_FAILED, RECORDS, Globals, Routine
-from spvmod.ir.accessors import next_of, parent_of, previous_of
+from spvmod.ir.accessors import parent_of, previous_of
 from spvmod.ir.contents import editor_of
 from spvmod.ir.instruction import Function, Instruction
 from spvmod.ir.sections import TERMINATORS
 from spvmod.module import Module
 
 _WRITE_OUT = "write_out"
+
+
+class Outcome(NamedTuple):
+    """Of one check, at its site."""
+
+    slot: int
+    holds: Instruction
+    words: Sequence[Instruction]
+    group: int | None
+    """It goes into FIRST if nothing has failed before, and FIRST is then written after the words."""
 
 
 class _Paths:
@@ -56,7 +67,6 @@ class Tallies:
         self.invariants = Invariants(linkage)
         self._unsettled: list[Tally] = []
         self._held = 0  # registers, by the tallies that wait for the exit
-        self._immediate: list[list[Tally]] = []
         self._closed: dict[Instruction, tuple[Instruction, ...]] = {}
         """By the call that writes a batch out early and not at the exits: the call that resets it, and its sites."""
 
@@ -65,19 +75,9 @@ class Tallies:
         self.linkage.get(RECORDS)
         self.exits.entry_functions[entry_function] = None
 
-    def add_check(
-        self,
-        builder: Builder,
-        slot: int,
-        holds: Instruction,
-        words: Sequence[Instruction],
-        group: int | None,
-        only_if: Callable[[Builder], Instruction] | None,
-    ) -> None:
-        """Count the failures of `holds` into a slot, with the `words` of the first.
-
-        A `group` goes into FIRST if nothing has failed before, and FIRST is then written after the words.
-        """
+    def add_check(self, builder: Builder, check: Outcome, only_if: Callable[[Builder], Instruction] | None) -> None:
+        """Count a check's failures into its slot, with the words of the first."""
+        slot, holds, words, group = check
         is_carried = tuple([not self.invariants.holds_for(word) for word in words])
         count, place = self.linkage.extend(COUNTS, 1), self.linkage.extend(DETAILS, sum(is_carried))
         constants = numbers(builder.module, count, place, 0 if group is None else group + 1)
@@ -94,22 +94,25 @@ class Tallies:
         call = self.linkage.call(builder, routine, *numbers(builder.module, count), amount)
         self._unsettled += [Tally(call, slot + at, count + at) for at in range(1 + carries)]
 
-    @contextmanager
-    def at_once(self) -> Iterator[None]:
-        """The checks that are added in the `with` block, all at one point, are written out just after the last."""
-        earlier = len(self._unsettled)
-        yield
-        new, self._unsettled = self._unsettled[earlier:], self._unsettled[:earlier]
-        self._unsettled += [item for item in new if item.only_if]
-        self._immediate.append([item for item in new if not item.only_if])
+    def record_now(self, builder: Builder, checks: Sequence[Outcome]) -> None:
+        """As `add_check` for each, but a failure goes straight to its slot, and so needs no tally."""
+        first: Word = 0
+        for item in reversed(checks):
+            first = first if item.group is None else apply(builder, Op.Select, item.holds, first, item.group + 1)
+        if not isinstance(first, int):
+            earlier = builder.load(variable := self.linkage.get(FIRST))
+            builder.store(variable, first := apply(builder, Op.Select, builder.i_equal(earlier, 0), first, earlier))
+        rows = [
+            write_out.Row(slot, apply(builder, Op.Select, holds, 0, 1), words if group is None else [*words, first])
+            for slot, holds, words, group in checks
+        ]
+        for part in split(rows):
+            write_out.write_failures(builder, self.linkage, part)
 
     def settle(self) -> None:
         """Write out the tallies that are new, and catch up with edits that added exits, or code in front of them."""
         batches = list(batches_of(self._unsettled, self._held))
-        for tallies in self._immediate:
-            sites = tuple(item.site for item in tallies if not item.site.is_erased)
-            batches += split(tallies, Span(sites[0], next_of(sites[-1]), sites) if sites else None)
-        self._unsettled, self._immediate = [], []
+        self._unsettled = []
         paths = editor_of(self.linkage.module).index(_Paths)
         is_doubtful = paths.have_changed and self._closed
         endings = stops(self.linkage.module) if is_doubtful or any(span for _, span in batches) else ()
@@ -123,7 +126,7 @@ class Tallies:
 
     def _add_writer(self, batch: Batch, endings: Collection[Instruction]) -> None:
         tallies, span = batch
-        writer = write_out.writer(self.linkage, self.invariants, tallies)
+        writer = write_out.writer(self.linkage, tallies)
         if span is None:
             self._call_at_exits(writer)
             self._held += sum(item.registers for item in tallies)

@@ -5,10 +5,11 @@ selects, since an index would move the tallies out of registers.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 from spvmod.edit.blocks import block_of
 from spvmod.edit.building.builder import Builder
@@ -17,7 +18,7 @@ from spvmod.edit.words import apply
 from spvmod.enums import BuiltIn, Capability, GroupOperation, LoopControl, Op, Scope, StorageClass
 from spvmod.instrument.codegen.batches import Tally
 from spvmod.instrument.codegen.declarations import SIGNATURE, numbers
-from spvmod.instrument.codegen.invariants import Invariants, Recomputer
+from spvmod.instrument.codegen.invariants import Recomputer
 from spvmod.instrument.codegen.routines import word_pointer
 from spvmod.instrument.codegen.shared_parts import Linkage
 from spvmod.instrument.codegen.templates import COUNTS, DETAILS, HAS_FAILED, INVOCATION, Globals, Routine
@@ -32,23 +33,52 @@ _OR, _AT_LEAST, _SELECT = Op.BitwiseOr, Op.UGreaterThanEqual, Op.Select
 _LARGEST_COMBINED = 1 << 24  # so that the sum over the 128 invocations of the largest subgroup cannot wrap
 
 
-def writer(linkage: Linkage, invariants: Invariants, batch: Sequence[Tally]) -> Function:
+class Row(NamedTuple):
+    """What is added to one slot."""
+
+    slot: int
+    amount: Instruction
+    words: Sequence[Any] = ()
+    """Those of a check, or what `value_of` makes them from."""
+
+
+def writer(linkage: Linkage, batch: Sequence[Tally]) -> Function:
     """A function that writes out tallies, all of checks or all of counters, and resets them."""
     with Builder.new_function(linkage.module, name="spvmod.write_batch") as builder:
-        arrays = _Arrays(builder, linkage)
-        counts = list(map(arrays.take_count, batch))
+        arrays, recompute = _Arrays(builder, linkage), Recomputer(builder)
+
+        @cache
+        def value_of(source: int | Instruction) -> Instruction:
+            if isinstance(source, int):
+                return arrays.load(arrays.element(DETAILS, source))
+            if source.is_erased:  # with the code that held the site
+                return arrays.zero
+            return builder.load(source) if isinstance(source, Variable) else recompute(source)
+
+        rows = [Row(tally.slot, arrays.take_count(tally), tally.words or ()) for tally in batch]
         if batch[0].words is None:
-            _write(builder, arrays, batch, counts, arrays.zero)
+            with _each_row(builder, rows, arrays.zero) as (slot, count, _):
+                linkage.call(builder, ADD, slot, _combined(builder, count))
         else:
-            put, either = point_of(builder).put, counts[0]
-            for count in counts[1:]:
-                either = put(_OR, arrays.word, either.id, count.id)
-            # The first turn is 0 wherever it is used. A driver that saw that would take the slot for uniform, and wrap
-            # each atomic in a scan of the subgroup: twice the code, for what seldom runs.
-            first_turn = apply(builder, Op.Select, apply(builder, Op.IEqual, either, 0), len(batch), 0)
-            with builder.if_(apply(builder, Op.INotEqual, either, 0)):
-                _write(builder, arrays, batch, counts, first_turn)
+            write_failures(builder, linkage, rows, value_of)
     return builder.function
+
+
+def write_failures(
+    builder: Builder, linkage: Linkage, rows: Sequence[Row], value_of: Callable[[Any], Instruction] = lambda word: word
+) -> None:
+    """Record the rows whose amount is not 0. The code of `value_of` runs only if there is one."""
+    put, either = point_of(builder).put, rows[0].amount
+    for row in rows[1:]:
+        either = put(_OR, either.result_type, either.id, row.amount.id)
+    # The first turn is 0 wherever it is used. A driver that saw that would take the slot for uniform, and wrap
+    # each atomic in a scan of the subgroup: twice the code, for what seldom runs.
+    first_turn = apply(builder, Op.Select, apply(builder, Op.IEqual, either, 0), len(rows), 0)
+    with builder.if_(apply(builder, Op.INotEqual, either, 0)):
+        rows = [Row(slot, count, list(map(value_of, words))) for slot, count, words in rows]
+        routine = record(max(lengths := [len(row.words) for row in rows]), min(lengths))
+        with _each_row(builder, rows, first_turn) as picked:
+            linkage.call(builder, routine, *picked)
 
 
 def resetter(linkage: Linkage, batch: Sequence[Tally]) -> Function:
@@ -66,7 +96,7 @@ class _Arrays:
     """Code that reads and clears the elements of COUNTS and DETAILS."""
 
     def __init__(self, builder: Builder, linkage: Linkage) -> None:
-        self._builder, self._put, self.linkage = builder, point_of(builder).put, linkage
+        self._builder, self._put = builder, point_of(builder).put
         self.word, self.zero = builder.types.get_int(32), builder.constant(0)
         self._pointer = builder.types.get_pointer(StorageClass.Private, self.word)
         self._variable = cache(linkage.get)
@@ -87,41 +117,21 @@ class _Arrays:
         return self._builder.select(tally.only_if(self._builder), count, self.zero) if tally.only_if else count
 
 
-def _write(
-    builder: Builder, arrays: _Arrays, batch: Sequence[Tally], counts: Sequence[Instruction], first_turn: Instruction
-) -> None:
-    linkage, recompute = arrays.linkage, Recomputer(builder)
-    number = cache(partial(builder.types.get_constant, arrays.word))
-
-    @cache
-    def value_of(source: int | Instruction) -> Instruction:
-        if isinstance(source, int):
-            return arrays.load(arrays.element(DETAILS, source))
-        if source.is_erased:  # with the code that held the site
-            return arrays.zero
-        return builder.load(source) if isinstance(source, Variable) else recompute(source)
-
+@contextmanager
+def _each_row(builder: Builder, rows: Sequence[Row], first_turn: Instruction) -> Iterator[Sequence[Instruction]]:
+    """A loop that gives each row's slot, count, number of words, and words."""
+    number = partial(builder.types.get_constant, first_turn.result_type)
     # Most slots follow the one before at the same distance, so a slot is a multiple of the turn plus a rare change.
-    distances = Counter(second.slot - first.slot for first, second in pairwise(batch))
+    distances = Counter(second.slot - first.slot for first, second in pairwise(rows))
     stride = max(distances, key=distances.__getitem__, default=1) & layout.UNKNOWN
-    rows = [
-        [
-            count,
-            number(tally.slot - at * stride & layout.UNKNOWN),
-            number(len(tally.words or ())),
-            *map(value_of, tally.words or ()),
-        ]
-        for at, (tally, count) in enumerate(zip(batch, counts, strict=True))
+    table = [
+        [number(slot - at * stride & layout.UNKNOWN), count, number(len(words)), *words]
+        for at, (slot, count, words) in enumerate(rows)
     ]
-    with builder.for_(first_turn, len(batch)) if batch[1:] else nullcontext(first_turn) as turn:
-        count, start, length, *words = _picked(builder, turn, rows)
-        slot = apply(builder, Op.IAdd, start, apply(builder, Op.IMul, turn, stride))
-        if batch[0].words is None:
-            linkage.call(builder, ADD, slot, _combined(builder, count))
-        else:
-            shortest = min(len(tally.words or ()) for tally in batch)
-            linkage.call(builder, record(len(words), shortest), slot, count, length, *words)
-    if batch[1:] and (loop := block_of(turn).merge):
+    with builder.for_(first_turn, len(rows)) if rows[1:] else nullcontext(first_turn) as turn:
+        start, *rest = _picked(builder, turn, table)
+        yield apply(builder, Op.IAdd, start, apply(builder, Op.IMul, turn, stride)), *rest
+    if rows[1:] and (loop := block_of(turn).merge):
         loop.loop_control = LoopControl.DontUnroll
 
 

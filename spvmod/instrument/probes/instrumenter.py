@@ -16,6 +16,7 @@ from spvmod.enums import Op
 from spvmod.errors import EditError, OperandError, UsageError
 from spvmod.instrument.codegen import device_memory
 from spvmod.instrument.codegen.exits import may_abandon, may_stop
+from spvmod.instrument.codegen.tallies import Outcome
 from spvmod.instrument.codegen.templates import INVOCATION
 from spvmod.instrument.format.descriptions import DATA, Combine, Severity, Shadow
 from spvmod.instrument.format.manifest import Manifest
@@ -210,9 +211,11 @@ class Instrumenter:
 
         That suits code that runs only after a failure.
         """
-        with self._records.tallies.at_once():
-            for about, checks in checked:
-                self.check_all(builder, checks, about=about)
+        builder, outcomes = self._builder(builder, ()), list[Outcome]()
+        for about, checks in checked:
+            if checks:
+                sites.check(self._records, builder, about, checks, unrecorded=outcomes)
+        self._records.tallies.record_now(builder, outcomes)
 
     def fail_one_of(self, builder: Builder, number: Any, choices: Sequence[tuple[Instruction, Check]]) -> None:
         """Record at once that `choices[number]` has failed, with one copy of code for them all.

@@ -10,6 +10,7 @@ from spvmod.edit.words import apply, as_word
 from spvmod.enums import Op
 from spvmod.errors import OperandError
 from spvmod.instrument.codegen import routines, write_out
+from spvmod.instrument.codegen.tallies import Outcome
 from spvmod.instrument.codegen.values import describe, words_of
 from spvmod.instrument.format import descriptions as layout
 from spvmod.instrument.format import printf
@@ -129,10 +130,12 @@ def check(
     about: Instruction,
     checks: Sequence[Check],
     slots: dict[Hashable, int] | None = None,
+    unrecorded: list[Outcome] | None = None,
 ) -> None:
     """Record the checks of one instruction. Of those of one kind, only the first that fails counts.
 
     `slots` has those of earlier checks that run exactly as often as these. Equal checks share one, and so one tally.
+    With `unrecorded`, the checks that need not wait for the exit go there, for the caller to record.
     """
     point, slots = point_of(builder), {} if slots is None else slots
     prepared = [(item, point.condition("check", item.condition), *_details(builder, item)) for item in checks]
@@ -149,12 +152,13 @@ def check(
                 holds = builder.logical_or(holds, builder.logical_not(all_hold(builder, earlier)))
             words = [word for value in values for word in words_of(builder, value)]
             slots[key] = records.linkage.allocate(_SLOT_HEAD + len(words) + is_ordered)
+            outcome = Outcome(slots[key], holds, words, group if is_ordered else None)
             if item.at_once:
                 _record_at_once(records, builder, slots[key], builder.select(holds, 0, 1), words)
+            elif unrecorded is None or item.only_if:
+                records.tallies.add_check(builder, outcome, item.only_if)
             else:
-                records.tallies.add_check(
-                    builder, slots[key], holds, words, group if is_ordered else None, item.only_if
-                )
+                unrecorded.append(outcome)
         records.sites.append(Draft(origin, slots[key], fields | _meaning(item, group)))
 
 

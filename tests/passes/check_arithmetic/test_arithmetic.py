@@ -66,6 +66,33 @@ def test_each_origin_in_a_chain_has_its_own_count_and_values():
     assert (values["product", "infinity"], values["scaled", "nan"]) == (x[1, :2].tolist(), [inf, 0])
 
 
+def test_neighbouring_chains_share_a_branch_and_keep_their_own_counts_and_values():
+    body = """
+        float a = x[3 * i], b = x[3 * i + 1], c = x[3 * i + 2];
+        y[2 * i] = (a * b + a) * b;  // first
+        y[2 * i + 1] = (c * b + c) * b;  // second
+    """
+    x = f32([[1, 2, 3], [1e30, 1e20, 0], [0, 1e20, 1e25], [0, 1e20, 1e25]])
+    module = optimized(kernel(body, FLOATS, size=4))
+    result = run(module.copy(), ARITHMETIC, x=x, y=f32(8))
+    assert faults(result) == [("first", "infinity", 1), ("second", "infinity", 2)]
+    values = {tag(item): sorted(item.values.values()) for item in result.findings}
+    assert values == {"first": sorted(x[1, :2]), "second": sorted(x[2, 1:])}
+    module.apply(ARITHMETIC)
+    assert len(list(module.entry_point().function.instructions(Op.LoopMerge))) == 1  # the one that records
+
+
+def test_a_chain_is_listed_before_a_fault_that_it_causes_between_two_chains():
+    body = """
+        float a = x[0], b = x[1];
+        float low = -(a * b + a) * b;  // origin
+        y[0] = sqrt(low);  // consequence
+        y[1] = (a + a + b) * a;  // last
+    """
+    result = run(optimized(kernel(body, FLOATS)), ARITHMETIC, x=f32([1e30, 1e20]), y=f32(2))
+    assert [tag(item) for item in result.findings] == ["origin", "consequence", "last"]
+
+
 def test_an_origin_is_listed_before_its_consequence_on_an_earlier_line():
     body = """
         float carried = 1;
@@ -87,15 +114,17 @@ def test_a_checked_loop_stays_rolled_unless_it_counts_for_a_local_array():
         [[unroll]] for (uint k = 0; k < 9; k++) y[k] = sums[2];
     """
     head = "#extension GL_EXT_control_flow_attributes : require\nuint twice(uint n) { return 2 * n; }\n"
-    for module in (kernel(body, head + FLOATS), optimized(kernel(body, head + FLOATS), "--ssa-rewrite")):
+
+    def controls(module):
+        merges = list(module.entry_point().function.instructions(Op.LoopMerge))
         module.apply(ARITHMETIC, validate=True)
-        merges = module.entry_point().function.instructions(Op.LoopMerge)
-        assert [item.loop_control.name for item in merges] == ["DontUnroll", "Unroll", "Unroll"]
+        return [item.loop_control.name for item in merges]
+
+    for module in (kernel(body, head + FLOATS), optimized(kernel(body, head + FLOATS), "--ssa-rewrite")):
+        assert controls(module) == ["DontUnroll", "Unroll", "Unroll"]
     module = kernel(body, head + FLOATS)
     module.target = spvmod.Target(faults=frozenset({DriverFault.SLOW_UNROLLING}))
-    module.apply(ARITHMETIC)
-    merges = module.entry_point().function.instructions(Op.LoopMerge)
-    assert [item.loop_control.name for item in merges] == ["DontUnroll", "DontUnroll", "Unroll"]
+    assert controls(module) == ["DontUnroll", "DontUnroll", "Unroll"]
 
 
 def test_the_pipelines_specialization_proves_checks_needless():
