@@ -1,12 +1,12 @@
 """One thing that can be wrong with a pointer or handle, how it is named, and how several make one finding."""
 
 from collections.abc import Hashable, Sequence
-from functools import reduce
 
 import attrs
 
 from spvmod import Builder, Check, Instruction, Op, Variable, trace_pointer
 from spvmod.analysis.memory.pointers import Step
+from spvmod.instrument.probes.sites import excused
 
 DESCRIPTOR, UNWRITTEN, BUFFER, ARRAY = "descriptor-index", "unwritten-descriptor", "buffer-bounds", "array-bounds"
 TEXEL, ADDRESS, MISALIGNED = "texel-bounds", "device-address", "misaligned-address"
@@ -45,9 +45,7 @@ def combined(item: Instruction, bounds: Sequence[Bound]) -> list[Check]:
             and (bound.is_further or earlier.check.kind in _EXCUSES.get(check.kind, ()))
         ]
         if excuses:
-            builder = Builder.before(item)
-            has_failed = builder.logical_not(reduce(builder.logical_and, excuses))
-            check = check._replace(condition=builder.logical_or(check.condition, has_failed))
+            check = check._replace(condition=excused(Builder.before(item), check.condition, excuses))
         checks.append(check)
     return checks
 

@@ -29,10 +29,12 @@ from spvmod import (
     Op,
     PointerType,
     Selection,
+    StorageClass,
     Variable,
     memory_operands_of,
     paused_collector,
 )
+from spvmod.analysis.memory.pointers import literal_index
 from spvmod.edit.routes import is_handle
 
 from .addresses import address_bounds
@@ -46,6 +48,8 @@ from .verdicts import Verdicts
 from .workspace import Workspace
 
 _LOAD, _STORE, _COPY, _SET_MESH_OUTPUTS = Op.Load, Op.Store, Op.CopyMemory, Op.SetMeshOutputsEXT
+_CHAIN, _VARIABLE = Op.AccessChain, Op.Variable
+_UNBOUND = (StorageClass.Function, StorageClass.PushConstant, StorageClass.Input, StorageClass.Private)
 _COMPONENTS = (Op.VectorExtractDynamic, Op.VectorInsertDynamic)
 # They pass a pointer on or compare it, and a pointer just past an array's end is good for that.
 _HARMLESS = (Op.ReturnValue, Op.PtrEqual, Op.PtrNotEqual, Op.PtrDiff)
@@ -166,11 +170,19 @@ class _Checker:
 
 
 def _moves_plain_value(item: Instruction) -> bool:
-    """Whether it loads a whole local variable, or stores a number in one. That is most of unoptimised code."""
+    """Whether it loads from a fixed place in memory that no host binds, or stores a number there. Most accesses do."""
     if (opcode := item.opcode) is not _LOAD and opcode is not _STORE:
         return False
-    is_local = isinstance(pointer := item.pointer, Variable) and pointer.function is not None
-    return is_local and (opcode is _LOAD or (type := item.object.result_type).is_scalar or type.is_vector)
+    variable, indexes = item.pointer, ()
+    if variable.opcode is _CHAIN:
+        variable, indexes = variable.base, variable.indexes
+    if variable.opcode is not _VARIABLE or len(indexes) > 1 or variable.storage_class not in _UNBOUND:
+        return False
+    if indexes and not (held := variable.data_type).is_struct:
+        number = literal_index(indexes[0]) if held.is_vector else None
+        if number is None or number >= held.component_count:
+            return False
+    return opcode is _LOAD or (type := item.object.result_type).is_scalar or type.is_vector
 
 
 def _other_references(item: Instruction, accesses: list[MemoryAccess]) -> list[Instruction]:

@@ -5,9 +5,11 @@ that is one array of the block's narrowest scalar.
 """
 
 from contextlib import ExitStack
+from functools import partial
 
 from spvmod import Builder, Decoration, Function, Instruction, Op, PointerType, Type, Variable
 from spvmod.analysis.memory.pointers import Step, literal_index
+from spvmod.edit.building.emitter import point_of
 from spvmod.edit.words import as_word
 from spvmod.ir.type_kinds import NumberType, length_constant, types_within
 from spvmod.target import DriverFault
@@ -40,7 +42,7 @@ class Lengths:
     def _ask(self, root: Instruction, descriptor: Step | None, at: Instruction) -> Instruction:
         space = self._space
         if descriptor is None:
-            return space.once(root, at, lambda b: b.array_length(root), at_entry=isinstance(root, Variable))
+            return space.once(root, at, partial(_array_length, root), at_entry=isinstance(root, Variable))
         index = descriptor.chain.indexes[descriptor.position]
 
         def ask(builder: Builder) -> Instruction:
@@ -51,9 +53,15 @@ class Lengths:
             block = builder.access_chain(root, index)
             if varies:
                 block.decorate(Decoration.NonUniform)
-            return builder.array_length(block)
+            return _array_length(block, builder)
 
         return space.once(("length", root, index), at, ask)
+
+
+def _array_length(block: Instruction, builder: Builder) -> Instruction:
+    """The function uses that buffer already, so the Builder's checks would find nothing to declare."""
+    member = block.result_type.pointee.member_count - 1
+    return point_of(builder).put(Op.ArrayLength, builder.types.get_int(32), block.id, member)
 
 
 def _view_of(variable: Variable) -> tuple[Variable, int]:

@@ -180,7 +180,7 @@ def mask(instruction: Instruction, condition: Instruction, fallback: Any) -> Rep
     builder = Builder(following := next_of(instruction), instruction)
     other = _fallback(builder, instruction, fallback)
     value = _as(other.result_type, instruction, following)
-    if other.result_type.is_scalar:
+    if other.result_type.is_scalar or builder.module.version >= (1, 4):
         chosen = builder._point.put(Op.Select, other.result_type, condition.id, value.id, other.id)
     else:  # older versions need a vector of conditions
         chosen = builder.select(condition, value, other)

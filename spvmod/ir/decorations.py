@@ -150,7 +150,7 @@ class DecorationIndex:
         return found
 
     def get(self, target: int, member: int | None, kind: int) -> tuple[Any, ...] | None:
-        found = self._matching(target, member, kind)
+        found = (target in self._direct or target in self._groups) and self._matching(target, member, kind)
         return _operands(found[0]) if found else None
 
     # Editing

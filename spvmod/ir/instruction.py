@@ -479,10 +479,11 @@ class Block(Instruction):
         if terminator is None:
             return ()
         targets: tuple[Any, ...]
+        words, defining = terminator._words, self._parent.definitions.get
         if terminator._opcode is _BRANCH:
-            targets = (terminator.target_label,)
+            targets = (defining(words[1]),)
         elif terminator._opcode is _CONDITIONAL:
-            first, second = terminator.true_label, terminator.false_label
+            first, second = defining(words[2]), defining(words[3])
             targets = (first,) if first is second else (first, second)
         elif terminator._opcode is _SWITCH:
             targets = tuple(dict.fromkeys([terminator.default, *(label for _, label in terminator.targets)]))

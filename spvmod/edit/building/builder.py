@@ -301,11 +301,11 @@ class Builder(Arithmetic):
             editor, pair = self._point.editor, (first.id, entry.id)
             counter = editor.put(header, Op.Phi, type, pair * 2)  # until its next value is there
             self._point.made.append(counter)
-            advance = Builder.before(back_edge)
-            following = advance.i_add(counter, step) if step > 0 else advance.i_sub(counter, -step)
+            operands = counter.id, call.coerce("step", abs(step), type).id
+            following = editor.put(previous_of(back_edge), Op.IAdd if step > 0 else Op.ISub, type, operands)
             editor.rewrite(counter, (*raw_words(counter)[:-2], following.id, block_of(back_edge).id))
             test = f"{'S' if type.is_signed or step < 0 else 'U'}{'Less' if step > 0 else 'Greater'}Than"
-            self._leave_unless(self.emit(Op[test], counter, limit))
+            self._leave_unless(self._point.put(Op[test], self.types.get_bool(), counter.id, limit.id))
             yield counter
 
     @contextmanager

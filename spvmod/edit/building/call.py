@@ -72,15 +72,16 @@ def is_value(item: Instruction) -> bool:
 class Call:
     """A call's operands by name, which the rules check and complete."""
 
+    names: Sequence[str] = ()
+
     def __init__(
         self, title: str, types: TypeManager, operands: Sequence[Operand] = (), type: Type | None = None
     ) -> None:
         self.title, self.types, self.operands, self.type = title, types, operands, type
-        self.names = list(map(_name_of, operands))
         self.values: dict[str, Any] = {}
 
     def bind(self, positional: Sequence[Any], named: Mapping[str, Any]) -> None:
-        names = self.names
+        names = self.names = list(map(_name_of, self.operands))
         self.values.update(zip(names, positional, strict=False))
         if names and self.operands[-1].quantifier == "*":
             self.values[names[-1]] = list(named.get(names[-1], positional[len(names) - 1 :]))

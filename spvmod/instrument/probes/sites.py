@@ -124,6 +124,12 @@ def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction
     return found
 
 
+def excused(builder: Builder, holds: Instruction, earlier: Sequence[Instruction]) -> Instruction:
+    """A condition, made to hold too where an earlier one fails."""
+    either: Instruction = apply(builder, Op.LogicalOr, holds, apply(builder, Op.LogicalNot, all_hold(builder, earlier)))
+    return either
+
+
 def check(
     records: Records,
     builder: Builder,
@@ -149,7 +155,7 @@ def check(
             fields["extra_words"] += (layout.FIRST_GROUP,)
         if (key := (holds, values, earlier, item.only_if, is_ordered)) not in slots:
             if earlier:
-                holds = builder.logical_or(holds, builder.logical_not(all_hold(builder, earlier)))
+                holds = excused(builder, holds, earlier)
             words = [word for value in values for word in words_of(builder, value)]
             slots[key] = records.linkage.allocate(_SLOT_HEAD + len(words) + is_ordered)
             outcome = Outcome(slots[key], holds, words, group if is_ordered else None)
