@@ -15,6 +15,7 @@ from spvmod.enums import LoopControl
 from spvmod.ir.walk import post_order
 from spvmod.target import DriverFault
 
+_PARAMETER, _VARIABLE, _LOAD = Op.FunctionParameter, Op.Variable, Op.Load
 _LOCAL = (StorageClass.Function, StorageClass.Private)
 
 
@@ -45,7 +46,7 @@ def _counting_for_arrays(loops: Mapping[Function, Loops], graph: CallGraph) -> s
         step.value
         for function in loops
         for chain in function.instructions(*CHAINS)
-        if chain.result_type.storage_class in _LOCAL
+        if chain.result_type.storage_class in _LOCAL and any(index.function for index in chain.indexes)
         for step in trace_pointer(chain).steps
         if step.container.is_array
     ]
@@ -68,11 +69,11 @@ def _ingredients(
     item: Instruction, graph: CallGraph, stores: Mapping[Instruction, list[Instruction]]
 ) -> Sequence[Instruction]:
     """What a value is computed from, as far as unrolling could make it a constant."""
-    if item.opcode == Op.FunctionParameter and item.function:
+    if (opcode := item.opcode) is _PARAMETER and item.function:
         at = item.function.parameters.index(item)
         return [call.arguments[at] for call in graph.calls_of(item.function) if call.opcode == Op.FunctionCall]
-    if item.opcode == Op.Variable:
+    if opcode is _VARIABLE:
         return stores[item] if item.storage_class in _LOCAL else []
-    if item.opcode == Op.Load and item.pointer.result_type.storage_class not in _LOCAL:
+    if opcode is _LOAD and item.pointer.result_type.storage_class not in _LOCAL:
         return []
-    return [other for other in item.references if other.type] if item.block else []
+    return [other for other in item.references if other.function or other.opcode is _VARIABLE] if item.block else []

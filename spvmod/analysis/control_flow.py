@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -19,9 +19,9 @@ _SHAPING = TERMINATORS | {Op.Label}
 N = TypeVar("N", bound=Hashable)
 
 
-def immediate_dominators(entry: N, successors: Callable[[N], Iterable[N]]) -> dict[N, N | None]:
+def immediate_dominators(entry: N, successors: Callable[[N], Sequence[N]]) -> dict[N, N | None]:
     """For each node that `entry` reaches, in reverse post-order. It iterates in that order to a fixed point."""
-    order = list(post_order([entry], lambda node: list(successors(node))[::-1], allow_cycles=True))[::-1]
+    order = list(post_order([entry], lambda node: successors(node)[::-1], allow_cycles=True))[::-1]
     rank = {node: index for index, node in enumerate(order)}
     # Predecessors are taken from last to first, so that each walk up the tree is short even among thousands.
     sources: list[list[int]] = [[] for _ in order]
@@ -32,9 +32,11 @@ def immediate_dominators(entry: N, successors: Callable[[N], Iterable[N]]) -> di
     while changed:
         changed = False
         for index in range(1, len(order)):
-            common, *others = (source for source in sources[index] if parents[source] >= 0)
-            for other in others:
-                while other != common:
+            common = -1
+            for other in sources[index]:
+                if common < 0 and parents[other] >= 0:
+                    common = other
+                while parents[other] >= 0 and other != common:
                     other, common = (parents[other], common) if other > common else (other, parents[common])
             changed |= parents[index] != common
             parents[index] = common

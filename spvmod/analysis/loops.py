@@ -87,8 +87,8 @@ class Loops:
                     self._loops.append(loop := Loop(self, block, merge, loop, len(self._loops)))
                     pending.append((merge.continue_target, loop))
             self._innermost[block] = loop
-            end = loop and loop.merge.merge_block
-            pending += [(other, loop) for other in self.flow.successors(block) if other is not end]
+            end = loop and loop._end
+            pending += [(other, loop) for other in block.successors if other is not end]
         for loop in reversed(self._loops):
             if loop.parent:
                 loop.parent._last = max(loop.parent._last, loop._last)
@@ -113,7 +113,7 @@ class Loop:
 
     def __init__(self, loops: Loops, header: Block, merge: Instruction, parent: Loop | None, number: int) -> None:
         self.header, self.merge, self.parent = header, merge, parent
-        self._loops, self.flow = loops, loops.flow
+        self._loops, self.flow, self._end = loops, loops.flow, merge.merge_block
         self._first = self._last = number  # The loops inside this one have the numbers that follow its own.
 
     def __contains__(self, item: Instruction) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from spvmod import binary
@@ -55,6 +56,13 @@ def between(early: Instruction, late: Instruction) -> list[Instruction] | None:
         found += [from_early] * (from_early._opcode != Op.Phi)
         from_early, from_late = from_early._next, from_late._next or from_late
     return found
+
+
+@lru_cache(maxsize=4096)
+def _form_of(opcode: int, operand_words: int) -> tuple[Op, type[Instruction], int, int]:
+    """`shape_of`, and the first word, whose object all such instructions then share."""
+    member, kind, id_at = shape_of(opcode)
+    return member, kind, id_at, operand_words + id_at + 1 << 16 | opcode
 
 
 class Unread(NamedTuple):
@@ -209,8 +217,8 @@ class InstructionList:
 
     def put(self, previous: Instruction, opcode: int, type: Instruction | None, operands: Words) -> Any:
         """Make an instruction from operands that are words already, and link it after `previous`."""
-        member, kind, id_at = shape_of(opcode)
-        node, head = kind(), len(operands) + id_at + 1 << 16 | opcode
+        member, kind, id_at, head = _form_of(opcode, len(operands))
+        node = kind()
         node._opcode, node.word_offset = member, None
         node._id = result = self.new_id() if id_at else 0
         node._words = ((head, type._id, result) if type else (head, result) if result else (head,)) + operands

@@ -1,6 +1,5 @@
 """The one dictionary behind Find, Get and Create, keyed on opcode, operand words and decorations."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
@@ -60,27 +59,39 @@ class _Declarations:
         self._editor = editor_of(module)
         self.answers: dict[Hashable, Any] = {}
         """What `get_*` has returned, by its arguments. An edit that could change an answer drops them all."""
-        self._by_words: dict[Words, list[Instruction]] = defaultdict(list)
+        # Nearly all are the only ones with their words, and a list for each would be work for the cycle collector.
+        self._first: dict[Words, Instruction] = {}
+        self._repeated: dict[Words, list[Instruction]] = {}
         self._unsorted: set[Words] = set()
         self._editor.settle()
         for item in self._editor.run(Section.GLOBALS, Section.GLOBALS, set(filter(self.watches, self._editor.opcodes))):
-            self._by_words[without_result(raw_words(item))].append(item)
+            self._enter(item, without_result(raw_words(item)))
+
+    def _enter(self, item: Instruction, words: Words) -> bool:
+        """Returns whether there is an equal one."""
+        if (first := self._first.setdefault(words, item)) is not item:
+            self._repeated.setdefault(words, [first]).append(item)
+        return first is not item
 
     def added(self, item: Instruction) -> None:
         if item.opcode in DECORATING:
             self._redecorated(item)
         elif item.function is None:
-            alike = self._by_words[words := without_result(raw_words(item))]
-            if alike and raw_words(next_of(item)):  # it is not the last global, so it may precede an equal one
+            is_repeated = self._enter(item, words := without_result(raw_words(item)))
+            if is_repeated and raw_words(next_of(item)):  # it is not the last global, so it may precede an equal one
                 self._unsorted.add(words)
                 self.answers.clear()
-            alike.append(item)
 
     def removed(self, item: Instruction) -> None:
         if item.opcode in DECORATING:
             self._redecorated(item)
         elif item.function is None:
-            self._by_words[without_result(raw_words(item))].remove(item)
+            if len(alike := self._repeated.get(words := without_result(raw_words(item)), [])) > 1:
+                alike.remove(item)
+                self._first[words] = alike[0]
+            else:
+                del self._first[words]
+                self._repeated.pop(words, None)
             self.answers.clear()
 
     def _redecorated(self, decorating: Instruction) -> None:
@@ -89,14 +100,16 @@ class _Declarations:
             self.answers.clear()
 
     def reordered(self) -> None:
-        self._unsorted.update(words for words, alike in self._by_words.items() if alike[1:])
+        self._unsorted.update(self._repeated)
         self.answers.clear()
 
     def with_words(self, words: Words) -> list[Instruction]:
+        if words not in self._repeated:
+            return [self._first[words]] if words in self._first else []
         if words in self._unsorted:
             self._unsorted.remove(words)
-            self._by_words[words] = self._editor.in_order(self._by_words[words])
-        return self._by_words.get(words, [])
+            self._repeated[words] = self._editor.in_order(self._repeated[words])
+        return self._repeated[words]
 
 
 class Table:

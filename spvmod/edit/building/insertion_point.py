@@ -1,6 +1,6 @@
 """Where a Builder's next instruction goes, and which values may be used there."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from spvmod.edit.building.call import Call
@@ -67,6 +67,13 @@ class InsertionPoint:
         call = Call(title, self.module.types)
         found = call.coerce(name, value, type)
         self.check_reach(call, [found])
+        return found
+
+    def values(self, title: str, named: Mapping[str, Any]) -> tuple[Instruction, ...]:
+        """As `value`, for several of any types."""
+        call = Call(title, self.module.types)
+        found = tuple(map(call.coerce, named, named.values()))
+        self.check_reach(call, found)
         return found
 
     def condition(self, title: str, condition: Any) -> Instruction:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import filterfalse
 from typing import TypeVar
 
 import attrs
@@ -47,7 +48,8 @@ class Tally:
 class Span:
     """The part of a function in which some tallies are counted."""
 
-    start: Instruction
+    start: Instruction | None
+    """They are reset before this. None for code that runs only once, where they are still as they began."""
     end: Instruction
     """They are written out before this."""
     sites: tuple[Instruction, ...]
@@ -55,7 +57,7 @@ class Span:
 
     def is_closed(self, stops: Collection[Instruction]) -> bool:
         """Whether every path from a site reaches the end before the start, a return or one of `stops`."""
-        searched = {item.block for item in (self.start, self.end, *stops)}  # any other block is passed whole
+        searched = {item.block for item in (self.start, self.end, *stops) if item}  # others are passed whole
         pending, seen = list(self.sites), set(self.sites)
         while pending:
             block, item = (first := pending.pop()).block, None
@@ -68,7 +70,7 @@ class Span:
             if item is None and block:
                 if not (successors := block.successors) and block.terminator and block.terminator.opcode in RETURNS:
                     return False
-                pending += [other for other in successors if other not in seen]
+                pending += filterfalse(seen.__contains__, successors)
                 seen.update(successors)
         return True
 
@@ -155,7 +157,8 @@ def _gather(stretch: _Stretch, counted_at: dict[Instruction, list[Tally]], budge
         is_full = registers >= (2 * budget if stretch.is_unrolled else budget)
         # A check writes only after a failure, but a counter always does, and so must not in each iteration.
         if is_full and not (stretch.is_repeated and tallies[0].words is None):
-            yield tallies, Span(code_point(start), code_point(step.end), tuple(stretch.waiting))
+            reset_at = code_point(start) if stretch.is_repeated else None
+            yield tallies, Span(reset_at, code_point(step.end), tuple(stretch.waiting))
             stretch.waiting, tallies, registers = [], [], 0
 
 

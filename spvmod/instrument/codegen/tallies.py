@@ -67,8 +67,8 @@ class Tallies:
         self.invariants = Invariants(linkage)
         self._unsettled: list[Tally] = []
         self._held = 0  # registers, by the tallies that wait for the exit
-        self._closed: dict[Instruction, tuple[Instruction, ...]] = {}
-        """By the call that writes a batch out early and not at the exits: the call that resets it, and its sites."""
+        self._closed: dict[Instruction, tuple[Instruction | None, tuple[Instruction, ...]]] = {}
+        """By the call that writes a batch out early and not at the exits: any call that resets it, and its sites."""
 
     def prepare(self, entry_function: Function) -> None:
         """Get an entry point ready for tallies in the functions that it reaches."""
@@ -131,20 +131,21 @@ class Tallies:
             self._call_at_exits(writer)
             self._held += sum(item.registers for item in tallies)
         elif span.is_closed(endings):
-            reset = _call_before(span.start, write_out.resetter(self.linkage, tallies))
-            self._closed[_call_before(span.end, writer)] = reset, *span.sites
+            reset = span.start and _call_before(span.start, write_out.resetter(self.linkage, tallies))
+            self._closed[_call_before(span.end, writer)] = reset, span.sites
         else:
             _call_before(span.end, writer)
             self._call_at_exits(writer)
 
     def _reopen(self, endings: Collection[Instruction]) -> None:
         """Write out at the exits too each batch that a path can carry past its writer, as a later pass may cause."""
-        for write, (reset, *sites) in list(self._closed.items()):
-            if write.is_erased or reset.is_erased:  # with its function, or by inlining that
+        for write, (reset, sites) in list(self._closed.items()):
+            if write.is_erased or (reset and reset.is_erased):  # with its function, or by inlining that
                 del self._closed[write]
             elif not Span(reset, write, tuple(site for site in sites if not site.is_erased)).is_closed(endings):
                 del self._closed[write]
-                self.linkage.module.erase(reset, reset.callee)
+                if reset:
+                    self.linkage.module.erase(reset, reset.callee)
                 self._call_at_exits(write.callee)
 
     def _call_at_exits(self, writer: Function) -> None:

@@ -10,12 +10,12 @@ from spvmod.enums import Capability, Decoration, Op
 from spvmod.errors import OperandError
 from spvmod.instrument.format.descriptions import Value
 from spvmod.ir.accessors import raw_words
-from spvmod.ir.instruction import Instruction, Type
+from spvmod.ir.instruction import Instruction
 from spvmod.ir.type_kinds import MatrixType, VectorType
 
 
-def describe(name: str, type: Type) -> Value:
-    if type.is_int:  # most are, and a module has thousands
+def describe(name: str, value: Instruction) -> Value:
+    if (type := value.result_type).is_int:  # most are, and a module has thousands
         return _integer(name, raw_words(type)[2:])
     scalar = type.scalar_type
     count = type.column_count * type.row_count if isinstance(type, MatrixType) else count_of(type)

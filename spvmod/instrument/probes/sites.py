@@ -67,19 +67,19 @@ def recorded_values(check: Check) -> Mapping[str, Any]:
 
 
 def _extra_words(builder: Builder, check: Check) -> dict[str, Instruction]:
-    found = {layout.ELEMENT: check.element}
+    found = {} if check.element is None else {layout.ELEMENT: as_word(builder, check.element)}
     if related := check.related:
-        found[layout.RELATED_ELEMENT] = related.element
-        found |= zip(
-            layout.RELATED_ADDRESS, words_of(builder, related.address) if related.address else (), strict=False
-        )
-    return {name: as_word(builder, item) for name, item in found.items() if item is not None}
+        if related.element is not None:
+            found[layout.RELATED_ELEMENT] = as_word(builder, related.element)
+        if related.address:
+            found |= zip(layout.RELATED_ADDRESS, words_of(builder, related.address), strict=False)
+    return found
 
 
 def _described(point: InsertionPoint, values: Mapping[str, Any]) -> tuple[tuple[Value, ...], tuple[Instruction, ...]]:
     """How the manifest describes some values, and the values as instructions."""
-    found = {name: point.value("a probe", name, item) for name, item in values.items()}
-    return tuple(describe(name, item.result_type) for name, item in found.items()), tuple(found.values())
+    found = point.values("a probe", values)
+    return tuple(map(describe, values, found)), found
 
 
 def count(records: Records, builder: Builder, origin: Origin, fields: dict[str, Any], amount: Any) -> int:
