@@ -67,12 +67,13 @@ class Buffers:
         step = route.steps[array]
         if not self._asks_itself or array != 1 or is_moved(route):
             return False
-        for bound in self._space.ranges(step.chain).bounds_above(step.value, step.chain):
+
+        def is_length(bound: Instruction) -> bool:
             while bound.opcode == Op.Bitcast and bound.operand.result_type.is_int:
                 bound = bound.operand
-            if bound.opcode == Op.ArrayLength and bound.structure is route.root:
-                return True
-        return False
+            return bound.opcode == Op.ArrayLength and bound.structure is route.root
+
+        return self._space.ranges(step.chain).is_tested_below(step.value, is_length, step.chain)
 
     # The size
 

@@ -49,7 +49,7 @@ from .workspace import Workspace
 
 _LOAD, _STORE, _COPY, _SET_MESH_OUTPUTS = Op.Load, Op.Store, Op.CopyMemory, Op.SetMeshOutputsEXT
 _CHAIN, _VARIABLE = Op.AccessChain, Op.Variable
-_UNBOUND = (StorageClass.Function, StorageClass.PushConstant, StorageClass.Input, StorageClass.Private)
+_UNBOUND = (StorageClass.PushConstant, StorageClass.Input, StorageClass.Private)
 _COMPONENTS = (Op.VectorExtractDynamic, Op.VectorInsertDynamic)
 # They pass a pointer on or compare it, and a pointer just past an array's end is good for that.
 _HARMLESS = (Op.ReturnValue, Op.PtrEqual, Op.PtrNotEqual, Op.PtrDiff)
@@ -176,7 +176,11 @@ def _moves_plain_value(item: Instruction) -> bool:
     variable, indexes = item.pointer, ()
     if variable.opcode is _CHAIN:
         variable, indexes = variable.base, variable.indexes
-    if variable.opcode is not _VARIABLE or len(indexes) > 1 or variable.storage_class not in _UNBOUND:
+    if (
+        variable.opcode is not _VARIABLE
+        or len(indexes) > 1
+        or not (variable.function or variable.storage_class in _UNBOUND)
+    ):
         return False
     if indexes and not (held := variable.data_type).is_struct:
         number = literal_index(indexes[0]) if held.is_vector else None

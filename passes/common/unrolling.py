@@ -21,9 +21,14 @@ _LOCAL = (StorageClass.Function, StorageClass.Private)
 
 def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -> None:
     """Take the request to unroll off each loop that runs a `checked` instruction, and counts for no local array."""
-    if not any(map(_is_unrolled, (item for function in functions for item in function.instructions(Op.LoopMerge)))):
+    found = defaultdict[Op, list[Instruction]](list)
+    for function in functions:
+        for item in function.instructions(Op.LoopMerge, Op.Store, *CHAINS):
+            found[item.opcode].append(item)
+    looping = {item.function for item in found[Op.LoopMerge] if _is_unrolled(item)}
+    if not looping:
         return
-    graph, loops = CallGraph(functions[0].module), {function: Loops(function) for function in functions}
+    graph, loops = CallGraph(functions[0].module), {function: Loops(function) for function in filter(None, looping)}
 
     def around(item: Instruction | Loop) -> Iterable[Instruction | Loop]:
         if isinstance(item, Loop):
@@ -34,24 +39,26 @@ def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -
         return filter(None, (item.function, loop))
 
     is_slow = DriverFault.SLOW_UNROLLING in functions[0].module.target.faults
-    counting = set() if is_slow else _counting_for_arrays(loops, graph)
+    counting = set() if is_slow else _counting_for_arrays(found, loops, graph)
     blocks: list[Instruction | Loop] = [item.block for item in checked if item.block]
     for loop in post_order(blocks, around, allow_cycles=True):
         if isinstance(loop, Loop) and loop not in counting and _is_unrolled(loop.merge):
             loop.merge.loop_control = LoopControl.DontUnroll
 
 
-def _counting_for_arrays(loops: Mapping[Function, Loops], graph: CallGraph) -> set[Loop | None]:
+def _counting_for_arrays(
+    found: Mapping[Op, list[Instruction]], loops: Mapping[Function, Loops], graph: CallGraph
+) -> set[Loop | None]:
     indexes = [
         step.value
-        for function in loops
-        for chain in function.instructions(*CHAINS)
+        for opcode in CHAINS
+        for chain in found[opcode]
         if chain.result_type.storage_class in _LOCAL and any(index.function for index in chain.indexes)
         for step in trace_pointer(chain).steps
         if step.container.is_array
     ]
     stores = defaultdict(list)
-    for store in (item for function in loops for item in function.instructions(Op.Store)) if indexes else ():
+    for store in found[Op.Store] if indexes else ():
         stores[store.pointer].append(store)
     return {
         loops[item.function].innermost(item)

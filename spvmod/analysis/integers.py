@@ -107,16 +107,15 @@ class IntegerRanges:
             low, high = self._solver[self._seen_from(at.block, index)]
             if low > high or high < min(least, _sign_bit(index)):  # the first, where it is never reached
                 return True
-        return not isinstance(length, int) and length in self.bounds_above(index, at)
+        return not isinstance(length, int) and self.is_tested_below(index, lambda bound: bound is length, at)
 
-    def bounds_above(self, index: Instruction, at: Instruction) -> list[Instruction]:
-        """The values that branches have shown an index to be below, read as unsigned, whenever `at` runs."""
-        return [
-            other
-            for opcode, other, _ in self._tests_before(index, at.block)
+    def is_tested_below(self, index: Instruction, is_length: Callable[[Instruction], bool], at: Instruction) -> bool:
+        """Whether a branch has shown an index to be below a value that `is_length`, whenever `at` runs."""
+        return any(
+            (opcode == Op.ULessThan and index.result_type.width >= 32) or self.largest(index, at) < _sign_bit(index)
+            for opcode, _, _ in self._tests_before(index, at.block, is_length)
             if opcode in (Op.SLessThan, Op.ULessThan)
-            if (opcode == Op.ULessThan and index.result_type.width >= 32) or self.largest(index, at) < _sign_bit(index)
-        ]
+        )
 
     def is_dead(self, item: Instruction) -> bool:
         """Whether the pipeline's specialization keeps it from ever running."""
@@ -290,10 +289,13 @@ class IntegerRanges:
                             tests.setdefault(_holder(left), []).append((opcode, left, right, branch, target))
         return tests
 
-    def _tests_before(self, value: Instruction, block: Block | None) -> Iterator[tuple[Op, Instruction, Instruction]]:
+    def _tests_before(
+        self, value: Instruction, block: Block | None, is_wanted: Callable[[Instruction], bool] = bool
+    ) -> Iterator[tuple[Op, Instruction, Instruction]]:
         """The comparisons of a value that hold in a block: each opcode, other operand and branch."""
         for opcode, tested, other, branch, target in self._tests.get(_holder(value), ())[:_MOST_TESTS]:
-            if block and self.precedes(target, block) and (tested is value or self._is_reloaded(tested, value)):
+            is_passed = block and is_wanted(other) and self.precedes(target, block)
+            if is_passed and (tested is value or self._is_reloaded(tested, value)):
                 yield opcode, other, branch
 
     def _is_reloaded(self, first: Instruction, second: Instruction) -> bool:

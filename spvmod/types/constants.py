@@ -10,6 +10,7 @@ from spvmod.grammar.operands import finish
 from spvmod.ir.contents import ModuleContents, editor_of
 from spvmod.ir.instruction import Instruction, Type
 from spvmod.ir.requirements import arithmetic_capability
+from spvmod.ir.sections import Section
 from spvmod.ir.type_kinds import NumberType, RuntimeArrayType, VectorLikeType, length_constant, types_within
 from spvmod.ir.values import Constant, literal_count
 from spvmod.types.keyed import KeyedIndex
@@ -121,7 +122,7 @@ class Constants:
 
     def _declare_constant(self, type: Type, words: Words) -> Constant:
         self.require_arithmetic(type)
-        return self._editor.insert_words(words)  # type: ignore[return-value]
+        return self._editor.put_last(Section.GLOBALS, words[0] & 0xFFFF, type, words[3:])  # type: ignore[no-any-return]
 
     def _made_words(self, type: Type, value: Any, bits: int | None) -> Words:
         words = self._constant_words(type, value, bits, self._get_constant)
