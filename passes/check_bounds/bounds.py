@@ -6,7 +6,7 @@ import attrs
 
 from spvmod import Builder, Check, Instruction, Op, Variable, trace_pointer
 from spvmod.analysis.memory.pointers import Step
-from spvmod.instrument.probes.sites import excused
+from spvmod.edit.words import excused
 
 DESCRIPTOR, UNWRITTEN, BUFFER, ARRAY = "descriptor-index", "unwritten-descriptor", "buffer-bounds", "array-bounds"
 TEXEL, ADDRESS, MISALIGNED = "texel-bounds", "device-address", "misaligned-address"

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from spvmod import CallGraph, Function, Instruction, Op, StorageClass
 from spvmod.analysis.loops import Loop, Loops
 from spvmod.analysis.memory.pointers import CHAINS, trace_pointer
+from spvmod.edit.blocks import forbid_unrolling
 from spvmod.enums import LoopControl
 from spvmod.ir.walk import post_order
 from spvmod.target import DriverFault
@@ -43,7 +44,7 @@ def keep_rolled(functions: Sequence[Function], checked: Iterable[Instruction]) -
     blocks: list[Instruction | Loop] = [item.block for item in checked if item.block]
     for loop in post_order(blocks, around, allow_cycles=True):
         if isinstance(loop, Loop) and loop not in counting and _is_unrolled(loop.merge):
-            loop.merge.loop_control = LoopControl.DontUnroll
+            forbid_unrolling(loop.merge)
 
 
 def _counting_for_arrays(

@@ -6,9 +6,9 @@ A split also repairs what depends on the block: phis, loop headers, sampled imag
 import attrs
 
 from spvmod.analysis.debug_markers import NO_MARKERS, MarkerIndex, Markers
-from spvmod.enums import Op
+from spvmod.enums import LoopControl, Op
 from spvmod.errors import EditError
-from spvmod.ir.accessors import next_of, parent_of, previous_of
+from spvmod.ir.accessors import next_of, parent_of, previous_of, raw_words
 from spvmod.ir.contents import editor_of
 from spvmod.ir.debug_info import debug_name, is_debug_information
 from spvmod.ir.instruction import Block, Instruction
@@ -223,6 +223,11 @@ def open_gap(point: Instruction) -> BlockGap:
     markers = markers_at(point)
     head, tail = _cut(point, markers)
     return BlockGap(point.module, head, tail, point, markers)
+
+
+def forbid_unrolling(merge: Instruction) -> None:
+    """For an OpLoopMerge whose control takes no parameters."""
+    editor_of(merge.module).rewrite(merge, (*raw_words(merge)[:3], int(LoopControl.DontUnroll)))
 
 
 def replace_terminator(block: Block, terminator: Instruction) -> None:

@@ -1,5 +1,7 @@
 """Arithmetic on 32-bit words for probe code, which adds an instruction only where the answer is not known already."""
 
+from collections.abc import Iterable
+from functools import partial, reduce
 from typing import Any
 
 from spvmod.analysis.layout import Address
@@ -73,6 +75,13 @@ def apply(builder: Builder, opcode: Op, *operands: Word | Truth) -> Any:
     else:
         type = builder.types.get_bool() if opcode in COMPARISONS else builder.types.get_int(32)
     return point_of(builder).put(opcode, type, *[value.id for value in values])
+
+
+def excused(builder: Builder, holds: Instruction, earlier: Iterable[Instruction]) -> Instruction:
+    """A condition, made to hold too where one of the earlier ones fails."""
+    all_hold = reduce(partial(apply, builder, Op.LogicalAnd), dict.fromkeys(earlier))
+    either: Instruction = apply(builder, Op.LogicalOr, holds, apply(builder, Op.LogicalNot, all_hold))
+    return either
 
 
 def offset_of(builder: Builder, address: Address, *, judged: bool = True) -> tuple[Word, Truth]:

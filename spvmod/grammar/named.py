@@ -155,7 +155,7 @@ def _enumerant_reader(kind: str) -> Shortcut:
 
 
 _SHORTCUTS: dict[tuple[str, str], Shortcut] = {
-    ("IdRef", "*"): lambda words, definitions, at: tuple(map(definitions.__getitem__, words[at:])),
+    ("IdRef", "*"): lambda words, definitions, at: tuple([definitions[word] for word in words[at:]]),
     ("IdRef", "?"): lambda words, definitions, at: definitions[words[at]] if at < len(words) else None,
     ("LiteralInteger", ""): read_word,
     ("LiteralInteger", "*"): lambda words, _, at: words[at:],

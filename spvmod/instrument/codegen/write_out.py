@@ -11,11 +11,11 @@ from functools import cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from spvmod.edit.blocks import block_of
+from spvmod.edit.blocks import block_of, forbid_unrolling
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.words import apply
-from spvmod.enums import BuiltIn, Capability, GroupOperation, LoopControl, Op, Scope, StorageClass
+from spvmod.enums import BuiltIn, Capability, GroupOperation, Op, Scope, StorageClass
 from spvmod.instrument.codegen.batches import Tally
 from spvmod.instrument.codegen.declarations import SIGNATURE, numbers
 from spvmod.instrument.codegen.invariants import Recomputer
@@ -132,7 +132,7 @@ def _each_row(builder: Builder, rows: Sequence[Row], first_turn: Instruction) ->
         start, *rest = _picked(builder, turn, table)
         yield apply(builder, Op.IAdd, start, apply(builder, Op.IMul, turn, stride)), *rest
     if rows[1:] and (loop := block_of(turn).merge):
-        loop.loop_control = LoopControl.DontUnroll
+        forbid_unrolling(loop)
 
 
 def _picked(builder: Builder, turn: Instruction, rows: Sequence[Sequence[Instruction]]) -> list[Instruction]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.building.insertion_point import InsertionPoint
-from spvmod.edit.words import apply, as_word
+from spvmod.edit.words import apply, as_word, excused
 from spvmod.enums import Op
 from spvmod.errors import OperandError
 from spvmod.instrument.codegen import routines, write_out
@@ -122,12 +122,6 @@ def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction
     for condition in others:
         found = point.put(Op.LogicalAnd, found.result_type, found.id, point.condition("check", condition).id)
     return found
-
-
-def excused(builder: Builder, holds: Instruction, earlier: Sequence[Instruction]) -> Instruction:
-    """A condition, made to hold too where an earlier one fails."""
-    either: Instruction = apply(builder, Op.LogicalOr, holds, apply(builder, Op.LogicalNot, all_hold(builder, earlier)))
-    return either
 
 
 def check(
