@@ -48,7 +48,7 @@ class Chooser:
             self._kinds.update([access.kind for access in operation.checked])
         self.history.apply(operation)
 
-    def _mark(self, access: Access, bags: Sequence[Bag]) -> None:
+    def _mark(self, access: Access, bags: Sequence[Bag], may_be_visible: bool) -> None:
         for piece in access.pieces:
             for cluster in (cluster for bag in bags for cluster in bag.meeting(piece)):
                 access.is_met, space = True, cluster.pieces[0].space

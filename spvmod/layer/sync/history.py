@@ -58,6 +58,12 @@ class Ordering:
     """Those of the events, if it waits for events."""
 
 
+class Submitting(NamedTuple):
+    """The start of a batch."""
+
+    queue: int
+
+
 class Waiting(NamedTuple):
     """For a semaphore."""
 
@@ -72,7 +78,7 @@ class Retiring(NamedTuple):
     signals: Sequence[Signal]
 
 
-Operation = Touching | Ordering | Signal | Waiting | Retiring
+Operation = Touching | Ordering | Signal | Submitting | Waiting | Retiring
 _Bags = dict[tuple[Signal, ...], Bag]
 """By the first signal at each gate that came after their pieces."""
 
@@ -83,9 +89,12 @@ def _is_before(first: Sequence[Signal], signals: Sequence[Signal] | None) -> boo
 
 class History(Generic[Access]):
     def __init__(
-        self, pieces_of: Callable[[Access], Sequence[Piece]], meet: Callable[[Access, Sequence[Bag]], None]
+        self, pieces_of: Callable[[Access], Sequence[Piece]], meet: Callable[[Access, Sequence[Bag], bool], None]
     ) -> None:
-        """`meet` gets each access with the bags of the earlier ones that are not ordered before it."""
+        """`meet` gets each access with the bags of the earlier ones that are not ordered before it.
+
+        It also gets whether those `may_be_visible` all the same.
+        """
         self._pieces_of, self._meet = pieces_of, meet
         self._by_state: dict[State, _Bags] = {}
 
@@ -102,6 +111,9 @@ class History(Generic[Access]):
             case Signal(gate):
                 for _, after, bags in self._take(lambda state: states.after_signal(state, gate), None):
                     self._put(after, {(*first, operation): bag for first, bag in bags.items()})
+            case Submitting(queue):
+                for _, after, bags in self._take(lambda state: states.after_submission(state, queue), None):
+                    self._put(after, bags)
             case Waiting(queue, stages, signals):
                 for _, after, bags in self._take(lambda x: states.after_semaphore(x, queue, stages), signals):
                     self._put(after, bags)
@@ -149,8 +161,12 @@ class History(Generic[Access]):
         is_ordered, by_state = states.is_ordered, self._by_state
         for access in touching.checked if by_state else ():
             kind = access.kind
-            if bags := [bag for x, bags in by_state.items() if not is_ordered(x, kind) for bag in bags.values()]:
-                self._meet(access, bags)
+            unordered: dict[bool, list[Bag]] = {}
+            for state, bags in by_state.items():
+                if not is_ordered(state, kind):
+                    unordered.setdefault(states.may_be_visible(state, kind), []).extend(bags.values())
+            for may_be_visible, met in unordered.items():
+                self._meet(access, met, may_be_visible)
         for access in touching.kept:
             self._keep(access)
 
@@ -185,7 +201,7 @@ class History(Generic[Access]):
             )
         ]
         if unordered:
-            self._meet(transition.access, unordered)
+            self._meet(transition.access, unordered, False)
 
     def _forget(self, spans: Sequence[Span]) -> None:
         for state in list(self._by_state):

@@ -12,7 +12,7 @@ from spvmod.layer.channel import barriers, swapchains
 from spvmod.layer.channel import signals as events
 from spvmod.layer.commands.follower import Follower
 from spvmod.layer.commands.submission import Submission
-from spvmod.layer.sync.history import Operation, Ordering, Retiring, Signal, Waiting
+from spvmod.layer.sync.history import Operation, Ordering, Retiring, Signal, Submitting, Waiting
 from spvmod.layer.sync.scopes import ALL_COMMANDS, first_scope, second_scope
 from spvmod.layer.sync.states import Gate
 
@@ -197,6 +197,7 @@ class Schedule(Follower):
     def _run(self, work: Work, payloads: Sequence[Payload]) -> None:
         if work.on_begin:
             work.on_begin()
+        self.apply(Submitting(work.queue))
         for use, payload in zip(work.waits, payloads, strict=True):
             self.apply(Waiting(work.queue, second_scope(use.stages), payload))
         for step in work.steps:

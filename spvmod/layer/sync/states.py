@@ -51,6 +51,8 @@ class Chain(NamedTuple):
     """After a semaphore, which makes the write visible to every access."""
     visible: int = 0
     """As `pairs`."""
+    submitted: int = 0
+    """`available` as it was when the latest batch was submitted."""
 
 
 class Gate(NamedTuple):
@@ -104,7 +106,7 @@ def fresh(kind: Kind, scopes: tuple[Scope, ...]) -> State:
 @_cached
 def after_barrier(state: State, queue: int, scopes: tuple[Scope, ...]) -> State:
     """The dependencies of one command form no chain with each other."""
-    executed, available, flushed, visible = old = state.chain(queue)
+    executed, available, flushed, visible, submitted = old = state.chain(queue)
     for scope in scopes:
         if state.is_within(queue, scope.before):
             executed |= scope.after
@@ -112,7 +114,7 @@ def after_barrier(state: State, queue: int, scopes: tuple[Scope, ...]) -> State:
             available, visible = available | scope.after, visible | scope.makes_visible
         if old.flushed & scope.before:
             flushed |= scope.after
-    return state.with_chain(queue, Chain(executed, available, flushed, visible))
+    return state.with_chain(queue, Chain(executed, available, flushed, visible, submitted))
 
 
 @_cached
@@ -126,8 +128,19 @@ def after_signal(state: State, gate: Gate) -> State:
 def after_semaphore(state: State, queue: int, stages: int) -> State:
     old = state.chain(queue)
     return state.with_chain(
-        queue, Chain(old.executed | stages, old.available | stages, old.flushed | stages, old.visible)
+        queue, Chain(old.executed | stages, old.available | stages, old.flushed | stages, old.visible, old.submitted)
     )
+
+
+@_cached
+def after_submission(state: State, queue: int) -> State:
+    old = state.chain(queue)
+    return state.with_chain(queue, old._replace(submitted=old.available))
+
+
+def may_be_visible(state: State, later: Kind) -> bool:
+    """vkQueueSubmit makes all available writes visible. Vulkan does not say whether that follows an earlier barrier."""
+    return bool(state.chain(later.queue).submitted & later.stage)
 
 
 @_cached

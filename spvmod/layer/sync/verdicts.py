@@ -12,13 +12,14 @@ from spvmod.instrument.report.report import Report
 from spvmod.layer.commands.describing import Describer, bound_resource, resource_of
 from spvmod.layer.commands.submission import Run
 from spvmod.layer.state.objects import Buffer
-from spvmod.layer.sync.footprints import Access, Footprint, Meeting, Unnumbered, meeting
+from spvmod.layer.sync.footprints import Access, Doubt, Footprint, Meeting, Unnumbered, meeting
 from spvmod.layer.sync.pieces import Bag, Piece
 from spvmod.layer.sync.places import subresource_at
 from spvmod.layer.sync.scopes import ACCESS_BITS, STAGE_BITS
 from spvmod.layer.sync.states import Kind
 
 KIND = "missing-barrier"
+_RESUBMITTED = Doubt("the submission between them may make up for that")
 # The names that both forms of barrier have.
 _STAGES = {1 << bit: name for name, bit in STAGE_BITS.items()}
 _STAGES |= {1 << STAGE_BITS[name]: "TRANSFER" for name in ("COPY", "RESOLVE", "BLIT", "CLEAR")}
@@ -84,12 +85,14 @@ class Verdicts:
         self._found: dict[Run | Unnumbered, dict[Hashable, Meeting]] = {}
         self.gaps: dict[Gap, None] = {}
 
-    def meet(self, access: Access, bags: Sequence[Bag]) -> None:
+    def meet(self, access: Access, bags: Sequence[Bag], may_be_visible: bool) -> None:
         for piece in access.footprints if access.is_met else ():
             meetings = list(_meetings(piece, bags))
             if not meetings:
                 continue
             found = max(meetings, key=_weight)
+            if may_be_visible and not found.doubt:
+                found = found._replace(doubt=_RESUBMITTED)
             if found.doubt and not found.doubt.is_worth_warning:
                 self.gaps[Gap(f"some unordered commands may meet, but {found.doubt.reason}", "limit")] = None
             elif self._is_chosen(found):
@@ -139,9 +142,12 @@ class Verdicts:
         earlier, later = found.earlier.access.kind, found.later.access.kind
         is_read = later.read and earlier.write
         verb = "change" if later.is_transition else "read" if is_read else "write"
-        does = (f"may {verb}" if found.doubt else f"{verb}s") + " the layout of" * later.is_transition
+        is_resubmitted = found.doubt is _RESUBMITTED
+        does = f"may {verb}" if found.doubt and not is_resubmitted else f"{verb}s"
+        does += " the layout of" * later.is_transition
         did = "moved to a new layout" if earlier.is_transition else "wrote" if earlier.write else "read"
-        label = f"this {does} what an earlier {self._command(found.earlier).name} {did}, and nothing orders the two"
+        fault = "their barrier leaves out this kind of read" if is_resubmitted else "nothing orders the two"
+        label = f"this {does} what an earlier {self._command(found.earlier).name} {did}, and {fault}"
         values: dict[str, object] = {**_where(found), "needs": remedy(earlier, later)}
         is_run = isinstance(found.later.access.command, Run)
         return Finding(

@@ -289,6 +289,14 @@ def submissions(scene, commands, bad):
     scene.read(commands, 2 if bad else 1, 2, is_faulty=bad)
 
 
+def wrong_mask_before_a_submission(scene, commands, bad):
+    """As slangpy uploads a buffer."""
+    with scene.batch() as earlier:
+        scene.write(earlier)
+        earlier.barrier(to_access=vk.VK_ACCESS_UNIFORM_READ_BIT if bad else vk.VK_ACCESS_SHADER_READ_BIT)
+    scene.read(commands, is_faulty=bad)
+
+
 def many_buffers(scene, commands, bad):
     """Pointers can reach hundreds of buffers."""
     address = scene.host.address
@@ -515,7 +523,7 @@ SCENES = [
     *(atomics, descriptor_array, pointers, aliased_buffers, event, submissions, fence, semaphore),
     *(unused_component, large_buffer, coherent, aliased_images, indexes, vertices, attachment),
     *(texels, sampled, upload, transition, draw, after_render_pass, before_render_pass),
-    *(wait_before_signal, image_copies, timeline, swapchain, depth_again, many_buffers),
+    *(wait_before_signal, image_copies, timeline, swapchain, depth_again, many_buffers, wrong_mask_before_a_submission),
 ]
 
 

@@ -35,7 +35,7 @@ class Device:
         self.history = History(attrgetter("footprints"), self.meet)
         self.schedule.apply = self.history.apply
 
-    def meet(self, access, bags):
+    def meet(self, access, bags, may_be_visible):
         for piece in access.footprints:
             others = (other for bag in bags for cluster in bag.meeting(piece) for other in cluster.pieces)
             self.found |= {(x.owner.access.command.name, access.command.name) for x in others if meeting(x, piece)}

@@ -68,8 +68,14 @@ def test_the_fault_is_found_and_its_correct_twin_is_silent(run, name):
     assert finding["values"].items() >= values.items()
 
 
+def test_a_write_that_only_a_submission_may_make_visible_is_a_warning(run):
+    assert run.found("ok wrong_mask_before_a_submission") == []
+    (finding,) = run.found("wrong_mask_before_a_submission")
+    assert (finding["kind"], finding["severity"], finding["values"]["needs"]) == ("missing-barrier", "warning", SHADERS)
+
+
 def test_all_was_looked_at_and_each_fault_stands_on_its_line(run):
-    assert (run.status, run.report["gaps"], len(run.report["findings"])) == (1, [], len(EXPECTED))
+    assert (run.status, run.report["gaps"], len(run.report["findings"])) == (1, [], len(EXPECTED) + 1)
     assert run.found("one_field")[0]["source_text"].strip() == "b[2 * I + 1] = a[2 * I + 1]; }"
     assert (run.found("draw")[0]["count"], run.found("pointers")[0]["command"]["number"]) == (2, None)
 
