@@ -20,7 +20,7 @@ source, target = (
     device.create_buffer(usage=usage, label=name, data=numpy.arange(64, dtype="float32"))
     for name in ("source", "target")
 )
-device.wait()  # The barrier after an upload names input attachments only, which is worth a warning until the host waits.
+device.wait()  # The barrier after an upload names input attachments only, which gets a warning until the host waits.
 for by in 0, int("faulty" in sys.argv), 0:
     kernel.dispatch(thread_count=[64, 1, 1], source=source, target=target, by=by)
 print("sum", target.to_numpy().view("float32").sum())
