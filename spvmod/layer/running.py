@@ -3,7 +3,7 @@
 import os
 import signal
 import tempfile
-import time
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -79,17 +79,19 @@ def _spawn(command: Sequence[str], variables: dict[str, str], mask: Iterable[int
 
 def _wait(process: int, poll: Callable[[], None]) -> int:
     """The program decides what a signal does, and the report follows whatever that is."""
-    next_poll = time.monotonic() + _POLL_SECONDS
     while True:
-        received = signal.sigtimedwait(_signals(), max(0, next_poll - time.monotonic()))
+        # Python's `sigtimedwait` makes up a signal if the process is stopped past the timeout, as by Ctrl-Z.
+        timer = threading.Timer(_POLL_SECONDS, signal.pthread_kill, (threading.get_ident(), signal.SIGCHLD))
+        timer.start()
+        received = signal.sigwaitinfo(_signals())
+        timer.cancel()
         ended, status = os.waitpid(process, os.WNOHANG)
         if ended:
             return os.waitstatus_to_exitcode(status)
-        if received is None:
+        if received.si_signo == signal.SIGCHLD:
             poll()
-            next_poll = time.monotonic() + _POLL_SECONDS
-        elif received.si_signo != signal.SIGCHLD and received.si_code != _FROM_KERNEL:
-            os.kill(process, received.si_signo)  # the terminal's signals reach the program by themselves
+        elif received.si_code != _FROM_KERNEL:  # the terminal's signals reach the program by themselves
+            os.kill(process, received.si_signo)
 
 
 def _gaps(session: Session, folder: Path) -> Iterator[Gap]:

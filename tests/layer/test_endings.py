@@ -4,6 +4,7 @@ import os
 import pty
 import signal
 import sys
+import time
 
 import pytest
 from support import command
@@ -43,6 +44,18 @@ def test_news_comes_while_the_program_runs_and_the_report_after_an_interrupt(san
     assert run.status == 128 + (signal.SIGINT if way == "terminal" else way)
     assert (run.counts, run.report["prints"]) == ({(shader.hash, "buffer-bounds"): 1}, ["index 16"])
     assert "index 16\n" not in run.text
+
+
+def test_a_run_goes_on_after_it_was_suspended(sanitized, host):
+    shader = sanitized.shader(READ)
+    process = sanitized.start([], [host, "device", f"module={shader}", "pause", "index=16", "run"])
+    assert process.stdout.readline() == "paused\n"
+    for sent in signal.SIGSTOP, signal.SIGCONT:
+        time.sleep(0.3)
+        process.send_signal(sent)
+        time.sleep(1)  # longer than any wait of spvmod's
+    run = sanitized.finish(process)
+    assert (run.status, run.report["status"], run.counts) == (1, 0, {(shader.hash, "buffer-bounds"): 1})
 
 
 def test_the_program_carries_on_when_the_parent_dies(sanitized, host):
