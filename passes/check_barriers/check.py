@@ -2,14 +2,16 @@
 
 Strategy
     Whether two commands are ordered follows from the program's synchronization, which only the host sees. So this pass
-    makes no finding itself. Before each access to a buffer or an image it adds code that records the position, if the
+    makes no finding itself. For each access to a buffer or an image it adds code that records the position, if the
     host has given the binding a block for this command. The host does so only where another command may meet it.
+    Neighbouring accesses share one loop for that.
 
 Assumptions
     It comes before CheckBounds, whose guards would hide how much of a loaded value is used. The host leaves out what
     lies outside a binding.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -48,6 +50,8 @@ from spvmod.types.layout import ExplicitLayout
 from spvmod.types.layout_tree import Sizes
 
 from ..common.loads import condition_of
+from ..common.neighbours import MOST_IN_LOOP, call_for_each, stretches_of, waiting
+from ..common.unrolling import keep_rolled
 from .positions import image_type_of, narrowest_scalar, runs_of, texel_position, unit_of
 
 _ROUTINES = Path(__file__).with_name("routines.spv")
@@ -94,6 +98,11 @@ class _Probe:
 
 def _call(builder: Builder, routine: str, *words: Word) -> Instruction:
     return call_routine(builder, _ROUTINES, routine, *[as_word(builder, word) for word in words])
+
+
+def _open_room(builder: Builder, plan: Instruction, block: Instruction) -> tuple[Instruction, Instruction]:
+    found = _call(builder, "open_room", plan, block)
+    return builder.composite_extract(found, 0), builder.composite_extract(found, 1)
 
 
 def _is_coherent(access: MemoryAccess, variable: Variable | None) -> bool:
@@ -172,49 +181,65 @@ class _Recorder:
 
         @cache
         def given(function: Function, number: int, is_lone: bool) -> tuple[Instruction, Instruction]:
-            """A form's table and block. For a lone descriptor, its plan stands in for the table."""
+            """A form's table and block. For a lone descriptor, what `_open_room` gives, which all its sites share."""
             table, block = table_entry(start := Builder.at_entry(function), shadow, number)
-            return _call(start, "descriptor_plan", table, 0) if is_lone else table, block
+            return _open_room(start, _call(start, "descriptor_plan", table, 0), block) if is_lone else (table, block)
 
+        by_instruction = defaultdict[Instruction, list[_Probe]](list)
         for probe in self._probes:
-            (number, axes), builder = forms[probe.slot], Builder.before(probe.access.instruction)
-            table, block = given(builder.function, number, probe.is_lone)
-            plan, offset = self._find(builder, probe, table)
-            if probe.kept_if:
-                condition, is_kept = probe.kept_if
-                plan = builder.select(
-                    condition if is_kept else builder.logical_not(condition), as_word(builder, plan), 0
-                )
-            touch = partial(_call, builder, "touch", plan, block, probe.site, axes)
-            if probe.touch.unit == "byte":
-                self._touch_bytes(builder, probe, plan, offset, touch)
-            else:
-                position, *others = texel_position(builder, probe.access, probe.touch.unit)
-                touch(1, position, 1, *others)
+            by_instruction[probe.access.instruction].append(probe)
+        functions, probes = self._selection.functions, self._selection.probes
+        keep_rolled(functions, by_instruction)
+        for stretch in [x for function in functions for x in stretches_of(probes, function, by_instruction)]:
+            calls: list[list[Word]] = []
+            for neighbour in stretch:
+                builder = Builder.before(neighbour.instruction)
+                for probe in by_instruction[neighbour.instruction]:
+                    number, axes = forms[probe.slot]
+                    made = self._calls_for(builder, probe, axes, given(builder.function, number, probe.is_lone))
+                    calls += [waiting(builder, neighbour, arguments) for arguments in made]
+                if calls and (neighbour is stretch[-1] or len(calls) >= MOST_IN_LOOP):
+                    builder = Builder.before(neighbour.point)
+                    call_for_each(builder, partial(_call, builder, "touch"), calls)
+                    calls = []
 
-    def _touch_bytes(
-        self, builder: Builder, probe: _Probe, plan: Word, offset: Word, touch: partial[Instruction]
-    ) -> None:
+    def _calls_for(
+        self, builder: Builder, probe: _Probe, axes: int, given: tuple[Instruction, Instruction]
+    ) -> Iterator[list[Word]]:
+        """The arguments of `touch`, for the calls that can wait. Those for a run that repeats are made here."""
+        room, cells, offset = self._find(builder, probe, given)
+        if probe.kept_if:
+            condition, is_kept = probe.kept_if
+            room = builder.select(condition if is_kept else builder.logical_not(condition), as_word(builder, room), 0)
+        head = room, cells, probe.site, axes
+        if probe.touch.unit != "byte":
+            position, *others = texel_position(builder, probe.access, probe.touch.unit)
+            yield [*head, 1, position, 1, *others]
+            return
         for run in runs_of(self._selection.probes, builder, probe.access, self._layouts):
             start = apply(builder, Op.IAdd, offset, run.start)
             if run.repeats == 1:
-                touch(self._cell_bytes, start, run.size, 0, 0, 0)
+                yield [*head, self._cell_bytes, start, run.size, 0, 0, 0]
                 continue
-            repeats = apply(builder, Op.Select, apply(builder, Op.IEqual, plan, 0), 0, run.repeats)
+            repeats = apply(builder, Op.Select, apply(builder, Op.IEqual, room, 0), 0, run.repeats)
             with builder.for_(as_word(builder, repeats)) as row:
-                step = apply(builder, Op.IMul, row, run.stride)
-                touch(self._cell_bytes, apply(builder, Op.IAdd, start, step), run.size, 0, 0, 0)
+                position = apply(builder, Op.IAdd, start, apply(builder, Op.IMul, row, run.stride))
+                _call(builder, "touch", *head, self._cell_bytes, position, run.size, 0, 0, 0)
 
-    def _find(self, builder: Builder, probe: _Probe, table: Instruction) -> tuple[Word, Word]:
-        """The plan of the probe's room, or 0 if it has none; and the offset of its pointer."""
+    def _find(self, builder: Builder, probe: _Probe, given: tuple[Instruction, Instruction]) -> tuple[Word, Word, Word]:
+        """Where the probe's room starts, or 0 if it has none; the cells of its bitmaps; and its pointer's offset."""
+        table, block = given
         if probe.variable is None:
             with builder.if_(builder.i_not_equal(table, 0)) as branch:
                 found, size, start = entry_for_pointer(builder, table, probe.access.operand)
                 found = builder.select(builder.u_less_than(start, size), found, 0)
-            return branch.value(found, 0), branch.value(start, 0)
-        variable, element, offset = self._place(builder, probe.route)
-        plan = table if probe.is_lone else _call(builder, "descriptor_plan", table, element)
-        return apply(builder, Op.Select, apply(builder, Op.IEqual, variable, probe.variable.id), plan, 0), offset
+            plan, offset = branch.value(found, 0), branch.value(start, 0)
+            return *_open_room(builder, plan, block), offset
+        variable, element, place = self._place(builder, probe.route)
+        room, cells = (
+            given if probe.is_lone else _open_room(builder, _call(builder, "descriptor_plan", table, element), block)
+        )
+        return apply(builder, Op.Select, apply(builder, Op.IEqual, variable, probe.variable.id), room, 0), cells, place
 
     def _place(self, builder: Builder, route: Route) -> tuple[Word, Word, Word]:
         """The id of a route's variable, the index of its descriptor, and its offset."""

@@ -9,15 +9,20 @@ uint descriptor_plan(const uint table, const uint element) {
     return table != 0u && element < words[table] ? words[table + 1u + element] : 0u;
 }
 
+// Where a plan's room starts, or 0; and how many cells its bitmaps have. It marks the block as used.
+uvec2 open_room(const uint plan, const uint block) {
+    if (plan == 0u) return uvec2(0u);
+    words[block] = words[plan + 2u];
+    return uvec2(block + words[plan], words[plan + 1u]);
+}
+
 // The access is `size` long on the first axis, which starts at `position`, and 1 on the others.
-void touch(const uint plan, const uint block, const uint site, const uint axes, const uint cell_size,
+void touch(const uint room, const uint cells, const uint site, const uint axes, const uint cell_size,
            const uint position, const uint size, const uint x, const uint y, const uint z) {
-    if (plan != 0u && size != 0u) {
-        uint cells = words[plan + 1u], head = 2u * axes;
-        uint own = block + words[plan] + site * (head + (cells + 31u) / 32u);
+    if (room != 0u && size != 0u) {
+        uint head = 2u * axes, own = room + site * (head + (cells + 31u) / 32u);
         uint first = position / cell_size, end = min((position + size - 1u) / cell_size + 1u, cells);
         uint steps = head + (first < end ? (end + 31u) / 32u - first / 32u : 0u);
-        words[block] = words[plan + 2u];
         // A driver compiles a copy of this for each site, and one loop for all the words is the least code.
         [[dont_unroll]] for (uint step = 0u; step < steps; step++) {
             uint start = step < 2u ? position : step < 4u ? x : step < 6u ? y : z;

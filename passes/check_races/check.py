@@ -19,10 +19,10 @@ from spvmod import CallGraph, Instrumenter, InstrumentingPass, Module, Note, Sel
 from spvmod.instrument.shadows.routines import records_of
 from spvmod.instrument.shadows.workgroup_scratch import WORKGROUP_STAGES
 
+from ..common.neighbours import stretches_of
 from ..common.unrolling import keep_rolled
 from .accesses import Access, Space, find_accesses
 from .clocks import Clock
-from .neighbours import stretches_of
 from .ordering import Ordering
 from .probing import Prober
 from .rivals import racing_regions

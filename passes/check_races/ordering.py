@@ -8,13 +8,13 @@ from spvmod import Function, Instruction, Instrumenter, Op
 from spvmod.analysis.memory.pointers import literal_index
 from spvmod.enums import MemoryModel, MemorySemantics, Scope
 
+from ..common.neighbours import ATOMICS
 from .accesses import SHARED_CLASSES, Access, Doubt, Kind, Space
 from .event_order import EventOrder, Reached
 
 _ACQUIRING = MemorySemantics.Acquire | MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
 # Their results are how a lock or a flag is read, even in code that has no fence to go with them.
 _POLLING = (Op.AtomicLoad, Op.AtomicExchange, Op.AtomicCompareExchange)
-ATOMICS = frozenset(item for item in Op if item.name.startswith("Atomic"))
 _GLSLANG, _FIRST_SOUND_GLSLANG = 8, 3  # a generator's id and version
 
 

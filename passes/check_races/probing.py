@@ -1,24 +1,23 @@
 """The probes: each adds an access to its cells' histories, and looks there for an access that is unordered with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial, reduce
+from functools import partial
 
 import attrs
 
 from spvmod import Builder, Check, Function, Instruction, Instrumenter, Op, Related
 from spvmod.edit.words import Word, apply, as_word
-from spvmod.enums import LoopControl, Scope
+from spvmod.enums import Scope
 from spvmod.instrument.shadows.matrices import own_lines, scope_of
 
+from ..common.neighbours import MOST_IN_LOOP, Neighbour, call_for_each, waiting
 from .accesses import Access, Kind
 from .clocks import Clock, call
-from .neighbours import Neighbour
 from .shadows import Histories, RaceShadow
 from .touches import Touch, place_of, touches_of, value_written
 from .values import hash_of
 from .verdicts import Verdict, possible_verdicts
 
-_MOST_IN_LOOP = 16  # touches. Each waits in a register, and each iteration chooses among them all.
 _SITE_BITS = 16  # of the word that names an access. Above them is the number of its first choice of finding.
 _OWN_AT, _IS_LATE, _IS_LAST = 8, 1 << 16, 1 << 17  # in a touch's traits, as in the routines
 _WRITES = (Kind.WRITE, Kind.LATE_WRITE)
@@ -70,19 +69,24 @@ class Prober:
 
     def probe(self, stretch: Sequence[Neighbour]) -> None:
         """With one loop for each form, or more if there are many of it."""
-        waiting: dict[_Form, list[_Arguments]] = {}
+        pending: dict[_Form, list[_Arguments]] = {}
         points: dict[_Form, Instruction] = {}
         for neighbour in stretch:
             for access in self._accesses.get(neighbour.instruction, ()):
-                form, calls = self._form_of(access), self._calls_for(access, neighbour.point is not access.instruction)
-                if form in waiting and len(waiting[form]) + len(calls) > _MOST_IN_LOOP:
-                    _call_for_each(Builder.before(points[form]), self._function(form), waiting.pop(form))
+                form, calls = self._form_of(access), self._calls_for(access, neighbour)
+                if form in pending and len(pending[form]) + len(calls) > MOST_IN_LOOP:
+                    self._call(Builder.before(points[form]), form, pending.pop(form))
                 if calls:
-                    waiting[form], points[form] = [*waiting.get(form, ()), *calls], neighbour.point
-        for form, calls in waiting.items():
-            _call_for_each(Builder.before(points[form]), self._function(form), calls)
+                    pending[form], points[form] = [*pending.get(form, ()), *calls], neighbour.point
+        for form, calls in pending.items():
+            self._call(Builder.before(points[form]), form, calls)
 
-    def _calls_for(self, access: Access, is_conditional: bool) -> list[_Arguments]:
+    def _call(self, builder: Builder, form: _Form, calls: Sequence[_Arguments]) -> None:
+        call_for_each(builder, partial(builder.call, self._function(form)), calls)
+        if calls[1:]:
+            call(builder, "end_probes")
+
+    def _calls_for(self, access: Access, neighbour: Neighbour) -> list[_Arguments]:
         """A matrix has none to wait for: its calls are made here and now."""
         builder, shadow, item = Builder.before(access.instruction), self._shadows[access], access.instruction
         place, naming = place_of(builder, access, shadow), self._naming(builder, access)
@@ -108,10 +112,7 @@ class Prober:
                 builder.call(self._function(self._form_of(access)), *arguments(touch, is_last=True))
             return []
         touches = touches_of(self._probes, builder, access, shadow, place)
-        calls = [arguments(touch, touch is touches[-1]) for touch in touches]
-        for words in calls if is_conditional else ():  # the first word says whether it ran, so it is always kept
-            words[:] = [x if at and isinstance(x, int) else _kept(builder, x) for at, x in enumerate(words)]
-        return calls
+        return [waiting(builder, neighbour, arguments(touch, touch is touches[-1])) for touch in touches]
 
     def _naming(self, builder: Builder, access: Access) -> list[Word]:
         if not access.destination.variables:
@@ -164,43 +165,3 @@ def _rival_records(access: Access, histories: Histories) -> int:
     """A write that was displaced has been reported already, so only the latest is worth a read's time."""
     whole = histories.mask(lambda kind: kind in access.rivals and (kind not in _WRITES or access.kind is Kind.WRITE))
     return whole | histories.mask(access.rivals.__contains__, depth=1)
-
-
-def _call_for_each(builder: Builder, function: Function, calls: Sequence[_Arguments]) -> None:
-    """In a loop that chooses the arguments, so that a driver compiles the function once."""
-    compute = partial(apply, builder)
-    columns = [[_taken(builder, word) for word in column] for column in zip(*calls, strict=True)]
-    if not calls[1:]:
-        builder.call(function, *(column[0] for column in columns))
-        return
-    # Most buffers that are only read have no shadow, and then the loop does not run at all.
-    is_busy = compute(Op.INotEqual, reduce(partial(compute, Op.BitwiseOr), columns[0]), 0)
-    with builder.if_(is_busy), builder.for_(len(calls)) as turn:
-        has_come = [builder.u_greater_than_equal(turn, at) for at in range(1, len(calls))]
-        arguments = []
-        for column in columns:
-            chosen = column[0]
-            for condition, before, word in zip(has_come, column, column[1:], strict=False):
-                chosen = chosen if word == before else compute(Op.Select, condition, word, chosen)
-            arguments.append(chosen)
-        builder.call(function, *arguments)
-    call(builder, "end_probes")
-    assert turn.block is not None and turn.block.merge is not None
-    turn.block.merge.loop_control = LoopControl.DontUnroll
-
-
-def _kept(builder: Builder, word: Word) -> Instruction:
-    """A variable that takes a word out of a selection. It is 0 where that side did not run."""
-    variable = builder.variable(builder.types.get_int(32))
-    variable.set_operand("initializer", builder.constant(0))
-    builder.store(variable, word)
-    return variable
-
-
-def _taken(builder: Builder, word: Word) -> Word:
-    """The contents of what `_kept` gave, which is then cleared for the next time. Any other word is itself."""
-    if isinstance(word, int) or word.opcode != Op.Variable:
-        return word
-    value = builder.load(word)
-    builder.store(word, 0)
-    return value

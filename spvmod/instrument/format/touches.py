@@ -8,7 +8,7 @@ Commands that have the same things bound can share their tables and plans.
     table       a count; then for each descriptor the place of its plan or 0, or for each buffer the two words of its
                 address, the place of its plan and its size
     plan        the room's offset in the block, how many cells its bitmaps have, and the block's length less one
-    block       its length less one, once anything is touched; then the rooms
+    block       its length less one, once a room is opened; then the rooms
     room        for each site and each of the form's axes, the complement of the lowest position and the end of the
                 highest; after a site's axes, one bit for each cell
 """

@@ -26,6 +26,11 @@ SOURCES = {
     "move": ("ss", PAIR + PLACES + "void main() { b[to + I * to_stride] = a[from + I * from_stride]; }"),
     "count": ("ss", PAIR + "void main() { atomicAdd(b[0], 1); }"),
     "fields": ("ss", PAIR + "void main() {\n b[2 * I] = a[2 * I];\n b[2 * I + 1] = a[2 * I + 1]; }"),
+    "branches": (
+        "ss",
+        PAIR + "void main() { uint v = a[0]; for (int k = 0; k < 2; k++) {"
+        " if (k == 0) v += a[k + 1]; else v -= a[k + 3]; v *= a[k + 6]; } b[0] = v; }",
+    ),
     "vector": ("ss", PAIR.replace("uint a", "uvec4 a") + "void main() { uvec3 v = a[0].xyz; b[0] = v.x + v.y + v.z; }"),
     "flushed": ("ss", PAIR.replace("buffer", "coherent buffer") + "void main() { b[I] = a[I]; }"),
     "uniform": ("us", PAIR.replace("buffer A { uint a[]", "uniform A { uint a") + "void main() { b[I] = a; }"),
@@ -179,6 +184,12 @@ def interleaved(scene, commands, bad):
 def one_field(scene, commands, bad):
     scene.write(commands, 1 if bad else 17, 2)
     commands.dispatch(scene.pipeline("fields", is_faulty=bad), [scene.shared, scene.second], 8)
+
+
+def branch_not_taken(scene, commands, bad):
+    """The accesses share one loop that records. Those in the branches read the words 1 and 4, and not 2 and 3."""
+    scene.write(commands, 4 if bad else 2, count=1 if bad else 2)
+    commands.dispatch(scene.pipeline("branches", is_faulty=bad), [scene.shared, scene.second], 1)
 
 
 def unused_component(scene, commands, bad):
@@ -524,6 +535,7 @@ SCENES = [
     *(unused_component, large_buffer, coherent, aliased_images, indexes, vertices, attachment),
     *(texels, sampled, upload, transition, draw, after_render_pass, before_render_pass),
     *(wait_before_signal, image_copies, timeline, swapchain, depth_again, many_buffers, wrong_mask_before_a_submission),
+    branch_not_taken,
 ]
 
 

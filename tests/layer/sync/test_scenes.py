@@ -22,6 +22,7 @@ EXPECTED = {
     ),
     "interleaved": (DISPATCH, DISPATCH, {"byte": 16, "needs": SHADERS}),
     "one_field": (DISPATCH, DISPATCH, {"byte": 4}),
+    "branch_not_taken": (DISPATCH, DISPATCH, {"byte": 16}),
     "unused_component": (DISPATCH, DISPATCH, {"byte": 8}),
     "large_buffer": (DISPATCH, DISPATCH, {"byte": 28}),
     "write_after_read": (DISPATCH, "vkCmdFillBuffer", {"needs": "a barrier from COMPUTE_SHADER to TRANSFER"}),
