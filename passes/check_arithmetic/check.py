@@ -67,7 +67,7 @@ class CheckArithmetic(InstrumentingPass):
         ranges = {function: IntegerRanges(module, function) for function in selection.functions}
         context = Context(selection.probes, kinds, Uses(selection.probes), ranges, Magnitudes())
         has_known_floats = all(item.spelling in FORMATS for item in module.instructions(Op.TypeFloat))
-        blocks = [code for _, _, code in selection.blocks()]
+        blocks = [code for function, block, code in selection.blocks() if not ranges[function].is_dead(block)]
         sites = []
         for site in (Tested(context, item) for code in blocks for item in code):
             if reason := _why_unchecked(site, has_known_floats):

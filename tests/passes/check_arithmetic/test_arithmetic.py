@@ -135,6 +135,14 @@ def test_the_pipelines_specialization_proves_checks_needless():
     assert checked_lines(module, ARITHMETIC) == []
 
 
+def test_code_that_the_specialization_switches_off_gets_no_check():
+    head = "layout(constant_id = 0) const bool DIVIDES = true;\n"
+    module = kernel("if (DIVIDES)\nx[0] /= x[1];  // on\nelse\nx[0] *= x[1];  // off", head + FLOATS)
+    assert set(checked_lines(module.copy(), ARITHMETIC)) == {"on", "off"}
+    module.target = spvmod.Target(specialization={0: u32([0]).tobytes()})
+    assert set(checked_lines(module, ARITHMETIC)) == {"off"}
+
+
 def test_a_vector_can_give_birth_to_both_at_once():
     result = run(
         kernel("vec2 v = vec2(x[0], x[1]) / vec2(x[0]);  // both\ny[0] = v.x; y[1] = v.y;", FLOATS),
