@@ -1,1 +1,1 @@
-"""Not a pass: what several of the rewriting passes share."""
+"""Not a pass: what several of the passes share."""
