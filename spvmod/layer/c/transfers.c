@@ -67,23 +67,31 @@ HOOK(vkCmdCopyQueryPoolResults) {
 CLEARS(vkCmdClearColorImage, true)
 CLEARS(vkCmdClearDepthStencilImage, false)
 
-#define WRITES_UNSEEN(name) \
+#define UNFOLLOWED(name, writes_anywhere) \
     HOOK(name) { \
         Recording *recording = recording_of(commandBuffer); \
-        EMIT_DATA(&recording->events, UnseenWrite, #name, strlen(#name), ); \
+        EMIT_DATA(&recording->events, Unfollowed, #name, strlen(#name), writes_anywhere); \
         NEXT(recording->device, name); \
     }
-WRITES_UNSEEN(vkCmdCopyMemoryIndirectKHR)
-WRITES_UNSEEN(vkCmdCopyMemoryIndirectNV)
-WRITES_UNSEEN(vkCmdCopyMemoryToImageIndirectKHR)
-WRITES_UNSEEN(vkCmdCopyMemoryToImageIndirectNV)
-WRITES_UNSEEN(vkCmdDecompressMemoryEXT)
-WRITES_UNSEEN(vkCmdDecompressMemoryNV)
-WRITES_UNSEEN(vkCmdDecompressMemoryIndirectCountEXT)
-WRITES_UNSEEN(vkCmdDecompressMemoryIndirectCountNV)
-WRITES_UNSEEN(vkCmdConvertCooperativeVectorMatrixNV)
-WRITES_UNSEEN(vkCmdCopyAccelerationStructureToMemoryKHR)
-WRITES_UNSEEN(vkCmdCopyMicromapToMemoryEXT)
+UNFOLLOWED(vkCmdCopyMemoryIndirectKHR, true)
+UNFOLLOWED(vkCmdCopyMemoryIndirectNV, true)
+UNFOLLOWED(vkCmdCopyMemoryToImageIndirectKHR, true)
+UNFOLLOWED(vkCmdCopyMemoryToImageIndirectNV, true)
+UNFOLLOWED(vkCmdDecompressMemoryEXT, true)
+UNFOLLOWED(vkCmdDecompressMemoryNV, true)
+UNFOLLOWED(vkCmdDecompressMemoryIndirectCountEXT, true)
+UNFOLLOWED(vkCmdDecompressMemoryIndirectCountNV, true)
+UNFOLLOWED(vkCmdConvertCooperativeVectorMatrixNV, true)
+UNFOLLOWED(vkCmdCopyAccelerationStructureToMemoryKHR, true)
+UNFOLLOWED(vkCmdCopyMicromapToMemoryEXT, true)
+UNFOLLOWED(vkCmdBuildAccelerationStructuresKHR, false)
+UNFOLLOWED(vkCmdBuildAccelerationStructuresIndirectKHR, false)
+UNFOLLOWED(vkCmdCopyAccelerationStructureKHR, false)
+UNFOLLOWED(vkCmdCopyMemoryToAccelerationStructureKHR, false)
+UNFOLLOWED(vkCmdBeginTransformFeedbackEXT, false)
+UNFOLLOWED(vkCmdBeginConditionalRenderingEXT, false)
+UNFOLLOWED(vkCmdDecodeVideoKHR, false)
+UNFOLLOWED(vkCmdEncodeVideoKHR, false)
 
 /* In both kinds of region, the offset and the extent follow the subresource. */
 #define HOST_WRITES(name, info, Region, subresource) \

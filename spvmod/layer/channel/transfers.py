@@ -75,9 +75,11 @@ class ImageCleared:
 
 
 @message
-class UnseenWrite:
-    """The command writes to device addresses, which the layer does not follow."""
+class Unfollowed:
+    """A command whose accesses the layer does not follow."""
 
+    writes_anywhere: int
+    """Whether it writes to device addresses, which may lie in any buffer."""
     data: bytes
     """Its name."""
 

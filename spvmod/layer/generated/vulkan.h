@@ -1774,6 +1774,8 @@ typedef VkResult (*PFN_vkBindBufferMemory)(VkDevice device, VkBuffer buffer, VkD
 typedef VkResult (*PFN_vkBindBufferMemory2)(VkDevice device, uint32_t bindInfoCount, const VkBindBufferMemoryInfo* pBindInfos);
 typedef VkResult (*PFN_vkBindImageMemory)(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize memoryOffset);
 typedef VkResult (*PFN_vkBindImageMemory2)(VkDevice device, uint32_t bindInfoCount, const VkBindImageMemoryInfo* pBindInfos);
+typedef struct VkConditionalRenderingBeginInfoEXT VkConditionalRenderingBeginInfoEXT;
+typedef void (*PFN_vkCmdBeginConditionalRenderingEXT)(VkCommandBuffer commandBuffer, const VkConditionalRenderingBeginInfoEXT* pConditionalRenderingBegin);
 typedef struct VkDebugUtilsLabelEXT VkDebugUtilsLabelEXT;
 typedef void (*PFN_vkCmdBeginDebugUtilsLabelEXT)(VkCommandBuffer commandBuffer, const VkDebugUtilsLabelEXT* pLabelInfo);
 typedef struct VkRenderPassBeginInfo VkRenderPassBeginInfo;
@@ -1782,6 +1784,7 @@ typedef void (*PFN_vkCmdBeginRenderPass)(VkCommandBuffer commandBuffer, const Vk
 typedef struct VkSubpassBeginInfo VkSubpassBeginInfo;
 typedef void (*PFN_vkCmdBeginRenderPass2)(VkCommandBuffer commandBuffer, const VkRenderPassBeginInfo* pRenderPassBegin, const VkSubpassBeginInfo* pSubpassBeginInfo);
 typedef void (*PFN_vkCmdBeginRendering)(VkCommandBuffer commandBuffer, const VkRenderingInfo* pRenderingInfo);
+typedef void (*PFN_vkCmdBeginTransformFeedbackEXT)(VkCommandBuffer commandBuffer, uint32_t firstCounterBuffer, uint32_t counterBufferCount, const VkBuffer* pCounterBuffers, const VkDeviceSize* pCounterBufferOffsets);
 typedef void (*PFN_vkCmdBindDescriptorSets)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t* pDynamicOffsets);
 typedef void (*PFN_vkCmdBindDescriptorSets2)(VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo);
 typedef int32_t VkIndexType;
@@ -1797,10 +1800,16 @@ typedef void (*PFN_vkCmdBindVertexBuffers2)(VkCommandBuffer commandBuffer, uint3
 typedef void (*PFN_vkCmdBlitImage)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageBlit* pRegions, VkFilter filter);
 typedef struct VkBlitImageInfo2 VkBlitImageInfo2;
 typedef void (*PFN_vkCmdBlitImage2)(VkCommandBuffer commandBuffer, const VkBlitImageInfo2* pBlitImageInfo);
+typedef struct VkAccelerationStructureBuildGeometryInfoKHR VkAccelerationStructureBuildGeometryInfoKHR;
+typedef void (*PFN_vkCmdBuildAccelerationStructuresIndirectKHR)(VkCommandBuffer commandBuffer, uint32_t infoCount, const VkAccelerationStructureBuildGeometryInfoKHR* pInfos, const VkDeviceAddress* pIndirectDeviceAddresses, const uint32_t* pIndirectStrides, const uint32_t* const* ppMaxPrimitiveCounts);
+typedef struct VkAccelerationStructureBuildRangeInfoKHR VkAccelerationStructureBuildRangeInfoKHR;
+typedef void (*PFN_vkCmdBuildAccelerationStructuresKHR)(VkCommandBuffer commandBuffer, uint32_t infoCount, const VkAccelerationStructureBuildGeometryInfoKHR* pInfos, const VkAccelerationStructureBuildRangeInfoKHR* const* ppBuildRangeInfos);
 typedef void (*PFN_vkCmdClearColorImage)(VkCommandBuffer commandBuffer, VkImage image, VkImageLayout imageLayout, const VkClearColorValue* pColor, uint32_t rangeCount, const VkImageSubresourceRange* pRanges);
 typedef void (*PFN_vkCmdClearDepthStencilImage)(VkCommandBuffer commandBuffer, VkImage image, VkImageLayout imageLayout, const VkClearDepthStencilValue* pDepthStencil, uint32_t rangeCount, const VkImageSubresourceRange* pRanges);
 typedef struct VkConvertCooperativeVectorMatrixInfoNV VkConvertCooperativeVectorMatrixInfoNV;
 typedef void (*PFN_vkCmdConvertCooperativeVectorMatrixNV)(VkCommandBuffer commandBuffer, uint32_t infoCount, const VkConvertCooperativeVectorMatrixInfoNV* pInfos);
+typedef struct VkCopyAccelerationStructureInfoKHR VkCopyAccelerationStructureInfoKHR;
+typedef void (*PFN_vkCmdCopyAccelerationStructureKHR)(VkCommandBuffer commandBuffer, const VkCopyAccelerationStructureInfoKHR* pInfo);
 typedef struct VkCopyAccelerationStructureToMemoryInfoKHR VkCopyAccelerationStructureToMemoryInfoKHR;
 typedef void (*PFN_vkCmdCopyAccelerationStructureToMemoryKHR)(VkCommandBuffer commandBuffer, const VkCopyAccelerationStructureToMemoryInfoKHR* pInfo);
 typedef void (*PFN_vkCmdCopyBuffer)(VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferCopy* pRegions);
@@ -1818,6 +1827,8 @@ typedef void (*PFN_vkCmdCopyImageToBuffer2)(VkCommandBuffer commandBuffer, const
 typedef struct VkCopyMemoryIndirectInfoKHR VkCopyMemoryIndirectInfoKHR;
 typedef void (*PFN_vkCmdCopyMemoryIndirectKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryIndirectInfoKHR* pCopyMemoryIndirectInfo);
 typedef void (*PFN_vkCmdCopyMemoryIndirectNV)(VkCommandBuffer commandBuffer, VkDeviceAddress copyBufferAddress, uint32_t copyCount, uint32_t stride);
+typedef struct VkCopyMemoryToAccelerationStructureInfoKHR VkCopyMemoryToAccelerationStructureInfoKHR;
+typedef void (*PFN_vkCmdCopyMemoryToAccelerationStructureKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryToAccelerationStructureInfoKHR* pInfo);
 typedef struct VkCopyMemoryToImageIndirectInfoKHR VkCopyMemoryToImageIndirectInfoKHR;
 typedef void (*PFN_vkCmdCopyMemoryToImageIndirectKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryToImageIndirectInfoKHR* pCopyMemoryToImageIndirectInfo);
 typedef void (*PFN_vkCmdCopyMemoryToImageIndirectNV)(VkCommandBuffer commandBuffer, VkDeviceAddress copyBufferAddress, uint32_t copyCount, uint32_t stride, VkImage dstImage, VkImageLayout dstImageLayout, const VkImageSubresourceLayers* pImageSubresources);
@@ -1829,6 +1840,8 @@ typedef void (*PFN_vkCmdCopyQueryPoolResults)(VkCommandBuffer commandBuffer, VkQ
 typedef struct VkDebugMarkerMarkerInfoEXT VkDebugMarkerMarkerInfoEXT;
 typedef void (*PFN_vkCmdDebugMarkerBeginEXT)(VkCommandBuffer commandBuffer, const VkDebugMarkerMarkerInfoEXT* pMarkerInfo);
 typedef void (*PFN_vkCmdDebugMarkerEndEXT)(VkCommandBuffer commandBuffer);
+typedef struct VkVideoDecodeInfoKHR VkVideoDecodeInfoKHR;
+typedef void (*PFN_vkCmdDecodeVideoKHR)(VkCommandBuffer commandBuffer, const VkVideoDecodeInfoKHR* pDecodeInfo);
 typedef struct VkDecompressMemoryInfoEXT VkDecompressMemoryInfoEXT;
 typedef void (*PFN_vkCmdDecompressMemoryEXT)(VkCommandBuffer commandBuffer, const VkDecompressMemoryInfoEXT* pDecompressMemoryInfoEXT);
 typedef VkFlags64 VkMemoryDecompressionMethodFlagsEXT;
@@ -1856,6 +1869,8 @@ typedef struct VkMultiDrawInfoEXT VkMultiDrawInfoEXT;
 typedef void (*PFN_vkCmdDrawMultiEXT)(VkCommandBuffer commandBuffer, uint32_t drawCount, const VkMultiDrawInfoEXT* pVertexInfo, uint32_t instanceCount, uint32_t firstInstance, uint32_t stride);
 typedef struct VkMultiDrawIndexedInfoEXT VkMultiDrawIndexedInfoEXT;
 typedef void (*PFN_vkCmdDrawMultiIndexedEXT)(VkCommandBuffer commandBuffer, uint32_t drawCount, const VkMultiDrawIndexedInfoEXT* pIndexInfo, uint32_t instanceCount, uint32_t firstInstance, uint32_t stride, const int32_t* pVertexOffset);
+typedef struct VkVideoEncodeInfoKHR VkVideoEncodeInfoKHR;
+typedef void (*PFN_vkCmdEncodeVideoKHR)(VkCommandBuffer commandBuffer, const VkVideoEncodeInfoKHR* pEncodeInfo);
 typedef void (*PFN_vkCmdEndDebugUtilsLabelEXT)(VkCommandBuffer commandBuffer);
 typedef void (*PFN_vkCmdEndRenderPass)(VkCommandBuffer commandBuffer);
 typedef struct VkSubpassEndInfo VkSubpassEndInfo;
@@ -2048,6 +2063,14 @@ struct VkDescriptorSetAllocateInfo {
     uint32_t descriptorSetCount;
     const VkDescriptorSetLayout* pSetLayouts;
 };
+typedef VkFlags VkConditionalRenderingFlagsEXT;
+struct VkConditionalRenderingBeginInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkBuffer buffer;
+    VkDeviceSize offset;
+    VkConditionalRenderingFlagsEXT flags;
+};
 struct VkDebugUtilsLabelEXT {
     VkStructureType sType;
     const void* pNext;
@@ -2091,15 +2114,39 @@ struct VkBlitImageInfo2 {
     const VkImageBlit2* pRegions;
     VkFilter filter;
 };
-typedef union VkDeviceOrHostAddressConstKHR VkDeviceOrHostAddressConstKHR;
-union VkDeviceOrHostAddressConstKHR {
-    VkDeviceAddress deviceAddress;
-    const void* hostAddress;
-};
+typedef int32_t VkAccelerationStructureTypeKHR;
+typedef VkFlags VkBuildAccelerationStructureFlagsKHR;
+typedef int32_t VkBuildAccelerationStructureModeKHR;
+typedef uint64_t VkAccelerationStructureKHR;
+typedef struct VkAccelerationStructureGeometryKHR VkAccelerationStructureGeometryKHR;
 typedef union VkDeviceOrHostAddressKHR VkDeviceOrHostAddressKHR;
 union VkDeviceOrHostAddressKHR {
     VkDeviceAddress deviceAddress;
     void* hostAddress;
+};
+struct VkAccelerationStructureBuildGeometryInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkAccelerationStructureTypeKHR type;
+    VkBuildAccelerationStructureFlagsKHR flags;
+    VkBuildAccelerationStructureModeKHR mode;
+    VkAccelerationStructureKHR srcAccelerationStructure;
+    VkAccelerationStructureKHR dstAccelerationStructure;
+    uint32_t geometryCount;
+    const VkAccelerationStructureGeometryKHR* pGeometries;
+    const VkAccelerationStructureGeometryKHR* const* ppGeometries;
+    VkDeviceOrHostAddressKHR scratchData;
+};
+struct VkAccelerationStructureBuildRangeInfoKHR {
+    uint32_t primitiveCount;
+    uint32_t primitiveOffset;
+    uint32_t firstVertex;
+    uint32_t transformOffset;
+};
+typedef union VkDeviceOrHostAddressConstKHR VkDeviceOrHostAddressConstKHR;
+union VkDeviceOrHostAddressConstKHR {
+    VkDeviceAddress deviceAddress;
+    const void* hostAddress;
 };
 typedef int32_t VkComponentTypeKHR;
 typedef int32_t VkCooperativeVectorMatrixLayoutNV;
@@ -2119,8 +2166,14 @@ struct VkConvertCooperativeVectorMatrixInfoNV {
     VkCooperativeVectorMatrixLayoutNV dstLayout;
     size_t dstStride;
 };
-typedef uint64_t VkAccelerationStructureKHR;
 typedef int32_t VkCopyAccelerationStructureModeKHR;
+struct VkCopyAccelerationStructureInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkAccelerationStructureKHR src;
+    VkAccelerationStructureKHR dst;
+    VkCopyAccelerationStructureModeKHR mode;
+};
 struct VkCopyAccelerationStructureToMemoryInfoKHR {
     VkStructureType sType;
     const void* pNext;
@@ -2179,6 +2232,13 @@ struct VkCopyMemoryIndirectInfoKHR {
     uint32_t copyCount;
     VkStridedDeviceAddressRangeKHR copyAddressRange;
 };
+struct VkCopyMemoryToAccelerationStructureInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceOrHostAddressConstKHR src;
+    VkAccelerationStructureKHR dst;
+    VkCopyAccelerationStructureModeKHR mode;
+};
 struct VkCopyMemoryToImageIndirectInfoKHR {
     VkStructureType sType;
     const void* pNext;
@@ -2204,6 +2264,29 @@ struct VkDebugMarkerMarkerInfoEXT {
     const char* pMarkerName;
     float color[4];
 };
+typedef VkFlags VkVideoDecodeFlagsKHR;
+typedef struct VkVideoPictureResourceInfoKHR VkVideoPictureResourceInfoKHR;
+struct VkVideoPictureResourceInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkOffset2D codedOffset;
+    VkExtent2D codedExtent;
+    uint32_t baseArrayLayer;
+    VkImageView imageViewBinding;
+};
+typedef struct VkVideoReferenceSlotInfoKHR VkVideoReferenceSlotInfoKHR;
+struct VkVideoDecodeInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkVideoDecodeFlagsKHR flags;
+    VkBuffer srcBuffer;
+    VkDeviceSize srcBufferOffset;
+    VkDeviceSize srcBufferRange;
+    VkVideoPictureResourceInfoKHR dstPictureResource;
+    const VkVideoReferenceSlotInfoKHR* pSetupReferenceSlot;
+    uint32_t referenceSlotCount;
+    const VkVideoReferenceSlotInfoKHR* pReferenceSlots;
+};
 typedef struct VkDecompressMemoryRegionEXT VkDecompressMemoryRegionEXT;
 struct VkDecompressMemoryInfoEXT {
     VkStructureType sType;
@@ -2228,6 +2311,20 @@ struct VkMultiDrawIndexedInfoEXT {
     uint32_t firstIndex;
     uint32_t indexCount;
     int32_t vertexOffset;
+};
+typedef VkFlags VkVideoEncodeFlagsKHR;
+struct VkVideoEncodeInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkVideoEncodeFlagsKHR flags;
+    VkBuffer dstBuffer;
+    VkDeviceSize dstBufferOffset;
+    VkDeviceSize dstBufferRange;
+    VkVideoPictureResourceInfoKHR srcPictureResource;
+    const VkVideoReferenceSlotInfoKHR* pSetupReferenceSlot;
+    uint32_t referenceSlotCount;
+    const VkVideoReferenceSlotInfoKHR* pReferenceSlots;
+    uint32_t precedingExternallyEncodedBytes;
 };
 struct VkSubpassEndInfo {
     VkStructureType sType;
@@ -2591,6 +2688,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkBindImageMemory2 VkResult
 #define PARAMETERS_vkBindImageMemory2 VkDevice device, uint32_t bindInfoCount, const VkBindImageMemoryInfo* pBindInfos
 #define ARGUMENTS_vkBindImageMemory2 device, bindInfoCount, pBindInfos
+#define RESULT_vkCmdBeginConditionalRenderingEXT void
+#define PARAMETERS_vkCmdBeginConditionalRenderingEXT VkCommandBuffer commandBuffer, const VkConditionalRenderingBeginInfoEXT* pConditionalRenderingBegin
+#define ARGUMENTS_vkCmdBeginConditionalRenderingEXT commandBuffer, pConditionalRenderingBegin
 #define RESULT_vkCmdBeginDebugUtilsLabelEXT void
 #define PARAMETERS_vkCmdBeginDebugUtilsLabelEXT VkCommandBuffer commandBuffer, const VkDebugUtilsLabelEXT* pLabelInfo
 #define ARGUMENTS_vkCmdBeginDebugUtilsLabelEXT commandBuffer, pLabelInfo
@@ -2603,6 +2703,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdBeginRendering void
 #define PARAMETERS_vkCmdBeginRendering VkCommandBuffer commandBuffer, const VkRenderingInfo* pRenderingInfo
 #define ARGUMENTS_vkCmdBeginRendering commandBuffer, pRenderingInfo
+#define RESULT_vkCmdBeginTransformFeedbackEXT void
+#define PARAMETERS_vkCmdBeginTransformFeedbackEXT VkCommandBuffer commandBuffer, uint32_t firstCounterBuffer, uint32_t counterBufferCount, const VkBuffer* pCounterBuffers, const VkDeviceSize* pCounterBufferOffsets
+#define ARGUMENTS_vkCmdBeginTransformFeedbackEXT commandBuffer, firstCounterBuffer, counterBufferCount, pCounterBuffers, pCounterBufferOffsets
 #define RESULT_vkCmdBindDescriptorSets void
 #define PARAMETERS_vkCmdBindDescriptorSets VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t* pDynamicOffsets
 #define ARGUMENTS_vkCmdBindDescriptorSets commandBuffer, pipelineBindPoint, layout, firstSet, descriptorSetCount, pDescriptorSets, dynamicOffsetCount, pDynamicOffsets
@@ -2639,6 +2742,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdBlitImage2 void
 #define PARAMETERS_vkCmdBlitImage2 VkCommandBuffer commandBuffer, const VkBlitImageInfo2* pBlitImageInfo
 #define ARGUMENTS_vkCmdBlitImage2 commandBuffer, pBlitImageInfo
+#define RESULT_vkCmdBuildAccelerationStructuresIndirectKHR void
+#define PARAMETERS_vkCmdBuildAccelerationStructuresIndirectKHR VkCommandBuffer commandBuffer, uint32_t infoCount, const VkAccelerationStructureBuildGeometryInfoKHR* pInfos, const VkDeviceAddress* pIndirectDeviceAddresses, const uint32_t* pIndirectStrides, const uint32_t* const* ppMaxPrimitiveCounts
+#define ARGUMENTS_vkCmdBuildAccelerationStructuresIndirectKHR commandBuffer, infoCount, pInfos, pIndirectDeviceAddresses, pIndirectStrides, ppMaxPrimitiveCounts
+#define RESULT_vkCmdBuildAccelerationStructuresKHR void
+#define PARAMETERS_vkCmdBuildAccelerationStructuresKHR VkCommandBuffer commandBuffer, uint32_t infoCount, const VkAccelerationStructureBuildGeometryInfoKHR* pInfos, const VkAccelerationStructureBuildRangeInfoKHR* const* ppBuildRangeInfos
+#define ARGUMENTS_vkCmdBuildAccelerationStructuresKHR commandBuffer, infoCount, pInfos, ppBuildRangeInfos
 #define RESULT_vkCmdClearColorImage void
 #define PARAMETERS_vkCmdClearColorImage VkCommandBuffer commandBuffer, VkImage image, VkImageLayout imageLayout, const VkClearColorValue* pColor, uint32_t rangeCount, const VkImageSubresourceRange* pRanges
 #define ARGUMENTS_vkCmdClearColorImage commandBuffer, image, imageLayout, pColor, rangeCount, pRanges
@@ -2648,6 +2757,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdConvertCooperativeVectorMatrixNV void
 #define PARAMETERS_vkCmdConvertCooperativeVectorMatrixNV VkCommandBuffer commandBuffer, uint32_t infoCount, const VkConvertCooperativeVectorMatrixInfoNV* pInfos
 #define ARGUMENTS_vkCmdConvertCooperativeVectorMatrixNV commandBuffer, infoCount, pInfos
+#define RESULT_vkCmdCopyAccelerationStructureKHR void
+#define PARAMETERS_vkCmdCopyAccelerationStructureKHR VkCommandBuffer commandBuffer, const VkCopyAccelerationStructureInfoKHR* pInfo
+#define ARGUMENTS_vkCmdCopyAccelerationStructureKHR commandBuffer, pInfo
 #define RESULT_vkCmdCopyAccelerationStructureToMemoryKHR void
 #define PARAMETERS_vkCmdCopyAccelerationStructureToMemoryKHR VkCommandBuffer commandBuffer, const VkCopyAccelerationStructureToMemoryInfoKHR* pInfo
 #define ARGUMENTS_vkCmdCopyAccelerationStructureToMemoryKHR commandBuffer, pInfo
@@ -2681,6 +2793,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdCopyMemoryIndirectNV void
 #define PARAMETERS_vkCmdCopyMemoryIndirectNV VkCommandBuffer commandBuffer, VkDeviceAddress copyBufferAddress, uint32_t copyCount, uint32_t stride
 #define ARGUMENTS_vkCmdCopyMemoryIndirectNV commandBuffer, copyBufferAddress, copyCount, stride
+#define RESULT_vkCmdCopyMemoryToAccelerationStructureKHR void
+#define PARAMETERS_vkCmdCopyMemoryToAccelerationStructureKHR VkCommandBuffer commandBuffer, const VkCopyMemoryToAccelerationStructureInfoKHR* pInfo
+#define ARGUMENTS_vkCmdCopyMemoryToAccelerationStructureKHR commandBuffer, pInfo
 #define RESULT_vkCmdCopyMemoryToImageIndirectKHR void
 #define PARAMETERS_vkCmdCopyMemoryToImageIndirectKHR VkCommandBuffer commandBuffer, const VkCopyMemoryToImageIndirectInfoKHR* pCopyMemoryToImageIndirectInfo
 #define ARGUMENTS_vkCmdCopyMemoryToImageIndirectKHR commandBuffer, pCopyMemoryToImageIndirectInfo
@@ -2699,6 +2814,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdDebugMarkerEndEXT void
 #define PARAMETERS_vkCmdDebugMarkerEndEXT VkCommandBuffer commandBuffer
 #define ARGUMENTS_vkCmdDebugMarkerEndEXT commandBuffer
+#define RESULT_vkCmdDecodeVideoKHR void
+#define PARAMETERS_vkCmdDecodeVideoKHR VkCommandBuffer commandBuffer, const VkVideoDecodeInfoKHR* pDecodeInfo
+#define ARGUMENTS_vkCmdDecodeVideoKHR commandBuffer, pDecodeInfo
 #define RESULT_vkCmdDecompressMemoryEXT void
 #define PARAMETERS_vkCmdDecompressMemoryEXT VkCommandBuffer commandBuffer, const VkDecompressMemoryInfoEXT* pDecompressMemoryInfoEXT
 #define ARGUMENTS_vkCmdDecompressMemoryEXT commandBuffer, pDecompressMemoryInfoEXT
@@ -2765,6 +2883,9 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
 #define RESULT_vkCmdDrawMultiIndexedEXT void
 #define PARAMETERS_vkCmdDrawMultiIndexedEXT VkCommandBuffer commandBuffer, uint32_t drawCount, const VkMultiDrawIndexedInfoEXT* pIndexInfo, uint32_t instanceCount, uint32_t firstInstance, uint32_t stride, const int32_t* pVertexOffset
 #define ARGUMENTS_vkCmdDrawMultiIndexedEXT commandBuffer, drawCount, pIndexInfo, instanceCount, firstInstance, stride, pVertexOffset
+#define RESULT_vkCmdEncodeVideoKHR void
+#define PARAMETERS_vkCmdEncodeVideoKHR VkCommandBuffer commandBuffer, const VkVideoEncodeInfoKHR* pEncodeInfo
+#define ARGUMENTS_vkCmdEncodeVideoKHR commandBuffer, pEncodeInfo
 #define RESULT_vkCmdEndDebugUtilsLabelEXT void
 #define PARAMETERS_vkCmdEndDebugUtilsLabelEXT VkCommandBuffer commandBuffer
 #define ARGUMENTS_vkCmdEndDebugUtilsLabelEXT commandBuffer
@@ -3142,10 +3263,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkBindBufferMemory2) \
     X(vkBindImageMemory) \
     X(vkBindImageMemory2) \
+    X(vkCmdBeginConditionalRenderingEXT) \
     X(vkCmdBeginDebugUtilsLabelEXT) \
     X(vkCmdBeginRenderPass) \
     X(vkCmdBeginRenderPass2) \
     X(vkCmdBeginRendering) \
+    X(vkCmdBeginTransformFeedbackEXT) \
     X(vkCmdBindDescriptorSets) \
     X(vkCmdBindDescriptorSets2) \
     X(vkCmdBindIndexBuffer) \
@@ -3158,9 +3281,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdBindVertexBuffers2) \
     X(vkCmdBlitImage) \
     X(vkCmdBlitImage2) \
+    X(vkCmdBuildAccelerationStructuresIndirectKHR) \
+    X(vkCmdBuildAccelerationStructuresKHR) \
     X(vkCmdClearColorImage) \
     X(vkCmdClearDepthStencilImage) \
     X(vkCmdConvertCooperativeVectorMatrixNV) \
+    X(vkCmdCopyAccelerationStructureKHR) \
     X(vkCmdCopyAccelerationStructureToMemoryKHR) \
     X(vkCmdCopyBuffer) \
     X(vkCmdCopyBuffer2) \
@@ -3172,12 +3298,14 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdCopyImageToBuffer2) \
     X(vkCmdCopyMemoryIndirectKHR) \
     X(vkCmdCopyMemoryIndirectNV) \
+    X(vkCmdCopyMemoryToAccelerationStructureKHR) \
     X(vkCmdCopyMemoryToImageIndirectKHR) \
     X(vkCmdCopyMemoryToImageIndirectNV) \
     X(vkCmdCopyMicromapToMemoryEXT) \
     X(vkCmdCopyQueryPoolResults) \
     X(vkCmdDebugMarkerBeginEXT) \
     X(vkCmdDebugMarkerEndEXT) \
+    X(vkCmdDecodeVideoKHR) \
     X(vkCmdDecompressMemoryEXT) \
     X(vkCmdDecompressMemoryIndirectCountEXT) \
     X(vkCmdDecompressMemoryIndirectCountNV) \
@@ -3200,6 +3328,7 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdDrawMeshTasksNV) \
     X(vkCmdDrawMultiEXT) \
     X(vkCmdDrawMultiIndexedEXT) \
+    X(vkCmdEncodeVideoKHR) \
     X(vkCmdEndDebugUtilsLabelEXT) \
     X(vkCmdEndRenderPass) \
     X(vkCmdEndRenderPass2) \
@@ -3342,10 +3471,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkBindBufferMemory2) \
     X(vkBindImageMemory) \
     X(vkBindImageMemory2) \
+    X(vkCmdBeginConditionalRenderingEXT) \
     X(vkCmdBeginDebugUtilsLabelEXT) \
     X(vkCmdBeginRenderPass) \
     X(vkCmdBeginRenderPass2) \
     X(vkCmdBeginRendering) \
+    X(vkCmdBeginTransformFeedbackEXT) \
     X(vkCmdBindDescriptorSets) \
     X(vkCmdBindDescriptorSets2) \
     X(vkCmdBindIndexBuffer) \
@@ -3358,9 +3489,12 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdBindVertexBuffers2) \
     X(vkCmdBlitImage) \
     X(vkCmdBlitImage2) \
+    X(vkCmdBuildAccelerationStructuresIndirectKHR) \
+    X(vkCmdBuildAccelerationStructuresKHR) \
     X(vkCmdClearColorImage) \
     X(vkCmdClearDepthStencilImage) \
     X(vkCmdConvertCooperativeVectorMatrixNV) \
+    X(vkCmdCopyAccelerationStructureKHR) \
     X(vkCmdCopyAccelerationStructureToMemoryKHR) \
     X(vkCmdCopyBuffer) \
     X(vkCmdCopyBuffer2) \
@@ -3372,12 +3506,14 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdCopyImageToBuffer2) \
     X(vkCmdCopyMemoryIndirectKHR) \
     X(vkCmdCopyMemoryIndirectNV) \
+    X(vkCmdCopyMemoryToAccelerationStructureKHR) \
     X(vkCmdCopyMemoryToImageIndirectKHR) \
     X(vkCmdCopyMemoryToImageIndirectNV) \
     X(vkCmdCopyMicromapToMemoryEXT) \
     X(vkCmdCopyQueryPoolResults) \
     X(vkCmdDebugMarkerBeginEXT) \
     X(vkCmdDebugMarkerEndEXT) \
+    X(vkCmdDecodeVideoKHR) \
     X(vkCmdDecompressMemoryEXT) \
     X(vkCmdDecompressMemoryIndirectCountEXT) \
     X(vkCmdDecompressMemoryIndirectCountNV) \
@@ -3400,6 +3536,7 @@ struct VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures {
     X(vkCmdDrawMeshTasksNV) \
     X(vkCmdDrawMultiEXT) \
     X(vkCmdDrawMultiIndexedEXT) \
+    X(vkCmdEncodeVideoKHR) \
     X(vkCmdEndDebugUtilsLabelEXT) \
     X(vkCmdEndRenderPass) \
     X(vkCmdEndRenderPass2) \

@@ -129,7 +129,7 @@ class Shadows(Follower):
                 self._begin_pass(step)
             case EndPass() if not step.begun.is_suspending:
                 self._end_pass(step.begun)
-            case transfers.UnseenWrite():
+            case transfers.Unfollowed() if step.writes_anywhere:
                 definedness.define_all()
 
     def _begin_pass(self, begun: BeginPass) -> None:

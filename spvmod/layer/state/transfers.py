@@ -89,7 +89,7 @@ def _add_copy(recording: Recording, event: events.Copied, name: str, stage: int,
 
 
 class Transfers:
-    """Adds a Transfer to the recording for each, and the UnseenWrite events as they are."""
+    """Adds a Transfer to the recording for each, and the Unfollowed events as they are."""
 
     def __init__(self, objects: Objects) -> None:
         self._buffers, self._images = objects.buffers, objects.images
@@ -157,5 +157,5 @@ class Transfers:
             name = "vkCmdClearColorImage" if event.is_color else "vkCmdClearDepthStencilImage"
             recording.steps.append(Transfer(name, CLEAR, moves))
 
-    def in_unseen_write(self, recording: Recording, event: events.UnseenWrite) -> None:
+    def in_unfollowed(self, recording: Recording, event: events.Unfollowed) -> None:
         recording.steps.append(event)

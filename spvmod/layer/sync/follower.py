@@ -18,7 +18,7 @@ from spvmod.instrument.report.report import Report
 from spvmod.layer.channel import events
 from spvmod.layer.channel.barriers import EventReset, EventSet
 from spvmod.layer.channel.render_passes import NextSubpass
-from spvmod.layer.channel.transfers import UnseenWrite
+from spvmod.layer.channel.transfers import Unfollowed
 from spvmod.layer.commands.follower import Follower
 from spvmod.layer.commands.submission import MORE_ROOM, Run, Submission
 from spvmod.layer.context import Context
@@ -127,7 +127,7 @@ class MissingBarriers(Follower):
                 self._stack = step.data
             case fetches.DispatchArguments():
                 self._arguments = step
-            case UnseenWrite():
+            case Unfollowed():
                 submission.gaps.append(Gap(f"missing barriers are not looked for at {step.data.decode()}", "limit"))
 
     def run(self, submission: Submission, run: Run) -> None:

@@ -529,6 +529,14 @@ def depth_again(scene, commands, bad):
         scene.run_pass(commands, made, view)
 
 
+def condition(scene, commands, bad):
+    """It is played only by name."""
+    begin = vk.VkConditionalRenderingBeginInfoEXT(buffer=scene.first.handle)
+    scene.host.call("vkCmdBeginConditionalRenderingEXT", commands.handle, begin)
+    scene.write(commands)
+    scene.host.call("vkCmdEndConditionalRenderingEXT", commands.handle)
+
+
 SCENES = [
     *(interleaved, one_field, write_after_read, barrier_range, access_mask, dynamic_offset, secondary, indirect),
     *(atomics, descriptor_array, pointers, aliased_buffers, event, submissions, fence, semaphore),
@@ -541,8 +549,8 @@ SCENES = [
 
 def main(names):
     host = Host()
-    for play in SCENES:
-        for bad in (False, True) if not names or play.__name__ in names else ():
+    for play in [play for play in (*SCENES, condition) if play.__name__ in names] or SCENES:
+        for bad in False, True:
             scene = Scene(host, "ok " * (not bad) + play.__name__)
             with scene.batch() as commands:
                 play(scene, commands, bad)

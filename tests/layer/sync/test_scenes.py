@@ -88,6 +88,12 @@ def test_sanitize_has_the_check(scenes):
     assert any("ffi" in call for call in run.found("pointers")[0]["command"]["stack"])
 
 
+def test_a_command_that_is_not_followed_gets_a_note(scenes):
+    run = scenes("sync/scenes.py condition", "-p", "check-barriers", **PATH)
+    assert (run.status, run.report["findings"]) == (0, [])
+    assert "missing barriers are not looked for at vkCmdBeginConditionalRenderingEXT" in run.text
+
+
 def hazards(seed):
     return sequences.hazards(sequences.playable(seed))
 
