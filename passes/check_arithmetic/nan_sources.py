@@ -13,7 +13,7 @@ import attrs
 from spvmod import Builder, Check, Constant, Function, Instruction, Op
 from spvmod.analysis.loops import Loops
 from spvmod.enums import LoopControl, Scope
-from spvmod.instrument.codegen.exits import ABANDONING
+from spvmod.instrument.codegen.exits import may_stop
 from spvmod.instrument.format.descriptions import Severity
 
 from .components import any_component, either_of, is_short, literals
@@ -24,7 +24,6 @@ from .tested import Fault, Tested
 
 _LONG_CHAIN = 3
 _MOST_SOURCES = 24  # of a chain or a group. Their operands all stay in registers until its end.
-_LEAVING = ABANDONING | {Op.FunctionCall}
 _BY_VALUE: Final = "if used as a NaN or infinity"
 _COMPUTING = named(
     """FAdd FSub FMul FDiv FRem FMod FmaKHR Dot OuterProduct VectorTimesScalar MatrixTimesScalar VectorTimesMatrix
@@ -109,19 +108,21 @@ def _groups(
     """Neighbouring chains share a branch, since each branch brings its own copy of the code that records."""
     chains = {chain[-1].site.instruction: chain for chain in _chains(code, sources)}
     groups: list[_Group] = []
-    is_open, position = False, {item: at for at, item in enumerate(code)} if chains else {}
-    for item in position:
+    is_open = False
+    for item in code:
         if chain := chains.get(item):
             is_plain = is_computation(item) and is_quick_to_search(item.result_type)
             if not (is_open and is_plain and len(groups[-1].sources) + len(chain) <= _MOST_SOURCES):
                 groups.append(_Group([], []))
             groups[-1].ends.append(item)
             groups[-1].sources.extend(chain)
-            groups[-1].sources.sort(key=lambda source: position[source.site.instruction])
             is_open = is_plain
         # A fault has to be recorded before any that it may cause, and before code that may never return.
-        if item.opcode in _LEAVING or (item in reported and not (item.type and item.type.scalar_type.is_int)):
+        if may_stop(item) or (item in reported and not (item.type and item.type.scalar_type.is_int)):
             is_open = False
+    position = {item: at for at, item in enumerate(code)}
+    for group in groups:
+        group.sources.sort(key=lambda source: position[source.site.instruction])
     return groups
 
 

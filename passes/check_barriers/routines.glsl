@@ -23,7 +23,7 @@ void touch(const uint room, const uint cells, const uint site, const uint axes, 
         uint head = 2u * axes, own = room + site * (head + (cells + 31u) / 32u);
         uint first = position / cell_size, end = min((position + size - 1u) / cell_size + 1u, cells);
         uint steps = head + (first < end ? (end + 31u) / 32u - first / 32u : 0u);
-        // A driver compiles a copy of this for each site, and one loop for all the words is the least code.
+        // A driver compiles a copy of this for each call, and one loop for all the words is the least code.
         [[dont_unroll]] for (uint step = 0u; step < steps; step++) {
             uint start = step < 2u ? position : step < 4u ? x : step < 6u ? y : z;
             uint word = first / 32u + step - head, low = max(first, 32u * word), high = min(end, 32u * word + 32u);

@@ -35,8 +35,8 @@ class Bound:
 
 def combined(item: Instruction, bounds: Sequence[Bound]) -> list[Check]:
     """The checks of one access, each made to hold where an earlier one of another kind explains its failure."""
-    checks = [bound.check for bound in bounds[:1]]
-    for at, bound in enumerate(bounds[1:], 1):
+    checks = []
+    for at, bound in enumerate(bounds):
         check = bound.check
         excuses = [
             earlier.check.condition

@@ -15,10 +15,9 @@ from spvmod import (
     why_not_guardable,
 )
 from spvmod.edit.routes import set_index
+from spvmod.edit.words import apply
 from spvmod.enums import MemoryAccess
 from spvmod.instrument.codegen.exits import may_abandon
-from spvmod.ir.accessors import previous_of
-from spvmod.ir.contents import editor_of
 
 from ..common.unrolling import keep_rolled
 from .bounds import Bound, combined
@@ -95,12 +94,12 @@ class Guards:
         return reports
 
     def apply(self) -> None:
-        module = self._probes.module
+        types = self._probes.module.types
         for step, holds in dict(bound.clamp for bound in self._clamped if bound.clamp).items():
             # An element that is only partly bound keeps its index, since some accesses to it may be good.
             is_kept = self._verdicts.buffers.partly_accessed.get(step, holds)
-            operands = is_kept.id, step.value.id, module.types.get_zero(type := step.value.result_type).id
-            set_index(step, editor_of(module).put(previous_of(step.chain), Op.Select, type, operands))
+            zero = types.get_zero(step.value.result_type)
+            set_index(step, apply(Builder.before(step.chain), Op.Select, is_kept, step.value, zero))
         for item, checks in self._only_reported:
             self._probes.check_all(item, checks)
         keep_rolled(self._selection.functions, [item.instruction for item in self._guards])

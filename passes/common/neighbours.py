@@ -12,7 +12,7 @@ import attrs
 
 from spvmod import Block, Builder, ControlFlow, Function, Instruction, Instrumenter, Op
 from spvmod.edit.blocks import block_of, forbid_unrolling
-from spvmod.edit.words import Word, apply, as_word
+from spvmod.edit.words import Word, apply, as_word, picked_row
 from spvmod.instrument.codegen.exits import ABANDONING
 
 MOST_IN_LOOP = 16  # calls. Each waits in registers, and each iteration chooses among them all.
@@ -80,21 +80,14 @@ def waiting(builder: Builder, neighbour: Neighbour, arguments: Sequence[Word]) -
 def call_for_each(builder: Builder, call: Callable[..., object], calls: Sequence[Sequence[Word]]) -> None:
     """In a loop that chooses the arguments, so that a driver compiles what is called once."""
     compute = partial(apply, builder)
-    columns = [[_taken(builder, word) for word in column] for column in zip(*calls, strict=True)]
+    rows = [[_taken(builder, word) for word in arguments] for arguments in calls]
     if not calls[1:]:
-        call(*(column[0] for column in columns))
+        call(*rows[0])
         return
     # Most buffers are not followed in most commands, and then the loop does not run at all.
-    is_busy = compute(Op.INotEqual, reduce(partial(compute, Op.BitwiseOr), columns[0]), 0)
+    is_busy = compute(Op.INotEqual, reduce(partial(compute, Op.BitwiseOr), [row[0] for row in rows]), 0)
     with builder.if_(is_busy), builder.for_(len(calls)) as turn:
-        has_come = [builder.u_greater_than_equal(turn, at) for at in range(1, len(calls))]
-        arguments = []
-        for column in columns:
-            chosen = column[0]
-            for condition, before, word in zip(has_come, column, column[1:], strict=False):
-                chosen = chosen if word == before else compute(Op.Select, condition, word, chosen)
-            arguments.append(chosen)
-        call(*arguments)
+        call(*picked_row(builder, turn, [[as_word(builder, word) for word in row] for row in rows]))
     if merge := block_of(turn).merge:
         forbid_unrolling(merge)
 

@@ -17,7 +17,6 @@ _NEGATED = {
     Op.FUnordLessThanEqual: Op.FOrdGreaterThan,
 }
 _NEGATED |= {second: first for first, second in _NEGATED.items()}
-_JOINING = frozenset({Op.LogicalNot, Op.LogicalAnd, Op.LogicalOr, Op.Phi})
 _SWAPPED = {
     opcode: Op[opcode.name.replace(*(("Less", "Greater") if "Less" in opcode.name else ("Greater", "Less")))]
     for opcode in _NEGATED
@@ -27,8 +26,7 @@ _SWAPPED = {
 def implied_comparisons(condition: Instruction, holds: bool) -> list[tuple[Op, Instruction, Instruction]]:
     """Each as an opcode and its two operands, and then again with the operands swapped."""
     found = []
-    fact = condition, holds
-    for value, is_true in post_order([fact], _implied, allow_cycles=True) if condition.opcode in _JOINING else [fact]:
+    for value, is_true in post_order([(condition, holds)], _implied, allow_cycles=True):
         if value.opcode in _NEGATED:
             opcode = value.opcode if is_true else _NEGATED[value.opcode]
             found += [(opcode, value.operand_1, value.operand_2), (_SWAPPED[opcode], value.operand_2, value.operand_1)]

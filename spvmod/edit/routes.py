@@ -115,8 +115,8 @@ def _made_from(pointer: Instruction) -> list[Instruction]:
 def _pointers_behind(value: Instruction) -> list[Instruction]:
     type = value.result_type
     if type.is_pointer and type.storage_class is not _IMAGE:
-        is_from_heap = _BUFFER_POINTER in editor_of(value.module).opcodes and root_of(value).opcode is _BUFFER_POINTER
-        return [root_of(value).buffer, value] if is_from_heap else [value]
+        root = root_of(value)
+        return [root.buffer, value] if root.opcode is _BUFFER_POINTER else [value]
     return [item for item in post_order([value], _made_from) if not _made_from(item)]
 
 

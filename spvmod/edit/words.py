@@ -1,7 +1,6 @@
 """Arithmetic on 32-bit words for probe code, which adds an instruction only where the answer is not known already."""
 
-from collections.abc import Iterable
-from functools import partial, reduce
+from collections.abc import Sequence
 from typing import Any
 
 from spvmod.analysis.layout import Address
@@ -20,6 +19,7 @@ ALL_BITS = 0xFFFFFFFF
 _NEUTRAL = {Op.IAdd: 0, Op.IMul: 1, Op.BitwiseAnd: ALL_BITS, Op.BitwiseOr: 0, Op.BitwiseXor: 0}
 _NEUTRAL |= {Op.LogicalAnd: True, Op.LogicalOr: False}
 _DECISIVE = {Op.IMul: 0, Op.BitwiseAnd: 0, Op.BitwiseOr: ALL_BITS, Op.LogicalAnd: False, Op.LogicalOr: True}
+_AT_LEAST, _SELECT = Op.UGreaterThanEqual, Op.Select
 _LONGEST = 1 << 31  # an offset into a runtime array has to stay below this, so that it cannot wrap round
 
 
@@ -77,10 +77,33 @@ def apply(builder: Builder, opcode: Op, *operands: Word | Truth) -> Any:
     return point_of(builder).put(opcode, type, *[value.id for value in values])
 
 
-def excused(builder: Builder, holds: Instruction, earlier: Iterable[Instruction]) -> Instruction:
+def picked_row(builder: Builder, turn: Instruction, rows: Sequence[Sequence[Instruction]]) -> list[Instruction]:
+    """The row of words that `turn` numbers. Past a short row's end, the result has what another row has there."""
+    put, bool_type, word = point_of(builder).put, builder.types.get_bool(), turn.result_type
+    picked, latest = list(rows[0]), list(rows[0])
+    for number, row in enumerate(rows[1:], 1):
+        is_reached = put(_AT_LEAST, bool_type, turn.id, builder.types.get_constant(word, number).id).id
+        for at, value in enumerate(row):
+            if at == len(picked):
+                picked.append(value)
+            elif value is not latest[at]:
+                picked[at] = put(_SELECT, word, is_reached, value.id, picked[at].id)
+        latest[: len(row)] = row
+    return picked
+
+
+def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction:
+    point = point_of(builder)
+    first, *others = dict.fromkeys(conditions)
+    found = point.condition("check", first)
+    for condition in others:
+        found = point.put(Op.LogicalAnd, found.result_type, found.id, point.condition("check", condition).id)
+    return found
+
+
+def excused(builder: Builder, holds: Instruction, earlier: Sequence[Instruction]) -> Instruction:
     """A condition, made to hold too where one of the earlier ones fails."""
-    all_hold = reduce(partial(apply, builder, Op.LogicalAnd), dict.fromkeys(earlier))
-    either: Instruction = apply(builder, Op.LogicalOr, holds, apply(builder, Op.LogicalNot, all_hold))
+    either: Instruction = apply(builder, Op.LogicalOr, holds, apply(builder, Op.LogicalNot, all_hold(builder, earlier)))
     return either
 
 

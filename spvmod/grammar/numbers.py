@@ -35,8 +35,6 @@ class NumberFormat(NamedTuple):
     def words_of(self, bits: int) -> Words:
         """Narrow signed integers are sign-extended to a word, all others zero-extended."""
         number = self.as_signed(bits) if self.signed else bits
-        if self.width <= 32:
-            return (number & 0xFFFFFFFF,)
         return tuple(number >> 32 * index & 0xFFFFFFFF for index in range(self.word_count))
 
     def as_signed(self, bits: int) -> int:

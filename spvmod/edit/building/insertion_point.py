@@ -47,8 +47,7 @@ class InsertionPoint:
 
     def put(self, opcode: int, type: Type | None, *operands: int) -> Instruction:
         """Add an instruction whose operands are words already. Nothing is checked or declared for it."""
-        before = self.require_open() if self.is_ended or next_of(self.before) is None else self.before
-        made: Instruction = self.editor.put(previous_of(before), opcode, type, operands)
+        made: Instruction = self.editor.put(previous_of(self.require_open()), opcode, type, operands)
         self.made.append(made)
         return made
 

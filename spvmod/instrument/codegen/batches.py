@@ -40,8 +40,11 @@ class Tally:
     words: tuple[int | Instruction, ...] | None = None
     """For a check: each is an index in DETAILS, or a value that is the same at each execution. None for a counter."""
     only_if: Callable[[Builder], Instruction] | None = None
-    registers: int = 1
-    """Its count, and its words in DETAILS."""
+
+    @property
+    def registers(self) -> int:
+        """Its count, and its words in DETAILS."""
+        return 1 + sum(isinstance(word, int) for word in self.words or ())
 
 
 @attrs.frozen

@@ -85,7 +85,7 @@ class Tallies:
         places = itertools.count(place)
         sources = [next(places) if carried else word for word, carried in zip(words, is_carried, strict=True)]
         sources += [] if group is None else [self.linkage.get(FIRST)]
-        self._unsettled.append(Tally(call, slot, count, tuple(sources), only_if, 1 + sum(is_carried)))
+        self._unsettled.append(Tally(call, slot, count, tuple(sources), only_if))
 
     def add_count(self, builder: Builder, slot: int, amount: Instruction, carries: bool) -> None:
         """Add to the slot's count. With `carries`, a second tally counts into its high word."""

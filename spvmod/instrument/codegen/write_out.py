@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from spvmod.edit.blocks import block_of, forbid_unrolling
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
-from spvmod.edit.words import apply
+from spvmod.edit.words import apply, picked_row
 from spvmod.enums import BuiltIn, Capability, GroupOperation, Op, Scope, StorageClass
 from spvmod.instrument.codegen.batches import Tally
-from spvmod.instrument.codegen.declarations import SIGNATURE, numbers
+from spvmod.instrument.codegen.declarations import SIGNATURE
 from spvmod.instrument.codegen.invariants import Recomputer
 from spvmod.instrument.codegen.routines import word_pointer
 from spvmod.instrument.codegen.shared_parts import Linkage
@@ -29,7 +29,7 @@ from spvmod.ir.values import Variable
 from spvmod.module import Module
 
 _CHAIN, _LOAD, _STORE = Op.AccessChain, Op.Load, Op.Store
-_OR, _AT_LEAST, _SELECT = Op.BitwiseOr, Op.UGreaterThanEqual, Op.Select
+_OR = Op.BitwiseOr
 _LARGEST_COMBINED = 1 << 24  # so that the sum over the 128 invocations of the largest subgroup cannot wrap
 
 
@@ -129,25 +129,10 @@ def _each_row(builder: Builder, rows: Sequence[Row], first_turn: Instruction) ->
         for at, (slot, count, words) in enumerate(rows)
     ]
     with builder.for_(first_turn, len(rows)) if rows[1:] else nullcontext(first_turn) as turn:
-        start, *rest = _picked(builder, turn, table)
+        start, *rest = picked_row(builder, turn, table)
         yield apply(builder, Op.IAdd, start, apply(builder, Op.IMul, turn, stride)), *rest
     if rows[1:] and (loop := block_of(turn).merge):
         forbid_unrolling(loop)
-
-
-def _picked(builder: Builder, turn: Instruction, rows: Sequence[Sequence[Instruction]]) -> list[Instruction]:
-    """The row that `turn` numbers. Past a short row's end, the result has what another row has there."""
-    put, bool_type, word = point_of(builder).put, builder.types.get_bool(), turn.result_type
-    picked, latest = list(rows[0]), list(rows[0])
-    for number, row in zip(numbers(builder.module, *range(1, len(rows))), rows[1:], strict=True):
-        is_reached = put(_AT_LEAST, bool_type, turn.id, number.id).id
-        for at, value in enumerate(row):
-            if at == len(picked):
-                picked.append(value)
-            elif value is not latest[at]:
-                picked[at] = put(_SELECT, word, is_reached, value.id, picked[at].id)
-        latest[: len(row)] = row
-    return picked
 
 
 def _combines(module: Module) -> bool:

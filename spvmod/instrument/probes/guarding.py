@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from spvmod.edit import guards
 from spvmod.edit.blocks import code_point
 from spvmod.edit.building.builder import Builder
+from spvmod.edit.words import all_hold
 from spvmod.errors import EditError, UsageError
 from spvmod.instrument.codegen.exits import may_abandon
 from spvmod.instrument.probes import sites
@@ -69,7 +70,7 @@ def _apply(item: Guard) -> guards.Replacement:
         return None, None
     condition = checks[0].condition
     if checks[1:]:
-        condition = sites.all_hold(Builder(instruction, instruction), [check.condition for check in checks])
+        condition = all_hold(Builder(instruction, instruction), [check.condition for check in checks])
     return (
         guards.mask(instruction, condition, fallback)
         if is_masked

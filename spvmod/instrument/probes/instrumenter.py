@@ -12,6 +12,7 @@ from spvmod.analysis.source_lines import source_location
 from spvmod.edit.building.builder import Builder
 from spvmod.edit.building.emitter import point_of
 from spvmod.edit.guards import guard, refuse_if_unguardable
+from spvmod.edit.words import all_hold
 from spvmod.enums import Op
 from spvmod.errors import EditError, OperandError, UsageError
 from spvmod.instrument.codegen import device_memory
@@ -257,7 +258,7 @@ class Instrumenter:
         refuse_if_unguardable(instruction)
         builder = Builder.before(instruction)
         self.check_all(builder, checks)
-        return guard(instruction, sites.all_hold(builder, [check.condition for check in checks]), fallback)
+        return guard(instruction, all_hold(builder, [check.condition for check in checks]), fallback)
 
     def guard_all(self, guards: Iterable[Guard]) -> None:
         """As `guard` for each, in the order of the code. It is faster, and equal checks share their code."""

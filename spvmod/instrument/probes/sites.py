@@ -115,15 +115,6 @@ def log(records: Records, builder: Builder, values: Mapping[str, Any], fields: d
     return [] if format is None else printf.mismatches(format, described)
 
 
-def all_hold(builder: Builder, conditions: Sequence[Instruction]) -> Instruction:
-    point = point_of(builder)
-    first, *others = dict.fromkeys(conditions)
-    found = point.condition("check", first)
-    for condition in others:
-        found = point.put(Op.LogicalAnd, found.result_type, found.id, point.condition("check", condition).id)
-    return found
-
-
 def check(
     records: Records,
     builder: Builder,
